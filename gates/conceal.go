@@ -2,7 +2,7 @@ package gates
 
 import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/mask"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 )
 
 // conceal masks every text in a result that came from outside. Reports are counted first and

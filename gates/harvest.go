@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 )
 
 // mostIgnored bounds the ignored paths that one result names.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // Join rules on a gate from the shares that separate runs took of it. A gate that is not split
@@ -101,7 +101,7 @@ func ruleOnParts(g Gate, parts []Part, counts report.Counts, whole bool) Ruling 
 	r := rule(facts{role: RoleRunner, outcome: Outcome{RC: new(0)}, found: found, part: !whole, minTests: g.MinTests})
 	if worst != nil {
 		r.Verdict, r.Reason, r.RC = worst.Verdict, worst.Reason, worst.RC
-		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s", red, phrase.Count(len(parts), "part"), phrase.Line(worst.ID, 200), worst.Message)
+		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s", red, textfmt.Count(len(parts), "part"), textfmt.Line(worst.ID, 200), worst.Message)
 	}
 	r.Complete = complete
 	r.Warnings = append(r.Warnings, warnings...)

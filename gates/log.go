@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 const (
@@ -74,7 +74,7 @@ func (l *log) heading(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.endLine()
-	l.write([]byte("» " + phrase.Line(strings.ReplaceAll(text, "\n", " ↵ "), 300) + "\n"))
+	l.write([]byte("» " + textfmt.Line(strings.ReplaceAll(text, "\n", " ↵ "), 300) + "\n"))
 	l.end = l.end[:0]
 }
 
@@ -86,7 +86,7 @@ func (l *log) tail() string {
 	if _, rest, found := bytes.Cut(end, []byte("\n")); found && len(end) == tailBytes && len(rest) > 0 {
 		end = rest
 	}
-	lines := strings.Split(strings.TrimRight(phrase.Text(string(end)), "\n"), "\n")
+	lines := strings.Split(strings.TrimRight(textfmt.Clean(string(end)), "\n"), "\n")
 	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
 }
 

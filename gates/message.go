@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // linuxSignals is indexed by signal number. Containers run Linux, whatever this program runs on.
@@ -26,7 +26,7 @@ func (f facts) ending() string {
 	case o.Lacked != "":
 		return "could not start (" + o.Cause + ")"
 	case o.Stopped == ReasonTimeout:
-		return "ran past its deadline of " + phrase.Duration(f.timeout)
+		return "ran past its deadline of " + textfmt.Duration(f.timeout)
 	case o.Signal != "":
 		return "was ended by " + o.Signal
 	case o.RC == nil:
@@ -41,11 +41,11 @@ func (f facts) ending() string {
 }
 
 func (f facts) lacked() string {
-	return phrase.Sentence(fmt.Sprintf("the %s could not start: %s", f.role, f.outcome.Cause))
+	return textfmt.Sentence(fmt.Sprintf("the %s could not start: %s", f.role, f.outcome.Cause))
 }
 
 func (f facts) lost() string {
-	return phrase.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", f.role, f.outcome.Cause))
+	return textfmt.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", f.role, f.outcome.Cause))
 }
 
 func (f facts) serviceDied() string {
@@ -72,9 +72,9 @@ func (f facts) failures() string {
 	h := f.found
 	var text string
 	if red := h.counts.Failed + h.counts.Errored; red > 0 {
-		text = fmt.Sprintf("%d of %s failed", red, phrase.Count(h.counts.Total, "test"))
+		text = fmt.Sprintf("%d of %s failed", red, textfmt.Count(h.counts.Total, "test"))
 	} else {
-		text = fmt.Sprintf("a report holds an error outside any test (%s)", phrase.Line(h.RunErrors[0].Message, 200))
+		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(h.RunErrors[0].Message, 200))
 	}
 	switch {
 	case f.outcome.succeeded() && h.Repeated:
@@ -82,7 +82,7 @@ func (f facts) failures() string {
 	case f.outcome.succeeded():
 		text += ", though the runner exited 0"
 	}
-	return phrase.Sentence(text)
+	return textfmt.Sentence(text)
 }
 
 func (f facts) nonzero() string {
@@ -101,7 +101,7 @@ func (f facts) noResults() string {
 	for i, g := range f.found.gaps {
 		gaps[i] = g.entry
 		if len(g.passedOver) > 0 {
-			gaps[i] += " (" + phrase.Some(g.passedOver, 3, "; ") + ")"
+			gaps[i] += " (" + textfmt.List(g.passedOver, 3, "; ") + ")"
 		}
 	}
 	return fmt.Sprintf("The runner exited 0 but left no evidence in %s; have it write its report there.", strings.Join(gaps, " or in "))
@@ -115,7 +115,7 @@ func (f facts) tooFew(executed int) string {
 	if n := f.found.counts.Skipped; n > 0 {
 		skipped = fmt.Sprintf(" (%d skipped)", n)
 	}
-	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", phrase.Count(executed, "test"), skipped, f.minTests)
+	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", textfmt.Count(executed, "test"), skipped, f.minTests)
 }
 
 func (f facts) passed() string {
@@ -125,8 +125,8 @@ func (f facts) passed() string {
 	case f.found.evidence != Counted:
 		return "The command exited 0, and no report was asked for."
 	case n.Skipped > 0:
-		return fmt.Sprintf("%s passed, and %d skipped.", phrase.Count(n.Passed, "test"), n.Skipped)
+		return fmt.Sprintf("%s passed, and %d skipped.", textfmt.Count(n.Passed, "test"), n.Skipped)
 	default:
-		return phrase.Count(n.Passed, "test") + " passed."
+		return textfmt.Count(n.Passed, "test") + " passed."
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
-	"github.com/gatehouse-ci/gatehouse/internal/locate"
-	"github.com/gatehouse-ci/gatehouse/internal/mask"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
 // Options says how to run a plan. Only Runner is required.
@@ -102,7 +102,7 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
 	}
 	r := &run{
 		Options: opts, root: root, reports: plan.spec.Reports,
-		mask: mask.New(opts.Secrets), index: locate.New(checkout.Top(root), root),
+		mask: mask.New(opts.Secrets), index: locate.New(ctx, git.Top(root), root),
 		slots: make(chan struct{}, opts.Jobs),
 	}
 	s := &schedule{run: r, pending: slices.Clone(plan.spec.Gates), results: map[string]Result{}, ended: make(chan *turn)}

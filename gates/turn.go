@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/locate"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A turn takes one gate from its precondition to its result.
@@ -144,7 +144,7 @@ func headingOf(step Step) string {
 	if step.Part != "" {
 		return "part: " + step.Part
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s: %s %s", step.Role, step.Command, phrase.Quote(step.Args)))
+	return strings.TrimSpace(fmt.Sprintf("%s: %s %s", step.Role, step.Command, textfmt.Quote(step.Args)))
 }
 
 // openFolders makes folders that a step can write to, whatever user it runs as.
@@ -153,7 +153,7 @@ func openFolders(folders ...string) error {
 		if dir == "" {
 			continue
 		}
-		if err := owned.MkdirAll(dir); err != nil {
+		if err := workspace.MkdirAll(dir); err != nil {
 			return err
 		}
 		if err := os.Chmod(dir, 0o777); err != nil {
@@ -178,7 +178,7 @@ func (t *turn) readMarker(marker string) *string {
 	}
 	defer content.Close()
 	line, _ := bufio.NewReader(io.LimitReader(content, 64<<10)).ReadString('\n')
-	return new(phrase.Line(t.mask.String(line), 200))
+	return new(textfmt.Line(t.mask.String(line), 200))
 }
 
 // keep hands a masked copy of a harvested file to the caller.
@@ -198,7 +198,7 @@ func (t *turn) keep(name string) string {
 
 func (t *turn) closeRunner(ctx context.Context) {
 	if err := t.runner.Close(ctx); err != nil {
-		t.result.Warnings = append(t.result.Warnings, phrase.Sentence("not everything could be cleaned up: "+err.Error()))
+		t.result.Warnings = append(t.result.Warnings, textfmt.Sentence("not everything could be cleaned up: "+err.Error()))
 	}
 }
 

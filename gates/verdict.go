@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // facts is all that a verdict may rest on.
@@ -131,7 +131,7 @@ func doubts(f facts) []string {
 		list = append(list, "Some results are marked (cached), so those tests did not run this time; pass -count=1 to go test.")
 	}
 	if hollow := f.found.hollow; len(hollow) > 0 {
-		list = append(list, fmt.Sprintf("Nothing was written into %s, so tests may be missing from the count.", phrase.Some(hollow, 3, ", ")))
+		list = append(list, fmt.Sprintf("Nothing was written into %s, so tests may be missing from the count.", textfmt.List(hollow, 3, ", ")))
 	}
 	if f.wiped {
 		list = append(list, "The runner deleted the reports folder, as git clean does, so it could write no setup marker "+
@@ -141,7 +141,7 @@ func doubts(f facts) []string {
 		list = append(list, "A process in the container ran out of memory, though the runner exited 0.")
 	}
 	if f.outcome.DeadService != "" {
-		list = append(list, phrase.Sentence("the service "+f.outcome.DeadService+" died, though the runner exited 0"))
+		list = append(list, textfmt.Sentence("the service "+f.outcome.DeadService+" died, though the runner exited 0"))
 	}
 	return list
 }

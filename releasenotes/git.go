@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
 // A repository is read through the git program. Its history comes from plumbing commands, which heed none
@@ -19,65 +17,18 @@ type repository struct{ top string }
 // findRepository looks for .git from dir upward. git cannot be asked: it refuses another user's checkout
 // until it is told the very folder that is sought.
 func findRepository(dir string) (repository, error) {
-	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
-			return repository{top}, nil
-		}
-		if top == filepath.Dir(top) {
-			return repository{}, fmt.Errorf("%s is not in a git repository: run the check in a clone that has its history and tags", dir)
-		}
+	if !git.Exists(dir) {
+		return repository{}, fmt.Errorf("%s is not in a git repository: run the check in a clone that has its history and tags", dir)
 	}
-}
-
-// These variables point git at another repository. It sets some of them itself, for its hooks.
-var redirections = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
-}
-
-func (r repository) environment() []string {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(redirections, name)
-	})
-	return append(env,
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(r.top),
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE="+os.DevNull, // the history as it was committed
-		"GIT_FLUSH=0", // into a pipe, git would write each commit on its own
-		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-}
-
-// A gitError is a git command that did not succeed.
-type gitError struct {
-	command, stderr string
-	err             error
-}
-
-func (e *gitError) Error() string {
-	if errors.Is(e.err, exec.ErrNotFound) {
-		return "git is not installed, or not on the PATH"
-	}
-	if e.stderr == "" {
-		return fmt.Sprintf("git %s failed: %v", e.command, e.err)
-	}
-	return fmt.Sprintf("git %s failed: %s", e.command, e.stderr)
+	return repository{git.Top(dir)}, nil
 }
 
 func (r repository) git(ctx context.Context, input string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "safe.directory=" + filepath.ToSlash(r.top),
-		"-c", "core.fsmonitor=false", // a program of the checkout's choosing
-		"-c", "advice.graftFileDeprecated=false",
-	}, args...)...)
-	var stdout, stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.top, r.environment(), time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		if ctx.Err() != nil {
-			return "", fmt.Errorf("the check was stopped: %w", context.Cause(ctx))
-		}
-		return "", &gitError{args[0], strings.Join(strings.Fields(stderr.String()), " "), err}
+	out, err := git.RunWithInput(ctx, r.top, input, args...)
+	if err != nil && ctx.Err() != nil {
+		return "", fmt.Errorf("the check was stopped: %w", context.Cause(ctx))
 	}
-	return stdout.String(), nil
+	return out, err
 }
 
 func (r repository) shallow(ctx context.Context) (bool, error) {
@@ -95,8 +46,8 @@ type refs struct {
 func (r repository) refs(ctx context.Context) (refs, error) {
 	out, err := r.git(ctx, "", "show-ref", "--head", "--tags", "--dereference")
 	// Having nothing to show, show-ref exits with 1 in silence.
-	if failed, ok := errors.AsType[*gitError](err); ok && failed.stderr == "" {
-		if exit, ok := errors.AsType[*exec.ExitError](failed.err); ok && exit.ExitCode() == 1 {
+	if failed, ok := errors.AsType[*git.Error](err); ok && failed.Stderr == "" {
+		if exit, ok := errors.AsType[*exec.ExitError](failed.Err); ok && exit.ExitCode() == 1 {
 			err = nil
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 )
 
@@ -59,6 +59,6 @@ func (a *app) clean(ctx context.Context, root string, also runner.Leftovers) err
 		return failure{err}
 	}
 	fmt.Fprintf(a.console, "Removed %s, %s and %s.\n",
-		phrase.Count(swept.Containers, "container"), phrase.Count(swept.Networks, "network"), phrase.Count(swept.Volumes, "volume"))
+		textfmt.Count(swept.Containers, "container"), textfmt.Count(swept.Networks, "network"), textfmt.Count(swept.Volumes, "volume"))
 	return emit(a, map[string]int{"containers": swept.Containers, "networks": swept.Networks, "volumes": swept.Volumes})
 }

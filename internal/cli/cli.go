@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
-	"github.com/gatehouse-ci/gatehouse/internal/terminal"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/terminal"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
 )
 
@@ -124,10 +124,10 @@ func (a *app) open(inAction bool) {
 
 // complain prints an error and, in a workflow, annotates it.
 func (a *app) complain(err error) {
-	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(phrase.Text(err.Error())), "\n", "\n  ")
+	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(textfmt.Clean(err.Error())), "\n", "\n  ")
 	annotations := []github.Annotation{{Title: "gatehouse", Message: err.Error()}}
 	if faults, ok := errors.AsType[manifest.Faults](err); ok {
-		text, annotations = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", faults, phrase.Count(len(faults), "fault")), nil
+		text, annotations = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", faults, textfmt.Count(len(faults), "fault")), nil
 		for _, f := range faults {
 			annotations = append(annotations, github.Annotation{Title: "gatehouse", Message: f.Text(), File: inRepository(f.File), Line: f.Line, Column: f.Column})
 		}
@@ -197,8 +197,8 @@ func inRepository(file string) string {
 	if file == "" || resolved == "" {
 		return ""
 	}
-	top := checkout.Top(filepath.Dir(resolved))
-	if !checkout.Exists(top) {
+	top := git.Top(filepath.Dir(resolved))
+	if !git.Exists(top) {
 		top = os.Getenv("GITHUB_WORKSPACE")
 	}
 	return relative(top, resolved)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -9,12 +10,12 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
-	"github.com/gatehouse-ci/gatehouse/internal/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/terminal"
+	"github.com/gatehouse-ci/gatehouse/internal/render/terminal"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A count is what some files hold, whoever wrote them and whenever.
@@ -36,8 +37,8 @@ func (a *app) countCommand() *cobra.Command {
 Exit codes: 0 green, 1 red or broken, 3 no test.`,
 		Example: "  gatehouse count build/test-results\n  gatehouse count --json junit.xml | jq .counts",
 		Args:    cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, paths []string) error {
-			c, err := countFiles(paths, reruns)
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			c, err := countFiles(cmd.Context(), paths, reruns)
 			if err != nil {
 				return err
 			}
@@ -54,9 +55,9 @@ Exit codes: 0 green, 1 red or broken, 3 no test.`,
 	return cmd
 }
 
-func countFiles(paths []string, reruns bool) (count, error) {
+func countFiles(ctx context.Context, paths []string, reruns bool) (count, error) {
 	here := loose.Resolve(".")
-	top := checkout.Top(here)
+	top := git.Top(here)
 	var c count
 	var files []string
 	seen := map[string]bool{}
@@ -72,7 +73,7 @@ func countFiles(paths []string, reruns bool) (count, error) {
 			}
 		}
 	}
-	index := locate.New(top, here)
+	index := locate.New(ctx, top, here)
 	c.Files = loose.Read(files, func(path string, content io.Reader) report.File {
 		f := report.Read(path, content)
 		index.File(&f, locate.Origin{Mount: here})
@@ -89,7 +90,7 @@ func countFiles(paths []string, reruns bool) (count, error) {
 // record makes the count a row, to be drawn as any other.
 func (c count) record() *record.Record {
 	row := gates.Result{Name: "count", Cases: c.Cases, RunErrors: c.RunErrors, Ignored: c.Ignored, Ruling: gates.Ruling{
-		Verdict: gates.Failed, Message: phrase.Sentence(record.Tally(c.Counts)), Complete: true, Evidence: gates.Counted, Counts: c.Counts,
+		Verdict: gates.Failed, Message: textfmt.Sentence(record.Tally(c.Counts)), Complete: true, Evidence: gates.Counted, Counts: c.Counts,
 	}}
 	for _, f := range c.Files {
 		row.Files = append(row.Files, gates.File{Path: f.Path, Class: f.Class, Format: f.Format})
@@ -120,17 +121,17 @@ func (a *app) printCount(c count, rec *record.Record) {
 		what := fmt.Sprintf("%s, %s", f.Format, record.Tally(report.Count(f.Cases)))
 		switch {
 		case f.Class == report.Malformed:
-			what = a.console.Paint(terminal.Red, phrase.Line(fmt.Sprintf("%s, cut off or broken: %s", f.Format, f.Problem), 500))
+			what = a.console.Paint(terminal.Red, textfmt.Line(fmt.Sprintf("%s, cut off or broken: %s", f.Format, f.Problem), 500))
 		case i >= shown:
 			hidden++
 			continue
 		case f.Class == report.Other:
 			what = "no report of a format that can be counted"
 		}
-		fmt.Fprintf(a.console, "%s: %s\n", phrase.Line(f.Path, 500), what)
+		fmt.Fprintf(a.console, "%s: %s\n", textfmt.Line(f.Path, 500), what)
 	}
 	if hidden > 0 {
-		fmt.Fprintln(a.console, "… and", phrase.Count(hidden, "more file"))
+		fmt.Fprintln(a.console, "… and", textfmt.Count(hidden, "more file"))
 	}
 	for _, item := range c.Ignored {
 		a.console.Warn(item.Path + " " + item.Why + ", and was skipped.")

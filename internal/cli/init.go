@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/scaffold"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
@@ -53,7 +53,7 @@ func (a *app) initiate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := done.writeWorkflow(m); err != nil {
+	if err := done.writeWorkflow(ctx, m); err != nil {
 		return failure{err}
 	}
 	if m.Releases != nil && !releasenotes.Check(ctx, m.Root, *m.Releases).Passed() {
@@ -79,9 +79,9 @@ func (in *initiation) writeManifest(path string) error {
 	return in.create(draft.Files...)
 }
 
-func (in *initiation) writeWorkflow(m *manifest.Manifest) error {
-	top := checkout.Top(m.Root)
-	file, err := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}.File()
+func (in *initiation) writeWorkflow(ctx context.Context, m *manifest.Manifest) error {
+	top := git.Top(m.Root)
+	file, err := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}.File(ctx)
 	if err != nil {
 		return err
 	}
@@ -105,14 +105,14 @@ func (in *initiation) create(files ...scaffold.File) error {
 func (a *app) tell(done *initiation) {
 	table := tabwriter.NewWriter(a.console, 0, 0, 2, ' ', 0)
 	for _, p := range done.Projects {
-		fmt.Fprintf(table, "found\t%s\t%s\tgate %s\n", p.Toolchain, phrase.Text(p.Marker), p.Gate)
+		fmt.Fprintf(table, "found\t%s\t%s\tgate %s\n", p.Toolchain, textfmt.Clean(p.Marker), p.Gate)
 	}
 	_ = table.Flush()
 	for _, path := range done.Written {
-		fmt.Fprintf(a.console, "wrote  %s\n", phrase.Text(path))
+		fmt.Fprintf(a.console, "wrote  %s\n", textfmt.Clean(path))
 	}
 	for _, path := range done.Kept {
-		fmt.Fprintf(a.console, "kept   %s, which was there already\n", phrase.Text(path))
+		fmt.Fprintf(a.console, "kept   %s, which was there already\n", textfmt.Clean(path))
 	}
 	for _, note := range done.Notes {
 		a.console.Warn(note)
@@ -132,5 +132,5 @@ func (a *app) commandLine(words ...string) string {
 	if a.file != "" {
 		words = append(words, "-f", a.file)
 	}
-	return "`gatehouse " + phrase.Quote(words) + "`"
+	return "`gatehouse " + textfmt.Quote(words) + "`"
 }

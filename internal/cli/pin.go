@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-ci/gatehouse/internal/lockfile"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/lockfile"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
 
@@ -35,7 +35,7 @@ func (a *app) pinCommand() *cobra.Command {
 			for _, c := range changes {
 				fmt.Fprintf(a.console, "%-7s  %s  %s%s\n", c.Change, c.Image, c.Pin, map[bool]string{true: " (its layers: it exists only here)"}[c.Local])
 			}
-			fmt.Fprintf(a.console, "%s pins %s; commit it.\n", relative(".", filepath.Join(m.Root, lockfile.Name)), phrase.Count(len(m.Tags), "image"))
+			fmt.Fprintf(a.console, "%s pins %s; commit it.\n", relative(".", filepath.Join(m.Root, lockfile.Name)), textfmt.Count(len(m.Tags), "image"))
 			return emit(a, struct {
 				Images []pipeline.PinChange `json:"images"`
 			}{changes})

@@ -14,12 +14,12 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
-	"github.com/gatehouse-ci/gatehouse/internal/preview"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/shard"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/plan"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // runOptions is what run, exec and the Action have in common.
@@ -127,7 +127,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		a.step.Output("matrix", string(matrix))
 	}
 	if o.dryRun {
-		return a.dryRun(preview.Of(selection))
+		return a.dryRun(plan.Of(selection))
 	}
 	env := a.env()
 	if !a.inAction && m.Path != "" {
@@ -154,12 +154,12 @@ func (a *app) onHostCommand(o runOptions) string {
 	if a.file != "" {
 		words = append(words, "-f", a.file)
 	}
-	return "`" + phrase.Quote(append(words, o.gates...)) + "`"
+	return "`" + textfmt.Quote(append(words, o.gates...)) + "`"
 }
 
-func (a *app) dryRun(plan preview.Plan) error {
-	fmt.Fprintf(a.console, "%v\nThis was a dry run: nothing was run, and nothing was written.\n", plan)
-	if len(plan.Matrix) == 0 {
+func (a *app) dryRun(p plan.Plan) error {
+	fmt.Fprintf(a.console, "%v\nThis was a dry run: nothing was run, and nothing was written.\n", p)
+	if len(p.Matrix) == 0 {
 		fmt.Fprintln(a.console, "There would be nothing to rule on.")
 		a.code = record.ExitNothing
 	}
@@ -167,11 +167,11 @@ func (a *app) dryRun(plan preview.Plan) error {
 		a.step.Summarize(func(limit int) string {
 			d := summary.NewDocument(limit)
 			d.Add("## gatehouse: dry run\n\nNothing was run, so there is no verdict. This is the plan.\n\n")
-			d.Add("%s", summary.Verbatim(plan.String()))
+			d.Add("%s", summary.Verbatim(p.String()))
 			return d.End()
 		})
 	}
-	return emit(a, plan)
+	return emit(a, p)
 }
 
 func reportsOf(m *manifest.Manifest) string { return filepath.Join(m.Root, m.Plan.Spec().Reports) }

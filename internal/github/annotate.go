@@ -8,9 +8,9 @@ import (
 
 	"github.com/sethvargo/go-githubactions"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // The runner shows ten annotations of each level for a step, and cuts each at 4,096 UTF-16 units.
@@ -37,7 +37,7 @@ func (s *Step) Errors(list []Annotation) {
 
 func (s *Step) annotate(level string, list []Annotation) {
 	for _, a := range list[:min(len(list), allowance)] {
-		properties := githubactions.CommandProperties{"title": harmless(phrase.Line(a.Title, 250))}
+		properties := githubactions.CommandProperties{"title": harmless(textfmt.Line(a.Title, 250))}
 		if a.File != "" {
 			properties["file"] = harmless(a.File)
 			if a.Line > 0 {
@@ -47,7 +47,7 @@ func (s *Step) annotate(level string, list []Annotation) {
 				properties["col"] = strconv.Itoa(a.Column)
 			}
 		}
-		message := harmless(phrase.Cut(strings.TrimSpace(phrase.Text(a.Message)), messageRunes))
+		message := harmless(textfmt.Cut(strings.TrimSpace(textfmt.Clean(a.Message)), messageRunes))
 		s.action.IssueCommand(&githubactions.Command{Name: level, Message: message, Properties: properties})
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/sethvargo/go-githubactions"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // Active reports whether this process is a step of a workflow.
@@ -45,7 +45,7 @@ func (s *Step) Input(name string) string { return s.action.GetInput(name) }
 
 // Group opens a group in the log. Groups do not nest.
 func (s *Step) Group(title string) io.WriteCloser {
-	s.action.Group(harmless(phrase.Line(title, 200)))
+	s.action.Group(harmless(textfmt.Line(title, 200)))
 	return group{s.log, s}
 }
 

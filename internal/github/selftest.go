@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 )
 
 // PublishSelfTests gives the runner concluded self-tests: annotations on the manifest, a summary and outputs.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A Fault is one thing wrong with a manifest.
@@ -18,7 +18,7 @@ type Fault struct {
 
 // Text is the fault without its position.
 func (f Fault) Text() string {
-	return phrase.Line(strings.TrimPrefix(f.Path+": "+f.Message, ": "), 2000)
+	return textfmt.Line(strings.TrimPrefix(f.Path+": "+f.Message, ": "), 2000)
 }
 
 func (f Fault) String() string {

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
-	"github.com/gatehouse-ci/gatehouse/internal/lockfile"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/lockfile"
 )
 
 var buildKeys = []string{"context", "dockerfile", "args"}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
-	"github.com/gatehouse-ci/gatehouse/internal/lockfile"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/lockfile"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 

@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/gatehouse-ci/gatehouse/internal/command"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
-	"github.com/gatehouse-ci/gatehouse/internal/preview"
+	"github.com/gatehouse-ci/gatehouse/internal/render/plan"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected faults")
@@ -81,7 +81,7 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		}
 		selection, _ := pipeline.Select(pipeline.Request{Manifest: m})
 		g := m.Plan.Spec().Gates[0]
-		return fmt.Sprint(preview.Of(selection), g.Preamble.(*command.Container).Env, g.Command.(*command.Container).Env)
+		return fmt.Sprint(plan.Of(selection), g.Preamble.(*command.Container).Env, g.Command.(*command.Container).Env)
 	}
 	want := planOf(t, cleanManifest)
 	if !strings.Contains(want, "map[ANSWER:yes HOOK:1 VERSION:3.10 ZIP:007] map[ANSWER:yes VERSION:3.10 ZIP:007]") {

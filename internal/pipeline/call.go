@@ -13,14 +13,14 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
-	"github.com/gatehouse-ci/gatehouse/internal/page"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/page"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A Console is where a call talks while it runs.
@@ -60,8 +60,8 @@ type call struct {
 
 // begin takes the reports folder. If that cannot be written, it returns no call and the record says why.
 // An error is a refusal, with nothing changed. replaces is as in [store.Hold].
-func begin(env Env, m *manifest.Manifest, rec *record.Record, clearing bool, replaces ...string) (*call, error) {
-	rec.ID, rec.Commit, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), checkout.Commit(m.Root), m.SHA256, m.LockSHA256
+func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Record, clearing bool, replaces ...string) (*call, error) {
+	rec.ID, rec.Commit, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), git.Commit(context.WithoutCancel(ctx), m.Root), m.SHA256, m.LockSHA256
 	c := &call{Env: env, m: m, rec: rec}
 	var err error
 	reports := m.Plan.Spec().Reports
@@ -113,7 +113,7 @@ func (c *call) wroteResults(err error) bool { return c.wrote(filepath.Base(c.res
 // write replaces a file in the reports folder. If it cannot, the old one goes, for it may be green.
 func (c *call) write(name string, content func(io.Writer) error) bool {
 	file := filepath.Join(c.folder.Path, name)
-	ok := c.wrote(name, owned.Replace(file, content))
+	ok := c.wrote(name, workspace.Replace(file, content))
 	if !ok {
 		_ = os.Remove(file)
 	}

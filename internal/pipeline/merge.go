@@ -10,8 +10,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
 
@@ -24,7 +24,7 @@ func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *r
 		}
 	}
 	rec := record.New(Declared(m)...)
-	c, err := begin(env, m, rec, true, verdictFiles(rec)...)
+	c, err := begin(ctx, env, m, rec, true, verdictFiles(rec)...)
 	if c == nil {
 		return rec, err
 	}

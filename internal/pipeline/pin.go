@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/lockfile"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/lockfile"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
 

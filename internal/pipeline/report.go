@@ -11,12 +11,12 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/mask"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
@@ -28,7 +28,7 @@ const mergedShare = "report.merge"
 // so it leaves run.json as it is. The record that it returns is the one behind the page.
 func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, env Env) (*record.Record, error) {
 	rec := record.New()
-	c, err := begin(env, m, rec, false)
+	c, err := begin(ctx, env, m, rec, false)
 	if c == nil {
 		return rec, err
 	}
@@ -87,7 +87,7 @@ func (c *call) reportStep(ctx context.Context, touched bool) {
 	if suite := c.m.Report.ParentSuite; suite != "" {
 		n, err := c.results.Label("parentSuite", suite)
 		c.wroteResults(err)
-		c.did("tagged %s with the parent suite %s", phrase.Count(n, "Allure result"), suite)
+		c.did("tagged %s with the parent suite %s", textfmt.Count(n, "Allure result"), suite)
 	}
 	if c.m.Report.Render != nil && !c.rec.Exploratory {
 		c.render(ctx)
@@ -138,7 +138,7 @@ func (c *call) takeIn(folder string) {
 	cases := report.Combine(files, false).Cases
 	merged := record.Merged{Folder: folder, Counts: report.Count(cases), Cases: cases}
 	c.rec.Report.Merged = append(c.rec.Report.Merged, merged)
-	c.did("took in %s from %s (%s), with no say in any verdict", phrase.Count(len(copies), "file"), folder, record.Tally(merged.Counts))
+	c.did("took in %s from %s (%s), with no say in any verdict", textfmt.Count(len(copies), "file"), folder, record.Tally(merged.Counts))
 }
 
 // render runs the hook as a gate of its own, which is how any command is run and ruled on.
@@ -167,6 +167,6 @@ func (c *call) render(ctx context.Context) {
 	case results[0].Verdict != gates.Passed:
 		c.rec.Raise(record.WriteError, "report.render failed. "+results[0].Message)
 	default:
-		c.did("rendered with %s", phrase.Line(hook.String(), 200))
+		c.did("rendered with %s", textfmt.Line(hook.String(), 200))
 	}
 }

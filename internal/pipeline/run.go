@@ -13,9 +13,9 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -28,7 +28,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	if s.partition != nil {
 		rec.Shard = &record.Shard{Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint()}
 	}
-	c, err := begin(env, m, rec, slices.Contains(s.work, m.Clearer), verdictFiles(rec)...)
+	c, err := begin(ctx, env, m, rec, slices.Contains(s.work, m.Clearer), verdictFiles(rec)...)
 	if c == nil {
 		return rec, err
 	}
@@ -64,7 +64,7 @@ func (c *call) warn(s *Selection) {
 			c.Console.Warn(fmt.Sprintf("The secret %s is empty or not set.", name))
 		}
 	}
-	if !s.OnHost && len(gateNames(s.Plan)) > 0 && checkout.HoldsToken(c.m.Root) {
+	if !s.OnHost && len(gateNames(s.Plan)) > 0 && git.HoldsToken(c.m.Root) {
 		c.rec.Warnings = append(c.rec.Warnings, "The checkout left a token in .git/config, where every gate can read it; check out with persist-credentials: false.")
 	}
 }
@@ -91,7 +91,7 @@ func (c *call) runGates(ctx context.Context, s *Selection) bool {
 func (c *call) section(gate string) io.WriteCloser {
 	log := c.Console.Section(cmp.Or(gate, "precondition"))
 	if line := c.m.Extras[gate].Announce; line != "" {
-		fmt.Fprintln(log, phrase.Text(line))
+		fmt.Fprintln(log, textfmt.Clean(line))
 	}
 	return log
 }

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/shard"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A Request is what a user asks of a manifest.
@@ -125,7 +125,7 @@ func (s *Selection) checkArgs() error {
 		}
 		return nil
 	}
-	return errors.New("no selected gate takes the arguments " + phrase.Quote(s.Args) + "; give one gate args: true, and select it")
+	return errors.New("no selected gate takes the arguments " + textfmt.Quote(s.Args) + "; give one gate args: true, and select it")
 }
 
 // sparesCanonicalReports gives an exploratory run's junit files names of their own.

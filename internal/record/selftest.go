@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
 )
 
@@ -166,7 +166,7 @@ func (s *SelfTests) Headline() string {
 	if len(tallies) == 0 {
 		return "the manifest has no selftests, so nothing was shown"
 	}
-	return "self-tests: " + strings.Join(tallies, ", ") + " · " + phrase.Seconds(s.Seconds)
+	return "self-tests: " + strings.Join(tallies, ", ") + " · " + textfmt.Seconds(s.Seconds)
 }
 
 // Coverage says which gates were never shown red, or is "" if there were neither gates nor self-tests.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // Label gives a verdict with its reason, as in "failed (no_tests)".
@@ -65,7 +65,7 @@ func (r *Record) Headline() (verdict, detail string) {
 	if !r.Complete {
 		parts = append(parts, "incomplete")
 	}
-	return verdict, strings.Join(append(parts, phrase.Seconds(r.Seconds)), " · ")
+	return verdict, strings.Join(append(parts, textfmt.Seconds(r.Seconds)), " · ")
 }
 
 // Grounds says what a row's verdict rests on.
@@ -81,16 +81,16 @@ func Grounds(row gates.Result) string {
 				reports++
 			}
 		}
-		text = "counted: " + phrase.Count(reports, "report")
+		text = "counted: " + textfmt.Count(reports, "report")
 	case row.Evidence == gates.Uncounted:
-		text = "uncounted: " + phrase.Count(len(row.Files), "file")
+		text = "uncounted: " + textfmt.Count(len(row.Files), "file")
 	case ExitCodeDecided(row.Ruling):
 		return fmt.Sprintf("none: exit code %d alone", *row.RC)
 	default:
 		text = "none"
 	}
 	if len(row.Parts) > 0 {
-		text += " from " + phrase.Count(len(row.Parts), "part")
+		text += " from " + textfmt.Count(len(row.Parts), "part")
 	}
 	if row.RC != nil {
 		text += fmt.Sprintf(", exit code %d", *row.RC)

@@ -14,8 +14,8 @@ import (
 	"syscall"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 const actionAdvice = "host steps run in the Action's own container, so to use the job's tools, run the gatehouse binary in a run: step"
@@ -81,7 +81,7 @@ func (h *host) process(l launch) *exec.Cmd {
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	// The Action is root, and what its steps write must belong to the workspace's owner.
-	if uid, gid, err := owned.By(h.root); err == nil && h.inAction && os.Geteuid() == 0 && uid != 0 {
+	if uid, gid, err := workspace.Owner(h.root); err == nil && h.inAction && os.Geteuid() == 0 && uid != 0 {
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
 	return cmd

@@ -19,8 +19,8 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // inside runs one gate's container commands, and holds what they share.
@@ -223,12 +223,12 @@ func makeMountPoint(point string, m container.Mount) error {
 		return nil
 	}
 	if info, err := os.Stat(m.Source); err != nil || info.IsDir() {
-		return owned.MkdirAll(point)
+		return workspace.MkdirAll(point)
 	}
-	if err := owned.MkdirAll(filepath.Dir(point)); err != nil {
+	if err := workspace.MkdirAll(filepath.Dir(point)); err != nil {
 		return err
 	}
-	return owned.WriteFile(point, nil)
+	return workspace.WriteFile(point, nil)
 }
 
 func (in *inside) close(ctx context.Context) error {

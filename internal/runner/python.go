@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
 //go:embed call.py

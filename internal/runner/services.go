@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
 // startServices brings up the gate's services for the first step that is on their network.

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 //go:embed templates
@@ -20,7 +20,7 @@ var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"yaml":   scalar,
-	"shell":  phrase.Quote,
+	"shell":  textfmt.Quote,
 	"list":   func(words ...string) []string { return words },
 	"base":   path.Base,
 	"newest": newest,

@@ -16,7 +16,7 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 		{Manifest: "café: #1/gatehouse.yml", Reports: "café: #1/tests/reports"},
 	} {
 		w.Top = t.TempDir()
-		file, err := w.File()
+		file, err := w.File(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 const (
@@ -123,7 +123,7 @@ func (t *trial) show(a *record.Assertion, expected, actual string, exists bool) 
 			a.Cut = true
 			return fmt.Sprintf("(%d bytes that are not text)", len(content))
 		}
-		short := phrase.Cut(content, mostShown)
+		short := textfmt.Cut(content, mostShown)
 		a.Cut = a.Cut || short != content
 		return short
 	}
@@ -134,7 +134,7 @@ func (t *trial) show(a *record.Assertion, expected, actual string, exists bool) 
 	if !a.Cut {
 		return
 	}
-	name := phrase.Cut(path.Base(a.File), 30)
+	name := textfmt.Cut(path.Base(a.File), 30)
 	if a.ExpectedFile = t.keep(t.test.ID, t.test.ID+".expected."+name, expected); exists {
 		a.ActualFile = t.keep(t.test.ID, t.test.ID+".actual."+name, actual)
 	}

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A mirror is a folder into which files are copied from another.
@@ -24,7 +24,7 @@ type mirror struct {
 }
 
 func newMirror(from, path string) (*mirror, error) {
-	if err := owned.MkdirAll(path); err != nil {
+	if err := workspace.MkdirAll(path); err != nil {
 		return nil, err
 	}
 	tree, err := os.OpenRoot(path)
@@ -34,7 +34,7 @@ func newMirror(from, path string) (*mirror, error) {
 func (m *mirror) close() { _ = m.tree.Close() }
 
 // list names the files and links at or below a path of the root. With byGit, it leaves out those that git ignores.
-func list(root, name string, withhold func(string) bool, byGit bool) (names []string, err error) {
+func list(ctx context.Context, root, name string, withhold func(string) bool, byGit bool) (names []string, err error) {
 	full := filepath.Join(root, name)
 	info, err := os.Lstat(full)
 	switch {
@@ -47,7 +47,7 @@ func list(root, name string, withhold func(string) bool, byGit bool) (names []st
 	}
 	var below []string
 	if byGit {
-		if below, err = checkout.Files(full); err != nil {
+		if below, err = git.Files(ctx, full); err != nil {
 			return nil, err
 		}
 	}
@@ -62,13 +62,13 @@ func list(root, name string, withhold func(string) bool, byGit bool) (names []st
 			below = append(below, entry.Name())
 		}
 	}
-	more, err := listAll(root, name, below, withhold, byGit)
+	more, err := listAll(ctx, root, name, below, withhold, byGit)
 	return append(names, more...), err
 }
 
-func listAll(root, folder string, entries []string, withhold func(string) bool, byGit bool) (names []string, _ error) {
+func listAll(ctx context.Context, root, folder string, entries []string, withhold func(string) bool, byGit bool) (names []string, _ error) {
 	for _, entry := range entries {
-		more, err := list(root, path.Join(folder, entry), withhold, byGit)
+		more, err := list(ctx, root, path.Join(folder, entry), withhold, byGit)
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +138,7 @@ func (m *mirror) place(name string, create func(fresh string) error) error {
 	if err := create(fresh); err != nil {
 		return err
 	}
-	owned.Adopt(filepath.Join(m.path, fresh))
+	workspace.Adopt(filepath.Join(m.path, fresh))
 	if err := m.tree.Rename(fresh, name); err != nil {
 		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
 	}
@@ -152,6 +152,6 @@ func (m *mirror) mkdirAll(name string) error {
 	if err := m.mkdirAll(path.Dir(name)); err != nil {
 		return err
 	}
-	defer owned.Adopt(filepath.Join(m.path, name))
+	defer workspace.Adopt(filepath.Join(m.path, name))
 	return m.tree.Mkdir(name, 0o755)
 }

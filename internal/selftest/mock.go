@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
 // A mocking runner plays the steps that have a mock, and leaves the others to the gate's own runner.
@@ -39,7 +39,7 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 		if step.Part != "" { // a part has a folder of its own, whose name nobody could know
 			file.Name = path.Join(strings.TrimPrefix(step.Results, t.product.path+"/"), file.Name)
 		}
-		if err := t.product.put(file); err != nil {
+		if err := t.product.put(ctx, file); err != nil {
 			t.fail(fmt.Errorf("the mock of %s could not write its files: %w", name, err))
 			return gates.Outcome{Lacked: gates.ReasonStart, Cause: err.Error()}
 		}

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // reach reports where the steps of a plan run that have no mock.
@@ -32,7 +32,7 @@ func (c *call) newPlace(forContainers bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if uid, gid, err := owned.By(c.m.Root); err == nil && os.Geteuid() == 0 {
+	if uid, gid, err := workspace.Owner(c.m.Root); err == nil && os.Geteuid() == 0 {
 		_ = os.Chown(dir, uid, gid) // steps run as the root's owner
 	}
 	return filepath.EvalSymlinks(dir)

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A product is a copy of the root. It lies as deep below top as the root does in its repository,
@@ -29,7 +29,7 @@ type product struct {
 }
 
 func newProduct(place string, m *manifest.Manifest, sources map[string]string) (p *product, err error) {
-	repository := checkout.Top(m.Root)
+	repository := git.Top(m.Root)
 	below, _ := filepath.Rel(repository, m.Root)
 	p = &product{top: filepath.Join(place, filepath.Base(repository)), m: m, sources: sources}
 	p.mirror, err = newMirror(m.Root, filepath.Join(p.top, below))
@@ -56,32 +56,32 @@ func (p *product) make(ctx context.Context, want manifest.Product, forHost bool)
 		}
 	}
 	for _, file := range want.Files {
-		if err := p.put(file); err != nil {
+		if err := p.put(ctx, file); err != nil {
 			return "", err
 		}
 	}
 	digest, err := p.digest()
 	// With no repository of its own, a step that calls git would find the real one above it.
-	if err == nil && checkout.Exists(p.m.Root) {
-		err = checkout.Create(p.top)
-		owned.AdoptAll(p.top)
+	if err == nil && git.Exists(p.m.Root) {
+		err = git.Create(ctx, p.top)
+		workspace.AdoptAll(p.top)
 	}
 	return digest, err
 }
 
 // surround copies what git tracks outside the root.
 func (p *product) surround(ctx context.Context) error {
-	repository, err := newMirror(checkout.Top(p.from), p.top)
+	repository, err := newMirror(git.Top(p.from), p.top)
 	if err != nil {
 		return err
 	}
 	defer repository.close()
-	tracked, err := checkout.Tracked(repository.from)
+	tracked, err := git.Tracked(ctx, repository.from)
 	if err != nil {
 		return err
 	}
 	root, _ := filepath.Rel(p.top, p.path)
-	names, err := listAll(repository.from, ".", tracked, within(root), true)
+	names, err := listAll(ctx, repository.from, ".", tracked, within(root), true)
 	return errors.Join(err, repository.copyAll(ctx, ".", names))
 }
 
@@ -102,12 +102,12 @@ func (p *product) fill(ctx context.Context, dir string) error {
 	for _, test := range p.m.SelfTests {
 		withheld = append(withheld, test.Answers()...)
 	}
-	names, err := list(p.from, dir, within(withheld...), checkout.Exists(p.from))
+	names, err := list(ctx, p.from, dir, within(withheld...), git.Exists(p.from))
 	return errors.Join(err, p.copyAll(ctx, dir, names))
 }
 
 // put writes a file or a folder that a self-test names.
-func (p *product) put(f manifest.File) error {
+func (p *product) put(ctx context.Context, f manifest.File) error {
 	var extra fs.FileMode
 	if f.Executable {
 		extra = 0o111
@@ -123,7 +123,7 @@ func (p *product) put(f manifest.File) error {
 	if err != nil {
 		return err
 	}
-	names, err := list(p.m.Root, src, within(p.m.Plan.Spec().Reports), false)
+	names, err := list(ctx, p.m.Root, src, within(p.m.Plan.Spec().Reports), false)
 	for _, name := range names {
 		below, _ := filepath.Rel(src, name)
 		to := path.Join(f.Name, below)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // compareProperties holds a gate's record, as run.json would have it, against what is expected of it.
@@ -25,7 +25,7 @@ func (t *trial) compareProperties(row gates.Result) {
 			}
 			if len(a.Actual) > mostShown {
 				whole := string(a.Actual)
-				a.Cut, a.Actual, a.ActualFile = true, encode(phrase.Cut(whole, mostShown)), t.keep(t.test.ID, t.test.ID+".actual.json", whole)
+				a.Cut, a.Actual, a.ActualFile = true, encode(textfmt.Cut(whole, mostShown)), t.keep(t.test.ID, t.test.ID+".actual.json", whole)
 			}
 			t.result.Assertions = append(t.result.Assertions, a)
 		}
@@ -52,7 +52,7 @@ func compare(p manifest.Property, document json.RawMessage) record.Assertion {
 		a.Actual = encode(found)
 	}
 	if !a.Passed {
-		a.Message = fmt.Sprintf("Expected %s %s; actual: %s.", subject, demand(p), phrase.Cut(cmp.Or(string(a.Actual), "absent"), 300))
+		a.Message = fmt.Sprintf("Expected %s %s; actual: %s.", subject, demand(p), textfmt.Cut(cmp.Or(string(a.Actual), "absent"), 300))
 		if p.Values == manifest.One && len(found) > 1 {
 			a.Message += " For several values, say values: all or values: any."
 		}

@@ -15,14 +15,14 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/checkout"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/mask"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // keptName is the folder, beside the record, for what is too long to go in it.
@@ -56,7 +56,7 @@ func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests,
 	if err != nil {
 		return nil, err
 	}
-	c := &call{env: env, m: m, rec: newRecord(req, env.ID, tests), mask: mask.New(m.SecretValues()), controls: map[control]gates.Ruling{}}
+	c := &call{env: env, m: m, rec: newRecord(ctx, req, env.ID, tests), mask: mask.New(m.SecretValues()), controls: map[control]gates.Ruling{}}
 	if err := c.begin(); err != nil {
 		if _, refused := errors.AsType[store.Refusal](err); refused {
 			return nil, err
@@ -104,10 +104,10 @@ func choose(declared []manifest.SelfTest, wanted []string) ([]manifest.SelfTest,
 	return tests, nil
 }
 
-func newRecord(req Request, id string, tests []manifest.SelfTest) *record.SelfTests {
+func newRecord(ctx context.Context, req Request, id string, tests []manifest.SelfTest) *record.SelfTests {
 	m, rec := req.Manifest, record.NewSelfTests(id)
-	rec.Commit, rec.Manifest, rec.Lock, rec.RequireRed = checkout.Commit(m.Root), m.SHA256, m.LockSHA256, req.RequireRed
-	rec.File, _ = filepath.Rel(checkout.Top(m.Root), m.Path)
+	rec.Commit, rec.Manifest, rec.Lock, rec.RequireRed = git.Commit(ctx, m.Root), m.SHA256, m.LockSHA256, req.RequireRed
+	rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
 	for _, test := range tests {
 		rec.Cases = append(rec.Cases, &record.SelfTest{
 			ID: test.ID, Line: test.Line, State: record.Pending, Mocked: []string{}, ShownRed: []string{}, Assertions: []record.Assertion{},
@@ -140,7 +140,7 @@ func (c *call) conclude() {
 // write replaces the record. If it cannot, the old one goes, for it may be green.
 func (c *call) write() bool {
 	file := filepath.Join(c.folder.Path, record.SelfTestsName)
-	ok := c.wrote(owned.Replace(file, func(w io.Writer) error { return record.Encode(w, c.rec) }))
+	ok := c.wrote(workspace.Replace(file, func(w io.Writer) error { return record.Encode(w, c.rec) }))
 	if !ok {
 		_ = os.Remove(file)
 	}

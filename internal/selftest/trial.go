@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
 
@@ -107,7 +107,7 @@ func (t *trial) expectationsOf(gate string) []manifest.Expectation {
 
 func (t *trial) rule(ctx context.Context) {
 	r, misses := t.result, len(t.result.Misses())
-	held := phrase.Count(len(r.Assertions), "assertion") + " held."
+	held := textfmt.Count(len(r.Assertions), "assertion") + " held."
 	if t.err == nil {
 		t.err = t.accident()
 	}
@@ -122,9 +122,9 @@ func (t *trial) rule(ctx context.Context) {
 		r.End(record.Cancelled, "The call was interrupted while it ran.")
 	case t.err != nil:
 		r.ShownRed = r.ShownRed[:0]
-		r.End(record.Error, t.mask.String(phrase.Sentence(t.err.Error())))
+		r.End(record.Error, t.mask.String(textfmt.Sentence(t.err.Error())))
 	case misses > 0:
-		r.End(record.Failed, fmt.Sprintf("%d of %s did not hold.", misses, phrase.Count(len(r.Assertions), "assertion")))
+		r.End(record.Failed, fmt.Sprintf("%d of %s did not hold.", misses, textfmt.Count(len(r.Assertions), "assertion")))
 	default:
 		r.End(record.Passed, held)
 	}

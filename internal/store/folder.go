@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 const scratchPrefix = ".scratch-"
@@ -48,7 +48,7 @@ type Folder struct {
 // for the call to begin, they are removed, for the last call's may be green.
 func Hold(root, name, run string, replaces ...string) (*Folder, error) {
 	f := &Folder{Path: filepath.Join(root, name), Name: name}
-	if err := owned.MkdirAll(f.Path); err != nil {
+	if err := workspace.MkdirAll(f.Path); err != nil {
 		return nil, err
 	}
 	resolved, err := filepath.EvalSymlinks(f.Path)
@@ -70,7 +70,7 @@ func Hold(root, name, run string, replaces ...string) (*Folder, error) {
 		}
 	}
 	f.Scratch = filepath.Join(f.Path, scratchPrefix+run)
-	if err = owned.MkdirAll(f.Scratch); err == nil {
+	if err = workspace.MkdirAll(f.Scratch); err == nil {
 		err = errors.Join(os.Chmod(f.Scratch, 0o755), f.lock(f.Scratch))
 	}
 	if err != nil {

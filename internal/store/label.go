@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 type label struct {
@@ -34,7 +34,7 @@ func (r *Results) Label(name, value string) (int, error) {
 			continue
 		}
 		if content, changed := withLabel(content, label{name, quoted}); changed {
-			err = errors.Join(err, owned.WriteFile(file, content))
+			err = errors.Join(err, workspace.WriteFile(file, content))
 			n++
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // ResultsName is the results folder of every run that is not exploratory.
@@ -73,7 +73,7 @@ func (r *Results) Begin(owner string) error {
 
 // settle does what is done once: it empties the folder, or drops the shares of other commits.
 func (r *Results) settle() error {
-	if err := owned.MkdirAll(r.ledger("")); err != nil || r.settled {
+	if err := workspace.MkdirAll(r.ledger("")); err != nil || r.settled {
 		return err
 	}
 	r.settled = true
@@ -151,7 +151,7 @@ func (r *Results) create(owner, base string) (*os.File, error) {
 	}
 	const longest = 140 // leaves room for a prefix within a file system's 255 bytes
 	for name := base; ; {
-		file, err := owned.Create(filepath.Join(r.Path, name))
+		file, err := workspace.Create(filepath.Join(r.Path, name))
 		if err == nil {
 			return file, r.note(owner, name)
 		}
@@ -169,7 +169,7 @@ func (r *Results) note(owner, name string) error {
 	if err != nil {
 		return err
 	}
-	owned.Adopt(list.Name())
+	workspace.Adopt(list.Name())
 	_, err = list.WriteString(name + "\x00")
 	return errors.Join(err, list.Close())
 }
@@ -184,7 +184,7 @@ func (r *Results) End(owner string, result *gates.Result) error {
 	if err := r.settle(); err != nil {
 		return err
 	}
-	return owned.Replace(r.ledger(owner+".json"), func(w io.Writer) error {
+	return workspace.Replace(r.ledger(owner+".json"), func(w io.Writer) error {
 		return json.NewEncoder(w).Encode(share{r.commit, result})
 	})
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/loose"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A Share is one run's reports folder.
@@ -156,7 +156,7 @@ func (g *gathering) checkWhole(group []Share) {
 		}
 	}
 	if len(missing) > 0 {
-		g.problems = append(g.problems, fmt.Sprintf("Missing: shard %s; its job may have been cancelled, or uploaded nothing.", phrase.Some(missing, 20, ", ")))
+		g.problems = append(g.problems, fmt.Sprintf("Missing: shard %s; its job may have been cancelled, or uploaded nothing.", textfmt.List(missing, 20, ", ")))
 	}
 }
 

@@ -1,14 +1,16 @@
 package locate
 
 import (
+	"context"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
 // An Index knows the files of a repository. It is safe for concurrent use.
@@ -26,12 +28,12 @@ type Index struct {
 
 // New returns the index of the repository at top, whose manifest lies in root. Both
 // are absolute and free of links. Nothing is read until there is an issue to place.
-func New(top, root string) *Index {
+func New(ctx context.Context, top, root string) *Index {
 	x := &Index{top: top, root: "."}
 	if rel, err := filepath.Rel(top, root); err == nil && filepath.IsLocal(rel) {
 		x.root = filepath.ToSlash(rel)
 	}
-	x.files = sync.OnceValue(func() *listing { return newListing(list(top)) })
+	x.files = sync.OnceValue(func() *listing { return newListing(list(ctx, top)) })
 	x.goModules = sync.OnceValue(x.readGoModules)
 	return x
 }
@@ -75,9 +77,6 @@ var buildFiles = []string{
 func newListing(files []string) *listing {
 	l := &listing{all: make(map[string]bool, len(files)), byEnd: map[string][]string{}, modules: map[string]bool{}}
 	for _, file := range files {
-		if file == "" || l.all[file] { // git names a file in conflict more than once
-			continue
-		}
 		l.all[file] = true
 		name := path.Base(file)
 		l.byEnd[name] = append(l.byEnd[name], file)
@@ -107,11 +106,9 @@ func lastTwo(file string) string {
 }
 
 // list asks git for the files under top, and walks the folder where git has no answer.
-func list(top string) []string {
-	git := exec.Command("git", "-c", "safe.directory="+top, "-c", "core.fsmonitor=false",
-		"-C", top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	if out, err := git.Output(); err == nil && len(out) > 0 {
-		return strings.Split(string(out), "\x00")
+func list(ctx context.Context, top string) []string {
+	if files, err := git.Files(ctx, top); err == nil && len(files) > 0 {
+		return files
 	}
 	var files []string
 	_ = fs.WalkDir(os.DirFS(top), ".", func(file string, entry fs.DirEntry, err error) error {

@@ -1,5 +1,5 @@
-// Package phrase words numbers, times and lists for people, and makes foreign text safe to show.
-package phrase
+// Package textfmt words numbers, times and lists for people, and makes foreign text safe to show.
+package textfmt
 
 import (
 	"fmt"
@@ -18,8 +18,8 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Some joins the first few items, and says how many are left.
-func Some(items []string, most int, separator string) string {
+// List joins the first few items, and says how many are left.
+func List(items []string, most int, separator string) string {
 	if len(items) <= most {
 		return strings.Join(items, separator)
 	}
@@ -54,8 +54,8 @@ func Seconds(s float64) string {
 
 var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
 
-// Text drops colour codes and control characters, keeping line breaks and tabs.
-func Text(s string) string {
+// Clean drops colour codes and control characters, keeping line breaks and tabs.
+func Clean(s string) string {
 	if strings.Contains(s, "\x1b") {
 		s = escapeSequence.ReplaceAllString(s, "")
 	}
@@ -72,9 +72,9 @@ func Text(s string) string {
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
 }
 
-// Line is Text on one line of at most so many characters.
+// Line is Clean on one line of at most so many characters.
 func Line(s string, most int) string {
-	return Cut(strings.Join(strings.Fields(Text(s)), " "), most)
+	return Cut(strings.Join(strings.Fields(Clean(s)), " "), most)
 }
 
 // Cut shortens s to at most so many characters, and marks the cut.

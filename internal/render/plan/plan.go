@@ -1,5 +1,5 @@
-// Package preview says what a run would do, for a dry run.
-package preview
+// Package plan says what a run would do, for a dry run.
+package plan
 
 import (
 	"cmp"
@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/command"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A Plan is a selection in words.
@@ -68,7 +68,7 @@ func Of(s *pipeline.Selection) Plan {
 }
 
 func gateOf(g gates.Gate, s *pipeline.Selection) Gate {
-	described := Gate{Name: g.Name, Needs: g.Needs, Timeout: phrase.Duration(g.Timeout), Evidence: evidenceOf(g)}
+	described := Gate{Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g)}
 	add := func(role gates.Role, c gates.Command) {
 		if c != nil {
 			described.Steps = append(described.Steps, stepOf(string(role), c, s.OnHost))
@@ -83,11 +83,11 @@ func gateOf(g gates.Gate, s *pipeline.Selection) Gate {
 	add(gates.RolePreamble, g.Preamble)
 	if g.Split != nil {
 		add(gates.RoleDiscovery, g.Split.Discover)
-		described.Split = fmt.Sprintf("a part for each of %s, with %s each", cmp.Or(strings.Join(g.Split.Files, ", "), "discovery's lines"), phrase.Duration(g.Split.Timeout))
+		described.Split = fmt.Sprintf("a part for each of %s, with %s each", cmp.Or(strings.Join(g.Split.Files, ", "), "discovery's lines"), textfmt.Duration(g.Split.Timeout))
 	}
 	add(gates.RoleRunner, g.Command)
 	if g.Args && len(s.Args) > 0 {
-		described.Steps[len(described.Steps)-1].Command += " " + phrase.Quote(s.Args)
+		described.Steps[len(described.Steps)-1].Command += " " + textfmt.Quote(s.Args)
 	}
 	return described
 }
@@ -103,7 +103,7 @@ func evidenceOf(g gates.Gate) string {
 	case len(places) == 0:
 		return "none: the exit code alone"
 	case g.MinTests > 0:
-		return fmt.Sprintf("fresh reports in %s, with at least %s", strings.Join(places, ", "), phrase.Count(g.MinTests, "test"))
+		return fmt.Sprintf("fresh reports in %s, with at least %s", strings.Join(places, ", "), textfmt.Count(g.MinTests, "test"))
 	}
 	return "fresh reports in " + strings.Join(places, ", ")
 }

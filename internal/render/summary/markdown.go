@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // Limit is the size past which GitHub throws a whole summary away.
@@ -57,7 +57,7 @@ var markup = regexp.MustCompile("[&<>\\\\`*\\[\\]|~$@]|\\b_+|_+\\b|^[-+#=]|://|w
 
 // Text makes one line of foreign text safe in a paragraph, a list or a table.
 func Text(s string) string {
-	return markup.ReplaceAllStringFunc(phrase.Line(s, 600), func(found string) string {
+	return markup.ReplaceAllStringFunc(textfmt.Line(s, 600), func(found string) string {
 		switch found {
 		case "&", "<", ">":
 			return html.EscapeString(found)
@@ -76,7 +76,7 @@ func Code(s string) string { return "<code>" + Text(s) + "</code>" }
 // Block shows lines of foreign text as they are, with the middle left out of a long one.
 func Block(s string) string {
 	const most = 3000
-	s = strings.Trim(phrase.Text(s), "\n")
+	s = strings.Trim(textfmt.Clean(s), "\n")
 	if strings.TrimSpace(s) == "" {
 		return ""
 	}
@@ -88,7 +88,7 @@ func Block(s string) string {
 
 // Verbatim is Block with nothing left out.
 func Verbatim(s string) string {
-	return "<pre>\n" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(phrase.Text(s)) + "\n</pre>\n\n"
+	return "<pre>\n" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(textfmt.Clean(s)) + "\n</pre>\n\n"
 }
 
 // Fold hides a body under a title. Both are safe already.

@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/owned"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // Name is the file's name, beside the manifest.
@@ -108,5 +108,5 @@ func Write(path string, pins map[string]container.Pin) error {
 			fmt.Fprintf(&text, "  %q:\n    digest: %s\n", name, pin.Digest)
 		}
 	}
-	return owned.WriteFile(path, text.Bytes())
+	return workspace.WriteFile(path, text.Bytes())
 }

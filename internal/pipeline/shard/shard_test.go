@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 

@@ -1,10 +1,10 @@
-package preview
+package plan
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // String lays the plan out as plain text.
@@ -55,7 +55,7 @@ func (t *text) step(s Step) {
 }
 
 func (t *text) line(label, value string) {
-	for line := range strings.Lines(phrase.Text(value)) {
+	for line := range strings.Lines(textfmt.Clean(value)) {
 		fmt.Fprintf(t, "   %-13s %s\n", label, strings.TrimRight(line, "\n"))
 		label = ""
 	}

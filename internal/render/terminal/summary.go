@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 const (
@@ -56,7 +56,7 @@ func (c *Console) Outcome(rec *record.Record, reports string) {
 	}
 	if rec.Report != nil {
 		for _, deed := range rec.Report.Done {
-			fmt.Fprintf(c, "The report step %s.\n", phrase.Line(deed, 500))
+			fmt.Fprintf(c, "The report step %s.\n", textfmt.Line(deed, 500))
 		}
 		if rec.Report.Page != "" {
 			fmt.Fprintln(c, "Page:", path.Join(reports, rec.Report.Page))
@@ -67,23 +67,23 @@ func (c *Console) Outcome(rec *record.Record, reports string) {
 
 func (c *Console) issues(issues []record.Issue) {
 	for _, issue := range issues {
-		fmt.Fprintln(c, c.Paint(Red, string(issue.Kind)+":"), phrase.Line(issue.Message, 2000))
+		fmt.Fprintln(c, c.Paint(Red, string(issue.Kind)+":"), textfmt.Line(issue.Message, 2000))
 	}
 }
 
 // line prints a verdict in a column of names that is width wide.
 func (c *Console) line(m mark, name string, width int, verdict, message string) {
 	fmt.Fprintf(c, "%s %s  %s  %s\n", c.Paint(m.color, m.sign), c.Paint(Bold, fmt.Sprintf("%-*s", width, name)),
-		c.Paint(m.color, verdict), phrase.Line(message, 2000))
+		c.Paint(m.color, verdict), textfmt.Line(message, 2000))
 }
 
 func (c *Console) row(row gates.Result, width int) {
 	c.line(marks[row.Verdict], row.Name, width, record.Label(row.Ruling), row.Message)
 	below := func(color Color, text string) {
-		fmt.Fprintf(c, "%*s%s\n", width+4, "", c.Paint(color, phrase.Line(text, 2000)))
+		fmt.Fprintf(c, "%*s%s\n", width+4, "", c.Paint(color, textfmt.Line(text, 2000)))
 	}
 	if !row.Started.IsZero() && row.Name != record.NotesRow {
-		below(Faint, "evidence "+record.Grounds(row)+" · "+phrase.Seconds(row.Seconds))
+		below(Faint, "evidence "+record.Grounds(row)+" · "+textfmt.Seconds(row.Seconds))
 	}
 	if where := record.Where(row); where != "" {
 		below(Faint, where)
@@ -96,7 +96,7 @@ func (c *Console) row(row gates.Result, width int) {
 		for _, item := range row.Ignored {
 			ignored = append(ignored, item.Path+" "+item.Why)
 		}
-		below(Faint, "not harvested: "+phrase.Some(ignored, shownItems, "; "))
+		below(Faint, "not harvested: "+textfmt.List(ignored, shownItems, "; "))
 	}
 }
 
@@ -108,17 +108,17 @@ func (c *Console) Failures(findings []record.Finding) {
 	}
 	for _, f := range findings[:min(len(findings), shownFailures)] {
 		fmt.Fprintln(c, strings.TrimSpace(fmt.Sprintf("%s %s %s  %s",
-			c.Paint(Red, "✗"), c.Paint(Faint, f.Gate), c.Paint(Bold, phrase.Line(f.Title, 300)), phrase.Line(f.Place(), 300))))
+			c.Paint(Red, "✗"), c.Paint(Faint, f.Gate), c.Paint(Bold, textfmt.Line(f.Title, 300)), textfmt.Line(f.Place(), 300))))
 		var lines []string
 		for _, issue := range f.Issues {
-			lines = append(lines, strings.Split(strings.TrimSpace(phrase.Text(issue.Message)), "\n")...)
+			lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(issue.Message)), "\n")...)
 		}
 		for _, line := range lines[:min(len(lines), messageLines)] {
-			fmt.Fprintln(c, "   ", phrase.Cut(line, 300))
+			fmt.Fprintln(c, "   ", textfmt.Cut(line, 300))
 		}
 	}
 	if more := len(findings) - shownFailures; more > 0 {
-		fmt.Fprintln(c, "… and", phrase.Count(more, "more failure"))
+		fmt.Fprintln(c, "… and", textfmt.Count(more, "more failure"))
 	}
 	fmt.Fprintln(c)
 }
@@ -128,14 +128,14 @@ func (c *Console) changes(changes *record.Changes) {
 	for _, list := range changes.Lists() {
 		names := make([]string, len(list.Tests))
 		for i, test := range list.Tests[:min(len(names), shownItems)] {
-			names[i] = phrase.Line(test.ID, 200)
+			names[i] = textfmt.Line(test.ID, 200)
 		}
-		fmt.Fprintln(c, " ", strings.TrimSuffix(fmt.Sprintf("%d %s: %s", len(names), list.Title, phrase.Some(names, shownItems, ", ")), ": "))
+		fmt.Fprintln(c, " ", strings.TrimSuffix(fmt.Sprintf("%d %s: %s", len(names), list.Title, textfmt.List(names, shownItems, ", ")), ": "))
 	}
 	fmt.Fprintln(c)
 }
 
 // Ruling prints a verdict that stands alone.
 func (c *Console) Ruling(r gates.Ruling) {
-	fmt.Fprintln(c, c.Paint(Bold+";"+marks[r.Verdict].color, record.Label(r)), "·", phrase.Line(r.Message, 2000))
+	fmt.Fprintln(c, c.Paint(Bold+";"+marks[r.Verdict].color, record.Label(r)), "·", textfmt.Line(r.Message, 2000))
 }

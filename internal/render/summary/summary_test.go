@@ -16,7 +16,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A Color is an SGR parameter.
@@ -64,7 +64,7 @@ func (c *Console) Write(p []byte) (int, error) {
 
 // Warn prints a warning.
 func (c *Console) Warn(text string) {
-	fmt.Fprintln(c, c.Paint(Yellow, "warning:"), phrase.Line(text, 2000))
+	fmt.Fprintln(c, c.Paint(Yellow, "warning:"), textfmt.Line(text, 2000))
 }
 
 // Section opens a stretch of log.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 const (
@@ -49,7 +49,7 @@ func (c *Console) ShowProgress(total int) (stop func()) {
 			case now := <-time.After(redrawEvery):
 				width, _, _ := term.GetSize(int(c.screen.Fd()))
 				c.mu.Lock()
-				c.status.draw(c.Paint(Faint, phrase.Cut(c.status.line(now), max(width, 20)-1)))
+				c.status.draw(c.Paint(Faint, textfmt.Cut(c.status.line(now), max(width, 20)-1)))
 				c.mu.Unlock()
 			}
 		}
@@ -87,7 +87,7 @@ func (s *status) note(e gates.Event, now time.Time) {
 func (s *status) line(now time.Time) string {
 	pieces := []string{fmt.Sprintf("%d/%d gates done", s.done, s.total)}
 	for _, a := range s.running {
-		piece := a.gate + " " + phrase.Duration(now.Sub(a.since).Truncate(time.Second))
+		piece := a.gate + " " + textfmt.Duration(now.Sub(a.since).Truncate(time.Second))
 		if a.parts > 0 {
 			piece += fmt.Sprintf(" (%d/%d parts)", a.partsDone, a.parts)
 		}

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 var outcomeMarks = map[record.Outcome]mark{
@@ -40,8 +40,8 @@ func (c *Console) SelfTests(rec *record.SelfTests, manifest, reports string) {
 }
 
 func (c *Console) miss(a record.Assertion, manifest, reports string) {
-	fmt.Fprintf(c, "    %s:%d: %s: %s\n", phrase.Line(manifest, 300), a.Line, a.Step, phrase.Line(a.Message, 2000))
-	for line := range strings.Lines(phrase.Text(a.Diff)) {
+	fmt.Fprintf(c, "    %s:%d: %s: %s\n", textfmt.Line(manifest, 300), a.Line, a.Step, textfmt.Line(a.Message, 2000))
+	for line := range strings.Lines(textfmt.Clean(a.Diff)) {
 		line = strings.TrimSuffix(line, "\n")
 		if color, changed := map[string]Color{"-": Red, "+": Green}[line[:min(1, len(line))]]; changed {
 			line = c.Paint(color, line)
@@ -50,7 +50,7 @@ func (c *Console) miss(a record.Assertion, manifest, reports string) {
 	}
 	for _, file := range []string{a.ExpectedFile, a.ActualFile} {
 		if file != "" {
-			fmt.Fprintln(c, "      whole:", phrase.Line(path.Join(reports, file), 500))
+			fmt.Fprintln(c, "      whole:", textfmt.Line(path.Join(reports, file), 500))
 		}
 	}
 }

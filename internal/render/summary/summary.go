@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -85,7 +85,7 @@ func (d *Document) gates(rows []gates.Result) {
 			said += "<br>⚠️ " + Text(warning)
 		}
 		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n", Text(row.Name), icons[row.Verdict], Text(record.Label(row.Ruling)),
-			said, Text(record.Grounds(row)), Text(record.Where(row)), phrase.Seconds(row.Seconds))
+			said, Text(record.Grounds(row)), Text(record.Where(row)), textfmt.Seconds(row.Seconds))
 	}
 	d.Add("\n")
 }
@@ -111,18 +111,18 @@ func (d *Document) failures(findings []record.Finding) {
 	var list strings.Builder
 	rest := worth[shown:min(len(worth), listedFailures)]
 	for _, f := range rest {
-		fmt.Fprintf(&list, "- %s: %s\n", titleOf(f), Text(phrase.Line(f.Issues[0].Message, 160)))
+		fmt.Fprintf(&list, "- %s: %s\n", titleOf(f), Text(textfmt.Line(f.Issues[0].Message, 160)))
 	}
 	if len(rest) > 0 && d.Add("%s", Fold(fmt.Sprintf("%d more, in brief", len(rest)), list.String()+"\n", false)) {
 		shown += len(rest)
 	}
 	if left := len(worth) - shown; left > 0 {
-		d.Add("**%s left out here**; see the files named at the end.\n\n", phrase.Count(left, "more failure"))
+		d.Add("**%s left out here**; see the files named at the end.\n\n", textfmt.Count(left, "more failure"))
 	}
 }
 
 func titleOf(f record.Finding) string {
-	title := "<b>" + Text(f.Gate) + "</b> " + Code(phrase.Line(f.Title, 200))
+	title := "<b>" + Text(f.Gate) + "</b> " + Code(textfmt.Line(f.Title, 200))
 	if place := f.Place(); place != "" {
 		title += " at " + Code(place)
 	}
@@ -138,7 +138,7 @@ func bodyOf(f record.Finding) string {
 		body += Block(issue.Detail)
 	}
 	if more := len(f.Issues) - shownIssues; more > 0 {
-		body += "And " + phrase.Count(more, "more issue") + ".\n\n"
+		body += "And " + textfmt.Count(more, "more issue") + ".\n\n"
 	}
 	if f.Case != nil && f.Case.Output != "" && f.Case.Output != f.Issues[0].Detail {
 		body += "Output:\n\n" + Block(f.Case.Output)
@@ -148,7 +148,7 @@ func bodyOf(f record.Finding) string {
 
 func (d *Document) list(title string, items []string, open bool) {
 	if len(items) > 0 {
-		d.Add("%s", Fold(fmt.Sprintf("%d %s", len(items), title), "- "+phrase.Some(items, listedItems, "\n- ")+"\n\n", open))
+		d.Add("%s", Fold(fmt.Sprintf("%d %s", len(items), title), "- "+textfmt.List(items, listedItems, "\n- ")+"\n\n", open))
 	}
 }
 
@@ -181,7 +181,7 @@ func (d *Document) notes(n *releasenotes.Report) {
 		}
 		table += fmt.Sprintf("| %s | %s | %d | %d | %s | %d |\n", Text(s.Version), Code(s.Range), s.Changes, s.Tickets, named, s.Unnumbered)
 	}
-	d.Add("%s", Fold(phrase.Count(len(n.Sections), "section"), table+"\n", len(n.Sections) <= 10))
+	d.Add("%s", Fold(textfmt.Count(len(n.Sections), "section"), table+"\n", len(n.Sections) <= 10))
 }
 
 // asides is what has no say in the verdict, and may still matter.

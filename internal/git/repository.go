@@ -1,11 +1,8 @@
-// Package checkout answers questions about the git checkout around a folder. There need not be one.
-package checkout
+package git
 
 import (
-	"bytes"
-	"fmt"
+	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,23 +21,9 @@ func Top(dir string) string {
 	}
 }
 
-// Git runs git in dir, whoever owns the checkout, and returns its output.
-func Git(dir string, args ...string) (string, error) { return git(dir, nil, args...) }
-
-func git(dir string, env []string, args ...string) (string, error) {
-	cmd := exec.Command("git", append([]string{"-c", "safe.directory=" + Top(dir), "-C", dir}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Env, cmd.Stderr = env, &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
-	}
-	return string(out), nil
-}
-
 // Commit returns the id of HEAD, or "" if there is none.
-func Commit(dir string) string {
-	out, _ := Git(dir, "rev-parse", "--verify", "--quiet", "HEAD")
+func Commit(ctx context.Context, dir string) string {
+	out, _ := Run(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD")
 	return strings.TrimSpace(out)
 }
 
@@ -51,15 +34,15 @@ func Exists(dir string) bool {
 }
 
 // Tracked names what git tracks below dir. A submodule is one name.
-func Tracked(dir string) ([]string, error) { return list(dir, "--cached") }
+func Tracked(ctx context.Context, dir string) ([]string, error) { return list(ctx, dir, "--cached") }
 
 // Files is Tracked, with what git would track if it were added.
-func Files(dir string) ([]string, error) {
-	return list(dir, "--cached", "--others", "--exclude-standard")
+func Files(ctx context.Context, dir string) ([]string, error) {
+	return list(ctx, dir, "--cached", "--others", "--exclude-standard")
 }
 
-func list(dir string, flags ...string) ([]string, error) {
-	out, err := Git(dir, append([]string{"ls-files", "-z"}, flags...)...)
+func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
+	out, err := Run(ctx, dir, append([]string{"ls-files", "-z"}, flags...)...)
 	names := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 	slices.Sort(names)
 	return slices.Compact(names), err
@@ -67,14 +50,14 @@ func list(dir string, flags ...string) ([]string, error) {
 
 // Create makes dir a repository with one commit, which holds all that is in it.
 // The user's settings are left out, since they may name hooks, filters or another repository.
-func Create(dir string) error {
+func Create(ctx context.Context, dir string) error {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=gatehouse", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=gatehouse", "GIT_COMMITTER_EMAIL=")
 	for _, args := range [][]string{
 		{"init", "--template="}, {"config", "gc.auto", "0"}, {"add", "--all", "--force"}, {"commit", "--allow-empty", "--message=A copy for a self-test"},
 	} {
-		if _, err := git(dir, env, args...); err != nil {
+		if _, err := run(ctx, dir, env, "", args); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,8 @@
-// Package owned makes files that belong to the owner of the folder they are in.
+// Package workspace makes files that belong to the owner of the folder they are in.
 //
 // The Action runs as root in a checkout that is not root's, and anything left to root
 // would defeat the next checkout's clean-up. For any other user these are the usual calls.
-package owned
+package workspace
 
 import (
 	"errors"
@@ -13,8 +13,8 @@ import (
 	"syscall"
 )
 
-// By returns the owner of path.
-func By(path string) (uid, gid int, err error) {
+// Owner returns the owner of path.
+func Owner(path string) (uid, gid int, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return 0, 0, err
@@ -28,7 +28,7 @@ func Adopt(path string) {
 	if os.Geteuid() != 0 {
 		return
 	}
-	if uid, gid, err := By(filepath.Dir(path)); err == nil {
+	if uid, gid, err := Owner(filepath.Dir(path)); err == nil {
 		_ = os.Lchown(path, uid, gid)
 	}
 }

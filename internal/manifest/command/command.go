@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/phrase"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // The networks that gatehouse itself gives a meaning to.
@@ -67,7 +67,7 @@ func (c *Container) String() string {
 	if c.Script != "" {
 		return strings.TrimSpace(c.Script)
 	}
-	return phrase.Quote(slices.Concat(c.Entrypoint, c.Argv))
+	return textfmt.Quote(slices.Concat(c.Entrypoint, c.Argv))
 }
 
 // BuildIn returns the build as it is to be made from the tree at root.

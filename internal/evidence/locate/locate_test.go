@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 )
 
 // repository makes a folder of the files that list names, apart by white space.
@@ -46,7 +46,7 @@ func (s scene) place(top string) string {
 		Path:  cmp.Or(s.report, "r.xml"),
 		Cases: []report.Case{{Output: s.output, Issues: []report.Issue{{Detail: s.detail, Hint: s.hint}}}},
 	}
-	locate.New(top, filepath.Join(top, s.root)).File(&f, locate.Origin{Mount: "/mnt", Cwd: s.cwd})
+	locate.New(t.Context(), top, filepath.Join(top, s.root)).File(&f, locate.Origin{Mount: "/mnt", Cwd: s.cwd})
 	if issue := f.Cases[0].Issues[0]; issue.File != "" || issue.Line != 0 {
 		return fmt.Sprintf("%s:%d", issue.File, issue.Line)
 	}
@@ -172,12 +172,12 @@ func TestGit(t *testing.T) {
 
 // TestRecordedRuns checks that each failure of a real runner lands on a line that its source marks for it.
 func TestRecordedRuns(t *testing.T) {
-	data, err := filepath.Abs("../../gates/report/testdata")
+	data, err := filepath.Abs("../../../gates/report/testdata")
 	if err != nil {
 		t.Fatal(err)
 	}
 	top := filepath.Join(data, "shop")
-	index := locate.New(top, top)
+	index := locate.New(t.Context(), top, top)
 	var wg sync.WaitGroup
 	for name, want := range map[string]int{"pytest.xml": 5, "ctest.xml": 2, "googletest.xml": 2, "junit5.xml": 2, "node.xml": 1, "go.jsonl": 3} {
 		wg.Go(func() {
@@ -217,7 +217,7 @@ func text(t *testing.T, path ...string) string {
 
 func FuzzFile(f *testing.F) {
 	top := repository(f, "t/a.py src/p/T.java go.mod=module~m a_test.go")
-	index := locate.New(top, top)
+	index := locate.New(t.Context(), top, top)
 	f.Add("t/a.py:7: E\n at p.T.f(T.java:1)", "file:///mnt/t/a.py", "p.T", "t/r.xml")
 	f.Add("a_test.go:1: x\n at f (webpack:///../a.py:1:1)", `C:\t\a.py`, "m", "/r.xml")
 	f.Fuzz(func(t *testing.T, detail, file, scope, path string) {
@@ -247,7 +247,7 @@ func BenchmarkFile(b *testing.B) {
 		f.RunErrors = append(f.RunErrors, report.Issue{Detail: detail, Hint: report.Hint{Scope: class}})
 	}
 	for b.Loop() {
-		locate.New(top, top).File(&f, locate.Origin{Mount: top})
+		locate.New(t.Context(), top, top).File(&f, locate.Origin{Mount: top})
 	}
 	if last := f.RunErrors[failures-1]; last.File != "m199/src/p199/T99.java" || last.Line != 7 {
 		b.Errorf("the last failure lands on %s:%d", last.File, last.Line)

@@ -1,0 +1,83 @@
+// Package git is the only caller of the git program. It answers questions about the repository
+// around a folder, and there need not be one.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// An Error is a git command that did not succeed.
+type Error struct {
+	Command, Stderr string
+	Err             error
+}
+
+func (e *Error) Error() string {
+	switch {
+	case errors.Is(e.Err, exec.ErrNotFound):
+		return "git is not installed, or not on the PATH"
+	case e.Stderr == "":
+		return fmt.Sprintf("git %s failed: %v", e.Command, e.Err)
+	}
+	return fmt.Sprintf("git %s failed: %s", e.Command, e.Stderr)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// Run runs git in dir, whoever owns the checkout, and returns what it printed. Its error is an [*Error].
+func Run(ctx context.Context, dir string, args ...string) (string, error) {
+	return RunWithInput(ctx, dir, "", args...)
+}
+
+// RunWithInput is [Run] with text for git's standard input.
+func RunWithInput(ctx context.Context, dir, input string, args ...string) (string, error) {
+	return run(ctx, dir, environment(dir), input, args)
+}
+
+func run(ctx context.Context, dir string, env []string, input string, args []string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{
+		"-c", "safe.directory=" + Top(dir),
+		"-c", "core.fsmonitor=false", // a program of the checkout's choosing
+		"-c", "advice.graftFileDeprecated=false",
+	}, args...)...)
+	var stdout, stderr strings.Builder
+	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, env, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	if err := cmd.Run(); err != nil {
+		return "", &Error{args[0], strings.Join(strings.Fields(stderr.String()), " "), err}
+	}
+	return stdout.String(), nil
+}
+
+// These variables point git at another repository. It sets some of them itself, for its hooks.
+var redirections = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
+}
+
+// WithoutRedirections drops the variables that would lead git away from the repository that it is started in.
+func WithoutRedirections(env []string) []string {
+	return slices.DeleteFunc(env, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(redirections, name)
+	})
+}
+
+func environment(dir string) []string {
+	env := os.Environ()
+	if Exists(dir) {
+		env = append(WithoutRedirections(env), "GIT_CEILING_DIRECTORIES="+filepath.Dir(Top(dir)))
+	}
+	return append(env,
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE="+os.DevNull, // the history as it was committed
+		"GIT_FLUSH=0",          // into a pipe, git would write each commit on its own
+		"GIT_OPTIONAL_LOCKS=0", // a question never rewrites the user's index
+		"GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+}
