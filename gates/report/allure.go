@@ -26,7 +26,8 @@ type attempt struct {
 type allureReader struct {
 	*jsonWalker
 	attempt
-	recognised bool
+	named  bool // the file has the name of a result
+	hasKey bool
 
 	name, fullName, status string
 	details                struct{ Message, Trace string }
@@ -38,8 +39,16 @@ type allurePair struct {
 	Excluded          bool
 }
 
-// member reads the value of a top-level key, if that key is one of Allure's.
+func newAllureReader(w *jsonWalker) objectReader {
+	return &allureReader{jsonWalker: w, named: isAllureResult(w.fileName)}
+}
+
+func (r *allureReader) recognised() bool { return r.named && (r.hasKey || r.err != nil) }
+
 func (r *allureReader) member(key string) bool {
+	if !r.named {
+		return false
+	}
 	switch key {
 	case "uuid":
 		r.skip()
@@ -64,30 +73,30 @@ func (r *allureReader) member(key string) bool {
 	default:
 		return false
 	}
-	r.recognised = true
+	r.hasKey = true
 	return true
 }
 
 func (r *allureReader) finish() File {
-	if !r.atEnd() || r.err != nil || !r.recognised {
+	if !r.atEnd() || r.err != nil || !r.hasKey {
 		return malformed(Allure, cmp.Or(r.err, errNoAllureResult))
 	}
 	c := Case{ID: r.id(), State: Passed}
 	if r.start > 0 {
 		c.Seconds = sane((r.stop - r.start) / 1000)
 	}
-	message, trace := r.details.Message, tidy(r.details.Trace)
+	message, trace := r.details.Message, r.tidy(r.details.Trace)
 	hint := Hint{Scope: cmp.Or(r.label("testClass"), r.label("package"), r.fullName)}
 	switch strings.ToLower(r.status) {
 	case "passed":
 	case "skipped":
-		c.State, c.Output, c.ExpectedFailure = Skipped, tidy(message), strings.HasPrefix(message, "XFAIL")
+		c.State, c.Output, c.ExpectedFailure = Skipped, r.tidy(message), strings.HasPrefix(message, "XFAIL")
 	case "failed":
-		c.raise(newIssue(AssertError, message, trace, hint))
+		c.raise(r.newIssue(AssertError, message, trace, hint))
 	case "broken":
-		c.raise(newIssue(errorKind(message), message, trace, hint))
+		c.raise(r.newIssue(errorKind(message), message, trace, hint))
 	default:
-		c.raise(newIssue(SystemError, cmp.Or(message, "the status is "+cmp.Or(r.status, "missing")), trace, hint))
+		c.raise(r.newIssue(SystemError, cmp.Or(message, "the status is "+cmp.Or(r.status, "missing")), trace, hint))
 	}
 	if c.State.Red() {
 		c.explain("")
@@ -103,9 +112,9 @@ func (r *allureReader) id() string {
 			values = append(values, p.Value)
 		}
 	}
-	id := plain(cmp.Or(r.fullName, r.name, r.historyID, "(unnamed)"))
+	id := r.caseID("", cmp.Or(r.fullName, r.name, r.historyID, "(unnamed)"))
 	if len(values) > 0 {
-		id += "[" + shorten(strings.Join(values, ", ")) + "]"
+		id += "[" + r.caseID("", strings.Join(values, ", ")) + "]"
 	}
 	return id
 }

@@ -31,6 +31,7 @@ func Combine(files []File, reruns bool) Tally {
 		t       Tally
 		allure  []*File
 		counted [][]Case
+		keys    []testKey
 	)
 	for i := range files {
 		f := &files[i]
@@ -41,7 +42,7 @@ func Combine(files []File, reruns bool) Tally {
 		if f.Format == Allure {
 			allure = append(allure, f)
 		} else {
-			counted = append(counted, f.Cases)
+			counted, keys = append(counted, f.Cases), f.appendKeys(keys)
 		}
 	}
 	if len(counted) == 0 {
@@ -50,9 +51,9 @@ func Combine(files []File, reruns bool) Tally {
 	}
 	t.Cases = slices.Concat(counted...)
 	if reruns {
-		t.Cases = mergeReruns(t.Cases)
+		t.Cases = mergeReruns(t.Cases, keys)
 	} else {
-		t.Repeated = allPassLater(t.Cases)
+		t.Repeated = allPassLater(t.Cases, keys)
 	}
 	if !anyRed(t.Cases) {
 		t.RunErrors = append(t.RunErrors, asRunErrors(mergeRetries(allure))...)
@@ -86,15 +87,25 @@ func (i Issue) repeats(other Issue) bool {
 	return i.Kind == other.Kind && i.Message == other.Message && i.File == other.File && i.Line == other.Line
 }
 
-// A twin is what the attempts at one case have in common.
-type twin struct{ part, id string }
+// A testKey is what the attempts at one case have in common.
+type testKey struct {
+	part, id string
+	unmasked uint64 // tells apart the IDs that masking made equal
+}
+
+func (f *File) appendKeys(keys []testKey) []testKey {
+	for i := range f.Cases {
+		keys = append(keys, testKey{f.Cases[i].Part, f.Cases[i].ID, f.maskedIDs[i]})
+	}
+	return keys
+}
 
 // mergeReruns works in place.
-func mergeReruns(cases []Case) []Case {
-	failed := map[twin]int{}
+func mergeReruns(cases []Case, keys []testKey) []Case {
+	failed := map[testKey]int{}
 	merged := cases[:0]
-	for _, c := range cases {
-		key := twin{c.Part, c.ID}
+	for n, c := range cases {
+		key := keys[n]
 		if i, ok := failed[key]; ok {
 			merged[i] = c.after(merged[i])
 			continue
@@ -107,14 +118,14 @@ func mergeReruns(cases []Case) []Case {
 	return merged
 }
 
-// allPassLater reports whether there are red cases, and a passing twin follows each.
-func allPassLater(cases []Case) bool {
-	waiting := map[twin]bool{}
+// allPassLater reports whether there are red cases, and each passes later.
+func allPassLater(cases []Case, keys []testKey) bool {
+	waiting := map[testKey]bool{}
 	for i := range cases {
 		if c := &cases[i]; c.State.Red() {
-			waiting[twin{c.Part, c.ID}] = true
+			waiting[keys[i]] = true
 		} else if c.State == Passed {
-			delete(waiting, twin{c.Part, c.ID})
+			delete(waiting, keys[i])
 		}
 	}
 	return len(waiting) == 0 && anyRed(cases)
@@ -163,7 +174,7 @@ func asRunErrors(cases []Case) (issues []Issue) {
 		if len(c.Issues) > 0 {
 			issue = c.Issues[0]
 		}
-		issue.Message = shorten(c.ID + " is red in the Allure results only: " + issue.Message)
+		issue.Message = cutMessage(c.ID + " is red in the Allure results only: " + issue.Message)
 		issues = append(issues, issue)
 	}
 	return issues

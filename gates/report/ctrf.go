@@ -10,9 +10,9 @@ import (
 // ctrfReader reads the Common Test Report Format.
 type ctrfReader struct {
 	*jsonWalker
-	cases      []Case
-	recognised bool
-	hasTests   bool
+	cases    []Case
+	isCTRF   bool
+	hasTests bool
 }
 
 type ctrfTest struct {
@@ -53,13 +53,16 @@ func (l *stringList) UnmarshalJSON(data []byte) error {
 
 var errNoCTRFTests = errors.New("the report has no list at results.tests")
 
-// member reads the value of a top-level key, if that key is one of CTRF's.
+func newCTRFReader(w *jsonWalker) objectReader { return &ctrfReader{jsonWalker: w} }
+
+func (r *ctrfReader) recognised() bool { return r.isCTRF }
+
 func (r *ctrfReader) member(key string) bool {
 	switch key {
 	case "reportFormat":
 		var format string
 		r.decode(&format)
-		r.recognised = r.recognised || strings.EqualFold(format, "CTRF")
+		r.isCTRF = r.isCTRF || strings.EqualFold(format, "CTRF")
 	case "results":
 		if r.open('{') {
 			r.results()
@@ -73,18 +76,18 @@ func (r *ctrfReader) member(key string) bool {
 func (r *ctrfReader) results() {
 	for key := range r.keys() {
 		if key != "tests" {
-			r.recognised = r.recognised || key == "tool"
+			r.isCTRF = r.isCTRF || key == "tool"
 			r.skip()
 			continue
 		}
 		if !r.open('[') {
 			continue
 		}
-		r.recognised, r.hasTests = true, true
+		r.isCTRF, r.hasTests = true, true
 		for range r.items() {
 			var test ctrfTest
 			r.decode(&test)
-			if r.cases = append(r.cases, test.toCase()); len(r.cases) > maxCases {
+			if r.cases = append(r.cases, r.toCase(&test)); len(r.cases) > maxCases {
 				r.err = errCases
 			}
 		}
@@ -111,32 +114,32 @@ func (r *ctrfReader) finish() File {
 	return File{Class: Whole, Format: CTRF, Cases: r.cases}
 }
 
-func (t *ctrfTest) toCase() Case {
-	c := Case{ID: caseID(strings.Join(t.Suite, " > "), t.Name), State: t.state(), Seconds: sane(t.Duration / 1000)}
+func (r *ctrfReader) toCase(t *ctrfTest) Case {
+	c := Case{ID: r.caseID(strings.Join(t.Suite, " > "), t.Name), State: t.state(), Seconds: sane(t.Duration / 1000)}
 	if t.Browser != "" {
-		c.ID += " [" + t.Browser + "]"
+		c.ID += " [" + r.shortName(t.Browser) + "]"
 	}
 	hint := Hint{File: t.FilePath, Line: max(t.Line, 0)}
 	switch c.State {
 	case Skipped:
-		c.Output = tidy(t.Message)
+		c.Output = r.tidy(t.Message)
 		return c
 	case Passed:
 		for _, a := range t.RetryAttempts {
 			if strings.EqualFold(a.Status, "failed") {
-				c.Issues = append(c.Issues, newIssue(AssertError, a.Message, tidy(a.Trace), hint))
+				c.Issues = append(c.Issues, r.newIssue(AssertError, a.Message, r.tidy(a.Trace), hint))
 			}
 		}
 		if c.Flaky = t.Flaky || t.Retries > 0 || t.Retry > 0 || len(c.Issues) > 0; !c.Flaky {
 			return c
 		}
 	case AssertError:
-		c.raise(newIssue(c.State, t.Message, tidy(t.Trace), hint))
+		c.raise(r.newIssue(c.State, t.Message, r.tidy(t.Trace), hint))
 	default:
 		message := cmp.Or(t.Message, "the status is "+cmp.Or(t.RawStatus, t.Status, "missing"))
-		c.raise(newIssue(c.State, message, tidy(t.Trace), hint))
+		c.raise(r.newIssue(c.State, message, r.tidy(t.Trace), hint))
 	}
-	c.explain(tidy(strings.Join(append(t.Stdout, t.Stderr...), "\n")))
+	c.explain(r.tidy(strings.Join(append(t.Stdout, t.Stderr...), "\n")))
 	return c
 }
 

@@ -19,24 +19,24 @@ func readDotnetFailure(w *xmlWalker) (f dotnetFailure) {
 }
 
 // issue makes an issue of f, with fallback for a message if f is empty.
-func (f dotnetFailure) issue(kind State, fallback string, hint Hint) Issue {
+func (f dotnetFailure) issue(cl cleaner, kind State, fallback string, hint Hint) Issue {
 	if kind == ScriptError {
 		kind = errorKind(f.message)
 	}
 	detail := f.trace
 	if len(f.message) > maxMessage {
-		detail = tidy(f.message + "\n" + f.trace)
+		detail = cl.tidy(f.message + "\n" + f.trace)
 	}
-	return newIssue(kind, cmp.Or(f.message, gist(f.trace), fallback), detail, hint)
+	return cl.newIssue(kind, cmp.Or(f.message, gist(f.trace), fallback), detail, hint)
 }
 
 // toCase makes a case, still without ID and time, that ended in the given state.
-func (f dotnetFailure) toCase(state State, fallback string, hint Hint, output *clip) Case {
+func (f dotnetFailure) toCase(cl cleaner, state State, fallback string, hint Hint, output *clip) Case {
 	c := Case{State: state}
 	switch {
 	case state.Red():
-		c.raise(f.issue(state, fallback, hint))
-		c.explain(output.String())
+		c.raise(f.issue(cl, state, fallback, hint))
+		c.explain(cl.textOf(output))
 	case state == Skipped:
 		c.Output = f.message
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // caseID joins a test's name to its class, unless the name holds the class already.
-func caseID(class, name string) string {
-	class, name = plain(class), plain(name)
+func (cl cleaner) caseID(class, name string) string {
+	class, name = cl.plainName(class), cl.plainName(name)
 	after, prefixed := strings.CutPrefix(name, class)
 	before, suffixed := strings.CutSuffix(name, class)
 	switch {
@@ -20,6 +20,15 @@ func caseID(class, name string) string {
 		return name
 	}
 	return class + "::" + name
+}
+
+// plainName is a bounded name without terminal codes. One that holds a secret is left as it is, for seal to mask and then strip.
+func (cl cleaner) plainName(s string) string {
+	s = cl.shortName(s)
+	if stripped := plain(s); stripped == s || cl.mask(s) == s {
+		return stripped
+	}
+	return s
 }
 
 // parseSeconds reads "1.5", "1,5", "1,234.5" and "1.234,5". A time that cannot be read is 0.

@@ -44,6 +44,8 @@ type File struct {
 	RunErrors []Issue `json:"-"`
 
 	attempt attempt // set for an Allure result
+	// maskedIDs holds, by index in Cases, a fingerprint of each ID that masking changed.
+	maskedIDs map[int]uint64
 }
 
 func other() File { return File{Class: Other, Format: NoFormat} }

@@ -9,6 +9,7 @@ import (
 
 // A goPackage is one run of one package's test binary.
 type goPackage struct {
+	cleaner
 	name string
 	open map[string]*goTest
 	// output is what was printed outside any open test.
@@ -67,19 +68,19 @@ func (p *goPackage) end(e *goEvent) Case {
 	} else if t.runs--; t.runs == 0 {
 		delete(p.open, e.Test)
 	}
-	c := Case{ID: caseID(p.name, e.Test), State: Passed, Seconds: sane(e.Elapsed)}
+	c := Case{ID: p.caseID(p.name, e.Test), State: Passed, Seconds: sane(e.Elapsed)}
 	switch e.Action {
 	case "skip":
-		c.State, c.Output = Skipped, t.output.String()
+		c.State, c.Output = Skipped, p.textOf(&t.output)
 	case "fail":
 		p.red = true
 		p.tellParent(e.Test)
-		output := t.output.String()
+		output := p.textOf(&t.output)
 		message := goMessage(output)
 		if message == "" && t.failedSubtest != "" {
 			message = "its subtest " + t.failedSubtest + " failed"
 		}
-		c.raise(newIssue(AssertError, cmp.Or(message, "the test failed without a message"), output, Hint{Scope: p.name}))
+		c.raise(p.newIssue(AssertError, cmp.Or(message, "the test failed without a message"), output, Hint{Scope: p.name}))
 	}
 	return c
 }
@@ -99,7 +100,7 @@ func (p *goPackage) unfinished() (cases []Case) {
 	byOrder := func(a, b *goTest) int { return a.order - b.order }
 	for _, t := range slices.SortedFunc(maps.Values(p.open), byOrder) {
 		p.red = true
-		output := cmp.Or(t.output.String(), p.output.String())
+		output := cmp.Or(p.textOf(&t.output), p.textOf(&p.output))
 		kind, message := SystemError, "the test started and never ended"
 		if p.timeout != "" {
 			kind, message = TimeoutError, p.timeout
@@ -109,8 +110,8 @@ func (p *goPackage) unfinished() (cases []Case) {
 			message += "; go test reports no end for a benchmark that passes, so run benchmarks without -json"
 		}
 		for range t.runs {
-			issue := newIssue(kind, message, output, Hint{Scope: p.name})
-			cases = append(cases, Case{ID: caseID(p.name, t.name), State: kind, Issues: []Issue{issue}})
+			issue := p.newIssue(kind, message, output, Hint{Scope: p.name})
+			cases = append(cases, Case{ID: p.caseID(p.name, t.name), State: kind, Issues: []Issue{issue}})
 		}
 	}
 	return cases
@@ -118,7 +119,7 @@ func (p *goPackage) unfinished() (cases []Case) {
 
 // failure is the run error of a package that failed although none of its tests did.
 func (p *goPackage) failure() Issue {
-	output := p.output.String()
+	output := p.textOf(&p.output)
 	kind, message := ScriptError, p.title()+" failed outside its tests"
 	if p.timeout != "" {
 		kind = TimeoutError
@@ -126,7 +127,7 @@ func (p *goPackage) failure() Issue {
 	if reason := cmp.Or(p.timeout, goMessage(output)); reason != "" {
 		message += ": " + reason
 	}
-	return newIssue(kind, message, output, Hint{Scope: p.name})
+	return p.newIssue(kind, message, output, Hint{Scope: p.name})
 }
 
 // goMessage picks from a test's output what says why it failed: a crash, or else

@@ -38,6 +38,7 @@ var (
 
 // goReader follows the interleaved events of the packages in a stream.
 type goReader struct {
+	cleaner
 	cases     []Case
 	runErrors []Issue
 	cached    bool
@@ -49,10 +50,12 @@ type goReader struct {
 	loose   clip             // lines that are no events: before Go 1.24, the compiler's output
 }
 
+func isGoTestStart(head []byte) bool { return head[0] == '{' && goEventLine.Match(head) }
+
 // readGoTest reads any text that is neither XML nor one JSON object. It is a Go stream if a line of it is an event.
-func readGoTest(text io.Reader) File {
-	g := goReader{running: map[string]*goPackage{}, builds: map[string]*clip{}, broken: map[string]bool{}}
-	err := g.lines(text)
+func readGoTest(in input) File {
+	g := goReader{cleaner: in.cleaner, running: map[string]*goPackage{}, builds: map[string]*clip{}, broken: map[string]bool{}}
+	err := g.lines(in.text)
 	switch {
 	case g.events == 0 && errors.Is(err, errCutOff):
 		return malformed(NoFormat, err)
@@ -124,7 +127,7 @@ func (g *goReader) plainLine(line []byte) {
 		return
 	}
 	if m := goBuildLine.FindSubmatch(line); m != nil {
-		g.buildFailed(string(m[1]), g.loose.String())
+		g.buildFailed(string(m[1]), g.textOf(&g.loose))
 		g.loose.reset()
 	}
 }
@@ -138,7 +141,7 @@ func (g *goReader) event(e *goEvent) {
 		}
 		g.builds[e.ImportPath].write([]byte(e.Output))
 	case "build-fail":
-		g.buildFailed(e.ImportPath, cmp.Or(g.builds[e.ImportPath], new(clip)).String())
+		g.buildFailed(e.ImportPath, g.textOf(cmp.Or(g.builds[e.ImportPath], new(clip))))
 		delete(g.builds, e.ImportPath)
 	case "start":
 		if p := g.running[e.Package]; p != nil {
@@ -161,7 +164,7 @@ func (g *goReader) event(e *goEvent) {
 
 func (g *goReader) pkg(name string) *goPackage {
 	if g.running[name] == nil {
-		g.running[name] = &goPackage{name: name, open: map[string]*goTest{}}
+		g.running[name] = &goPackage{cleaner: g.cleaner, name: name, open: map[string]*goTest{}}
 	}
 	return g.running[name]
 }
@@ -176,7 +179,7 @@ func (g *goReader) buildFailed(importPath, output string) {
 			break
 		}
 	}
-	g.runErrors = append(g.runErrors, newIssue(ScriptError, message, output, Hint{Scope: name}))
+	g.runErrors = append(g.runErrors, g.newIssue(ScriptError, message, output, Hint{Scope: name}))
 }
 
 func (g *goReader) endPackage(p *goPackage, e *goEvent) {
@@ -191,7 +194,7 @@ func (g *goReader) abandon(p *goPackage) {
 	g.close(p)
 	if !p.red {
 		message := "the stream ends before " + p.title() + " does, so more tests may have been due"
-		g.runErrors = append(g.runErrors, newIssue(SystemError, message, p.output.String(), Hint{Scope: p.name}))
+		g.runErrors = append(g.runErrors, g.newIssue(SystemError, message, g.textOf(&p.output), Hint{Scope: p.name}))
 	}
 }
 

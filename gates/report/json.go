@@ -12,9 +12,16 @@ import (
 // A jsonWalker steps through a stream of JSON, holding one value at a time.
 // Its first error sticks and ends every loop.
 type jsonWalker struct {
-	decoder *json.Decoder
-	piece   *fuse
-	err     error
+	cleaner
+	fileName string
+	decoder  *json.Decoder
+	piece    *fuse
+	err      error
+}
+
+func newJSONWalker(in input) *jsonWalker {
+	piece := newPieceFuse(in.text)
+	return &jsonWalker{cleaner: in.cleaner, fileName: in.name, decoder: json.NewDecoder(piece), piece: piece}
 }
 
 func (w *jsonWalker) fail(err error) {
@@ -118,13 +125,21 @@ var openingKeys = []string{
 
 var errGoEventLines = errors.New("the events of go test -json are not whole, one to a line")
 
-// readJSON reads a file that starts with an object.
-func readJSON(name string, text io.Reader) File {
-	piece := newPieceFuse(text)
-	w := &jsonWalker{decoder: json.NewDecoder(piece), piece: piece}
+// An objectReader reads a format that is one JSON object.
+type objectReader interface {
+	// member reads the value of a top-level key and returns true, if the key is one of the format's.
+	member(key string) bool
+	// recognised reports whether the members so far show the format.
+	recognised() bool
+	// finish is called on a recognised file once the object has ended, or broken.
+	finish() File
+}
+
+// readJSONObject reads a file that starts with an object. Each key goes to the first reader that takes it.
+func readJSONObject(in input) File {
+	w := newJSONWalker(in)
 	var (
-		ctrf    = ctrfReader{jsonWalker: w}
-		allure  = allureReader{jsonWalker: w}
+		readers = objectReaders(w)
 		goEvent bool
 		foreign bool // there is a key that no report starts with
 	)
@@ -132,7 +147,7 @@ func readJSON(name string, text io.Reader) File {
 	for key := range w.keys() {
 		foreign = foreign || !slices.Contains(openingKeys, key)
 		switch {
-		case ctrf.member(key), isAllureResult(name) && allure.member(key):
+		case slices.ContainsFunc(readers, func(r objectReader) bool { return r.member(key) }):
 		case key == "Action":
 			var action goAction
 			w.decode(&action)
@@ -141,13 +156,14 @@ func readJSON(name string, text io.Reader) File {
 			w.skip()
 		}
 	}
+	if i := slices.IndexFunc(readers, objectReader.recognised); i >= 0 {
+		return readers[i].finish()
+	}
 	switch {
-	case ctrf.recognised:
-		return ctrf.finish()
 	case goEvent:
 		return malformed(GoTest, errGoEventLines)
-	case isAllureResult(name) && (allure.recognised || !foreign || w.err != nil):
-		return allure.finish()
+	case isAllureResult(in.name) && !foreign:
+		return malformed(Allure, errNoAllureResult)
 	case errors.Is(w.err, errCutOff) && !foreign:
 		return malformed(NoFormat, w.err)
 	case errors.Is(w.err, errCutOff):

@@ -27,13 +27,17 @@ type hostSpan struct {
 	host string
 }
 
+func isJUnitRoot(root element) bool {
+	return (root.name() == "testsuites" || root.name() == "testsuite") && !inNamespace(root, "check.sourceforge.net")
+}
+
 func readJUnit(x *xmlReport, root element) {
 	j := junitReader{xmlReport: x, failed: map[string]int{}}
 	j.suite(root, junitSuite{})
 	j.tellHostsApart()
 	flaky := slices.ContainsFunc(j.cases, func(c Case) bool { return c.Flaky })
 	if j.header != "" && !flaky && len(j.runErrors)+len(j.claims) == 0 {
-		j.claims = append(j.claims, newIssue(ScriptError, j.header, "", Hint{}))
+		j.claims = append(j.claims, j.newIssue(ScriptError, j.header, "", Hint{}))
 	}
 }
 
@@ -52,7 +56,7 @@ func (j *junitReader) suite(e element, s junitSuite) {
 		switch child.name() {
 		case "error", "failure":
 			issue := j.issue(child, Hint{Scope: s.name, File: s.file})
-			issue.Message = cmp.Or(issue.Message, shorten("the suite "+s.name+" failed outside its tests"))
+			issue.Message = cmp.Or(issue.Message, j.shorten("the suite "+s.name+" failed outside its tests"))
 			j.runErrors = append(j.runErrors, issue)
 		case "system-out":
 			j.cached = goCachedLine.MatchString(j.text()) || j.cached
@@ -102,7 +106,7 @@ func (j *junitReader) testcase(e element, s junitSuite) {
 		class = s.name
 	}
 	c := j.outcome(e, body, hint)
-	c.ID, c.Seconds = caseID(class, name), parseSeconds(e.attr("time"))
+	c.ID, c.Seconds = j.caseID(class, name), parseSeconds(e.attr("time"))
 	switch {
 	case len(j.cases) > before: // a group of cases, and none itself
 		if c.State.Red() {
@@ -127,7 +131,7 @@ func (j *junitReader) body(s junitSuite, hint Hint) (b junitBody) {
 		case "skipped":
 			kind := child.word("type")
 			b.skipped, b.xfail = true, strings.HasSuffix(kind, "xfail") || kind == "expectedfailure"
-			b.reason = cmp.Or(tidy(child.attr("message")), j.text())
+			b.reason = cmp.Or(j.tidy(child.attr("message")), j.text())
 		case "system-out", "system-err":
 			j.output.endLine()
 			j.copyText(&j.output)
@@ -165,7 +169,7 @@ func (j *junitReader) outcome(e element, b junitBody, hint Hint) Case {
 	case "notrun":
 		reason := strings.ToLower(b.reason)
 		if slices.ContainsFunc(ctestCouldNotStart, func(s string) bool { return strings.HasPrefix(reason, s) }) {
-			c.raise(newIssue(SystemError, b.reason, "", hint))
+			c.raise(j.newIssue(SystemError, b.reason, "", hint))
 		}
 		b.skipped = true
 	case "disabled", "skipped", "skip", "ignored", "pending":
@@ -173,12 +177,12 @@ func (j *junitReader) outcome(e element, b junitBody, hint Hint) Case {
 	}
 	switch {
 	case c.State.Red():
-		c.explain(j.output.String())
+		c.explain(j.textOf(&j.output))
 	case b.skipped || result == "skipped" || result == "suppressed":
 		c.State, c.ExpectedFailure, c.Output = Skipped, b.xfail, b.reason
 	case len(b.earlier) > 0:
 		c.Flaky, c.Issues = true, b.earlier
-		c.explain(j.output.String())
+		c.explain(j.textOf(&j.output))
 	}
 	return c
 }
@@ -209,7 +213,7 @@ func (j *junitReader) issue(e element, hint Hint) Issue {
 	if file := e.attr("file"); file != "" {
 		hint.File, hint.Line, hint.Exact = file, e.number("line"), true
 	}
-	return junitIssue(e, j.text(), hint)
+	return j.newFailure(e, j.text(), hint)
 }
 
 // attempt reads a flakyFailure or a flakyError, whose trace is its text or a child.
@@ -222,16 +226,16 @@ func (j *junitReader) attempt(e element, hint Hint) Issue {
 			trace.write(text)
 		}
 	})
-	return junitIssue(e, trace.String(), hint)
+	return j.newFailure(e, j.textOf(&trace), hint)
 }
 
-func junitIssue(e element, detail string, hint Hint) Issue {
+func (j *junitReader) newFailure(e element, detail string, hint Hint) Issue {
 	kind, message := AssertError, e.attr("message")
 	if e.name() == "error" || e.name() == "flakyError" {
 		kind = errorKind(e.attr("type") + ": " + message)
 	}
-	issue := newIssue(kind, message, detail, hint)
-	issue.Message = cmp.Or(issue.Message, shorten(e.attr("type")))
+	issue := j.newIssue(kind, message, detail, hint)
+	issue.Message = cmp.Or(issue.Message, j.shorten(e.attr("type")))
 	return issue
 }
 

@@ -12,10 +12,10 @@ const maxMessageLines = 6
 
 // newIssue makes an issue from what a report gives. The detail is tidy already.
 // Where the message says nothing, the detail's gist stands in for it.
-func newIssue(kind State, message, detail string, hint Hint) Issue {
-	short := shorten(message)
+func (cl cleaner) newIssue(kind State, message, detail string, hint Hint) Issue {
+	short := cl.shorten(message)
 	if detail == "" && len(short) > maxMessage {
-		detail = tidy(message)
+		detail = cl.tidy(message)
 	}
 	if vague(short) {
 		short = cmp.Or(gist(detail), short)
@@ -41,7 +41,7 @@ func vague(message string) bool {
 		func(s string) bool { return strings.EqualFold(s, message) })
 }
 
-// gist is the part of a trace that says what went wrong.
+// gist is the part of a tidy trace that says what went wrong.
 func gist(trace string) string {
 	if strings.HasPrefix(trace, "Traceback (most recent call last)") {
 		trace = trace[max(0, strings.LastIndex(trace, "\n  ")):] // the last frame, and then the exception
@@ -57,7 +57,7 @@ func gist(trace string) string {
 			lines = append(lines, line)
 		}
 	}
-	return shorten(strings.Join(lines, "\n"))
+	return cutMessage(strings.Join(lines, "\n"))
 }
 
 // endsMessage reports whether a line starts a stack trace, or a runner's next topic.
@@ -77,7 +77,7 @@ func complaint(output string) string {
 			return gist(output[at[0]:])
 		}
 	}
-	return shorten(output[strings.LastIndexByte(output, '\n')+1:])
+	return cutMessage(output[strings.LastIndexByte(output, '\n')+1:])
 }
 
 var deadline = regexp.MustCompile(`(?i)TestTimedOut|ThreadTimeout|timed out after|test timed out|^timeout:|exceeded (?:execution )?timeout`)

@@ -16,7 +16,7 @@ type nunitReader struct {
 	results bool
 }
 
-func readNUnit2(x *xmlReport) {
+func readNUnit2(x *xmlReport, _ element) {
 	n := nunitReader{xmlReport: x, state: nunit2State, failed: func(_ element, hasFailure bool) bool { return hasFailure }}
 	n.suite(element{})
 }
@@ -49,7 +49,7 @@ func (n *nunitReader) suite(e element) {
 	// A failure shows on every suite above it, and the innermost tells most.
 	if n.failed(e, hasFailure) && len(n.claims) == claims {
 		name := cmp.Or(e.attr("fullname"), e.attr("name"), "the run")
-		n.claims = append(n.claims, failure.issue(ScriptError, name+" failed, but no case in it did", Hint{Scope: name}))
+		n.claims = append(n.claims, failure.issue(n.cleaner, ScriptError, name+" failed, but no case in it did", Hint{Scope: name}))
 	}
 }
 
@@ -76,14 +76,14 @@ func (n *nunitReader) testCase(e, suite element) {
 	name := cmp.Or(e.attr("fullname"), e.attr("name"))
 	hint := Hint{Scope: cmp.Or(e.attr("classname"), suite.attr("fullname"), name)}
 	fallback := "the result is " + cmp.Or(e.attr("label"), e.attr("result"), "missing")
-	c := failure.toCase(state, fallback, hint, &n.output)
+	c := failure.toCase(n.cleaner, state, fallback, hint, &n.output)
 	if state == AssertError && len(assertions) > 1 { // Assert.Multiple, which the failure only sums up
 		c.Issues = nil
 		for _, a := range assertions {
-			c.raise(a.issue(AssertError, fallback, hint))
+			c.raise(a.issue(n.cleaner, AssertError, fallback, hint))
 		}
 	}
-	c.ID, c.Seconds = plain(name), parseSeconds(cmp.Or(e.attr("duration"), e.attr("time")))
+	c.ID, c.Seconds = n.caseID("", name), parseSeconds(cmp.Or(e.attr("duration"), e.attr("time")))
 	n.add(c)
 }
 

@@ -47,17 +47,35 @@ var (
 // is cut to 1 KiB; Issue.Detail and Case.Output keep the first and the last 8 KiB.
 //
 // Read is safe for concurrent use.
-func Read(path string, r io.Reader) File {
-	src := &source{r: r}
-	f := read(baseName(path), src)
+func Read(path string, r io.Reader) File { return ReadMasked(path, r, nil) }
+
+// ReadMasked is [Read] for a report that may hold secrets. Every ID, message, detail, output and
+// problem goes through mask before it is cut, so that no part of a secret of up to 128 KiB is left.
+// Masking changes no count, here or in [Combine]. A text may go through mask more than once.
+// The path and the hints are not masked. A nil mask hides nothing.
+func ReadMasked(path string, content io.Reader, mask func(string) string) File {
+	if mask == nil {
+		mask = func(s string) string { return s }
+	}
+	src, cl := &source{r: content}, cleaner{mask}
+	f := read(baseName(path), src, cl)
 	if src.err != nil {
 		f = malformed(f.Format, src.err)
 	}
 	f.Path = path
+	cl.seal(&f)
 	return f
 }
 
-func read(name string, r io.Reader) File {
+// An input is a file as a format's reader gets it.
+type input struct {
+	cleaner
+	name string    // without its directory
+	text io.Reader // in UTF-8, from the first character that is not white space
+	head []byte    // the start of text, never empty
+}
+
+func read(name string, r io.Reader, cl cleaner) File {
 	if isAllureAttachment(name) {
 		return noEvidence() // even if it is a report: a test handled it, and no runner wrote it
 	}
@@ -71,7 +89,7 @@ func read(name string, r io.Reader) File {
 	skipSpace(text)
 	head, _ := text.Peek(headSize)
 	head = bytes.Clone(head)
-	return settle(name, head, readText(name, head, text))
+	return settle(name, head, readText(input{cleaner: cl, name: name, text: text, head: head}))
 }
 
 var (
@@ -85,20 +103,21 @@ var (
 // debris is what stands at the end of a file cut within a character, or padded by a crash.
 const debris = "\ufffd\x00"
 
-// readText hands the text, which starts with head, to the reader for its syntax.
-func readText(name string, head []byte, text io.Reader) File {
+// readText reads a file, unless it is plain that no reader can.
+func readText(in input) File {
 	switch {
-	case len(bytes.Trim(head, debris)) == 0:
+	case len(bytes.Trim(in.head, debris)) == 0:
 		return noEvidence()
-	case bareUTF16.Match(head):
+	case bareUTF16.Match(in.head):
 		return malformed(NoFormat, errNoBOM)
-	case head[0] == '<':
-		return readXML(head, text)
-	case head[0] == '{' && !goEventLine.Match(head):
-		return readJSON(name, text)
 	}
-	f := readGoTest(text)
-	if f.Class == Other && buriedReport.Match(head) {
+	return readContent(in)
+}
+
+// readOtherText reads a file whose start shows no format. Go's events may yet follow, or a report that was printed into a log.
+func readOtherText(in input) File {
+	f := readGoTest(in)
+	if f.Class == Other && buriedReport.Match(in.head) {
 		return malformed(NoFormat, errBuried)
 	}
 	return f

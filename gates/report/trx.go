@@ -14,7 +14,11 @@ type trxReader struct {
 	classes map[string]string
 }
 
-func readTRX(x *xmlReport) {
+func isTRXRoot(root element) bool {
+	return root.name() == "TestRun" && inNamespace(root, "microsoft.com/schemas/VisualStudio/TeamTest")
+}
+
+func readTRX(x *xmlReport, _ element) {
 	t := trxReader{xmlReport: x, classes: map[string]string{}}
 	for e := range t.children() {
 		switch e.name() {
@@ -30,7 +34,7 @@ func readTRX(x *xmlReport) {
 	}
 	for i := range t.cases {
 		c, class := &t.cases[i], t.classes[t.testIDs[i]]
-		c.ID = caseID(class, c.ID)
+		c.ID = t.caseID(class, c.ID)
 		for k := range c.Issues {
 			c.Issues[k].Hint.Scope = class
 		}
@@ -64,7 +68,7 @@ func (t *trxReader) result(e element, parentName, parentID string) {
 			failure = t.readOutput()
 		}
 	}
-	c := failure.toCase(trxState(e.word("outcome")), "the outcome is "+cmp.Or(e.attr("outcome"), "missing"), Hint{}, &t.output)
+	c := failure.toCase(t.cleaner, trxState(e.word("outcome")), "the outcome is "+cmp.Or(e.attr("outcome"), "missing"), Hint{}, &t.output)
 	if len(t.cases) > before {
 		if trxFailed(e.word("outcome")) {
 			t.claims = append(t.claims, c.Issues...)
@@ -102,9 +106,9 @@ func (t *trxReader) summary(e element) {
 		}
 	}
 	if outcome := e.word("outcome"); trxFailed(outcome) {
-		detail := tidy(strings.Join(reasons, "\n"))
+		detail := t.tidy(strings.Join(reasons, "\n"))
 		message := cmp.Or(gist(detail), "the run's outcome is "+e.attr("outcome")+", but no case in it failed")
-		t.claims = append(t.claims, newIssue(worse(trxState(outcome), ScriptError), message, detail, Hint{}))
+		t.claims = append(t.claims, t.newIssue(worse(trxState(outcome), ScriptError), message, detail, Hint{}))
 	}
 }
 

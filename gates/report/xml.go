@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // An xmlReport gathers what one XML document holds.
@@ -34,66 +32,31 @@ func (x *xmlReport) add(c Case) {
 	x.cases = append(x.cases, c)
 }
 
-func (x *xmlReport) read(format Format, root element) {
-	switch format {
-	case JUnit:
-		readJUnit(x, root)
-	case TRX:
-		readTRX(x)
-	case XUnit:
-		readXUnit(x)
-	case NUnit2:
-		readNUnit2(x)
-	case NUnit3:
-		readNUnit3(x, root)
-	}
+func (x *xmlReport) read(f format, root element) {
+	f.readXML(x, root)
 	if !anyRed(x.cases) {
 		x.runErrors = append(x.runErrors, x.claims...)
 	}
 }
 
-// formatOf tells a format by its root element, some of whose names unrelated formats use too.
-func formatOf(root element) Format {
-	in := func(namespace string) bool { return strings.Contains(root.namespace(), namespace) }
-	switch root.name() {
-	case "testsuites", "testsuite":
-		if !in("check.sourceforge.net") {
-			return JUnit
-		}
-	case "TestRun":
-		if in("microsoft.com/schemas/VisualStudio/TeamTest") {
-			return TRX
-		}
-	case "assemblies", "assembly":
-		if !in("maven.apache.org") && !in("schemas-microsoft-com:asm") {
-			return XUnit
-		}
-	case "test-results":
-		return NUnit2
-	case "test-run":
-		return NUnit3
-	}
-	return NoFormat
-}
-
-// readXML reads every document in the text, which starts with head.
-func readXML(head []byte, text io.Reader) File {
-	w := &xmlWalker{xmlScanner: newXMLScanner(text)}
+// readXML reads every document in the input.
+func readXML(in input) File {
+	w := &xmlWalker{xmlScanner: newXMLScanner(in.text), cleaner: in.cleaner}
 	root, ok := nextRoot(w)
 	switch {
 	case !ok:
-		return withoutRoot(head, w.err)
+		return withoutRoot(in.head, w.err)
 	case slices.Contains(silentRoots, root.name()):
 		return noEvidence()
-	case formatOf(root) == NoFormat:
+	case xmlFormat(root).name == NoFormat:
 		return other()
 	}
-	f := File{Class: Whole, Format: formatOf(root)}
+	f := File{Class: Whole, Format: xmlFormat(root).name}
 	ran := false
 	for ; ok; root, ok = nextRoot(w) {
-		format := formatOf(root)
-		if format == NoFormat {
-			return malformed(f.Format, fmt.Errorf("the report is followed by <%s>, which is no report", shorten(root.name())))
+		format := xmlFormat(root)
+		if format.name == NoFormat {
+			return malformed(f.Format, fmt.Errorf("the report is followed by <%s>, which is no report", root.name()))
 		}
 		x := xmlReport{xmlWalker: w}
 		if x.read(format, root); x.listing {
@@ -152,7 +115,7 @@ func withoutRoot(head []byte, err error) File {
 	format := NoFormat
 	tag := firstTag.FindSubmatch(head)
 	if tag != nil {
-		format = formatOf(element{tag: string(tag[1]), attrs: []attribute{{"xmlns", string(tag[2])}}})
+		format = xmlFormat(element{tag: string(tag[1]), attrs: []attribute{{"xmlns", string(tag[2])}}}).name
 	}
 	foreign := tag != nil || !bytes.HasPrefix(head, []byte("<?xml"))
 	if format == NoFormat && foreign && !errors.Is(err, errCutOff) {

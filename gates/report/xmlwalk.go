@@ -6,6 +6,7 @@ import "iter"
 // sticks and ends every loop, so a format's reader need not check for any.
 type xmlWalker struct {
 	*xmlScanner
+	cleaner
 	scratch clip
 }
 
@@ -46,5 +47,5 @@ func (w *xmlWalker) copyText(dst *clip) {
 func (w *xmlWalker) text() string {
 	w.scratch.reset()
 	w.copyText(&w.scratch)
-	return w.scratch.String()
+	return w.textOf(&w.scratch)
 }

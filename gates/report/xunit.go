@@ -2,8 +2,13 @@ package report
 
 import "cmp"
 
+func isXUnitRoot(root element) bool {
+	return (root.name() == "assemblies" || root.name() == "assembly") &&
+		!inNamespace(root, "maven.apache.org") && !inNamespace(root, "schemas-microsoft-com:asm")
+}
+
 // readXUnit reads an element of xUnit.net's format, in any of its three versions, and all within it.
-func readXUnit(x *xmlReport) {
+func readXUnit(x *xmlReport, _ element) {
 	for e := range x.children() {
 		switch e.name() {
 		case "test":
@@ -13,9 +18,9 @@ func readXUnit(x *xmlReport) {
 				x.runErrors = append(x.runErrors, readXUnitError(x, failure))
 			}
 		case "failure": // version 1 has that of a fixture on its class
-			x.claims = append(x.claims, readDotnetFailure(x.xmlWalker).issue(ScriptError, "a test class failed outside its tests", Hint{}))
+			x.claims = append(x.claims, readDotnetFailure(x.xmlWalker).issue(x.cleaner, ScriptError, "a test class failed outside its tests", Hint{}))
 		default:
-			readXUnit(x)
+			readXUnit(x, e)
 		}
 	}
 }
@@ -45,8 +50,8 @@ func readXUnitTest(x *xmlReport, e element) {
 		state = Skipped
 	}
 	hint := Hint{Scope: e.attr("type"), File: e.attr("source-file"), Line: e.number("source-line")}
-	c := failure.toCase(state, "the result is "+cmp.Or(e.attr("result"), "missing"), hint, &output)
-	c.ID, c.Seconds = caseID(e.attr("type"), cmp.Or(e.attr("name"), e.attr("method"))), parseSeconds(e.attr("time"))
+	c := failure.toCase(x.cleaner, state, "the result is "+cmp.Or(e.attr("result"), "missing"), hint, &output)
+	c.ID, c.Seconds = x.caseID(e.attr("type"), cmp.Or(e.attr("name"), e.attr("method"))), parseSeconds(e.attr("time"))
 	x.add(c)
 }
 
@@ -57,5 +62,5 @@ func readXUnitError(x *xmlReport, e element) Issue {
 			failure = readDotnetFailure(x.xmlWalker)
 		}
 	}
-	return failure.issue(ScriptError, "the run failed outside its tests: "+cmp.Or(e.attr("type"), "error"), Hint{Scope: e.attr("name")})
+	return failure.issue(x.cleaner, ScriptError, "the run failed outside its tests: "+cmp.Or(e.attr("type"), "error"), Hint{Scope: e.attr("name")})
 }

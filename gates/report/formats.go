@@ -1,0 +1,77 @@
+package report
+
+import (
+	"bytes"
+	"strings"
+)
+
+// A format is one kind of report: how to tell it by its content, and how to read it. It sets one group of fields.
+type format struct {
+	name Format
+
+	// An XML format is told by its root element. readXML reads one document, whose root has just been opened.
+	isRoot  func(root element) bool
+	readXML func(x *xmlReport, root element)
+
+	// A format that is one JSON object may be told by its keys, wherever in the file they come.
+	object func(w *jsonWalker) objectReader
+
+	// Any other format is told by the start of the file: JSON of any shape, JSON lines, or plain text.
+	isStart func(head []byte) bool
+	read    func(in input) File
+}
+
+// formats holds every supported format. Where two would take a file, the first does.
+var formats = []format{
+	{name: JUnit, isRoot: isJUnitRoot, readXML: readJUnit},
+	{name: TRX, isRoot: isTRXRoot, readXML: readTRX},
+	{name: XUnit, isRoot: isXUnitRoot, readXML: readXUnit},
+	{name: NUnit2, isRoot: rootNamed("test-results"), readXML: readNUnit2},
+	{name: NUnit3, isRoot: rootNamed("test-run"), readXML: readNUnit3},
+	{name: CTRF, object: newCTRFReader},
+	{name: Allure, object: newAllureReader},
+	{name: GoTest, isStart: isGoTestStart, read: readGoTest},
+}
+
+// readContent hands the input to the reader of its format.
+func readContent(in input) File {
+	for _, f := range formats {
+		if f.isStart != nil && f.isStart(in.head) {
+			return f.read(in)
+		}
+	}
+	switch {
+	case bytes.HasPrefix(in.head, []byte("<")):
+		return readXML(in)
+	case bytes.HasPrefix(in.head, []byte("{")):
+		return readJSONObject(in)
+	}
+	return readOtherText(in)
+}
+
+// xmlFormat returns the format with this root element. If there is none, its name is NoFormat.
+func xmlFormat(root element) format {
+	for _, f := range formats {
+		if f.isRoot != nil && f.isRoot(root) {
+			return f
+		}
+	}
+	return format{name: NoFormat}
+}
+
+// objectReaders returns a reader for each format that is told by its keys.
+func objectReaders(w *jsonWalker) (readers []objectReader) {
+	for _, f := range formats {
+		if f.object != nil {
+			readers = append(readers, f.object(w))
+		}
+	}
+	return readers
+}
+
+func rootNamed(name string) func(element) bool {
+	return func(root element) bool { return root.name() == name }
+}
+
+// inNamespace tells apart the unrelated formats whose roots have the same name.
+func inNamespace(root element, part string) bool { return strings.Contains(root.namespace(), part) }
