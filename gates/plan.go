@@ -33,6 +33,14 @@ type Gate struct {
 	JUnit string
 	// MinTests is the fewest executed cases that may pass.
 	MinTests int
+	// FindingsFrom lists where a linter writes SARIF or Checkstyle XML, as ResultsFrom does for tests.
+	FindingsFrom []string
+	// FailOn says which findings make the gate red. The default is [FailOnError].
+	FailOn FailOn
+	// Artifacts lists the files to keep whatever the verdict, as ResultsFrom does. They are never evidence.
+	Artifacts []string
+	// Retries is how many more times the runner, or a part, is run after failing tests or a nonzero exit.
+	Retries int
 	// Reruns says that the runner repeats failed tests, so that the last attempt decides.
 	Reruns bool
 	// Args says that the gate takes [Options.Args].
@@ -42,7 +50,27 @@ type Gate struct {
 	// Needs names earlier gates that must have passed.
 	Needs []string
 	Split *Split
+	// Cell is set if the gate is one cell of a matrix.
+	Cell *Cell
 }
+
+// A Cell is one combination of the values of a matrix.
+type Cell struct {
+	// Gate is the name that all the cells share, and Keys are the keys of Values in their written order.
+	Gate   string
+	Keys   []string
+	Values map[string]string
+}
+
+// FailOn is the mildest finding that makes a gate red.
+type FailOn string
+
+// The choices.
+const (
+	FailOnError   FailOn = "error"
+	FailOnWarning FailOn = "warning"
+	FailOnNever   FailOn = "never"
+)
 
 // A Split divides a gate into parts that run apart. It has Files or Discover.
 type Split struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
-// Verdict is the ruling on a gate, on one of its parts, or on a whole run.
+// Verdict is what was decided of a gate, of one of its parts, or of a whole run.
 type Verdict string
 
 // The verdicts, lowest first. All but Passed are red.
@@ -51,6 +51,8 @@ const (
 	ReasonNoResults    Reason = "no_results"
 	ReasonNoTests      Reason = "no_tests"
 	ReasonTooFewTests  Reason = "too_few_tests"
+	ReasonFindings     Reason = "findings"
+	ReasonFailFast     Reason = "fail_fast"
 )
 
 // Evidence says what a verdict rests on.
@@ -59,11 +61,12 @@ type Evidence string
 // The kinds of evidence.
 const (
 	Counted    Evidence = "counted"   // test cases in reports that this run wrote
+	Linted     Evidence = "findings"  // a linter's findings, and no test
 	Uncounted  Evidence = "uncounted" // files of an unknown format
 	NoEvidence Evidence = "none"      // the exit code alone, if there is one
 )
 
-// A Ruling is a verdict with its grounds.
+// A Ruling is a verdict with what it rests on.
 type Ruling struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  Reason  `json:"reason,omitempty"`
@@ -76,11 +79,27 @@ type Ruling struct {
 	Evidence Evidence      `json:"evidence"`
 	Counts   report.Counts `json:"counts"`
 	Warnings []string      `json:"warnings"`
+	// Attempts is how many times the runner was run. For a split gate, it is the most that a part took.
+	Attempts int `json:"attempts,omitempty"`
 }
+
+// Kind says what a row of a record is about.
+type Kind string
+
+// The kinds of row.
+const (
+	KindGate         Kind = "gate"
+	KindReleaseNotes Kind = "release_notes"
+)
 
 // A Result is all that is known of one gate.
 type Result struct {
 	Name string `json:"name"`
+	Kind Kind   `json:"kind,omitempty"`
+	// Matrix, MatrixGate and MatrixKeys repeat the gate's [Cell].
+	Matrix     map[string]string `json:"matrix,omitempty"`
+	MatrixGate string            `json:"matrix_gate,omitempty"`
+	MatrixKeys []string          `json:"matrix_keys,omitempty"`
 	Ruling
 	// Image is the digest or id that ran, and ImageName is what the plan called it.
 	// Both are empty for a runner on the host.
@@ -97,7 +116,13 @@ type Result struct {
 	RunErrors []report.Issue `json:"run_errors,omitempty"`
 	// LogTail is the end of the log of a red gate that has no failing case to show.
 	LogTail string `json:"log_tail,omitempty"`
-	Files   []File `json:"files,omitempty"`
+	// LogErrors are the first errors of a compiler or linter in the log of a red step that no report explains.
+	// Each names a file of the repository. They have no say in the verdict.
+	LogErrors []report.Issue `json:"log_errors,omitempty"`
+	// Log and Artifacts are the names that the [Store] gave to the whole log and to each artifact.
+	Log       string   `json:"log,omitempty"`
+	Artifacts []string `json:"artifacts,omitempty"`
+	Files     []File   `json:"files,omitempty"`
 	// Ignored names what lay where reports were sought, and was left alone.
 	Ignored []Ignored `json:"ignored,omitempty"`
 

@@ -37,6 +37,8 @@ type Case struct {
 	Seconds         float64 `json:"seconds"`
 	Flaky           bool    `json:"flaky,omitempty"`
 	ExpectedFailure bool    `json:"expected_failure,omitempty"`
+	// Selector is how the runner's command line names a red case, where that is known and differs from ID.
+	Selector string `json:"selector,omitempty"`
 	// Part names the part of a split gate that ran the case.
 	Part string `json:"part,omitempty"`
 	// Issues holds all that went wrong; for a flaky case, in its earlier attempts.

@@ -43,7 +43,7 @@ func (r *Record) Add(row gates.Result) {
 
 // AddNotes puts in the row for a check of the release notes.
 func (r *Record) AddNotes(notes releasenotes.Report, started time.Time) {
-	row := gates.Result{Name: NotesRow, Started: started, Seconds: SecondsSince(started), Cases: []report.Case{}, Ruling: gates.Ruling{
+	row := gates.Result{Name: NotesRow, Kind: gates.KindReleaseNotes, Started: started, Seconds: SecondsSince(started), Cases: []report.Case{}, Ruling: gates.Ruling{
 		Verdict: gates.Failed, Reason: gates.Reason(notes.Reason), Message: notes.Message,
 		Complete: notes.Reason != releasenotes.ReasonNothingToCheck, Evidence: gates.NoEvidence, Warnings: []string{},
 	}}

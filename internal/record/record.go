@@ -30,6 +30,10 @@ type Record struct {
 	Commit   string    `json:"commit"`
 	Manifest string    `json:"manifest_sha256"`
 	Lock     string    `json:"lock_sha256,omitempty"`
+	// File is the manifest, from the top of the repository, or "" for a call that had none.
+	File string `json:"file,omitempty"`
+	// Dirty is true if tracked files differed from Commit when the run began.
+	Dirty bool `json:"dirty,omitempty"`
 	// Selected names the rows that the call set out to rule on.
 	Selected []string `json:"selected"`
 	Shard    *Shard   `json:"shard,omitempty"`
