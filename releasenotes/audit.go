@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // A demand is a number that a section has to name.
@@ -201,9 +203,5 @@ func (d demand) remarks(r *release, p page) string {
 }
 
 func quote(subject string, c *commit) string {
-	const longest = 120
-	if runes := []rune(subject); len(runes) > longest {
-		subject = string(runes[:longest]) + "…"
-	}
-	return fmt.Sprintf(`"%s" (%s)`, subject, c.shortID())
+	return fmt.Sprintf(`"%s" (%s)`, textfmt.Line(subject, 120), c.shortID())
 }

@@ -25,7 +25,7 @@ import (
 func Check(ctx context.Context, dir string, c Config) Report {
 	report := Report{Page: filepath.ToSlash(c.Page), Sections: []Section{}, Findings: []Finding{}}
 	if err := report.fill(ctx, dir, c); err != nil {
-		cause := harmless(err.Error())
+		cause := oneLine(err.Error())
 		report.Reason = ReasonNothingToCheck
 		report.Message = "The release notes could not be checked, because " + cause + "."
 		report.Findings = []Finding{{Kind: KindNothingToCheck, Message: cause}}
@@ -33,12 +33,12 @@ func Check(ctx context.Context, dir string, c Config) Report {
 	}
 
 	for i, f := range report.Findings {
-		report.Findings[i].Message = harmless(f.Message)
+		report.Findings[i].Message = oneLine(f.Message)
 	}
 	if len(report.Findings) > 0 {
 		report.Reason = ReasonNotes
 	}
-	report.Message = harmless(report.sentence())
+	report.Message = oneLine(report.sentence())
 	return report
 }
 

@@ -138,11 +138,24 @@ func TestSettingsOfGitChangeNothing(t *testing.T) {
 	expectEqual(t, r.check(c, pageWithoutTicket), want)
 }
 
-func TestControlCharactersAreEscaped(t *testing.T) {
+func TestOnlyAFinishedCheckIsGreen(t *testing.T) {
+	expectEqual(t, releasenotes.Report{}.Passed(), false)
+
+	// As the first release wrote it into run.json.
+	const stored = `{"message": "CHANGELOG.md agrees with 1 release tag; no section was checked for tickets.",
+		"page": "CHANGELOG.md", "head": "the tag v1.0.0 (4577b76)", "from": "1.0.0", "documented": 1, "tagged": 1,
+		"sections": [{"version": "1.0.0", "line": 1, "range": "v1.0.0", "checked": false, "changes": 0, "excused": 0,
+		"tickets": 0, "named": 0, "unnumbered": 1}], "findings": []}`
+	var report releasenotes.Report
+	must(t, json.Unmarshal([]byte(stored), &report))
+	expectEqual(t, report.Passed(), true)
+}
+
+func TestControlCharactersAreLeftOut(t *testing.T) {
 	r := released(t)
 	r.commit("Mend \x1b[2J\r::error::totals\u202e (#7)")
 	report := r.expect(complete, next(""), lacks("#7")...)
-	expectWords(t, report.String(), `Mend \x1b[2J\r::error::totals\u202e (#7)`)
+	expectWords(t, report.String(), `"Mend ::error::totals (#7)"`)
 	if strings.ContainsAny(report.String()+report.Findings[0].Message, "\x1b\r\u202e") {
 		t.Errorf("a control character came through: %q", report.String())
 	}

@@ -40,6 +40,6 @@ func ExampleCheck() {
 		fmt.Println(f.Line, f.Kind, f.Ticket, f.Subject)
 	}
 	// Output:
-	// false CHANGELOG.md needs mending: 1 ticket not named.
+	// false CHANGELOG.md needs fixing: 1 ticket not named.
 	// 3 missing_ticket si#12 Round the totals, si#12
 }

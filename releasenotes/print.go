@@ -6,18 +6,19 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // String gives the account for people, as lines of plain text: what was compared, a row for each section,
-// each finding as page:line: message, and the verdict. Control characters are written as escapes.
+// each finding as page:line: message, and the verdict. Control characters are left out.
 func (r Report) String() string {
 	var out strings.Builder
-	line := func(text string) { out.WriteString(harmless(text) + "\n") }
+	line := func(text string) { out.WriteString(oneLine(text) + "\n") }
 
 	// Until HEAD is known, no tag has been counted.
 	if r.Head != "" {
-		versions := fmt.Sprintf("%s has %s documented and %d tagged", r.Page, count(r.Documented, "version"), r.Tagged)
+		versions := fmt.Sprintf("%s has %s documented and %d tagged", r.Page, textfmt.Count(r.Documented, "version"), r.Tagged)
 		if r.From != "" {
 			versions += ", from " + r.From + " on"
 		}
@@ -56,7 +57,7 @@ func table(sections []Section) string {
 	fmt.Fprintln(w, "section\trange\tchanges\texcused\ttickets\tnamed\tcommits with no number")
 	for _, s := range sections {
 		if s.Range == "" {
-			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t-\n", harmless(s.Version))
+			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t-\n", oneLine(s.Version))
 			continue
 		}
 		named := strconv.Itoa(s.Named)
@@ -64,7 +65,7 @@ func table(sections []Section) string {
 			named += " (not required)"
 		}
 		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%d\t%s\t%d\n",
-			harmless(s.Version), harmless(s.Range), s.Changes, s.Excused, s.Tickets, named, s.Unnumbered)
+			oneLine(s.Version), oneLine(s.Range), s.Changes, s.Excused, s.Tickets, named, s.Unnumbered)
 	}
 	w.Flush()
 	return out.String()
@@ -73,7 +74,7 @@ func table(sections []Section) string {
 // sentence sums up a check that ran to its end. A green one claims only what was compared.
 func (r Report) sentence() string {
 	if len(r.Findings) > 0 {
-		return fmt.Sprintf("%s needs mending: %s.", r.Page, strings.Join(tally(r.Findings), ", "))
+		return fmt.Sprintf("%s needs fixing: %s.", r.Page, strings.Join(tally(r.Findings), ", "))
 	}
 	var checked bool
 	var tickets, unnumbered int
@@ -82,13 +83,13 @@ func (r Report) sentence() string {
 			checked, tickets, unnumbered = true, tickets+s.Tickets, unnumbered+s.Unnumbered
 		}
 	}
-	text := fmt.Sprintf("%s agrees with %s", r.Page, count(r.Tagged, "release tag"))
+	text := fmt.Sprintf("%s agrees with %s", r.Page, textfmt.Count(r.Tagged, "release tag"))
 	if !checked {
 		return text + "; no section was checked for tickets."
 	}
-	text += fmt.Sprintf(" and names %d of %s", tickets, count(tickets, "ticket"))
+	text += fmt.Sprintf(" and names %d of %s", tickets, textfmt.Count(tickets, "ticket"))
 	if unnumbered > 0 {
-		text += fmt.Sprintf("; %s had no number to check", count(unnumbered, "commit"))
+		text += fmt.Sprintf("; %s had no number to check", textfmt.Count(unnumbered, "commit"))
 	}
 	return text + "."
 }
@@ -101,7 +102,7 @@ func tally(findings []Finding) []string {
 	var parts []string
 	add := func(kind Kind, noun, trouble string) {
 		if counts[kind] > 0 {
-			parts = append(parts, count(counts[kind], noun)+" "+trouble)
+			parts = append(parts, textfmt.Count(counts[kind], noun)+" "+trouble)
 		}
 	}
 	add(KindMissingSection, "release", "with no section")
@@ -112,22 +113,5 @@ func tally(findings []Finding) []string {
 	return parts
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// harmless escapes the characters that could end a line, drive a terminal or reorder the text around them.
-func harmless(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+// oneLine makes text from commits, tags and the page safe to print.
+func oneLine(text string) string { return textfmt.Line(text, 4000) }

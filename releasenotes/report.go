@@ -29,8 +29,8 @@ type Report struct {
 	Findings   []Finding `json:"findings"`
 }
 
-// Passed reports whether the check is green.
-func (r Report) Passed() bool { return r.Reason == "" }
+// Passed reports whether the check is green: it read the history, and found nothing wrong. The zero Report is not.
+func (r Report) Passed() bool { return r.Reason == "" && r.Head != "" }
 
 // A Section is one version on the page, with the stretch of history that it answers for.
 type Section struct {
@@ -62,7 +62,7 @@ const (
 	KindNothingToCheck   Kind = "nothing_to_check"  // the settings, the page or the checkout allow no comparison
 )
 
-// A Finding is one thing to mend.
+// A Finding is one thing to fix.
 type Finding struct {
 	Kind Kind `json:"kind"`
 	// Line is the line of the heading concerned, or 0 if the page has none to point at.
