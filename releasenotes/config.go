@@ -25,9 +25,31 @@ type Config struct {
 	// IgnoreSubjects and IgnoreAuthors pick the commits that need no mention. Each is a regular expression
 	// that also matches where it occurs literally. A word in square brackets is never a character class.
 	IgnoreSubjects, IgnoreAuthors []string
+	// Paths holds the folders and globs of the product, relative to the folder given to Check. One that
+	// begins with ! excludes. A change that touches none of the product needs no mention.
+	Paths []string
+	// Written says when entries are added to the page. Empty means PerChange.
+	Written Written
+	// Fragments is the folder in which unreleased entries wait as files, relative to the folder given to
+	// Check, or NoFragments. Empty means the folder that towncrier or changesets is set up with, if any.
+	Fragments string
+	// Except lists exact versions and tickets, such as 2.1.0 and #1323, whose findings are dropped.
+	Except []string
 	// PullRequest is the number of the pull request whose temporary merge HEAD is, or 0 if it is not known.
 	PullRequest int
 }
+
+// Written says when a project adds entries to its page.
+type Written string
+
+// The values of Config.Written.
+const (
+	PerChange Written = "per-change" // each change brings its entry
+	AtRelease Written = "at-release" // a section is written, or generated, when its release is prepared
+)
+
+// NoFragments is the value of Config.Fragments for which no file stands in for an entry.
+const NoFragments = "none"
 
 // A Fault is a setting that cannot be used.
 type Fault struct {

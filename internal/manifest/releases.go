@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	releasesKeys = []string{"page", "from", "complete_from", "tag_prefix", "ticket_pattern", "ignore"}
+	releasesKeys = []string{"page", "from", "complete_from", "tag_prefix", "ticket_pattern", "ignore", "paths", "written", "fragments", "except"}
 	ignoreKeys   = []string{"subjects", "authors"}
 )
 
@@ -17,9 +17,12 @@ func (l *loader) releases(v value) {
 	}
 	m := v.fields(releasesKeys...)
 	c := &releasenotes.Config{
-		Page: m.require("page", "name the page of release notes, such as CHANGELOG.md").local(),
+		Page: l.notesPage(m.get("page")),
 		From: m.get("from").text(), CompleteFrom: m.get("complete_from").text(),
 		TagPrefix: m.get("tag_prefix").text(), TicketPattern: m.get("ticket_pattern").text(),
+		Paths: each(m.get("paths").several(), value.text), Except: each(m.get("except").several(), value.text),
+		Written:   releasenotes.Written(m.get("written").oneOf(string(releasenotes.PerChange), string(releasenotes.AtRelease))),
+		Fragments: m.get("fragments").local(),
 	}
 	if ignore := m.get("ignore"); ignore.is(yaml.MappingNode) {
 		by := ignore.fields(ignoreKeys...)
@@ -32,4 +35,16 @@ func (l *loader) releases(v value) {
 		l.relay("releases."+f.Key, f.Message)
 	}
 	l.m.Releases = c
+}
+
+// notesPage gives the page that is named, or else the one file that has a usual name.
+func (l *loader) notesPage(v value) string {
+	if v.present() {
+		return v.local()
+	}
+	page, err := releasenotes.FindPage(l.m.Root)
+	if err != nil {
+		v.fault("is required, because %v", err)
+	}
+	return page
 }

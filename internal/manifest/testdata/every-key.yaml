@@ -52,6 +52,10 @@ releases:
   tag_prefix: shop-v
   ticket_pattern: 'SHOP-\d+'
   ignore: {subjects: [^Bump], authors: [renovate]}
+  paths: [src, '!src/**/*_test.c']
+  written: at-release
+  fragments: changes
+  except: [1.0.1, '#12']
 selftests:
   - id: a-broken-build-is-red
     product:
