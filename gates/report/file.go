@@ -6,6 +6,7 @@ type Class string
 // The classes of file.
 const (
 	Whole     Class = "report"    // a supported format, read to its end
+	Findings  Class = "findings"  // a findings file, read to its end
 	Malformed Class = "malformed" // a supported format that is cut off, broken or past a limit
 	Other     Class = "other"     // anything else
 )
@@ -15,16 +16,37 @@ type Format string
 
 // The formats.
 const (
-	JUnit    Format = "junit"
-	TRX      Format = "trx"
-	XUnit    Format = "xunit"
-	NUnit2   Format = "nunit2"
-	NUnit3   Format = "nunit3"
-	Allure   Format = "allure"
-	CTRF     Format = "ctrf"
-	GoTest   Format = "gotest"
+	JUnit  Format = "junit"
+	TRX    Format = "trx"
+	XUnit  Format = "xunit"
+	NUnit2 Format = "nunit2"
+	NUnit3 Format = "nunit3"
+	Allure Format = "allure"
+	CTRF   Format = "ctrf"
+	GoTest Format = "gotest"
+
+	TAP        Format = "tap"
+	Jest       Format = "jest-json" // Vitest writes it too
+	Mocha      Format = "mocha-json"
+	Playwright Format = "playwright-json"
+	RSpec      Format = "rspec-json"
+	Dart       Format = "dart-json" // Flutter writes it too
+	Cucumber   Format = "cucumber-json"
+	TestNG     Format = "testng"
+	Robot      Format = "robot"
+	CTest      Format = "ctest-xml"
+
+	SARIF      Format = "sarif"
+	Checkstyle Format = "checkstyle"
+
 	NoFormat Format = "none" // the file is no report, or ends before its format shows
 )
+
+// HoldsFindings reports whether the format is one of linters and analysers, and not of tests.
+func (f Format) HoldsFindings() bool { return formatNamed(f).findings }
+
+// secondary reports whether the format is a runner's own, which it often writes beside a common one for the same run.
+func (f Format) secondary() bool { return formatNamed(f).secondary }
 
 // A File is what one file holds.
 type File struct {
@@ -42,6 +64,12 @@ type File struct {
 	Cases []Case `json:"-"`
 	// RunErrors are the failures that belong to no case.
 	RunErrors []Issue `json:"-"`
+
+	// Findings are those of a findings file that are not suppressed, and Suppressed counts the others.
+	Findings   []Finding `json:"-"`
+	Suppressed int       `json:"-"`
+	// ToolFailure is the tool's own word that its run failed. Such a run is not clean, even without findings.
+	ToolFailure string `json:"-"`
 
 	attempt attempt // set for an Allure result
 	// maskedIDs holds, by index in Cases, a fingerprint of each ID that masking changed.

@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
-// A format is one kind of report: how to tell it by its content, and how to read it. It sets one group of fields.
+// A format is one kind of report: how to tell it by its content, and how to read it. It sets one of the three groups of functions.
 type format struct {
 	name Format
+	// findings marks a format of linters. secondary marks a runner's own format: see [Format.secondary].
+	findings, secondary bool
 
 	// An XML format is told by its root element. readXML reads one document, whose root has just been opened.
 	isRoot  func(root element) bool
@@ -29,8 +31,29 @@ var formats = []format{
 	{name: NUnit2, isRoot: rootNamed("test-results"), readXML: readNUnit2},
 	{name: NUnit3, isRoot: rootNamed("test-run"), readXML: readNUnit3},
 	{name: CTRF, object: newCTRFReader},
+	{name: SARIF, findings: true, object: newSARIFReader},
 	{name: Allure, object: newAllureReader},
 	{name: GoTest, isStart: isGoTestStart, read: readGoTest},
+	{name: Checkstyle, findings: true, isStart: isCheckstyleStart, read: readCheckstyle},
+	{name: TAP, secondary: true},
+	{name: Jest, secondary: true},
+	{name: Mocha, secondary: true},
+	{name: Playwright, secondary: true},
+	{name: RSpec, secondary: true},
+	{name: Dart, secondary: true},
+	{name: Cucumber, secondary: true},
+	{name: TestNG, secondary: true},
+	{name: Robot, secondary: true},
+	{name: CTest, secondary: true},
+}
+
+func formatNamed(name Format) format {
+	for _, f := range formats {
+		if f.name == name {
+			return f
+		}
+	}
+	return format{name: NoFormat}
 }
 
 // readContent hands the input to the reader of its format.
