@@ -2,6 +2,7 @@ package locate_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -46,7 +47,7 @@ func (s scene) place(top string) string {
 		Path:  cmp.Or(s.report, "r.xml"),
 		Cases: []report.Case{{Output: s.output, Issues: []report.Issue{{Detail: s.detail, Hint: s.hint}}}},
 	}
-	locate.New(t.Context(), top, filepath.Join(top, s.root)).File(&f, locate.Origin{Mount: "/mnt", Cwd: s.cwd})
+	locate.New(context.Background(), top, filepath.Join(top, s.root)).File(&f, locate.Origin{Mount: "/mnt", Cwd: s.cwd})
 	if issue := f.Cases[0].Issues[0]; issue.File != "" || issue.Line != 0 {
 		return fmt.Sprintf("%s:%d", issue.File, issue.Line)
 	}
@@ -217,7 +218,7 @@ func text(t *testing.T, path ...string) string {
 
 func FuzzFile(f *testing.F) {
 	top := repository(f, "t/a.py src/p/T.java go.mod=module~m a_test.go")
-	index := locate.New(t.Context(), top, top)
+	index := locate.New(f.Context(), top, top)
 	f.Add("t/a.py:7: E\n at p.T.f(T.java:1)", "file:///mnt/t/a.py", "p.T", "t/r.xml")
 	f.Add("a_test.go:1: x\n at f (webpack:///../a.py:1:1)", `C:\t\a.py`, "m", "/r.xml")
 	f.Fuzz(func(t *testing.T, detail, file, scope, path string) {
@@ -247,7 +248,7 @@ func BenchmarkFile(b *testing.B) {
 		f.RunErrors = append(f.RunErrors, report.Issue{Detail: detail, Hint: report.Hint{Scope: class}})
 	}
 	for b.Loop() {
-		locate.New(t.Context(), top, top).File(&f, locate.Origin{Mount: top})
+		locate.New(b.Context(), top, top).File(&f, locate.Origin{Mount: top})
 	}
 	if last := f.RunErrors[failures-1]; last.File != "m199/src/p199/T99.java" || last.Line != 7 {
 		b.Errorf("the last failure lands on %s:%d", last.File, last.Line)
