@@ -65,9 +65,9 @@ func accountOf(user, home, passwd string) (account, error) {
 	return a, nil
 }
 
-// furnish gives a created container the account's entry, and hands it its home and its volumes.
+// setUpUser gives a created container the account's entry, and hands it its home and its volumes.
 // It is all one upload, so the image needs no shell and no chown.
-func (e *Engine) furnish(ctx context.Context, id string, a account, c Command) error {
+func (e *Engine) setUpUser(ctx context.Context, id string, a account, c Command) error {
 	folders := []string{c.Home}
 	for _, m := range c.Mounts {
 		if m.Volume == "" {

@@ -48,11 +48,11 @@ func (e *Engine) Build(ctx context.Context, b Build, progress io.Writer) (Image,
 	defer cancel()
 	id, err := e.build(ctx, b, progress)
 	if err != nil {
-		return Image{}, fail(ErrImage, fmt.Errorf("the image could not be built: %w", plain(err)))
+		return Image{}, fail(ErrImage, fmt.Errorf("the image could not be built: %w", trimPrefix(err)))
 	}
 	built, err := e.api.ImageInspect(ctx, id)
 	if err != nil {
-		return Image{}, fail(ErrImage, fmt.Errorf("the image that was built is gone: %w", plain(err)))
+		return Image{}, fail(ErrImage, fmt.Errorf("the image that was built is gone: %w", trimPrefix(err)))
 	}
 	return Image{inspected: built, platform: b.Platform}, nil
 }
@@ -95,7 +95,7 @@ func (e *Engine) build(ctx context.Context, b Build, progress io.Writer) (id str
 		return "", err
 	}
 	defer response.Body.Close()
-	return follow(response.Body, progress)
+	return printProgress(response.Body, progress)
 }
 
 func (e *Engine) pullAt(ctx context.Context, ref Reference, pin Pin, platform Platform, progress io.Writer) (Image, error) {

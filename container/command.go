@@ -18,10 +18,16 @@ import (
 	"github.com/docker/docker/api/types/network"
 )
 
-const (
-	hostname      = "gatehouse"
-	loopbackHosts = "127.0.0.1 localhost " + hostname + "\n::1 localhost\n"
-)
+const hostname = "gatehouse"
+
+// loopbackHosts has the names that Docker gives every container, and the container's own.
+const loopbackHosts = `127.0.0.1	localhost
+::1	localhost ip6-localhost ip6-loopback
+fe00::0	ip6-localnet
+ff00::0	ip6-mcastprefix
+ff02::1	ip6-allnodes
+ff02::2	ip6-allrouters
+127.0.0.1	` + hostname + "\n"
 
 // A Command is one process to run. It runs under an init and without new privileges,
 // and nothing enters its container that is not named here.
@@ -87,7 +93,7 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 		}
 		config.Env = append([]string{"HOME=" + c.Home, "USER=" + user.name, "LOGNAME=" + user.name}, config.Env...)
 		// On none, the engine's own set-up of the network is half of the start and gives only a hosts file.
-		// Without it the container still gets a namespace with nothing but loopback, and furnish brings the file.
+		// Without it the container still gets a namespace with nothing but loopback, and setUpUser brings the file.
 		config.NetworkDisabled = host.NetworkMode.IsNone()
 	}
 	if id, err = e.create(ctx, c.Image, config, host); err != nil {
@@ -95,12 +101,12 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 	}
 	if c.Witness != "" {
 		if _, err := e.api.ContainerStatPath(ctx, id, c.Witness); err != nil {
-			return id, fail(ErrEngine, reworded{"the engine does not see the same files as this process; it must run on this machine and be allowed to mount them", err})
+			return id, fail(ErrEngine, messageError{"the engine does not see the same files as this process; it must run on this machine and be allowed to mount them", err})
 		}
 	}
 	if c.Home != "" {
-		if err := e.furnish(ctx, id, user, c); err != nil {
-			return id, fail(ErrEngine, fmt.Errorf("the container's home could not be set up: %w", plain(err)))
+		if err := e.setUpUser(ctx, id, user, c); err != nil {
+			return id, fail(ErrEngine, fmt.Errorf("the container's home could not be set up: %w", trimPrefix(err)))
 		}
 	}
 	return id, nil
@@ -170,11 +176,11 @@ func (e *Engine) interpreter(ctx context.Context, c Command) ([]string, error) {
 	case image.shell == "":
 		return nil, fail(ErrStart, errors.New("the image has no bash or sh to run a script; give the command as a list of arguments"))
 	}
-	const opening = "trap 'exit 143' TERM; "
+	const trap = "trap 'exit 143' TERM; "
 	if path.Base(image.shell) == "bash" {
-		return []string{image.shell, "-eo", "pipefail", "-c", opening + c.Script, "bash"}, nil
+		return []string{image.shell, "-eo", "pipefail", "-c", trap + c.Script, "bash"}, nil
 	}
-	return []string{image.shell, "-ec", "if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; " + opening + c.Script, "sh"}, nil
+	return []string{image.shell, "-ec", "if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; " + trap + c.Script, "sh"}, nil
 }
 
 func (e *Engine) join(ctx context.Context, name string, config *container.Config, host *container.HostConfig) error {
@@ -192,7 +198,7 @@ func (e *Engine) join(ctx context.Context, name string, config *container.Config
 			return fail(ErrNetwork, fmt.Errorf("the engine has no network named %q; create it first", name))
 		}
 		if err != nil {
-			return fail(ErrNetwork, fmt.Errorf("the network %q is unusable: %w", name, plain(err)))
+			return fail(ErrNetwork, fmt.Errorf("the network %q is unusable: %w", name, trimPrefix(err)))
 		}
 	}
 	return nil
@@ -200,10 +206,10 @@ func (e *Engine) join(ctx context.Context, name string, config *container.Config
 
 // mount never uses the engine's older binds, which make an empty folder where the source is missing.
 func (e *Engine) mount(m Mount) (mount.Mount, error) {
-	source := shared{volume: m.Volume}
+	source := enginePath{volume: m.Volume}
 	if m.Volume == "" {
 		var err error
-		if source, err = e.share(m.Source); err != nil {
+		if source, err = e.locate(m.Source); err != nil {
 			return mount.Mount{}, err
 		}
 	}
@@ -216,24 +222,28 @@ func (e *Engine) mount(m Mount) (mount.Mount, error) {
 	}, nil
 }
 
-// create finishes even if ctx ends, since a container whose id never arrived could not be removed.
+// create finishes even if ctx ends, since the engine might otherwise create the container after its removal.
 func (e *Engine) create(ctx context.Context, image Image, config *container.Config, host *container.HostConfig) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	ctx, cancel := despite(ctx)
+	creating, cancel := e.cleanupContext(ctx)
 	defer cancel()
 	config.Image = image.inspected.ID
-	created, err := e.api.ContainerCreate(ctx, config, host, nil, image.platform.spec, uniqueName())
+	name := uniqueName()
+	created, err := e.api.ContainerCreate(creating, config, host, nil, image.platform.spec, name)
 	switch {
 	case err == nil:
 		return created.ID, nil
+	case creating.Err() != nil:
+		_ = e.remove(ctx, name) // it may exist, though the answer never came
+		return "", fail(ErrEngine, errors.New("the engine did not answer in time"))
 	case strings.Contains(err.Error(), "bind source path does not exist"):
-		return "", fail(ErrEngine, fmt.Errorf("the engine does not see the same files as this process: %w", plain(err)))
+		return "", fail(ErrEngine, fmt.Errorf("the engine does not see the same files as this process: %w", trimPrefix(err)))
 	case cerrdefs.IsNotFound(err):
-		return "", fail(ErrImage, plain(err))
+		return "", fail(ErrImage, trimPrefix(err))
 	default:
-		return "", fail(ErrStart, fmt.Errorf("the engine refused the container: %w", plain(err)))
+		return "", fail(ErrStart, fmt.Errorf("the engine refused the container: %w", trimPrefix(err)))
 	}
 }
 

@@ -33,7 +33,7 @@ func endpoint() (*configfile.ConfigFile, []client.Opt, error) {
 		options = append(options, client.WithHost(host))
 		tls := filepath.Join(dir, "contexts", "tls", id, "docker")
 		if _, err := os.Stat(tls); err == nil {
-			options = append(options, client.WithTLSClientConfig(present(tls, "ca.pem"), present(tls, "cert.pem"), present(tls, "key.pem")))
+			options = append(options, client.WithTLSClientConfig(pathIfExists(tls, "ca.pem"), pathIfExists(tls, "cert.pem"), pathIfExists(tls, "key.pem")))
 		}
 	}
 	if strings.HasPrefix(host, "ssh://") {
@@ -54,8 +54,8 @@ func contextHost(path string) (string, error) {
 	return meta.Endpoints.Docker.Host, err
 }
 
-// present returns the path of a file, or "" if there is no such file.
-func present(dir, name string) string {
+// pathIfExists returns the path of a file, or "" if there is no such file.
+func pathIfExists(dir, name string) string {
 	path := filepath.Join(dir, name)
 	if _, err := os.Stat(path); err != nil {
 		return ""
@@ -67,7 +67,7 @@ func present(dir, name string) string {
 func (e *Engine) login(name reference.Named) (registry.AuthConfig, error) {
 	found, err := e.config.GetAuthConfig(reference.Domain(name))
 	if err != nil {
-		return registry.AuthConfig{}, fmt.Errorf("the login for %s is not to be had: %w", reference.Domain(name), err)
+		return registry.AuthConfig{}, fmt.Errorf("the login for %s could not be read: %w", reference.Domain(name), err)
 	}
 	return registry.AuthConfig{
 		Username: found.Username, Password: found.Password, ServerAddress: found.ServerAddress,

@@ -13,7 +13,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 )
 
-const mostPasswdBytes = 16 << 20
+const maxPasswdBytes = 16 << 20
 
 // contents is what a command needs to know of an image's files.
 type contents struct {
@@ -41,7 +41,7 @@ func (e *Engine) contentsOf(ctx context.Context, c Command) (*contents, error) {
 		found.shell, err = e.findShell(ctx, id, c.Image)
 	}
 	if err != nil {
-		return nil, fail(ErrImage, fmt.Errorf("the image's files are unreadable: %w", plain(err)))
+		return nil, fail(ErrImage, fmt.Errorf("the image's files are unreadable: %w", trimPrefix(err)))
 	}
 	e.contents[c.Image.inspected.ID] = found
 	return found, nil
@@ -55,7 +55,7 @@ func (e *Engine) readFile(ctx context.Context, id, name string) (string, error) 
 	archive := tar.NewReader(stream)
 	var content []byte
 	if _, err = archive.Next(); err == nil {
-		content, err = io.ReadAll(io.LimitReader(archive, mostPasswdBytes))
+		content, err = io.ReadAll(io.LimitReader(archive, maxPasswdBytes))
 	}
 	_ = stream.Close() // the engine holds the container's lock until then
 	if stat.LinkTarget != "" && stat.LinkTarget != name {

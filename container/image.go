@@ -55,7 +55,7 @@ func (e *Engine) Pull(ctx context.Context, ref Reference, platform Platform, pro
 	}
 	switch {
 	case err != nil:
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is unusable: %w", ref, plain(err)))
+		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is unusable: %w", ref, trimPrefix(err)))
 	case !platform.fits(local.Architecture, local.Variant):
 		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is for %s, and not for %s", ref, local.Architecture, platform))
 	case ref.layers != "" && layersOf(local) != ref.layers:
@@ -79,19 +79,19 @@ func (e *Engine) pull(ctx context.Context, ref Reference, platform Platform, pro
 	ctx, cancel := context.WithTimeout(ctx, pullTimeout)
 	defer cancel()
 	fmt.Fprintf(progress, "Pulling %s\n", ref)
-	return persist(ctx, progress, func() error {
+	return retry(ctx, progress, func() error {
 		stream, err := e.api.ImagePull(ctx, ref.locator(), image.PullOptions{RegistryAuth: login, Platform: platform.String()})
 		if err != nil {
-			return plain(err)
+			return trimPrefix(err)
 		}
 		defer stream.Close()
-		_, err = follow(stream, progress)
+		_, err = printProgress(stream, progress)
 		return err
 	})
 }
 
 // Resolve returns what a tag means now. An image that was made on this engine is pinned by its
-// layers, and no registry is asked: one of the same name there would be a stranger's.
+// layers, and no registry is asked: one of the same name there would be someone else's.
 func (e *Engine) Resolve(ctx context.Context, ref Reference) (Pin, error) {
 	if ref.Pinned() {
 		return ref.Pin(), nil
@@ -105,10 +105,10 @@ func (e *Engine) Resolve(ctx context.Context, ref Reference) (Pin, error) {
 	var pin Pin
 	login, err := e.encodedLogin(ref.named)
 	if err == nil {
-		err = persist(ctx, io.Discard, func() error {
+		err = retry(ctx, io.Discard, func() error {
 			remote, err := e.api.DistributionInspect(ctx, ref.locator(), login)
 			if err != nil {
-				return plain(err)
+				return trimPrefix(err)
 			}
 			pin.Digest = remote.Descriptor.Digest.String()
 			return nil
@@ -124,8 +124,8 @@ func (e *Engine) Resolve(ctx context.Context, ref Reference) (Pin, error) {
 	return Pin{}, fail(ErrImage, fmt.Errorf("the image %s could not be resolved: %w", ref, err))
 }
 
-// persist tries again after a fault that may pass.
-func persist(ctx context.Context, progress io.Writer, try func() error) error {
+// retry tries again after an error that may be temporary.
+func retry(ctx context.Context, progress io.Writer, try func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := try()
 		switch {
@@ -137,7 +137,7 @@ func persist(ctx context.Context, progress io.Writer, try func() error) error {
 			return err
 		}
 		fmt.Fprintf(progress, "Attempt %d of %d failed: %v\n", attempt, attempts, err)
-		if !pause(ctx, time.Duration(attempt)*time.Second) {
+		if !sleep(ctx, time.Duration(attempt)*time.Second) {
 			return err
 		}
 	}

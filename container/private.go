@@ -32,16 +32,19 @@ func (e *Engine) NewPrivate(ctx context.Context, dir string, labels map[string]s
 		writeReadable(filepath.Join(dir, "resolv.conf"), "nameserver 127.0.0.1\noptions timeout:1 attempts:1\n"),
 		writeReadable(filepath.Join(dir, "hosts"), loopbackHosts),
 	)
-	if err == nil {
-		ctx, cancel := despite(ctx)
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		creating, cancel := e.cleanupContext(ctx)
 		defer cancel()
-		_, err = e.api.NetworkCreate(ctx, p.name, network.CreateOptions{
+		_, err = e.api.NetworkCreate(creating, p.name, network.CreateOptions{
 			Driver: "bridge", Internal: true, EnableIPv6: new(false), Labels: labels,
 			Options: map[string]string{"com.docker.network.bridge.inhibit_ipv4": "true"}, // the host gets no address on it
 		})
+		if err != nil && creating.Err() != nil {
+			_ = e.removeNetwork(ctx, p.name) // it may exist, though the answer never came
+		}
 	}
 	if err != nil {
-		return nil, fail(ErrNetwork, fmt.Errorf("the private network could not be made: %w", plain(err)))
+		return nil, fail(ErrNetwork, fmt.Errorf("the private network could not be made: %w", trimPrefix(err)))
 	}
 	return p, nil
 }
@@ -68,7 +71,7 @@ func (p *Private) Start(ctx context.Context, name string, c Command, ready []str
 	}
 	s := &service{name, started}
 	p.services = append(p.services, s)
-	if err = p.announce(ctx, s); err == nil {
+	if err = p.addToHosts(ctx, s); err == nil {
 		if len(ready) == 0 {
 			ready = c.Image.healthCheck()
 		}
@@ -80,11 +83,11 @@ func (p *Private) Start(ctx context.Context, name string, c Command, ready []str
 	return nil
 }
 
-// announce appends to the hosts file, which the containers have mounted and so must stay the same file.
-func (p *Private) announce(ctx context.Context, s *service) error {
+// addToHosts appends to the hosts file, which the containers have mounted and so must stay the same file.
+func (p *Private) addToHosts(ctx context.Context, s *service) error {
 	state, err := p.engine.api.ContainerInspect(ctx, s.id)
 	if err != nil {
-		return fmt.Errorf("has no address: %w", plain(err))
+		return fmt.Errorf("has no address: %w", trimPrefix(err))
 	}
 	endpoint := state.NetworkSettings.Networks[p.name]
 	if endpoint == nil || endpoint.IPAddress == "" {
@@ -113,16 +116,13 @@ func (p *Private) Dead(ctx context.Context) string {
 
 // Close removes the services and the network, even after ctx has ended.
 func (p *Private) Close(ctx context.Context) error {
-	// One allowance covers both, so that an engine that has stopped answering is not waited for twice.
-	lasting, cancel := despite(ctx)
-	defer cancel()
 	var removing sync.WaitGroup
 	for _, s := range p.services {
 		removing.Go(func() { s.release(ctx) })
 	}
 	removing.Wait()
-	if err := p.engine.api.NetworkRemove(lasting, p.name); err != nil {
-		return fail(ErrEngine, fmt.Errorf("the network %s is left: %w", p.name, plain(err)))
+	if err := p.engine.removeNetwork(ctx, p.name); err != nil {
+		return fail(ErrEngine, fmt.Errorf("the network %s is left: %w", p.name, trimPrefix(err)))
 	}
 	return nil
 }

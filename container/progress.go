@@ -21,9 +21,9 @@ type event struct {
 	Aux                struct{ ID string }
 }
 
-// follow writes a stream's progress as plain lines, and returns the id of the image that it built, if any.
+// printProgress writes a stream's progress as plain lines, and returns the id of the image that it built, if any.
 // A failure arrives as a message, long after the request has succeeded.
-func follow(stream io.Reader, progress io.Writer) (id string, err error) {
+func printProgress(stream io.Reader, progress io.Writer) (id string, err error) {
 	decoder := json.NewDecoder(stream)
 	shown := time.Now()
 	for {
@@ -32,7 +32,7 @@ func follow(stream io.Reader, progress io.Writer) (id string, err error) {
 		case errors.Is(err, io.EOF):
 			return id, nil
 		case err != nil:
-			return "", fmt.Errorf("the engine's account broke off: %w", err)
+			return "", fmt.Errorf("the engine's progress messages were cut off: %w", err)
 		case e.ErrorDetail.Message != "":
 			return "", errors.New(strings.TrimSpace(e.ErrorDetail.Message))
 		case e.Aux.ID != "":

@@ -15,8 +15,7 @@ import (
 	"github.com/docker/docker/pkg/stdcopy"
 )
 
-// How long a command has to end after TERM, and then after KILL. GitHub allows a cancelled step 7.5 seconds,
-// which must also hold two rounds of [cleanupOnceEnded].
+// How long a command has to end after TERM, and then after KILL. Both count towards [cancelTimeout].
 const (
 	grace     = 3 * time.Second
 	killGrace = 500 * time.Millisecond
@@ -50,7 +49,7 @@ func (e *Engine) Run(ctx context.Context, c Command) (Exit, error) {
 			return p.exit(ctx)
 		case <-drained:
 			if p.outlivesOutput(ctx) {
-				return Exit{}, fail(ErrLost, errBroken)
+				return Exit{}, fail(ErrLost, errDisconnected)
 			}
 		case <-deadline:
 			p.stop(ctx)
@@ -58,6 +57,7 @@ func (e *Engine) Run(ctx context.Context, c Command) (Exit, error) {
 			exit.TimedOut = true
 			return exit, nil
 		case <-ctx.Done():
+			e.cancelledAt(ctx)
 			p.stop(ctx)
 			return Exit{}, ctx.Err()
 		}
@@ -71,12 +71,12 @@ type process struct {
 
 	output  types.HijackedResponse
 	drained chan struct{}
-	stderr  opening
+	stderr  head
 
-	forget context.CancelFunc // ends the wait
-	ended  chan struct{}      // code and lost are set once it is closed
-	code   int
-	lost   error
+	stopWaiting context.CancelFunc // ends the wait
+	ended       chan struct{}      // code and lost are set once it is closed
+	code        int
+	lost        error
 }
 
 // start attaches and waits before it starts, so that neither output nor the exit can be missed.
@@ -87,9 +87,12 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 		return nil, err
 	}
 	p := &process{engine: e, id: id, drained: make(chan struct{}), ended: make(chan struct{})}
-	if p.output, err = e.api.ContainerAttach(ctx, id, container.AttachOptions{Stream: true, Stdout: true, Stderr: true}); err != nil {
+	p.output, err = attach(ctx, func() (types.HijackedResponse, error) {
+		return e.api.ContainerAttach(ctx, id, container.AttachOptions{Stream: true, Stdout: true, Stderr: true})
+	})
+	if err != nil {
 		_ = e.remove(ctx, id)
-		return nil, fail(ErrEngine, fmt.Errorf("the container's output is not to be had: %w", plain(err)))
+		return nil, fail(ErrEngine, fmt.Errorf("the container's output could not be opened: %w", trimPrefix(err)))
 	}
 	go func() {
 		defer close(p.drained)
@@ -99,18 +102,43 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 	p.watch(ctx)
 	if err := e.api.ContainerStart(ctx, id, container.StartOptions{}); err != nil {
 		p.release(ctx)
-		if broken(err) {
+		if disconnected(err) {
 			return nil, fail(ErrLost, err)
 		}
-		return nil, fail(ErrStart, plain(err))
+		return nil, fail(ErrStart, trimPrefix(err))
 	}
 	return p, nil
 }
 
+// attach opens a stream, and gives up when ctx ends. The client itself would wait for the engine's answer for ever.
+func attach(ctx context.Context, open func() (types.HijackedResponse, error)) (types.HijackedResponse, error) {
+	type answer struct {
+		stream types.HijackedResponse
+		err    error
+	}
+	answered := make(chan answer)
+	go func() {
+		stream, err := open()
+		select {
+		case answered <- answer{stream, err}:
+		case <-ctx.Done():
+			if err == nil {
+				stream.Close()
+			}
+		}
+	}()
+	select {
+	case a := <-answered:
+		return a.stream, a.err
+	case <-ctx.Done():
+		return types.HijackedResponse{}, ctx.Err()
+	}
+}
+
 func (p *process) watch(ctx context.Context) {
-	waiting, forget := context.WithCancel(context.WithoutCancel(ctx))
-	p.forget = forget
-	stop := context.AfterFunc(ctx, forget) // only until the engine has taken the request
+	waiting, stopWaiting := context.WithCancel(context.WithoutCancel(ctx))
+	p.stopWaiting = stopWaiting
+	stop := context.AfterFunc(ctx, stopWaiting) // only until the engine has taken the request
 	exited, failed := p.engine.api.ContainerWait(waiting, p.id, container.WaitConditionNextExit)
 	stop()
 	go func() {
@@ -142,21 +170,21 @@ func (p *process) outlivesOutput(ctx context.Context) bool {
 	return err == nil && state.State.Running
 }
 
-// stop asks the command to end, and then ends it.
+// stop sends TERM and then KILL. It watches the container, and does not wait for a slow engine's answers.
 func (p *process) stop(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace+killGrace)
 	defer cancel()
-	overdue := time.After(grace)
-	_ = p.engine.api.ContainerKill(ctx, p.id, "TERM")
+	send := func(signal string) { _ = p.engine.api.ContainerKill(ctx, p.id, signal) }
+	go send("TERM")
 	select {
 	case <-p.ended:
-	case <-overdue:
-		_ = p.engine.api.ContainerKill(ctx, p.id, "KILL")
+	case <-time.After(grace):
+		go send("KILL")
 	}
 	select {
 	case <-p.ended:
 	case <-ctx.Done():
-		p.forget()
+		p.stopWaiting()
 		<-p.ended
 	}
 	select {
@@ -165,26 +193,29 @@ func (p *process) stop(ctx context.Context) {
 	}
 }
 
-// The init is what starts the command, so a missing one shows only as its complaint and its exit code.
-var initComplaint = regexp.MustCompile(`^\[FATAL tini \(\d+\)\] exec (.*) failed: (.*)`)
+// The init is what starts the command, so a missing one shows only as its message and its exit code.
+var initError = regexp.MustCompile(`^\[FATAL tini \(\d+\)\] exec (.*) failed: (.*)`)
 
 // exit says how a process that has ended did so.
 func (p *process) exit(ctx context.Context) (Exit, error) {
 	if p.lost != nil {
-		return Exit{}, fail(ErrLost, plain(p.lost))
+		return Exit{}, fail(ErrLost, trimPrefix(p.lost))
 	}
-	ctx, cancel := despite(ctx)
+	draining, cancel := p.engine.cleanupContext(ctx)
 	defer cancel()
 	select {
 	case <-p.drained:
-		if complaint := initComplaint.FindSubmatch(p.stderr); complaint != nil && p.code != 0 {
-			return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", complaint[1], bytes.ToLower(complaint[2])))
+		if message := initError.FindSubmatch(p.stderr); message != nil && p.code != 0 {
+			return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", message[1], bytes.ToLower(message[2])))
 		}
-	case <-ctx.Done():
+	case <-draining.Done():
 	}
+	// A slow reader of the output may have used up all of the first timeout.
+	ctx, cancel = p.engine.cleanupContext(ctx)
+	defer cancel()
 	state, err := p.engine.api.ContainerInspect(ctx, p.id)
 	if err != nil {
-		return Exit{}, fail(ErrLost, fmt.Errorf("it exited %d, and the engine could say no more of it (%w)", p.code, plain(err)))
+		return Exit{}, fail(ErrLost, fmt.Errorf("it exited %d, and the engine could say no more of it (%w)", p.code, trimPrefix(err)))
 	}
 	return Exit{Code: p.code, OutOfMemory: state.State.OOMKilled}, nil
 }
@@ -192,16 +223,16 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 // release removes the container, and returns once nothing more will be written to its streams.
 // What an engine that is out of reach keeps is left to a sweep.
 func (p *process) release(ctx context.Context) {
-	p.forget()
+	p.stopWaiting()
 	p.output.Close()
 	_ = p.engine.remove(ctx, p.id)
 	<-p.drained
 }
 
-// opening keeps the start of a stream.
-type opening []byte
+// A head keeps the start of a stream.
+type head []byte
 
-func (o *opening) Write(p []byte) (int, error) {
-	*o = append(*o, p[:min(len(p), 1024-len(*o))]...)
+func (h *head) Write(p []byte) (int, error) {
+	*h = append(*h, p[:min(len(p), 1024-len(*h))]...)
 	return len(p), nil
 }

@@ -32,19 +32,19 @@ func ownContainer() string {
 // Source returns the engine's own path for a path of this process.
 // The two differ when this process runs in a container beside those that it starts.
 func (e *Engine) Source(local string) (string, error) {
-	m, err := e.share(local)
+	m, err := e.locate(local)
 	return m.path, err
 }
 
-// shared is a local path as the engine knows it.
-type shared struct {
+// An enginePath is a local path as the engine knows it.
+type enginePath struct {
 	path   string
 	volume string // set if the path is the whole of a volume
 }
 
-func (e *Engine) share(local string) (shared, error) {
+func (e *Engine) locate(local string) (enginePath, error) {
 	if e.self == nil {
-		return shared{path: local}, nil
+		return enginePath{path: local}, nil
 	}
 	var nearest container.MountPoint
 	var below string
@@ -55,9 +55,9 @@ func (e *Engine) share(local string) (shared, error) {
 		}
 	}
 	if nearest.Source == "" {
-		return shared{}, fail(ErrEngine, fmt.Errorf("%s exists only in this container, so no other can see it; mount it as a bind or a volume", local))
+		return enginePath{}, fail(ErrEngine, fmt.Errorf("%s exists only in this container, so no other can see it; mount it as a bind or a volume", local))
 	}
-	s := shared{path: path.Join(nearest.Source, below)}
+	s := enginePath{path: path.Join(nearest.Source, below)}
 	if nearest.Type == mount.TypeVolume && below == "." {
 		s.volume = nearest.Name
 	}

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	cerrdefs "github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/pkg/stdcopy"
+
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 const probeEvery = 100 * time.Millisecond
@@ -37,7 +39,7 @@ func (s *service) awaitReady(ctx context.Context, ready []string, timeout time.D
 	}
 	probing, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	said := ""
+	detail := ""
 	for {
 		ok, output := s.probe(probing, ready)
 		if !s.running() {
@@ -47,10 +49,10 @@ func (s *service) awaitReady(ctx context.Context, ready []string, timeout time.D
 			return nil
 		}
 		if output != "" && probing.Err() == nil {
-			said = fmt.Sprintf(" (%s said: %s)", ready[0], output)
+			detail = fmt.Sprintf(" (%s said: %s)", ready[0], output)
 		}
-		if !pause(probing, probeEvery) {
-			return fmt.Errorf("was not ready after %s%s", timeout, said)
+		if !sleep(probing, probeEvery) {
+			return fmt.Errorf("was not ready after %s%s", textfmt.Duration(timeout), detail)
 		}
 	}
 }
@@ -69,25 +71,27 @@ func (s *service) exited(ctx context.Context) error {
 }
 
 // probe runs a command in the service, and returns the first line that it printed.
-func (s *service) probe(ctx context.Context, argv []string) (ok bool, said string) {
+func (s *service) probe(ctx context.Context, argv []string) (ok bool, detail string) {
 	api := s.engine.api
 	exec, err := api.ContainerExecCreate(ctx, s.id, container.ExecOptions{Cmd: argv, AttachStdout: true, AttachStderr: true})
 	if err != nil {
 		return false, ""
 	}
-	stream, err := api.ContainerExecAttach(ctx, exec.ID, container.ExecAttachOptions{})
+	stream, err := attach(ctx, func() (types.HijackedResponse, error) {
+		return api.ContainerExecAttach(ctx, exec.ID, container.ExecAttachOptions{})
+	})
 	if err != nil {
 		return false, ""
 	}
 	defer stream.Close()
 	defer context.AfterFunc(ctx, stream.Close)()
-	var output opening
+	var output head
 	_, _ = stdcopy.StdCopy(&output, &output, stream.Reader)
 	line, _, _ := bytes.Cut(bytes.TrimSpace(output), []byte("\n"))
 	for {
 		state, err := api.ContainerExecInspect(ctx, exec.ID)
-		if err != nil || !state.Running || !pause(ctx, probeEvery/10) {
-			return err == nil && !state.Running && state.ExitCode == 0, strings.TrimSpace(string(line))
+		if err != nil || !state.Running || !sleep(ctx, probeEvery/10) {
+			return err == nil && !state.Running && state.ExitCode == 0, textfmt.Clean(string(bytes.TrimSpace(line)))
 		}
 	}
 }

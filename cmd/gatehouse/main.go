@@ -1,4 +1,4 @@
-// Gatehouse runs test gates in pinned containers, and rules on what they really did.
+// Gatehouse runs test gates in pinned containers, and reports what they really did.
 package main
 
 import (
@@ -14,7 +14,7 @@ func main() {
 	// A reader that goes away must not end the program before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	code := cli.Main(ctx, os.Args, os.Stdout, os.Stderr)
+	code := cli.Main(ctx, os.Args, interruptible(ctx, os.Stdout), interruptible(ctx, os.Stderr))
 	stop()
 	os.Exit(code)
 }

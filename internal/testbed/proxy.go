@@ -38,6 +38,9 @@ type ProxyOptions struct {
 	// BreakAt is the number of a request, counted from 1, that the engine carries out and nobody hears
 	// the answer to. The proxy is gone from then on.
 	BreakAt int
+	// Before, if set, is called with each request's method and path, and holds the request back until it returns.
+	// The engine then gets it even if the caller has hung up, as a busy engine would.
+	Before func(request string)
 }
 
 type connectionKey struct{}
@@ -55,7 +58,7 @@ func NewProxy(options ProxyOptions) (*Proxy, error) {
 	}
 	server := &http.Server{
 		Handler: &httputil.ReverseProxy{
-			Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: "engine.test"}) },
+			Rewrite: p.request,
 			Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
 				network, address, _ := strings.Cut(Host(), "://")
 				return net.Dial(network, address)
@@ -71,6 +74,14 @@ func NewProxy(options ProxyOptions) (*Proxy, error) {
 	}
 	go func() { _ = server.Serve(p.listener) }()
 	return p, nil
+}
+
+func (p *Proxy) request(r *httputil.ProxyRequest) {
+	r.SetURL(&url.URL{Scheme: "http", Host: "engine.test"})
+	if p.options.Before != nil {
+		r.Out = r.Out.WithContext(context.WithoutCancel(r.Out.Context()))
+		p.options.Before(r.In.Method + " " + r.In.URL.Path)
+	}
 }
 
 func (p *Proxy) answer(response *http.Response) error {

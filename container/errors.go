@@ -1,0 +1,70 @@
+package container
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/docker/docker/client"
+)
+
+// Every error of an [Engine] wraps one of these, or the context's error, to say what was missing.
+var (
+	ErrEngine  = errors.New("no engine")
+	ErrImage   = errors.New("no image")
+	ErrNetwork = errors.New("no network")
+	ErrService = errors.New("no service")
+	ErrStart   = errors.New("the command cannot start")
+	// ErrLost means that the command had started, or may have, when the engine stopped answering.
+	ErrLost = errors.New("the container was lost")
+)
+
+// A kindError wraps one of the errors above, and prints only its cause.
+type kindError struct{ kind, cause error }
+
+func (e kindError) Error() string   { return e.cause.Error() }
+func (e kindError) Unwrap() []error { return []error{e.kind, e.cause} }
+
+var errDisconnected = errors.New("the connection to the engine broke")
+
+// disconnected reports whether an error comes from the connection, and is not the engine's answer.
+func disconnected(err error) bool {
+	return client.IsErrConnectionFailed(err) || slices.ContainsFunc(
+		[]error{errDisconnected, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE},
+		func(sign error) bool { return errors.Is(err, sign) })
+}
+
+// fail marks a cause with its kind. A broken connection is the engine's failure, and says nothing of what was being tried.
+func fail(kind, cause error) error {
+	switch {
+	case !disconnected(cause):
+		return kindError{kind, cause}
+	case errors.Is(kind, ErrLost):
+		return kindError{ErrLost, errDisconnected}
+	}
+	return kindError{ErrEngine, errDisconnected}
+}
+
+// causeOf removes an error's kind, so that the caller can give it another.
+func causeOf(err error) error {
+	if f, ok := errors.AsType[kindError](err); ok {
+		return f.cause
+	}
+	return err
+}
+
+// trimPrefix drops the engine's standard prefix from an error's text.
+func trimPrefix(err error) error {
+	return messageError{strings.TrimPrefix(strings.TrimSpace(err.Error()), "Error response from daemon: "), err}
+}
+
+// A messageError replaces its cause's text.
+type messageError struct {
+	text  string
+	cause error
+}
+
+func (e messageError) Error() string { return e.text }
+func (e messageError) Unwrap() error { return e.cause }
