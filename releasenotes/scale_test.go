@@ -84,6 +84,9 @@ func gitCalls(t *testing.T, r *repo, page string, want ...string) []string {
 }
 
 func TestGitCallsDoNotGrowWithTags(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped under -short, since it makes a long history")
+	}
 	green := []string{"rev-parse", "show-ref", "branch", "rev-list"}
 	for _, releases := range []int{1, 25} {
 		r, page := busyRepo(t, releases)
@@ -94,6 +97,9 @@ func TestGitCallsDoNotGrowWithTags(t *testing.T) {
 
 // In any graph, a release is asked for the very commits that git lists for its tag and for no lower one.
 func TestRangesAgreeWithGit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped under -short, since it makes many histories")
+	}
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var im importer

@@ -52,7 +52,7 @@ func checkoutPath(t *testing.T) string {
 	return top
 }
 
-// runsGates holds an installed program to a gate on the host, and to one in a container.
+// runsGates checks that an installed program runs a gate on the host, and one in a container.
 func runsGates(t *testing.T, program string) {
 	t.Helper()
 	try := func(t *testing.T, runner string) {
@@ -70,6 +70,7 @@ func runsGates(t *testing.T, program string) {
 }
 
 func TestInstalledFromAnArchive(t *testing.T) {
+	testbed.Slow(t, "it builds a program")
 	if version, _ := exec.Command("tar", "--version").Output(); !bytes.Contains(version, []byte("GNU")) {
 		testbed.Need(t, "GATEHOUSE_REQUIRE_RUNNERS", errors.New("tar is not GNU's"))
 	}
@@ -88,6 +89,7 @@ func TestInstalledFromAnArchive(t *testing.T) {
 
 // This is of what is committed, so it shows a file that the build needs and git ignores.
 func TestInstalledFromAClone(t *testing.T) {
+	testbed.Slow(t, "it builds a program")
 	if _, err := os.Stat("../../.git"); err != nil {
 		testbed.Need(t, "GATEHOUSE_REQUIRE_RUNNERS", errors.New("this is no git checkout"))
 	}
@@ -101,6 +103,7 @@ func TestInstalledFromAClone(t *testing.T) {
 }
 
 func TestUsedFromAnotherModule(t *testing.T) {
+	testbed.Slow(t, "it builds a program")
 	const self = "github.com/gatehouse-ci/gatehouse"
 	top, module := checkoutPath(t), newFolder(t)
 	module.run("cp", filepath.Join(top, "go.mod"), filepath.Join(top, "go.sum"), filepath.Join(top, "cmd/gatehouse/testdata/program/main.go"), ".")

@@ -44,6 +44,7 @@ func TestTheReadmeShowsWhatItsCommandPrints(t *testing.T) {
 }
 
 func TestTheReadmesCommandNeedsNoEngineOnTheHost(t *testing.T) {
+	testbed.Slow(t, "it builds the example")
 	t.Setenv("DOCKER_HOST", "unix:///no/engine.sock")
 	if _, output := runReadme(t, "--on-host"); !strings.Contains(output, "tests: 3 passed") {
 		t.Errorf("it printed:\n%s", output)

@@ -64,6 +64,9 @@ func TestReferencesAcrossBuffers(t *testing.T) {
 }
 
 func TestHugeCDATA(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped under -short, since the report is large")
+	}
 	f := read("r.xml", suite(`<testcase name="a"><failure><![CDATA[first`+strings.Repeat("é", 15<<20)+`last]]></failure></testcase><testcase name="b"/>`))
 	checkInvariants(t, f)
 	if len(f.Cases) != 2 {

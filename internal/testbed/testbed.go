@@ -21,9 +21,19 @@ import (
 // Puppet is the image whose entrypoint is package puppet. It holds nothing else.
 const Puppet = "gatehouse-test/puppet:1"
 
-// Need skips a test that lacks something, saying so, or fails it if the variable is set to 1.
+// Slow leaves a test out of go test -short. The reason says what takes the time.
+func Slow(t testing.TB, reason string) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped under -short, since " + reason)
+	}
+}
+
+// Need skips a test that lacks a program or an image, saying so, or fails it if the variable is set to 1.
+// Under -short it always skips.
 func Need(t testing.TB, variable string, lack error) {
 	t.Helper()
+	Slow(t, "it needs more than Go and git")
 	switch {
 	case lack == nil:
 	case os.Getenv(variable) == "1":
@@ -36,6 +46,7 @@ func Need(t testing.TB, variable string, lack error) {
 // Engine makes sure of an engine that holds [Puppet].
 func Engine(t testing.TB) {
 	t.Helper()
+	Slow(t, "it needs an engine")
 	arch, err := architecture()
 	Need(t, "GATEHOUSE_REQUIRE_ENGINE", err)
 	if _, err := PuppetLayer(); err != nil {

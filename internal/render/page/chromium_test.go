@@ -52,6 +52,9 @@ func TestMain(m *testing.M) {
 // browser returns the shared browser, or skips the test if none is installed.
 func browser(tb testing.TB) *chromium {
 	tb.Helper()
+	if testing.Short() {
+		tb.Skip("skipped under -short, since it needs a browser")
+	}
 	c, err := sharedLaunch()
 	if errors.Is(err, exec.ErrNotFound) && os.Getenv("GATEHOUSE_REQUIRE_BROWSER") != "1" {
 		tb.Skip("chromium is not on PATH; set GATEHOUSE_REQUIRE_BROWSER=1 to make that a failure")
