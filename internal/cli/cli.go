@@ -126,10 +126,10 @@ func (a *app) open(inAction bool) {
 func (a *app) complain(err error) {
 	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(textfmt.Clean(err.Error())), "\n", "\n  ")
 	annotations := []github.Annotation{{Title: "gatehouse", Message: err.Error()}}
-	if faults, ok := errors.AsType[manifest.Faults](err); ok {
-		text, annotations = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", faults, textfmt.Count(len(faults), "fault")), nil
-		for _, f := range faults {
-			annotations = append(annotations, github.Annotation{Title: "gatehouse", Message: f.Text(), File: inRepository(f.File), Line: f.Line, Column: f.Column})
+	if errs, ok := errors.AsType[manifest.Errors](err); ok {
+		text, annotations = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", errs, textfmt.Count(len(errs), "error")), nil
+		for _, e := range errs {
+			annotations = append(annotations, github.Annotation{Title: "gatehouse", Message: e.Text(), File: inRepository(e.File), Line: e.Line, Column: e.Column})
 		}
 	}
 	if a.step == nil {

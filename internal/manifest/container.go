@@ -55,10 +55,10 @@ func (l *loader) container(m mapping, base *command.Container) *command.Containe
 	}
 	c.Network = cmp.Or(m.get("network").matching(engineName, networkChoices), c.Network)
 	if m.is(yaml.MappingNode) && !m.has("argv") && !m.has("run") {
-		m.fault("has nothing to run; give it run, a script, or argv, a list")
+		m.errorf("has nothing to run; give it run, a script, or argv, a list")
 	}
 	l.process(m, c)
-	l.surroundings(m, c)
+	l.environment(m, c)
 
 	c.Workdir = cmp.Or(parsed(m.get("workdir"), "an absolute path for the root to be mounted at, such as /src, apart from "+command.Home, func(text string) (string, bool) {
 		dir := path.Clean(text)
@@ -87,15 +87,15 @@ func (l *loader) process(m mapping, c *command.Container) {
 		word, _ := entrypoint.written()
 		c.Entrypoint = strings.Fields(word)
 		if len(c.Entrypoint) > 1 {
-			entrypoint.fault("has several words; write them as a list")
+			entrypoint.errorf("has several words; write them as a list")
 		}
 	case entrypoint.present():
 		c.Entrypoint = entrypoint.words()
 	}
 }
 
-// surroundings reads the environment, mounts and limits. Variables add to those that c has.
-func (l *loader) surroundings(m mapping, c *command.Container) {
+// environment reads the environment, mounts and limits. Variables add to those that c has.
+func (l *loader) environment(m mapping, c *command.Container) {
 	env := map[string]string{}
 	maps.Copy(env, c.Env)
 	stated := m.get("env").mapping()
@@ -110,9 +110,9 @@ func (l *loader) surroundings(m mapping, c *command.Container) {
 	}
 	if m.has("secrets") {
 		c.Secrets = each(m.get("secrets").several(), func(v value) string {
-			// What stands here in error may be the secret itself, so the fault does not repeat it.
+			// What stands here in error may be the secret itself, so the error does not repeat it.
 			if text := v.text(); text != "" && !variableName.MatchString(text) {
-				v.fault("must be the name of a variable alone; its value comes from the environment")
+				v.errorf("must be the name of a variable alone; its value comes from the environment")
 				return ""
 			}
 			return name(v)

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 )
 
-// A slip is a common way to break YAML.
-type slip struct {
-	// sign matches a line that has the slip, and its first group is the place.
+// A mistake is a common way to break YAML.
+type mistake struct {
+	// sign matches a line that has the mistake, and its first group is the place.
 	sign *regexp.Regexp
 	// problem matches what the parser says of it.
 	problem *regexp.Regexp
@@ -18,27 +18,27 @@ type slip struct {
 	message func(place string) string
 }
 
-func newSlip(sign, problem string, late bool, message string) slip {
-	return slip{regexp.MustCompile(sign), regexp.MustCompile(problem), late, func(string) string { return message }}
+func newMistake(sign, problem string, late bool, message string) mistake {
+	return mistake{regexp.MustCompile(sign), regexp.MustCompile(problem), late, func(string) string { return message }}
 }
 
-// slips is tried in order.
-var slips = []slip{
-	newSlip(`(\x{FFFD})`, `UTF-8|Unicode`, false, "is not UTF-8 here; save the file as UTF-8"),
-	newSlip(`(\x00)`, `control`, false, "has NUL bytes, as UTF-16 and UTF-32 do; save the file as UTF-8"),
-	newSlip("^ *(```|~~~)", ``, true, "this line is a Markdown code fence; keep only what is between the fences"),
-	newSlip(`^(<{7}|={7}|>{7})`, ``, true, "this line marks a merge conflict; resolve it"),
-	newSlip(`^ *(\t)`, `tab character|cannot start any token`, false, "this line is indented with a tab; YAML takes only spaces"),
+// mistakes is tried in order.
+var mistakes = []mistake{
+	newMistake(`(\x{FFFD})`, `UTF-8|Unicode`, false, "is not UTF-8 here; save the file as UTF-8"),
+	newMistake(`(\x00)`, `control`, false, "has NUL bytes, as UTF-16 and UTF-32 do; save the file as UTF-8"),
+	newMistake("^ *(```|~~~)", ``, true, "this line is a Markdown code fence; keep only what is between the fences"),
+	newMistake(`^(<{7}|={7}|>{7})`, ``, true, "this line marks a merge conflict; resolve it"),
+	newMistake(`^ *(\t)`, `tab character|cannot start any token`, false, "this line is indented with a tab; YAML takes only spaces"),
 	{regexp.MustCompile(`^[ -]*(?:\w+:)?(` + falseSpace + `)`), regexp.MustCompile(``), true, falseSpaceMessage},
-	newSlip(`^ *([–—•]) `, ``, true, "this entry starts with a typographic dash or bullet; type a plain -"),
-	newSlip(`^[ -]*\w+(：)`, ``, true, "this key ends in a full-width colon; type a plain : and a space"),
-	newSlip(`^[ -]*\w+(:)[^\s:]*[^\s:]$`, `':'|mapping values`, true, "this key needs a space after its colon"),
-	newSlip(`(\$\{\{)`, `',' or`, false, reservedMessage),
-	newSlip(`"[^"]*(\\)`, `escape|hexdecimal`, false, "a backslash in double quotes starts an escape; use single quotes, and forward slashes in a path"),
-	newSlip("(?:[:,-] +|\\[ *)(\\*[*./]|[!@`%])", `alphabetic|cannot start any token|',' or`, false, "this value starts with a sign that means something to YAML; put it in quotes"),
-	newSlip(`([{["'])`, `',' or|end of stream`, false, "a bracket, brace or quote is not closed here, or a comma is missing"),
-	newSlip(`^[ -]*\w+: +[^\s"'{[].*?(:)(?: |$)`, `mapping values`, false, "this value holds a colon that YAML takes for a key's; put it in quotes"),
-	newSlip(`^ *(\S)`, `expected key|'-' indicator|mapping values`, false, "this line does not fit the lines above it; check its indentation, and their colons and quotes"),
+	newMistake(`^ *([–—•]) `, ``, true, "this entry starts with a typographic dash or bullet; type a plain -"),
+	newMistake(`^[ -]*\w+(：)`, ``, true, "this key ends in a full-width colon; type a plain : and a space"),
+	newMistake(`^[ -]*\w+(:)[^\s:]*[^\s:]$`, `':'|mapping values`, true, "this key needs a space after its colon"),
+	newMistake(`(\$\{\{)`, `',' or`, false, reservedMessage),
+	newMistake(`"[^"]*(\\)`, `escape|hexdecimal`, false, "a backslash in double quotes starts an escape; use single quotes, and forward slashes in a path"),
+	newMistake("(?:[:,-] +|\\[ *)(\\*[*./]|[!@`%])", `alphabetic|cannot start any token|',' or`, false, "this value starts with a sign that means something to YAML; put it in quotes"),
+	newMistake(`([{["'])`, `',' or|end of stream`, false, "a bracket, brace or quote is not closed here, or a comma is missing"),
+	newMistake(`^[ -]*\w+: +[^\s"'{[].*?(:)(?: |$)`, `mapping values`, false, "this value holds a colon that YAML takes for a key's; put it in quotes"),
+	newMistake(`^ *(\S)`, `expected key|'-' indicator|mapping values`, false, "this line does not fit the lines above it; check its indentation, and their colons and quotes"),
 }
 
 var (
@@ -59,7 +59,7 @@ func diagnose(content []byte, refusal error) (line, column int, message string) 
 		before--
 	}
 	problem := problemPrefix.ReplaceAllString(refusal.Error(), "")
-	for _, s := range slips {
+	for _, s := range mistakes {
 		suspects := []int{last}
 		if s.late && before >= 0 {
 			suspects = []int{before, last}

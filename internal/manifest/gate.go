@@ -52,7 +52,7 @@ func (l *loader) gate(entry mapping) gates.Gate {
 	return g
 }
 
-// refuseCached faults results that would be written into a cache's volume, where no harvest can see them.
+// refuseCached reports results that would be written into a cache's volume, where no harvest can see them.
 func refuseCached(results value, c *command.Container) {
 	if c == nil || !results.present() {
 		return
@@ -60,7 +60,7 @@ func refuseCached(results value, c *command.Container) {
 	for _, item := range results.several() {
 		for _, cache := range c.Caches {
 			if item.is(yaml.ScalarNode) && strings.HasPrefix(path.Join(c.Workdir, item.node.Value)+"/", cache.Path+"/") && strings.HasPrefix(cache.Path, c.Workdir+"/") {
-				item.fault("%q lies in the cache %s, which is not a part of the root; have the runner write its report outside it", item.node.Value, cache.Volume)
+				item.errorf("%q lies in the cache %s, which is not a part of the root; have the runner write its report outside it", item.node.Value, cache.Volume)
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (l *loader) gateName(v value) string {
 	name := v.text()
 	level, _, _ := strings.Cut(name, "-")
 	if name == record.NotesRow {
-		v.fault("%q is taken by the check of the release notes", name)
+		v.errorf("%q is taken by the check of the release notes", name)
 	} else if !slices.Contains(levels, level) && l.file != "" {
 		l.warn("The gate %s is named for no test level; the levels are %s, and unit-java would be a suite of the first.", name, strings.Join(levels, ", "))
 	}
@@ -81,7 +81,7 @@ func (l *loader) gateName(v value) string {
 func (l *loader) runner(entry mapping) gates.Command {
 	stated := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return !entry.has(kind) })
 	if len(stated) != 1 && entry.is(yaml.MappingNode) {
-		entry.fault("needs exactly one of command, suite and impl, and has %s", cmp.Or(strings.Join(stated, " and "), "none"))
+		entry.errorf("needs exactly one of command, suite and impl, and has %s", cmp.Or(strings.Join(stated, " and "), "none"))
 	}
 	switch cmp.Or(stated...) {
 	case "command":
@@ -127,11 +127,11 @@ func (l *loader) hook(v value, base *command.Container) gates.Command {
 	return command.Shell(m.get("host").text())
 }
 
-// lonelyHook reads a hook that belongs to no gate.
-func (l *loader) lonelyHook(v value) gates.Command {
+// sectionHook reads a hook that belongs to no gate.
+func (l *loader) sectionHook(v value) gates.Command {
 	hook := l.hook(v, nil)
 	if onServices(hook) {
-		v.fault("is on the network services, which only a gate can have")
+		v.errorf("is on the network services, which only a gate can have")
 	}
 	return hook
 }
@@ -146,13 +146,13 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	var services []command.Service
 	for _, key := range declared.keys {
 		if !serviceName.MatchString(key.Value) {
-			declared.keyed(key).fault("is no host name; use letters, digits and -")
+			declared.keyed(key).errorf("is no host name; use letters, digits and -")
 		}
 		m := declared.get(key.Value).fields(serviceKeys...)
 		s := command.Service{Name: key.Value, Command: new(command.Container), Timeout: cmp.Or(m.get("timeout").duration(), time.Minute)}
 		l.image(m, s.Command)
 		l.process(m, s.Command)
-		l.surroundings(m, s.Command)
+		l.environment(m, s.Command)
 		if ready := m.get("ready"); ready.is(yaml.ScalarNode) {
 			s.Ready = []string{"sh", "-c", ready.text()}
 		} else {
@@ -162,7 +162,7 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	}
 	switch used := slices.ContainsFunc(steps, onServices); {
 	case used && len(services) == 0:
-		entry.get("services").fault("is required, since a command of this gate has network: services")
+		entry.get("services").errorf("is required, since a command of this gate has network: services")
 	case !used:
 		entry.refuse("services", "would be out of reach; give the command that uses them network: services")
 	}

@@ -39,12 +39,12 @@ func (l *loader) groups(v value) {
 	}
 }
 
-// peek looks into a command without finding fault with it.
+// peek looks into a command without reporting its errors.
 func (n *named) peek() (m mapping, task string) {
-	known := len(n.l.faults)
+	known := len(n.l.errs)
 	m = n.mapping()
 	task, _ = m.get("task").written()
-	n.l.faults = n.l.faults[:known]
+	n.l.errs = n.l.errs[:known]
 	return m, task
 }
 
@@ -54,25 +54,25 @@ func (l *loader) named(v value) *command.Container {
 	n := l.commands[name]
 	if n == nil {
 		if name != "" {
-			v.fault(`%q is not a command in groups; those are: %s. A shell line is written {run: …} for a container, or {host: …} for a hook on the host`,
+			v.errorf(`%q is not a command in groups; those are: %s. A shell line is written {run: …} for a container, or {host: …} for a hook on the host`,
 				name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(l.commands)), ", "), "none"))
 		}
 		return new(command.Container)
 	}
 	switch m, task := n.peek(); {
 	case m.has("depends_on"):
-		v.fault("%q is an aggregate (it has depends_on); name the one command to run", name)
+		v.errorf("%q is an aggregate (it has depends_on); name the one command to run", name)
 	case task == gateTask || task == acceptTask:
-		v.fault("%q runs the gates (%s), so a gate cannot run it; name a %s command", name, task, containerTask)
+		v.errorf("%q runs the gates (%s), so a gate cannot run it; name a %s command", name, task, containerTask)
 	case task != containerTask:
-		v.fault("%q has the task %q; gatehouse runs only %s", name, task, containerTask)
+		v.errorf("%q has the task %q; gatehouse runs only %s", name, task, containerTask)
 	case n.read == nil:
 		n.read = l.container(n.fields(namedKeys...).require("with", "give it the image, network and argv").fields(containerKeys...), nil)
 	}
 	return cmp.Or(n.read, new(command.Container))
 }
 
-// checkGateCommands holds each command that runs one gate to the gates that there are.
+// checkGateCommands checks that each command that runs one gate names a declared one.
 func (l *loader) checkGateCommands(list []gates.Gate) {
 	var declared []string
 	for _, g := range list {
@@ -83,7 +83,7 @@ func (l *loader) checkGateCommands(list []gates.Gate) {
 		if with := m.get("with"); task == gateTask && with.is(yaml.MappingNode) {
 			v := with.mapping().get("name")
 			if name := v.text(); name != "" && !slices.Contains(declared, name) {
-				v.fault("%q is not a declared gate; those are: %s", name, cmp.Or(strings.Join(declared, ", "), "none"))
+				v.errorf("%q is not a declared gate; those are: %s", name, cmp.Or(strings.Join(declared, ", "), "none"))
 			}
 		}
 	}

@@ -21,7 +21,7 @@ func (l *loader) readLock(path string) {
 	var err error
 	if l.lock, err = lockfile.Read(path); err != nil {
 		l.lockBroken = true
-		l.faults = append(l.faults, Fault{File: path, Line: 1, Column: 1, Message: err.Error()})
+		l.errs = append(l.errs, Error{File: path, Line: 1, Column: 1, Message: err.Error()})
 	}
 	if l.lock != nil {
 		l.m.LockSHA256 = l.lock.SHA256
@@ -33,7 +33,7 @@ func (l *loader) platform(m mapping, c *command.Container) {
 	if text := v.text(); text != "" {
 		var err error
 		if c.Platform, err = container.ParsePlatform(text); err != nil {
-			v.fault("%v", err)
+			v.errorf("%v", err)
 		}
 	}
 }
@@ -51,7 +51,7 @@ func (l *loader) image(m mapping, c *command.Container) {
 	}
 	ref, err := container.ParseReference(c.ImageName)
 	if err != nil {
-		v.fault("%v", err)
+		v.errorf("%v", err)
 		return
 	}
 	c.Image = ref
@@ -60,9 +60,9 @@ func (l *loader) image(m mapping, c *command.Container) {
 		c.Image, _ = ref.At(pin) // the lock has been checked
 	case ref.Pinned() || l.IgnorePins || l.lockBroken:
 	case l.lock != nil:
-		v.fault("%s is not in %s; run gatehouse pin", ref, lockfile.Name)
+		v.errorf("%s is not in %s; run gatehouse pin", ref, lockfile.Name)
 	case ref.Floating():
-		v.fault("%q names no version, so what runs could change on any day; give it a version tag or a digest, or run gatehouse pin", c.ImageName)
+		v.errorf("%q names no version, so what runs could change on any day; give it a version tag or a digest, or run gatehouse pin", c.ImageName)
 	default:
 		l.notPinned(v, ref)
 	}
@@ -85,7 +85,7 @@ func (l *loader) pin(ref container.Reference) (container.Pin, bool) {
 
 func (l *loader) notPinned(v value, ref container.Reference) {
 	if l.Locked {
-		v.fault("%s is not pinned, and --locked allows no such image; run gatehouse pin, or write its digest", ref)
+		v.errorf("%s is not pinned, and --locked allows no such image; run gatehouse pin, or write its digest", ref)
 	} else if !slices.Contains(l.unpinned, ref.String()) {
 		l.unpinned = append(l.unpinned, ref.String())
 	}
@@ -94,7 +94,7 @@ func (l *loader) notPinned(v value, ref container.Reference) {
 func (l *loader) build(v value, c *command.Container) {
 	b := &container.Build{Pins: map[string]container.Pin{}}
 	c.Build = b
-	known := len(l.faults)
+	known := len(l.errs)
 	var context, dockerfile string
 	if v.is(yaml.ScalarNode) {
 		context = v.local()
@@ -102,7 +102,7 @@ func (l *loader) build(v value, c *command.Container) {
 		m := v.fields(buildKeys...)
 		context, dockerfile, b.Args = m.get("context").local(), m.get("dockerfile").local(), m.get("args").mapping().texts()
 	}
-	if len(l.faults) > known {
+	if len(l.errs) > known {
 		return
 	}
 	context = cmp.Or(context, ".")
@@ -123,12 +123,12 @@ func (l *loader) build(v value, c *command.Container) {
 			return
 		}
 	}
-	v.fault("there is no %s to build from", places[0])
+	v.errorf("there is no %s to build from", places[0])
 }
 
 func (l *loader) pinBases(v value, b *container.Build, bases []container.Reference, err error) {
 	if err != nil {
-		v.fault("%v", err)
+		v.errorf("%v", err)
 	}
 	for _, ref := range bases {
 		if pin, ok := l.pin(ref); ok {

@@ -79,11 +79,11 @@ type Report struct {
 
 // Options says how strictly to load.
 type Options struct {
-	// Locked makes every unpinned image a fault.
+	// Locked makes every unpinned image an error.
 	Locked bool
 	// IgnorePins is for commands that run no image: the lock is not read, and any tag will do.
 	IgnorePins bool
-	// Fixtures makes it a fault if a file that a self-test reads is not there. No other command needs them.
+	// Fixtures makes it an error if a file that a self-test reads is not there. No other command needs them.
 	Fixtures bool
 }
 
@@ -114,7 +114,7 @@ func manifestsIn(dir string) []string {
 	return found
 }
 
-// Load reads the manifest at path, or the one in that folder. If its content is at fault, the error is a [Faults].
+// Load reads the manifest at path, or the one in that folder. If its content is wrong, the error is an [Errors].
 func Load(path string, opts Options) (*Manifest, error) {
 	if found := manifestsIn(path); len(found) == 1 {
 		path = found[0]
@@ -151,13 +151,13 @@ func read(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, mostBytes+1))
 }
 
-// A loader reads one manifest, and goes on after a fault so that all are found together.
+// A loader reads one manifest, and goes on after an error so that all are found together.
 type loader struct {
 	Options
-	m      *Manifest
-	file   string
-	faults Faults
-	// seen holds every value that was read, so that the plan's faults can be given a position.
+	m    *Manifest
+	file string
+	errs Errors
+	// seen holds every value that was read, so that the plan's errors can be given a position.
 	seen   map[string]value
 	values int
 
@@ -176,11 +176,11 @@ func newLoader(dir string, opts Options) (*loader, error) {
 
 func (l *loader) result() (*Manifest, error) {
 	if l.values > mostValues {
-		return nil, Faults{{File: l.file, Line: 1, Column: 1, Message: fmt.Sprintf("its aliases expand to more than %d values", mostValues)}}
+		return nil, Errors{{File: l.file, Line: 1, Column: 1, Message: fmt.Sprintf("its aliases expand to more than %d values", mostValues)}}
 	}
-	if len(l.faults) > 0 {
-		slices.SortStableFunc(l.faults, func(a, b Fault) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-		return nil, slices.Compact(l.faults)
+	if len(l.errs) > 0 {
+		slices.SortStableFunc(l.errs, func(a, b Error) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+		return nil, slices.Compact(l.errs)
 	}
 	if len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.", strings.Join(l.unpinned, ", "))
@@ -208,7 +208,7 @@ func (l *loader) top(v value) {
 		l.warn("These sections mean nothing to gatehouse, and are ignored: %s.", strings.Join(unknown, ", "))
 	}
 	if v.is(yaml.MappingNode) && !top.has("suites") && !top.has("releases") {
-		v.fault("has neither suites nor releases, so there is nothing to check%s", ignored)
+		v.errorf("has neither suites nor releases, so there is nothing to check%s", ignored)
 	}
 	l.groups(top.get("groups"))
 	declared := l.suites(top.get("suites"))

@@ -18,25 +18,25 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/render/plan"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected faults")
+var update = flag.Bool("update", false, "rewrite the expected errors")
 
-// Each NAME.yaml has the faults in NAME.txt.
-func TestFaults(t *testing.T) {
+// Each NAME.yaml has the errors in NAME.txt.
+func TestErrors(t *testing.T) {
 	t.Chdir("testdata/faults")
 	paths, _ := filepath.Glob("*.yaml")
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {
 			_, err := manifest.Load(path, manifest.Options{})
-			faults, ok := errors.AsType[manifest.Faults](err)
+			errs, ok := errors.AsType[manifest.Errors](err)
 			if !ok {
-				t.Fatalf("got %v, want faults", err)
+				t.Fatalf("got %v, want errors", err)
 			}
 			golden := strings.TrimSuffix(path, ".yaml") + ".txt"
 			if *update {
-				_ = os.WriteFile(golden, []byte(faults.Error()+"\n"), 0o644)
+				_ = os.WriteFile(golden, []byte(errs.Error()+"\n"), 0o644)
 			}
 			want, _ := os.ReadFile(golden)
-			if diff := cmp.Diff(string(want), faults.Error()+"\n"); diff != "" {
+			if diff := cmp.Diff(string(want), errs.Error()+"\n"); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -109,8 +109,8 @@ func TestAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestASlipIsNamedWhereItIs(t *testing.T) {
-	for _, tc := range []struct{ old, slip, want string }{
+func TestAMistakeIsNamedWhereItIs(t *testing.T) {
+	for _, tc := range []struct{ old, mistake, want string }{
 		{"name: unit", "name:\u00a0unit", "3:12: has U+00A0"},
 		{"network: none", "network\u00a0: none", "7:9: has U+00A0"},
 		{"[TZ]", "[TZ,\u00a0LANG]", "9:23: has U+00A0"},
@@ -134,9 +134,9 @@ func TestASlipIsNamedWhereItIs(t *testing.T) {
 		{"5m", "300", `14:16: suites.gates[0].timeout: "300" is not a time above zero with its unit`},
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n"} {
-			text := strings.ReplaceAll(strings.Replace(cleanManifest, tc.old, tc.slip, 1), "\n", lineEnd)
+			text := strings.ReplaceAll(strings.Replace(cleanManifest, tc.old, tc.mistake, 1), "\n", lineEnd)
 			if _, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{}); !strings.Contains(fmt.Sprint(err), "gatehouse.yaml:"+tc.want) {
-				t.Errorf("with %q and %q: got %v, want %s", tc.slip, lineEnd, err, tc.want)
+				t.Errorf("with %q and %q: got %v, want %s", tc.mistake, lineEnd, err, tc.want)
 			}
 		}
 	}
@@ -163,7 +163,7 @@ func TestPins(t *testing.T) {
 	for _, tc := range []struct {
 		image, lock string
 		locked      bool
-		want        string // in the fault, the warning or the reference that runs
+		want        string // in the error, the warning or the reference that runs
 	}{
 		{image: "tool:1", want: "Run gatehouse pin"},
 		{image: "tool", want: "names no version"},

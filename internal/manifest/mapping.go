@@ -23,9 +23,9 @@ func (v value) mapping() mapping {
 	case v.is(yaml.MappingNode):
 		m.gather(v.node, 0)
 	case v.null():
-		v.fault("is empty; fill it in, or remove the key")
+		v.errorf("is empty; fill it in, or remove the key")
 	case v.present():
-		v.fault("must be a mapping of keys to values")
+		v.errorf("must be a mapping of keys to values")
 	}
 	return m
 }
@@ -39,7 +39,7 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 		return
 	}
 	if node.Kind != yaml.MappingNode || depth > mostMergeDepth {
-		m.fault("has a << that leads to no mapping, or back to itself")
+		m.errorf("has a << that leads to no mapping, or back to itself")
 		return
 	}
 	var merged []*yaml.Node
@@ -48,13 +48,13 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 		key, entry := pair[0], pair[1]
 		switch first := own[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
-			m.keyed(key).fault("has a key that is not plain text")
+			m.keyed(key).errorf("has a key that is not plain text")
 		case key.Tag == "!!merge" && entry.Kind == yaml.SequenceNode:
 			merged = append(merged, entry.Content...)
 		case key.Tag == "!!merge":
 			merged = append(merged, entry)
 		case first != nil:
-			m.keyed(key).fault("is repeated; it is already set on line %d", first.Line)
+			m.keyed(key).errorf("is repeated; it is already set on line %d", first.Line)
 		case m.entries[key.Value] == nil:
 			m.keys, m.entries[key.Value] = append(m.keys, key), entry
 			fallthrough
@@ -72,7 +72,7 @@ func (v value) fields(known ...string) mapping {
 	m := v.mapping()
 	for _, key := range m.keys {
 		if !slices.Contains(known, key.Value) {
-			m.keyed(key).fault("unknown key; the keys here are: %s", strings.Join(known, ", "))
+			m.keyed(key).errorf("unknown key; the keys here are: %s", strings.Join(known, ", "))
 			delete(m.entries, key.Value)
 		}
 	}
@@ -81,14 +81,14 @@ func (v value) fields(known ...string) mapping {
 
 func (m mapping) pathTo(key string) string { return strings.TrimPrefix(m.path+"."+key, ".") }
 
-// keyed returns a place whose faults point at a key, and not at its value.
+// keyed returns a place whose errors point at a key, and not at its value.
 func (m mapping) keyed(key *yaml.Node) value {
 	return value{l: m.l, at: key, path: m.pathTo(key.Value)}
 }
 
 func (m mapping) has(key string) bool { return m.entries[key] != nil }
 
-// get returns a key's value. The faults of one that is absent point at the mapping.
+// get returns a key's value. The errors of one that is absent point at the mapping.
 func (m mapping) get(key string) value {
 	if !m.has(key) {
 		return value{l: m.l, at: m.at, path: m.pathTo(key)}
@@ -96,19 +96,19 @@ func (m mapping) get(key string) value {
 	return m.l.value(m.entries[key], m.pathTo(key))
 }
 
-// require is get for a key that must be there. The hint follows the fault.
+// require is get for a key that must be there. The hint follows the error.
 func (m mapping) require(key, hint string) value {
 	v := m.get(key)
 	if !m.has(key) && m.is(yaml.MappingNode) {
-		v.fault("is required; %s", hint)
+		v.errorf("is required; %s", hint)
 	}
 	return v
 }
 
-// refuse faults a key that is there but would have no effect.
+// refuse reports a key that is there but would have no effect.
 func (m mapping) refuse(key, why string) {
 	if i := slices.IndexFunc(m.keys, func(k *yaml.Node) bool { return k.Value == key }); i >= 0 && m.has(key) {
-		m.keyed(m.keys[i]).fault("%s", why)
+		m.keyed(m.keys[i]).errorf("%s", why)
 		delete(m.entries, key)
 	}
 }
@@ -118,7 +118,7 @@ func (m mapping) texts() map[string]string {
 	texts := map[string]string{}
 	for _, key := range m.keys {
 		if key.Value == "" || strings.ContainsAny(key.Value, "=\x00") {
-			m.keyed(key).fault("is no name for a variable")
+			m.keyed(key).errorf("is no name for a variable")
 		}
 		texts[key.Value], _ = m.get(key.Value).written()
 	}

@@ -12,14 +12,14 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// parse returns the document's top node, or nil after a fault.
+// parse returns the document's top node, or nil after an error.
 func (l *loader) parse(content []byte) *yaml.Node {
-	known := len(l.faults)
-	fault := func(line, column int, message string) {
-		l.faults = append(l.faults, Fault{File: l.file, Line: line, Column: column, Message: message})
+	known := len(l.errs)
+	report := func(line, column int, message string) {
+		l.errs = append(l.errs, Error{File: l.file, Line: line, Column: column, Message: message})
 	}
 	if len(content) > mostBytes {
-		fault(1, 1, "is larger than 1 MiB")
+		report(1, 1, "is larger than 1 MiB")
 		return nil
 	}
 	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content); err == nil {
@@ -27,13 +27,13 @@ func (l *loader) parse(content []byte) *yaml.Node {
 	}
 	switch first, second, err := decode(content); {
 	case err != nil:
-		fault(diagnose(content, err))
+		report(diagnose(content, err))
 	case len(second.Content) > 0 && second.Content[0].Tag != "!!null":
-		fault(second.Line, 1, "a second document begins here; a manifest is one")
+		report(second.Line, 1, "a second document begins here; a manifest is one")
 	case len(first.Content) == 0:
-		fault(1, 1, "is empty; it needs suites or releases")
+		report(1, 1, "is empty; it needs suites or releases")
 	default:
-		if findLookalikes(&first, fault); len(l.faults) == known {
+		if findLookalikes(&first, report); len(l.errs) == known {
 			return first.Content[0]
 		}
 	}
@@ -64,16 +64,16 @@ func falseSpaceMessage(char string) string {
 	return fmt.Sprintf("has %U, a no-break or invisible space that YAML takes for a letter; delete it, or type a plain space", []rune(char)[0])
 }
 
-// findLookalikes faults what is valid YAML, and yet not what its writer saw. Text in quotes is taken as meant.
-func findLookalikes(node *yaml.Node, fault func(line, column int, message string)) {
+// findLookalikes reports what is valid YAML, and yet not what its writer saw. Text in quotes is taken as meant.
+func findLookalikes(node *yaml.Node, report func(line, column int, message string)) {
 	if node.Kind == yaml.ScalarNode && node.Style == 0 {
 		if match := strayFalseSpace.FindStringSubmatch(node.Value); match != nil {
-			fault(node.Line, node.Column, falseSpaceMessage(match[1]+match[2]))
+			report(node.Line, node.Column, falseSpaceMessage(match[1]+match[2]))
 		} else if curlyQuoted.MatchString(node.Value) {
-			fault(node.Line, node.Column, "has curly quotes, which YAML takes for part of the text; use straight ones")
+			report(node.Line, node.Column, "has curly quotes, which YAML takes for part of the text; use straight ones")
 		}
 	}
 	for _, child := range node.Content {
-		findLookalikes(child, fault)
+		findLookalikes(child, report)
 	}
 }

@@ -44,7 +44,7 @@ func (l *loader) notesPage(v value) string {
 	}
 	page, err := releasenotes.FindPage(l.m.Root)
 	if err != nil {
-		v.fault("is required, because %v", err)
+		v.errorf("is required, because %v", err)
 	}
 	return page
 }

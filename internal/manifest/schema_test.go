@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
 const schemaPath = "../../docs/gatehouse.schema.json"
@@ -129,12 +131,13 @@ func eachMapping(node *yaml.Node, path string, visit func(mapping *yaml.Node, pa
 
 // An editor must never mark what the loader takes. It must mark an unknown key, and a value of the wrong shape.
 func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
+	testbed.Slow(t, "it tries thousands of manifests")
 	b := newBench(t)
 	document := nodeOf(t, string(contentOf(t, "testdata/every-key.yaml")))
 	if loaded, valid := b.try(document); loaded != nil || valid != nil {
 		t.Fatalf("the loader says %v, and the schema %v", loaded, valid)
 	}
-	// Each value says whether its shape is one that a schema can rule on, whatever its place.
+	// Each value says whether its shape is one that a schema can decide on, whatever its place.
 	values := map[string]bool{"[[a]]": true, "{stranger: [a]}": true, "~": true, "word": false, "300": false, `"3"`: false, "3.10": false, "yes": false, "true": false, "[]": false, "[a]": false}
 	eachMapping(document, "", func(mapping *yaml.Node, path string) {
 		original := mapping.Content

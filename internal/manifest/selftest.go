@@ -105,7 +105,7 @@ func (l *loader) selfTests(v value, spec gates.Spec) {
 			return text, selfTestID.MatchString(text)
 		})}
 		if i := slices.IndexFunc(l.m.SelfTests, func(other SelfTest) bool { return other.ID == t.ID }); i >= 0 && t.ID != "" {
-			id.fault("%q is already the id of the self-test on line %d", t.ID, l.m.SelfTests[i].Line)
+			id.errorf("%q is already the id of the self-test on line %d", t.ID, l.m.SelfTests[i].Line)
 		}
 		t.Product, t.Mocks = l.product(m.get("product")), l.mocks(m.get("mocks"), steps)
 		t.Expect = l.expectations(m.require("expect", "a self-test that expects nothing checks nothing"), steps)
@@ -139,7 +139,7 @@ func (v value) steps(choices []Step) []Step {
 		}
 	}
 	if text != "" && len(matched) == 0 {
-		v.fault("%q matches nothing; the steps here are: %s", text, strings.Join(names, ", "))
+		v.errorf("%q matches nothing; the steps here are: %s", text, strings.Join(names, ", "))
 	}
 	return matched
 }
@@ -149,7 +149,7 @@ func (l *loader) product(v value) Product {
 	p := Product{Dir: ".", Files: l.files(m.get("files")), Remove: each(m.get("remove").several(), value.inCopy)}
 	if dir := m.get("dir"); dir.present() {
 		if p.Dir = dir.source(); l.isKind(p.Dir, false) {
-			dir.fault("%q is a file, where a folder belongs", p.Dir)
+			dir.errorf("%q is a file, where a folder belongs", p.Dir)
 		}
 	}
 	return p
@@ -168,7 +168,7 @@ func (l *loader) mocks(v value, steps []Step) map[Step]Mock {
 		pattern := m.require("step", "name the gate, or the hook of a gate, that it stands in for")
 		for _, step := range pattern.steps(steps) {
 			if line, taken := lines[step]; taken {
-				pattern.fault("overlaps the mock on line %d: both match %s", line, step)
+				pattern.errorf("overlaps the mock on line %d: both match %s", line, step)
 			}
 			mocks[step], lines[step] = mock, item.at.Line
 		}
@@ -184,10 +184,10 @@ func (l *loader) files(v value) []File {
 		f := File{Name: name.inCopy(), Src: m.get("src").source(), Executable: m.get("executable").boolean()}
 		f.Text, _ = m.get("text").written()
 		if m.has("text") == m.has("src") && m.is(yaml.MappingNode) {
-			m.fault("needs exactly one of text and src")
+			m.errorf("needs exactly one of text and src")
 		}
 		if f.Name != "" && slices.ContainsFunc(files, func(other File) bool { return other.Name == f.Name }) {
-			name.fault("%q is in this list twice", f.Name)
+			name.errorf("%q is in this list twice", f.Name)
 		}
 		files = append(files, f)
 	}
@@ -199,9 +199,9 @@ func (v value) inCopy() string {
 	name := v.local()
 	switch name {
 	case ".":
-		v.fault("is the root itself; name a file or folder in it, or start from another folder with dir")
+		v.errorf("is the root itself; name a file or folder in it, or start from another folder with dir")
 	case filepath.Base(v.l.m.Path):
-		v.fault("would have no effect, since a self-test runs the gates as this manifest declares them")
+		v.errorf("would have no effect, since a self-test runs the gates as this manifest declares them")
 	}
 	return name
 }
@@ -211,9 +211,9 @@ func (v value) source() string {
 	name := v.local()
 	if full := filepath.Join(v.l.m.Root, name); name != "" && v.l.Fixtures {
 		if _, err := os.Stat(full); err != nil {
-			v.fault("there is no %s in the root", name)
+			v.errorf("there is no %s in the root", name)
 		} else if !loose.Inside(v.l.m.Root, full) {
-			v.fault("%q is a link out of the root", name)
+			v.errorf("%q is a link out of the root", name)
 		}
 	}
 	return name

@@ -75,11 +75,11 @@ type FileCheck struct {
 func (l *loader) expectations(v value, steps []Step) []Expectation {
 	runners := slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Role != gates.RoleRunner })
 	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
-		v.fault("is empty, so the self-test checks nothing")
+		v.errorf("is empty, so the self-test checks nothing")
 	}
 	var list []Expectation
 	for _, item := range v.items() {
-		m, known := item.fields(expectKeys...), len(l.faults)
+		m, known := item.fields(expectKeys...), len(l.errs)
 		var e Expectation
 		if verdict := m.get("verdict"); verdict.present() {
 			wanted, _ := json.Marshal(verdict.oneOf(string(gates.Passed), string(gates.Failed), string(gates.NotRun), string(gates.SetupFailed), string(gates.Killed)))
@@ -91,8 +91,8 @@ func (l *loader) expectations(v value, steps []Step) []Expectation {
 		for _, file := range m.get("files").items() {
 			e.Files = append(e.Files, file.fileCheck())
 		}
-		if len(e.Properties)+len(e.Files) == 0 && len(l.faults) == known && m.is(yaml.MappingNode) {
-			m.fault("checks nothing; give it a verdict, properties or files")
+		if len(e.Properties)+len(e.Files) == 0 && len(l.errs) == known && m.is(yaml.MappingNode) {
+			m.errorf("checks nothing; give it a verdict, properties or files")
 		}
 		for _, step := range m.require("step", "name the gate that it is about").steps(runners) {
 			e.Gates = append(e.Gates, step.Gate)
@@ -125,7 +125,7 @@ func (v value) properties() []Property {
 		list = append(list, p)
 	}
 	if len(list) == 0 && m.is(yaml.MappingNode) {
-		m.fault("checks nothing; give it one of: %s", strings.Join(propertyKeys[2:], ", "))
+		m.errorf("checks nothing; give it one of: %s", strings.Join(propertyKeys[2:], ", "))
 	}
 	return list
 }
@@ -140,12 +140,12 @@ func (v value) literal(numeric bool) json.RawMessage {
 			encoded, _ = json.Marshal(number)
 		}
 		if encoded == nil {
-			v.fault("%s is not a number that a record can hold", v.node.Value)
+			v.errorf("%s is not a number that a record can hold", v.node.Value)
 		}
 	case numeric:
-		v.fault("must be a number, without quotes")
+		v.errorf("must be a number, without quotes")
 	case !v.is(yaml.ScalarNode):
-		v.fault("must be a single value; for a repeated field, say with values how many must match it")
+		v.errorf("must be a single value; for a repeated field, say with values how many must match it")
 	case tag == "!!null" && v.node.Value != "":
 		encoded = []byte("null")
 	case tag == "!!bool":
@@ -168,10 +168,10 @@ func (v value) recordField() string {
 		i := slices.Index(keys, key)
 		switch {
 		case len(keys) == 0:
-			v.fault("%q is no field of a gate's record: what comes before %q is a single value", name, key)
+			v.errorf("%q is no field of a gate's record: what comes before %q is a single value", name, key)
 			return name
 		case i < 0:
-			v.fault("%q is no field of a gate's record; in place of %q there can be: %s", name, key, strings.Join(keys, ", "))
+			v.errorf("%q is no field of a gate's record; in place of %q there can be: %s", name, key, strings.Join(keys, ", "))
 			return name
 		}
 		at = types[i]
@@ -205,12 +205,12 @@ func (v value) fileCheck() FileCheck {
 		m.refuse("src", "does not go with text; a file has one content")
 	case m.has("src"):
 		if c.Comparison = SameBytes; v.l.isKind(c.Src, true) {
-			m.get("src").fault("%q is a folder, and only a file can be compared", c.Src)
+			m.get("src").errorf("%q is a folder, and only a file can be compared", c.Src)
 		}
 	case m.has("exists"):
 		c.Comparison = Exists
 	case m.is(yaml.MappingNode):
-		m.fault("checks nothing; give it one of: exists, text, src")
+		m.errorf("checks nothing; give it one of: exists, text, src")
 	}
 	if c.Comparison != SameText {
 		m.refuse("normalize_newlines", "goes only with text")

@@ -22,7 +22,7 @@ type Single struct {
 const singleGate = "exec"
 
 // FromSingle checks one gate by the same rules as a manifest. No lock applies to it.
-// The path of each fault is the bare name of a setting, such as results-from.
+// The path of each error is the bare name of a setting, such as results-from.
 func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 	l, err := newLoader(root, opts)
 	if err != nil {
@@ -33,13 +33,13 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 		"name": textOf(singleGate), "command": inline, "results_from": listOf(s.ResultsFrom), "min_tests": textOf(strconv.Itoa(s.MinTests)),
 	})
 	l.suites(l.value(mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}}), "suites"))
-	for i, f := range l.faults {
-		setting, _, _ := strings.Cut(f.Path[strings.LastIndex(f.Path, ".")+1:], "[")
-		l.faults[i].Path = strings.ReplaceAll(setting, "_", "-")
+	for i, e := range l.errs {
+		setting, _, _ := strings.Cut(e.Path[strings.LastIndex(e.Path, ".")+1:], "[")
+		l.errs[i].Path = strings.ReplaceAll(setting, "_", "-")
 	}
 	// It leaves the results of a manifest in the same folder as they are.
 	l.m.SHA256, l.m.Clearer = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", s))), ""
-	if len(l.faults) == 0 && len(l.unpinned) > 0 {
+	if len(l.errs) == 0 && len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Add its digest, or write a manifest and run gatehouse pin.", l.unpinned[0])
 		l.unpinned = nil
 	}

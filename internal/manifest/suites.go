@@ -23,7 +23,7 @@ var (
 	reportKeys = []string{"merge", "parent_suite", "render"}
 )
 
-// suites makes the plan, and returns what was declared even if it is at fault.
+// suites makes the plan, and returns what was declared even if it has errors.
 func (l *loader) suites(v value) gates.Spec {
 	s := v.fields(suitesKeys...)
 	l.reports = cmp.Or(s.get("reports").local(), defaultReports)
@@ -32,7 +32,7 @@ func (l *loader) suites(v value) gates.Spec {
 		return name, ok && name == path.Base(name) && name != store.ResultsName && !strings.HasPrefix(name, ".")
 	}), defaultFiltered)
 
-	spec := gates.Spec{Root: l.m.Root, Reports: l.reports, Precondition: l.lonelyHook(s.get("precondition"))}
+	spec := gates.Spec{Root: l.m.Root, Reports: l.reports, Precondition: l.sectionHook(s.get("precondition"))}
 	var entries []mapping
 	for _, item := range s.require("gates", "list the gates to run").items() {
 		entry := item.fields(gateKeys...)
@@ -46,22 +46,22 @@ func (l *loader) suites(v value) gates.Spec {
 
 	var err error
 	l.m.Plan, err = gates.NewPlan(spec)
-	if faults, ok := errors.AsType[gates.Faults](err); ok {
-		for _, f := range faults {
+	if errs, ok := errors.AsType[gates.Faults](err); ok {
+		for _, f := range errs {
 			l.relay("suites."+f.Path, f.Message)
 		}
 	}
 	return spec
 }
 
-// relay gives one of the plan's faults a position, unless it only follows from one that is known.
+// relay gives one of the plan's errors a position, unless it only follows from one that is known.
 func (l *loader) relay(at, message string) {
 	for ; at != ""; at = at[:max(0, strings.LastIndexAny(at, ".["))] {
-		if slices.ContainsFunc(l.faults, func(f Fault) bool { return f.Path == at }) {
+		if slices.ContainsFunc(l.errs, func(e Error) bool { return e.Path == at }) {
 			return
 		}
 		if v, ok := l.seen[at]; ok {
-			v.fault("%s", message)
+			v.errorf("%s", message)
 			return
 		}
 	}
@@ -73,20 +73,20 @@ func (l *loader) checkClearing(entries []mapping) {
 		v := entry.get("results")
 		switch mode := v.oneOf("clear", "append"); {
 		case i == 0 && stated && (mode == "append" || !v.present()):
-			v.fault("must be clear: once any gate has results, the first gate clears and the others append")
+			v.errorf("must be clear: once any gate has results, the first gate clears and the others append")
 		case i > 0 && mode == "clear":
-			v.fault("must be append: only the first gate clears, or it would wipe what earlier gates harvested")
+			v.errorf("must be append: only the first gate clears, or it would wipe what earlier gates harvested")
 		}
 	}
 }
 
 func (l *loader) report(v value) {
 	r := v.fields(reportKeys...)
-	l.m.Report = Report{ParentSuite: r.get("parent_suite").text(), Render: l.lonelyHook(r.get("render"))}
+	l.m.Report = Report{ParentSuite: r.get("parent_suite").text(), Render: l.sectionHook(r.get("render"))}
 	l.m.Report.Merge = each(r.get("merge").several(), func(item value) string {
 		folder := item.local()
 		if folder == "." || folder == l.reports || strings.HasPrefix(l.reports, folder+"/") || l.isResults(folder) {
-			item.fault("%q holds gatehouse's own results, which would be taken in twice; name the folder that the other tool writes", folder)
+			item.errorf("%q holds gatehouse's own results, which would be taken in twice; name the folder that the other tool writes", folder)
 		}
 		return folder
 	})
@@ -102,14 +102,14 @@ func (l *loader) isResults(name string) bool {
 // patterns reads a list for the plan to check, so every entry keeps its index.
 func (l *loader) patterns(v value) []string {
 	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
-		v.fault("is empty; name a folder, file or glob, or remove the key")
+		v.errorf("is empty; name a folder, file or glob, or remove the key")
 		return []string{"."}
 	}
 	var patterns []string
 	for _, item := range v.several() {
 		pattern := item.text()
 		if l.isResults(pattern) {
-			item.fault("%q is where gatehouse keeps what it harvests; have the runner write somewhere else, such as out", pattern)
+			item.errorf("%q is where gatehouse keeps what it harvests; have the runner write somewhere else, such as out", pattern)
 		}
 		patterns = append(patterns, cmp.Or(pattern, "."))
 	}

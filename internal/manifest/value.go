@@ -15,12 +15,12 @@ import (
 
 const reservedMessage = "holds ${{, which is reserved, since nothing is interpolated; pass values in with pass_env"
 
-// A value is a place in the manifest. Reading one that is absent gives a zero and no fault,
-// and reading one of the wrong shape gives a zero and a fault.
+// A value is a place in the manifest. Reading one that is absent gives a zero and no error,
+// and reading one of the wrong shape gives a zero and an error.
 type value struct {
 	l    *loader
 	node *yaml.Node // nil if absent
-	at   *yaml.Node // where its faults point
+	at   *yaml.Node // where its errors point
 	path string
 }
 
@@ -36,12 +36,12 @@ func (l *loader) value(node *yaml.Node, path string) value {
 	return v
 }
 
-func (v value) fault(format string, args ...any) {
-	f := Fault{File: v.l.file, Path: v.path, Message: fmt.Sprintf(format, args...)}
+func (v value) errorf(format string, args ...any) {
+	e := Error{File: v.l.file, Path: v.path, Message: fmt.Sprintf(format, args...)}
 	if v.at != nil {
-		f.Line, f.Column = v.at.Line, v.at.Column
+		e.Line, e.Column = v.at.Line, v.at.Column
 	}
-	v.l.faults = append(v.l.faults, f)
+	v.l.errs = append(v.l.errs, e)
 }
 
 func (v value) present() bool          { return v.node != nil }
@@ -53,17 +53,17 @@ func (v value) written() (text string, ok bool) {
 	switch {
 	case !v.present():
 	case v.null():
-		v.fault(`has no value; give it one, "" if it is meant to be empty, or remove the key`)
+		v.errorf(`has no value; give it one, "" if it is meant to be empty, or remove the key`)
 	case v.is(yaml.MappingNode):
-		v.fault("must be text, and is a mapping; quote it if it holds a colon or braces")
+		v.errorf("must be text, and is a mapping; quote it if it holds a colon or braces")
 	case !v.is(yaml.ScalarNode):
-		v.fault("must be text, and is a list")
+		v.errorf("must be text, and is a list")
 	case strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"), v.node.Style&yaml.TaggedStyle != 0 && v.node.Tag != "!!str":
-		v.fault("starts with %s, which YAML takes for a tag; put it in quotes", v.node.Tag)
+		v.errorf("starts with %s, which YAML takes for a tag; put it in quotes", v.node.Tag)
 	case strings.Contains(v.node.Value, "${{"):
-		v.fault(reservedMessage)
+		v.errorf(reservedMessage)
 	case strings.ContainsRune(v.node.Value, 0):
-		v.fault("holds a NUL character")
+		v.errorf("holds a NUL character")
 	default:
 		return v.node.Value, true
 	}
@@ -74,13 +74,13 @@ func (v value) written() (text string, ok bool) {
 func (v value) text() string {
 	text, ok := v.written()
 	if ok && strings.TrimSpace(text) == "" {
-		v.fault("is empty; give it a value, or remove the key")
+		v.errorf("is empty; give it a value, or remove the key")
 		return ""
 	}
 	return text
 }
 
-// parsed returns a scalar as parse reads it. The hint follows a fault.
+// parsed returns a scalar as parse reads it. The hint follows an error.
 func parsed[T any](v value, hint string, parse func(string) (T, bool)) (result T) {
 	text := v.text()
 	if text == "" {
@@ -88,7 +88,7 @@ func parsed[T any](v value, hint string, parse func(string) (T, bool)) (result T
 	}
 	got, ok := parse(strings.TrimSpace(text))
 	if !ok {
-		v.fault("%q is not %s", text, hint)
+		v.errorf("%q is not %s", text, hint)
 		return result
 	}
 	return got
@@ -141,7 +141,7 @@ func localPath(text string) (string, bool) {
 func (v value) items() []value {
 	if !v.is(yaml.SequenceNode) {
 		if v.present() {
-			v.fault("must be a list; start each entry with a dash")
+			v.errorf("must be a list; start each entry with a dash")
 		}
 		return nil
 	}
@@ -163,7 +163,7 @@ func (v value) several() []value {
 	return v.items()
 }
 
-// each reads every value with one function, and leaves out those at fault.
+// each reads every value with one function, and leaves out those that are wrong.
 func each(values []value, read func(value) string) []string {
 	var texts []string
 	for _, v := range values {
@@ -177,7 +177,7 @@ func each(values []value, read func(value) string) []string {
 // words returns a list of arguments, which is not nil if it is present.
 func (v value) words() []string {
 	if v.is(yaml.ScalarNode) && !v.null() {
-		v.fault("must be a list, such as [make, check]; a shell line goes in run")
+		v.errorf("must be a list, such as [make, check]; a shell line goes in run")
 		return []string{}
 	}
 	if !v.present() {

@@ -94,7 +94,7 @@ func parse(content []byte) (*Lock, error) {
 }
 
 func broken(why string) error {
-	return fmt.Errorf("is unreadable (%s); mend it, or write it anew with gatehouse pin --update", why)
+	return fmt.Errorf("is unreadable (%s); fix it, or write a new one with gatehouse pin --update", why)
 }
 
 // Write replaces the lock at path. It is sorted, with two lines for each image, so that a change is easy to review.
