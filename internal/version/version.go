@@ -8,11 +8,16 @@ var stamp string
 
 // String returns the release's version, else the one that the go command recorded, else "devel".
 func String() string {
+	build, _ := debug.ReadBuildInfo()
+	return choose(stamp, build)
+}
+
+func choose(stamp string, build *debug.BuildInfo) string {
 	if stamp != "" {
 		return stamp
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	if build != nil && build.Main.Version != "" && build.Main.Version != "(devel)" {
+		return build.Main.Version
 	}
 	return "devel"
 }
