@@ -52,12 +52,13 @@ func Seconds(s float64) string {
 	return Duration(time.Duration(s * float64(time.Second)).Round(time.Second))
 }
 
-var escapeSequence = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
-
 // Clean drops colour codes and control characters, keeping line breaks and tabs.
 func Clean(s string) string {
-	if strings.Contains(s, "\x1b") {
-		s = escapeSequence.ReplaceAllString(s, "")
+	if isPrintableASCII(s) {
+		return s
+	}
+	if s = withoutEscapes(s); isPrintableASCII(s) {
+		return s
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -65,11 +66,57 @@ func Clean(s string) string {
 			return r
 		case r == '\r' || r == '\u2028' || r == '\u2029':
 			return '\n'
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+func isPrintableASCII(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c > '~' || c < ' ' && c != '\t' && c != '\n' {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutEscapes drops a terminal's control sequences and links. Whole logs pass through it, so it uses no pattern.
+func withoutEscapes(s string) string {
+	var b strings.Builder
+	b.Grow(len(s))
+	for {
+		before, after, found := strings.Cut(s, "\x1b")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		s = after[escapeLength(after):]
+	}
+}
+
+// escapeLength is how much of the text after an ESC belongs to it.
+func escapeLength(s string) int {
+	switch {
+	case strings.HasPrefix(s, "["):
+		n := 1
+		for n < len(s) && ' ' <= s[n] && s[n] <= '?' {
+			n++
+		}
+		if n < len(s) && '@' <= s[n] && s[n] <= '~' {
+			return n + 1
+		}
+	case strings.HasPrefix(s, "]"):
+		if n := strings.IndexAny(s, "\a\x1b\n"); n >= 0 && s[n] != '\n' {
+			return n
+		}
+	case strings.HasPrefix(s, "(B"):
+		return 2
+	case strings.HasPrefix(s, `\`):
+		return 1
+	}
+	return 0
 }
 
 // Line is Clean on one line of at most so many characters.

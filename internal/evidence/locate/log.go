@@ -1,0 +1,55 @@
+package locate
+
+import (
+	"cmp"
+	"iter"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+)
+
+// maxLogErrors is how many errors of a log are looked up, since each may cost a look at the disk.
+const maxLogErrors = 20_000
+
+// LogErrors returns the first distinct errors that name a file of the repository, at most so many, with File and Line set.
+func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin, most int) []report.Issue {
+	type identity struct {
+		spot
+		message string
+	}
+	var (
+		v      *view
+		kept   []report.Issue
+		seen   = map[identity]bool{}
+		looked int
+	)
+	for issue := range found {
+		if looked++; len(kept) >= most || looked > maxLogErrors {
+			break
+		}
+		if v == nil {
+			v = newView(x, ".", from)
+		}
+		at := v.findLogError(issue)
+		if id := (identity{at, issue.Message}); at.file != "" && !seen[id] {
+			seen[id] = true
+			issue.File, issue.Line = at.file, at.line
+			kept = append(kept, issue)
+		}
+	}
+	return kept
+}
+
+// findLogError places an error. One in a library's template goes to the project's line that used the template.
+func (v *view) findLogError(issue report.Issue) spot {
+	stated := v.resolve(frame{path: issue.Hint.File}, test{})
+	if stated.file != "" && !stated.library {
+		return spot{stated.file, issue.Hint.Line}
+	}
+	var caller spot
+	for _, f := range v.frames(issue.Detail) {
+		if m := v.resolve(f, test{}); f.weight == heading && m.file != "" && !m.library {
+			caller = spot{m.file, f.line}
+		}
+	}
+	return cmp.Or(caller, spot{stated.file, issue.Hint.Line})
+}

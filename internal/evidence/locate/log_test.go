@@ -1,0 +1,36 @@
+package locate_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+)
+
+func TestLogErrors(t *testing.T) {
+	const log = `/usr/include/stdio.h:1:1: error: not ours
+/mnt/src/a.c:2:5: error: first
+../src/a.c:2:9: error: first
+gone.c:1:1: error: no such file
+../../../etc/passwd.c:1:1: error: outside
+src/t.cc:4:44:   required from here
+/usr/include/c++/12/vector.h:259:15: error: no match
+src/a.c:2:5: error: second
+src/a.c:3:5: error: one too many
+`
+	top := repository(t, "app/src/a.c app/src/t.cc stdio.h")
+	index := locate.New(t.Context(), top, filepath.Join(top, "app"))
+	var got []string
+	for _, e := range index.LogErrors(logscan.Errors(strings.NewReader(log)), locate.Origin{Mount: "/mnt"}, 3) {
+		got = append(got, fmt.Sprintf("%s:%d %s", e.File, e.Line, e.Message))
+	}
+	want := []string{"app/src/a.c:2 error: first", "app/src/t.cc:4 error: no match", "app/src/a.c:2 error: second"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

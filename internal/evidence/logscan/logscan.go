@@ -1,0 +1,55 @@
+// Package logscan reads what a step printed, for the times when no report says what went wrong.
+//
+// It finds the errors of compilers and linters, the test that was running when a log stopped, and the line of a
+// failure that gives its cause. All three are only shown to people: nothing here decides a verdict. A log is read
+// once, in constant memory, and must be masked already, since long lines are cut.
+package logscan
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// maxLine is how many bytes of a line are looked at.
+const maxLine = 8 << 10
+
+// lines yields the lines of a log without colour codes and line ends. A read error ends the log.
+func lines(log io.Reader) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		r := bufio.NewReaderSize(log, 8*maxLine)
+		for {
+			data, err := r.ReadSlice('\n')
+			text := strings.TrimPrefix(string(data[:min(len(data), maxLine)]), "\ufeff")
+			for errors.Is(err, bufio.ErrBufferFull) {
+				_, err = r.ReadSlice('\n')
+			}
+			if text != "" {
+				// A progress bar ends its line with a bare carriage return, which Clean makes a line break.
+				for line := range strings.SplitSeq(textfmt.Clean(strings.TrimRight(text, "\r\n")), "\n") {
+					if !yield(line) {
+						return
+					}
+				}
+			}
+			if err != nil {
+				return
+			}
+		}
+	}
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
