@@ -7,11 +7,15 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
-// maxLogErrors is how many errors of a log are looked up, since each may cost a look at the disk.
-const maxLogErrors = 20_000
+const (
+	// keptLogErrors is how many errors of a log are kept. Later ones mostly follow from the first.
+	keptLogErrors = 10
+	// maxLogErrors is how many are looked up, since each may cost a look at the disk.
+	maxLogErrors = 20_000
+)
 
-// LogErrors returns the first distinct errors that name a file of the repository, at most so many, with File and Line set.
-func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin, most int) []report.Issue {
+// LogErrors returns the first few distinct errors that name a file of the repository, with File and Line set.
+func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin) []report.Issue {
 	type identity struct {
 		spot
 		message string
@@ -23,7 +27,7 @@ func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin, most int) [
 		looked int
 	)
 	for issue := range found {
-		if looked++; len(kept) >= most || looked > maxLogErrors {
+		if looked++; len(kept) >= keptLogErrors || looked > maxLogErrors {
 			break
 		}
 		if v == nil {
