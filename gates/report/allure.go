@@ -3,7 +3,12 @@ package report
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,12 +21,6 @@ func isAllureAttachment(name string) bool { return allureAttachment.MatchString(
 
 var errNoAllureResult = errors.New("the file is named as an Allure result, but does not hold exactly one")
 
-// An attempt places an Allure result among the retries of its test.
-type attempt struct {
-	historyID   string
-	start, stop float64 // milliseconds
-}
-
 // allureReader reads one Allure result, which is one attempt at one test.
 type allureReader struct {
 	*jsonWalker
@@ -31,12 +30,13 @@ type allureReader struct {
 
 	name, fullName, status string
 	details                struct{ Message, Trace string }
-	labels, parameters     []allurePair
+	labels, parameters     shortList[allurePair]
 }
 
 type allurePair struct {
-	Name, Value, Mode string
-	Excluded          bool
+	Name, Mode string
+	Value      anyText
+	Excluded   bool
 }
 
 func newAllureReader(w *jsonWalker) objectReader {
@@ -101,6 +101,7 @@ func (r *allureReader) finish() File {
 	if c.State.Red() {
 		c.explain("")
 	}
+	r.historyID = r.variant()
 	return File{Class: Whole, Format: Allure, Cases: []Case{c}, attempt: r.attempt}
 }
 
@@ -109,10 +110,10 @@ func (r *allureReader) id() string {
 	var values []string
 	for _, p := range r.parameters {
 		if !p.Excluded && p.Mode != "masked" && p.Mode != "hidden" {
-			values = append(values, p.Value)
+			values = append(values, string(p.Value))
 		}
 	}
-	id := r.caseID("", cmp.Or(r.fullName, r.name, r.historyID, "(unnamed)"))
+	id := r.caseID("", cmp.Or(r.fullName, r.name, r.historyID, unnamed))
 	if len(values) > 0 {
 		id += "[" + r.caseID("", strings.Join(values, ", ")) + "]"
 	}
@@ -122,8 +123,49 @@ func (r *allureReader) id() string {
 func (r *allureReader) label(name string) string {
 	for _, l := range r.labels {
 		if l.Name == name {
-			return l.Value
+			return string(l.Value)
 		}
 	}
 	return ""
+}
+
+// variant narrows the history ID by the test's name and parameters, since some adapters give all variants of a test the same one.
+func (r *allureReader) variant() string {
+	if r.historyID == "" || len(r.parameters) == maxListed {
+		return ""
+	}
+	var parameters []string
+	for _, p := range r.parameters {
+		if !p.Excluded {
+			parameters = append(parameters, fmt.Sprintf("%q=%q", p.Name, p.Value))
+		}
+	}
+	slices.Sort(parameters)
+	return strconv.FormatUint(fingerprint(strings.Join(append(parameters, r.historyID, r.fullName), "\x00")), 16)
+}
+
+// mergeAllureRetries makes one case of the results in a directory that share a history.
+func mergeAllureRetries(results []*File) (cases []Case) {
+	type history struct{ dir, id string }
+	var groups [][]caseRef
+	index := map[history]int{}
+	for _, f := range results {
+		key := history{path.Dir(filepath.ToSlash(f.Path)), f.attempt.historyID}
+		for n := range f.Cases {
+			i, ok := index[key]
+			if !ok || key.id == "" {
+				i, groups = len(groups), append(groups, nil)
+				index[key] = i
+			}
+			groups[i] = append(groups[i], caseRef{f, n})
+		}
+	}
+	for _, attempts := range groups {
+		slices.SortStableFunc(attempts, func(a, b caseRef) int {
+			return cmp.Or(cmp.Compare(a.start(), b.start()), cmp.Compare(a.file.attempt.stop, b.file.attempt.stop),
+				a.get().State.severity()-b.get().State.severity())
+		})
+		cases = append(cases, outcome(attempts))
+	}
+	return cases
 }

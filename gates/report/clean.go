@@ -20,7 +20,10 @@ const maxSecret = 128 << 10
 
 // A cleaner makes the texts of a report fit to keep: it masks secrets, strips terminal codes, and only then cuts.
 // Every reader has one, and shortens text in no other way. What a reader keeps whole is masked by [cleaner.seal].
-type cleaner struct{ mask func(string) string }
+type cleaner struct {
+	mask   func(string) string
+	budget *budget
+}
 
 // clean masks a secret whether it holds control characters or is interrupted by terminal codes.
 func (cl cleaner) clean(s string) string {
@@ -94,13 +97,20 @@ var fingerprintSeed = maphash.MakeSeed()
 // fingerprint tells texts apart within this process, and is of no use for guessing a secret in them.
 func fingerprint(s string) uint64 { return maphash.String(fingerprintSeed, s) }
 
+// unnamed is the ID of a test that the report gives no name.
+const unnamed = "(unnamed)"
+
 // seal masks every text of a file that has been read. IDs are masked last of all, since readers tell tests apart by them.
 func (cl cleaner) seal(f *File) {
 	f.Problem = cl.shorten(f.Problem)
+	f.RunErrors, f.attempt.unexplained = firstRunErrors(f.RunErrors, maxRunErrors), firstRunErrors(f.attempt.unexplained, maxRunErrors)
 	cl.maskIssues(f.RunErrors)
+	cl.maskIssues(f.attempt.unexplained)
 	for i := range f.Cases {
 		c := &f.Cases[i]
-		if id := cl.clean(c.ID); id != c.ID {
+		if c.ID == "" {
+			c.ID = unnamed
+		} else if id := cl.clean(c.ID); id != c.ID {
 			if f.maskedIDs == nil {
 				f.maskedIDs = map[int]uint64{}
 			}
@@ -124,6 +134,9 @@ var terminalCode = regexp.MustCompile(
 
 // plain strips terminal codes and outer white space, and shows any other control character as its picture, such as ␀.
 func plain(s string) string {
+	if isPlain(s) {
+		return strings.TrimSpace(s)
+	}
 	for _, escape := range [...]string{"\x1b", "#x1", "#27;", "-0x1B]"} {
 		if strings.Contains(s, escape) {
 			s = terminalCode.ReplaceAllLiteralString(s, "")
@@ -131,6 +144,16 @@ func plain(s string) string {
 		}
 	}
 	return strings.Map(visible, strings.ReplaceAll(strings.TrimSpace(s), "\r\n", "\n"))
+}
+
+// isPlain is a quick check for the usual text: printable ASCII with no character that a terminal code needs.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' && c != '\n' && c != '\t' || c > '~' || c == '[' {
+			return false
+		}
+	}
+	return true
 }
 
 func visible(r rune) rune {

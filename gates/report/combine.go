@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
-	"path"
-	"path/filepath"
+	"fmt"
 	"slices"
 )
 
@@ -17,21 +15,21 @@ type Tally struct {
 }
 
 // Combine joins the cases and run errors of the [Whole] files, in their order.
-// It leaves the files as they are, though the result may share issues with them.
+// It leaves the files as they are, though the result may share cases and issues with them.
 //
-// Allure results in one directory that share a history are attempts at one case.
-// Beside a report in another format, Allure results are taken for a second
-// account of the same tests and are not counted; if only they are red, their
-// issues become run errors.
+// Many runners write one run in several formats, so within a Part only one group of formats is
+// counted: JUnit, TRX, xUnit.net, NUnit, CTRF and Go's events; failing those, Allure results; failing
+// those, all others. If only files that are not counted have red cases, those become run errors.
 //
-// With reruns, a case that comes again after it was red, with the same ID and
-// Part, is a further attempt. The last attempt decides, and a late pass is flaky.
+// Allure results in one directory that share a history and parameters are attempts at one case.
+// With reruns, so is a case that comes again after it was red, with the same ID and Part. Attempts are
+// ordered by the times in the reports, then by path, with numbers compared as numbers. The last attempt
+// that was not skipped decides, and a late pass is flaky.
 func Combine(files []File, reruns bool) Tally {
 	var (
-		t       Tally
-		allure  []*File
-		counted [][]Case
-		keys    []testKey
+		t                  Tally
+		counted, uncounted []*File
+		best               = bestRanks(files)
 	)
 	for i := range files {
 		f := &files[i]
@@ -39,143 +37,110 @@ func Combine(files []File, reruns bool) Tally {
 			continue
 		}
 		t.RunErrors = append(t.RunErrors, f.RunErrors...)
+		if rank(f.Format) == best[f.part()] {
+			counted = append(counted, f)
+		} else {
+			uncounted = append(uncounted, f)
+		}
+	}
+	joined := join(counted, reruns)
+	t.Cases, t.Repeated, t.RunErrors = joined.Cases, joined.Repeated, append(t.RunErrors, joined.RunErrors...)
+	if !anyRed(t.Cases) {
+		t.RunErrors = append(t.RunErrors, failuresOnlyIn(uncounted, reruns)...)
+	}
+	t.RunErrors = firstRunErrors(t.RunErrors, 10*maxRunErrors)
+	return t
+}
+
+// rank orders the groups of formats. The lowest at hand is counted.
+func rank(format Format) int {
+	switch {
+	case format.secondary():
+		return 2
+	case format == Allure:
+		return 1
+	}
+	return 0
+}
+
+// bestRanks returns the rank that is counted in each part.
+func bestRanks(files []File) map[string]int {
+	best := map[string]int{}
+	for i := range files {
+		f := &files[i]
+		if r, seen := best[f.part()]; f.Class == Whole && (!seen || rank(f.Format) < r) {
+			best[f.part()] = rank(f.Format)
+		}
+	}
+	return best
+}
+
+// part names the part of a split gate that wrote the file.
+func (f *File) part() string {
+	if len(f.Cases) == 0 {
+		return ""
+	}
+	return f.Cases[0].Part
+}
+
+// join puts the cases of files together. The run errors are those that only show then, and not the files' own.
+func join(files []*File, reruns bool) (t Tally) {
+	var allure, others []*File
+	for _, f := range files {
 		if f.Format == Allure {
 			allure = append(allure, f)
 		} else {
-			counted, keys = append(counted, f.Cases), f.appendKeys(keys)
+			others = append(others, f)
 		}
 	}
-	if len(counted) == 0 {
-		t.Cases = mergeRetries(allure)
-		return t
-	}
-	t.Cases = slices.Concat(counted...)
-	if reruns {
-		t.Cases = mergeReruns(t.Cases, keys)
+	if h := newHistory(others); reruns {
+		t.Cases, t.RunErrors = h.merge()
 	} else {
-		t.Repeated = allPassLater(t.Cases, keys)
+		t.Cases, t.Repeated = allCases(others), h.allPassLater()
 	}
-	if !anyRed(t.Cases) {
-		t.RunErrors = append(t.RunErrors, asRunErrors(mergeRetries(allure))...)
+	if t.Cases = append(t.Cases, mergeAllureRetries(allure)...); !anyRed(t.Cases) {
+		for _, f := range others {
+			t.RunErrors = append(t.RunErrors, f.attempt.unexplained...)
+		}
 	}
 	return t
 }
 
-// after returns c as the attempt that follows earlier, and so decides.
-func (c Case) after(earlier Case) Case {
-	failedBefore := earlier.State.Red() || earlier.Flaky || len(earlier.Issues) > 0
-	c.Flaky = c.State == Passed && (c.Flaky || failedBefore)
-	if c.State.Red() {
-		// The deciding attempt comes first, and a worse earlier one must not contradict its state.
-		kept := slices.DeleteFunc(slices.Clone(earlier.Issues), func(old Issue) bool {
-			return old.Kind.severity() > c.State.severity() || slices.ContainsFunc(c.Issues, old.repeats)
-		})
-		c.Issues = slices.Concat(c.Issues, kept[:min(len(kept), maxEarlierIssues)])
-	} else {
-		c.Issues = slices.Concat(earlier.Issues, c.Issues)
+func allCases(files []*File) []Case {
+	lists := make([][]Case, len(files))
+	for i, f := range files {
+		lists[i] = f.Cases
 	}
-	if c.Flaky {
-		c.Output = cmp.Or(earlier.Output, c.Output)
+	if len(lists) == 1 {
+		return slices.Clip(lists[0]) // a copy would double the memory that a large report takes
 	}
-	return c
+	return slices.Concat(lists...)
 }
 
-// maxEarlierIssues bounds what a case carries along from attempt to attempt.
-const maxEarlierIssues = 100
-
-func (i Issue) repeats(other Issue) bool {
-	return i.Kind == other.Kind && i.Message == other.Message && i.File == other.File && i.Line == other.Line
-}
-
-// A testKey is what the attempts at one case have in common.
-type testKey struct {
-	part, id string
-	unmasked uint64 // tells apart the IDs that masking made equal
-}
-
-func (f *File) appendKeys(keys []testKey) []testKey {
-	for i := range f.Cases {
-		keys = append(keys, testKey{f.Cases[i].Part, f.Cases[i].ID, f.maskedIDs[i]})
-	}
-	return keys
-}
-
-// mergeReruns works in place.
-func mergeReruns(cases []Case, keys []testKey) []Case {
-	failed := map[testKey]int{}
-	merged := cases[:0]
-	for n, c := range cases {
-		key := keys[n]
-		if i, ok := failed[key]; ok {
-			merged[i] = c.after(merged[i])
+// failuresOnlyIn makes run errors of what is red in files that are not counted.
+func failuresOnlyIn(files []*File, reruns bool) (issues []Issue) {
+	var seen []Format
+	for _, first := range files {
+		if slices.Contains(seen, first.Format) {
 			continue
 		}
-		if c.State.Red() {
-			failed[key] = len(merged)
+		seen = append(seen, first.Format)
+		where := "the " + string(first.Format) + " report"
+		if first.Format == Allure {
+			where = "the Allure results"
 		}
-		merged = append(merged, c)
-	}
-	return merged
-}
-
-// allPassLater reports whether there are red cases, and each passes later.
-func allPassLater(cases []Case, keys []testKey) bool {
-	waiting := map[testKey]bool{}
-	for i := range cases {
-		if c := &cases[i]; c.State.Red() {
-			waiting[keys[i]] = true
-		} else if c.State == Passed {
-			delete(waiting, keys[i])
-		}
-	}
-	return len(waiting) == 0 && anyRed(cases)
-}
-
-// mergeRetries makes one case of the Allure results in a directory that share a history.
-func mergeRetries(results []*File) (cases []Case) {
-	type history struct{ dir, id string }
-	type try struct {
-		attempt
-		Case
-	}
-	var groups [][]try
-	index := map[history]int{}
-	for _, f := range results {
-		key := history{path.Dir(filepath.ToSlash(f.Path)), f.attempt.historyID}
-		for _, c := range f.Cases {
-			i, ok := index[key]
-			if !ok || key.id == "" {
-				i, groups = len(groups), append(groups, nil)
-				index[key] = i
+		t := join(slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Format != first.Format }), reruns)
+		for _, c := range t.Cases {
+			if c.State.Red() {
+				issue := Issue{Kind: c.State, Message: "no reason given"}
+				if len(c.Issues) > 0 {
+					issue = c.Issues[0]
+				}
+				issue.Message = cutMessage(fmt.Sprintf("%s is red in %s only: %s", c.ID, where, issue.Message))
+				issues = append(issues, issue)
 			}
-			groups[i] = append(groups[i], try{f.attempt, c})
 		}
-	}
-	for _, tries := range groups {
-		slices.SortStableFunc(tries, func(a, b try) int {
-			return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.stop, b.stop), a.State.severity()-b.State.severity())
-		})
-		c := tries[0].Case
-		for _, next := range tries[1:] {
-			c = next.after(c)
-		}
-		cases = append(cases, c)
-	}
-	return cases
-}
-
-// asRunErrors returns the issues of the red cases among Allure results that are not counted.
-func asRunErrors(cases []Case) (issues []Issue) {
-	for _, c := range cases {
-		if !c.State.Red() {
-			continue
-		}
-		issue := Issue{Kind: c.State, Message: "no reason given"}
-		if len(c.Issues) > 0 {
-			issue = c.Issues[0]
-		}
-		issue.Message = cutMessage(c.ID + " is red in the Allure results only: " + issue.Message)
-		issues = append(issues, issue)
+		issues = append(issues, t.RunErrors...)
 	}
 	return issues
 }

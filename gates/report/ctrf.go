@@ -2,53 +2,43 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 )
 
 // ctrfReader reads the Common Test Report Format.
 type ctrfReader struct {
 	*jsonWalker
-	cases    []Case
-	isCTRF   bool
-	hasTests bool
+	cases       []Case
+	isCTRF      bool
+	hasTests    bool
+	starts      startTimes
+	unexplained []Issue
 }
 
 type ctrfTest struct {
 	ctrfAttempt
-	Name          string        `json:"name"`
-	Suite         stringList    `json:"suite"`
-	Browser       string        `json:"browser"`
-	RawStatus     string        `json:"rawStatus"`
-	Duration      float64       `json:"duration"`
-	FilePath      string        `json:"filePath"`
-	Line          int           `json:"line"`
-	Flaky         bool          `json:"flaky"`
-	Retries       int           `json:"retries"`
-	Retry         int           `json:"retry"`
-	RetryAttempts []ctrfAttempt `json:"retryAttempts"`
-	Stdout        stringList    `json:"stdout"`
-	Stderr        stringList    `json:"stderr"`
+	Name          string                 `json:"name"`
+	Suite         textList               `json:"suite"`
+	Browser       string                 `json:"browser"`
+	RawStatus     string                 `json:"rawStatus"`
+	Start         looseNumber            `json:"start"`
+	Duration      looseNumber            `json:"duration"`
+	FilePath      string                 `json:"filePath"`
+	Line          looseNumber            `json:"line"`
+	Flaky         bool                   `json:"flaky"`
+	Retries       looseNumber            `json:"retries"`
+	Retry         looseNumber            `json:"retry"`
+	RetryAttempts shortList[ctrfAttempt] `json:"retryAttempts"`
+	Stdout        textList               `json:"stdout"`
+	Stderr        textList               `json:"stderr"`
 }
 
 type ctrfAttempt struct {
 	Status  string `json:"status"`
 	Message string `json:"message"`
 	Trace   string `json:"trace"`
-}
-
-// A stringList is a list of strings, or a single one in older reports.
-type stringList []string
-
-func (l *stringList) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) == nil {
-		*l = stringList{one}
-	} else if json.Unmarshal(data, (*[]string)(l)) != nil {
-		*l = nil // of no weight for the outcome, so not worth a refusal
-	}
-	return nil
 }
 
 var errNoCTRFTests = errors.New("the report has no list at results.tests")
@@ -74,24 +64,48 @@ func (r *ctrfReader) member(key string) bool {
 }
 
 func (r *ctrfReader) results() {
+	var summary struct{ Failed, Start looseNumber }
+	first, failures := len(r.cases), 0
 	for key := range r.keys() {
-		if key != "tests" {
+		switch key {
+		case "summary":
+			r.decode(&summary)
+		case "tests":
+			if r.open('[') {
+				r.isCTRF, r.hasTests = true, true
+				failures += r.tests()
+			}
+		default:
 			r.isCTRF = r.isCTRF || key == "tool"
 			r.skip()
-			continue
-		}
-		if !r.open('[') {
-			continue
-		}
-		r.isCTRF, r.hasTests = true, true
-		for range r.items() {
-			var test ctrfTest
-			r.decode(&test)
-			if r.cases = append(r.cases, r.toCase(&test)); len(r.cases) > maxCases {
-				r.err = errCases
-			}
 		}
 	}
+	for i := first; i < len(r.cases); i++ {
+		r.starts.set(i, cmp.Or(r.starts.at(i), float64(summary.Start)))
+	}
+	if stated := summary.Failed.count(); stated > failures {
+		r.unexplained = append(r.unexplained, r.missingFailures(fmt.Sprintf("the report's summary says that %d failed", stated), failures, Hint{}))
+	}
+}
+
+// tests reads the list of tests. It returns how many failures they show, in any attempt, since some summaries count attempts.
+func (r *ctrfReader) tests() (failures int) {
+	for range r.items() {
+		var test ctrfTest
+		r.decode(&test)
+		c := r.toCase(&test)
+		retries := max(test.Retries.count(), test.Retry.count(), len(test.RetryAttempts))
+		if c.State.Red() {
+			failures += 1 + retries
+		} else if c.Flaky {
+			failures += max(1, retries)
+		}
+		r.starts.set(len(r.cases), float64(test.Start))
+		if r.cases = r.budget.appendCase(r.cases, c); len(r.cases) > maxCases {
+			r.err = errCases
+		}
+	}
+	return failures
 }
 
 // finish reads any reports that are joined to the first.
@@ -111,25 +125,28 @@ func (r *ctrfReader) finish() File {
 	case !r.hasTests:
 		return malformed(CTRF, errNoCTRFTests)
 	}
-	return File{Class: Whole, Format: CTRF, Cases: r.cases}
+	f := File{Class: Whole, Format: CTRF, Cases: r.cases, attempt: attempt{caseStarts: r.starts}}
+	f.addUnexplained(r.unexplained...)
+	return f
 }
 
 func (r *ctrfReader) toCase(t *ctrfTest) Case {
-	c := Case{ID: r.caseID(strings.Join(t.Suite, " > "), t.Name), State: t.state(), Seconds: sane(t.Duration / 1000)}
+	c := Case{ID: r.caseID(t.Suite.join(" > "), t.Name), State: t.state(), Seconds: sane(float64(t.Duration) / 1000)}
 	if t.Browser != "" {
 		c.ID += " [" + r.shortName(t.Browser) + "]"
 	}
-	hint := Hint{File: t.FilePath, Line: max(t.Line, 0)}
+	hint := Hint{File: t.FilePath, Line: t.Line.count()}
 	switch c.State {
 	case Skipped:
-		c.Output = r.tidy(t.Message)
-		return c
-	case Passed:
-		for _, a := range t.RetryAttempts {
-			if strings.EqualFold(a.Status, "failed") {
-				c.Issues = append(c.Issues, r.newIssue(AssertError, a.Message, r.tidy(a.Trace), hint))
-			}
+		for _, issue := range r.failedAttempts(t, hint) { // a skip does not make up for them
+			c.raise(issue)
 		}
+		if c.State == Skipped {
+			c.Output = r.tidy(t.Message)
+			return c
+		}
+	case Passed:
+		c.Issues = r.failedAttempts(t, hint)
 		if c.Flaky = t.Flaky || t.Retries > 0 || t.Retry > 0 || len(c.Issues) > 0; !c.Flaky {
 			return c
 		}
@@ -139,8 +156,17 @@ func (r *ctrfReader) toCase(t *ctrfTest) Case {
 		message := cmp.Or(t.Message, "the status is "+cmp.Or(t.RawStatus, t.Status, "missing"))
 		c.raise(r.newIssue(c.State, message, r.tidy(t.Trace), hint))
 	}
-	c.explain(r.tidy(strings.Join(append(t.Stdout, t.Stderr...), "\n")))
+	c.explain(r.tidy(t.Stdout.join("\n") + "\n" + t.Stderr.join("\n")))
 	return c
+}
+
+func (r *ctrfReader) failedAttempts(t *ctrfTest, hint Hint) (issues []Issue) {
+	for _, a := range t.RetryAttempts {
+		if strings.EqualFold(a.Status, "failed") {
+			issues = append(issues, r.newIssue(AssertError, a.Message, r.tidy(a.Trace), hint))
+		}
+	}
+	return issues
 }
 
 func (t *ctrfTest) state() State {

@@ -8,7 +8,12 @@ import (
 
 // caseID joins a test's name to its class, unless the name holds the class already.
 func (cl cleaner) caseID(class, name string) string {
-	class, name = cl.plainName(class), cl.plainName(name)
+	id := joinID(cl.plainName(class), cl.plainName(name))
+	cl.budget.charge(caseCost + len(id))
+	return id
+}
+
+func joinID(class, name string) string {
 	after, prefixed := strings.CutPrefix(name, class)
 	before, suffixed := strings.CutSuffix(name, class)
 	switch {
@@ -33,6 +38,9 @@ func (cl cleaner) plainName(s string) string {
 
 // parseSeconds reads "1.5", "1,5", "1,234.5" and "1.234,5". A time that cannot be read is 0.
 func parseSeconds(s string) float64 {
+	if s == "" {
+		return 0
+	}
 	if comma := strings.LastIndexByte(s, ','); comma > strings.LastIndexByte(s, '.') {
 		s = strings.ReplaceAll(s[:comma], ".", "") + "." + s[comma+1:]
 	}

@@ -3,8 +3,10 @@ package report
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A goPackage is one run of one package's test binary.
@@ -16,7 +18,11 @@ type goPackage struct {
 	output  clip
 	started int
 	red     bool
-	timeout string // the panic with which the binary's deadline ended it
+	// line is the output since the last line break.
+	line string
+	// completed says that the binary printed its closing PASS or FAIL.
+	completed bool
+	timeout   string // the panic with which the binary's deadline ended it
 }
 
 // A goTest is a test that has started and not yet ended.
@@ -26,6 +32,8 @@ type goTest struct {
 	runs          int // how many runs of this name are open
 	output        clip
 	failedSubtest string
+	// printed holds the results that the test printed and that no event has followed.
+	printed []goEvent
 }
 
 func (p *goPackage) title() string { return strings.TrimSpace("the package " + p.name) }
@@ -36,6 +44,7 @@ func (p *goPackage) start(name string) {
 	}
 	if p.open[name] == nil {
 		p.started++
+		p.budget.charge(2 * caseCost)
 		p.open[name] = &goTest{name: name, order: p.started}
 	}
 	p.open[name].runs++
@@ -43,7 +52,12 @@ func (p *goPackage) start(name string) {
 
 func (p *goPackage) print(test, text string) {
 	if strings.HasPrefix(text, "panic: test timed out") {
-		p.timeout = text
+		p.timeout = p.shorten(text)
+	}
+	p.line = p.line[max(0, len(p.line)-maxGoLine):] + text
+	if strings.HasSuffix(text, "\n") {
+		p.noteResult(p.line)
+		p.line = ""
 	}
 	switch t := p.open[test]; {
 	case isGoFraming(text):
@@ -51,6 +65,26 @@ func (p *goPackage) print(test, text string) {
 		t.output.write([]byte(text))
 	default:
 		p.output.write([]byte(text))
+	}
+}
+
+// maxGoLine is longer than a line with a test's result.
+const maxGoLine = 4 << 10
+
+var goResultLine = regexp.MustCompile(`--- (PASS|FAIL|SKIP): (\S+) \((\d+\.\d+)s\)\s*$`)
+
+// noteResult remembers a result that may get no event: before Go 1.20, and in "go test -v | go tool test2json",
+// none is written if the test's last output does not end its line.
+func (p *goPackage) noteResult(line string) {
+	p.completed = p.completed || line == "PASS\n" || line == "FAIL\n"
+	at := strings.LastIndex(line, "--- ")
+	if at < 0 {
+		return
+	}
+	if m := goResultLine.FindStringSubmatch(line[at:]); m != nil {
+		if t := p.open[m[2]]; t != nil && len(t.printed) < t.runs {
+			t.printed = append(t.printed, goEvent{Action: goAction(strings.ToLower(m[1])), Test: t.name, Elapsed: parseSeconds(m[3])})
+		}
 	}
 }
 
@@ -68,6 +102,7 @@ func (p *goPackage) end(e *goEvent) Case {
 	} else if t.runs--; t.runs == 0 {
 		delete(p.open, e.Test)
 	}
+	t.printed = t.printed[:max(0, len(t.printed)-1)]
 	c := Case{ID: p.caseID(p.name, e.Test), State: Passed, Seconds: sane(e.Elapsed)}
 	switch e.Action {
 	case "skip":
@@ -95,26 +130,35 @@ func (p *goPackage) tellParent(test string) {
 	}
 }
 
-// unfinished makes a case of every run that no event closed.
-func (p *goPackage) unfinished() (cases []Case) {
+// unfinished makes a case of every run that no event closed, given whether the package passed.
+func (p *goPackage) unfinished(passed bool) (cases []Case) {
 	byOrder := func(a, b *goTest) int { return a.order - b.order }
+	packageOutput := sync.OnceValue(func() string { return p.textOf(&p.output) })
 	for _, t := range slices.SortedFunc(maps.Values(p.open), byOrder) {
-		p.red = true
-		output := cmp.Or(p.textOf(&t.output), p.textOf(&p.output))
-		kind, message := SystemError, "the test started and never ended"
-		if p.timeout != "" {
-			kind, message = TimeoutError, p.timeout
-		} else if crash := goCrash(output); crash != "" {
-			message += ": " + crash
-		} else if strings.HasPrefix(t.name, "Benchmark") {
-			message += "; go test reports no end for a benchmark that passes, so run benchmarks without -json"
-		}
-		for range t.runs {
-			issue := p.newIssue(kind, message, output, Hint{Scope: p.name})
-			cases = append(cases, Case{ID: p.caseID(p.name, t.name), State: kind, Issues: []Issue{issue}})
+		for t.runs > 0 && !p.budget.spent {
+			switch {
+			case len(t.printed) > 0:
+				cases = append(cases, p.end(&t.printed[len(t.printed)-1]))
+			case strings.HasPrefix(t.name, "Benchmark") && (passed || p.completed): // only one that fails gets an event
+				cases = append(cases, p.end(&goEvent{Action: "pass", Test: t.name}))
+			default:
+				t.runs--
+				cases = append(cases, p.neverEnded(t, cmp.Or(p.textOf(&t.output), packageOutput())))
+			}
 		}
 	}
 	return cases
+}
+
+func (p *goPackage) neverEnded(t *goTest, output string) Case {
+	p.red = true
+	kind, message := SystemError, "the test started and never ended"
+	if p.timeout != "" {
+		kind, message = TimeoutError, p.timeout
+	} else if crash := goCrash(output); crash != "" {
+		message += ": " + crash
+	}
+	return Case{ID: p.caseID(p.name, t.name), State: kind, Issues: []Issue{p.newIssue(kind, message, output, Hint{Scope: p.name})}}
 }
 
 // failure is the run error of a package that failed although none of its tests did.
@@ -148,9 +192,9 @@ func goMessage(output string) string {
 		lines = append(lines, line)
 	}
 	if len(lines) > maxMessageLines {
-		lines = lines[last:min(len(lines), last+maxMessageLines)]
+		lines = lines[last:]
 	}
-	return strings.Join(lines, "\n")
+	return firstLines(lines)
 }
 
 // goCrash is the line in which the runtime or the race detector reports trouble, or "".

@@ -16,6 +16,7 @@ import (
 
 // A goEvent is one line of "go test -json".
 type goEvent struct {
+	Time                    string
 	Action                  goAction
 	Package, Test, Output   string
 	ImportPath, FailedBuild string
@@ -41,24 +42,37 @@ type goReader struct {
 	cleaner
 	cases     []Case
 	runErrors []Issue
+	attempt   attempt
 	cached    bool
 	events    int
+	now       string // the time of the latest event
 
 	running map[string]*goPackage
 	builds  map[string]*clip // the compiler's output, by import path
 	broken  map[string]bool  // the builds and packages whose failure is a run error already
-	loose   clip             // lines that are no events: before Go 1.24, the compiler's output
+	stderr  clip             // lines that are no events: before Go 1.24, the compiler's output
 }
 
 func isGoTestStart(head []byte) bool { return head[0] == '{' && goEventLine.Match(head) }
 
+// isGoEventStart reports whether text starts with an event.
+func isGoEventStart(text []byte) bool {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.Contains(line, []byte(`"Action"`)) && goEventLine.Match(line)
+}
+
 // readGoTest reads any text that is neither XML nor one JSON object. It is a Go stream if a line of it is an event.
 func readGoTest(in input) File {
+	if isGoTestStart(in.head) {
+		in.embedded.stop()
+	}
 	g := goReader{cleaner: in.cleaner, running: map[string]*goPackage{}, builds: map[string]*clip{}, broken: map[string]bool{}}
 	err := g.lines(in.text)
 	switch {
 	case g.events == 0 && errors.Is(err, errCutOff):
 		return malformed(NoFormat, err)
+	case g.events == 0 && isLimit(err) && hasAnyPrefix(string(in.head), goEventStarts...):
+		return malformed(GoTest, err)
 	case g.events == 0 && len(g.runErrors) > 0:
 		return noEvidence()
 	case g.events == 0:
@@ -69,11 +83,11 @@ func readGoTest(in input) File {
 	for _, name := range slices.Sorted(maps.Keys(g.running)) {
 		g.abandon(g.running[name])
 	}
-	return File{Class: Whole, Format: GoTest, Cases: g.cases, RunErrors: g.runErrors, Cached: g.cached}
+	return File{Class: Whole, Format: GoTest, Cases: g.cases, RunErrors: g.runErrors, Cached: g.cached, attempt: g.attempt}
 }
 
 func (g *goReader) lines(text io.Reader) error {
-	piece := newPieceFuse(text)
+	piece := newPieceReader(text)
 	lines := bufio.NewReader(piece) // a Scanner takes quadratic time over a long line
 	var cutOff error                // about the latest line, should it be the last
 	for n, atEnd := 1, false; !atEnd; n++ {
@@ -121,19 +135,20 @@ func mayStartGoEvent(line string) bool {
 }
 
 func (g *goReader) plainLine(line []byte) {
-	g.loose.write(line)
-	g.loose.endLine()
+	g.stderr.write(line)
+	g.stderr.endLine()
 	if !bytes.HasPrefix(line, []byte("FAIL")) {
 		return
 	}
 	if m := goBuildLine.FindSubmatch(line); m != nil {
-		g.buildFailed(string(m[1]), g.textOf(&g.loose))
-		g.loose.reset()
+		g.buildFailed(string(m[1]), g.textOf(&g.stderr))
+		g.stderr.reset()
 	}
 }
 
 func (g *goReader) event(e *goEvent) {
 	g.events++
+	g.now = e.Time
 	switch e.Action {
 	case "build-output":
 		if g.builds[e.ImportPath] == nil {
@@ -155,7 +170,7 @@ func (g *goReader) event(e *goEvent) {
 		g.pkg(e.Package).print(e.Test, e.Output)
 	case "pass", "bench", "skip", "fail":
 		if p := g.pkg(e.Package); e.Test != "" {
-			g.cases = append(g.cases, p.end(e))
+			g.add(p.end(e))
 		} else {
 			g.endPackage(p, e)
 		}
@@ -164,6 +179,7 @@ func (g *goReader) event(e *goEvent) {
 
 func (g *goReader) pkg(name string) *goPackage {
 	if g.running[name] == nil {
+		g.budget.charge(issueCost)
 		g.running[name] = &goPackage{cleaner: g.cleaner, name: name, open: map[string]*goTest{}}
 	}
 	return g.running[name]
@@ -183,7 +199,7 @@ func (g *goReader) buildFailed(importPath, output string) {
 }
 
 func (g *goReader) endPackage(p *goPackage, e *goEvent) {
-	g.close(p)
+	g.close(p, e.Action == "pass")
 	if e.Action == "fail" && !p.red && !g.broken[cmp.Or(e.FailedBuild, p.name)] {
 		g.runErrors = append(g.runErrors, p.failure())
 	}
@@ -191,14 +207,25 @@ func (g *goReader) endPackage(p *goPackage, e *goEvent) {
 
 // abandon closes a package whose last event never came.
 func (g *goReader) abandon(p *goPackage) {
-	g.close(p)
-	if !p.red {
-		message := "the stream ends before " + p.title() + " does, so more tests may have been due"
-		g.runErrors = append(g.runErrors, g.newIssue(SystemError, message, g.textOf(&p.output), Hint{Scope: p.name}))
+	g.close(p, false)
+	message := "the stream ends before " + p.title() + " does, so more tests may have been due"
+	issue := g.newIssue(SystemError, message, g.textOf(&p.output), Hint{Scope: p.name})
+	if p.red {
+		g.attempt.unexplained = append(g.attempt.unexplained, issue)
+	} else {
+		g.runErrors = append(g.runErrors, issue)
 	}
 }
 
-func (g *goReader) close(p *goPackage) {
-	g.cases = append(g.cases, p.unfinished()...)
+func (g *goReader) close(p *goPackage, passed bool) {
+	for _, c := range p.unfinished(passed) {
+		g.add(c)
+	}
 	delete(g.running, p.name)
+}
+
+// add gives a case the time at which it ended, which orders attempts as well as its start would.
+func (g *goReader) add(c Case) {
+	g.attempt.caseStarts.set(len(g.cases), parseTime(g.now))
+	g.cases = g.budget.appendCase(g.cases, c)
 }

@@ -15,12 +15,12 @@ type jsonWalker struct {
 	cleaner
 	fileName string
 	decoder  *json.Decoder
-	piece    *fuse
+	piece    *limitedReader
 	err      error
 }
 
 func newJSONWalker(in input) *jsonWalker {
-	piece := newPieceFuse(in.text)
+	piece := newPieceReader(in.text)
 	return &jsonWalker{cleaner: in.cleaner, fileName: in.name, decoder: json.NewDecoder(piece), piece: piece}
 }
 
@@ -141,10 +141,12 @@ func readJSONObject(in input) File {
 	var (
 		readers = objectReaders(w)
 		goEvent bool
+		keys    int
 		foreign bool // there is a key that no report starts with
 	)
 	w.token()
 	for key := range w.keys() {
+		keys++
 		foreign = foreign || !slices.Contains(openingKeys, key)
 		switch {
 		case slices.ContainsFunc(readers, func(r objectReader) bool { return r.member(key) }):
@@ -164,7 +166,7 @@ func readJSONObject(in input) File {
 		return malformed(GoTest, errGoEventLines)
 	case isAllureResult(in.name) && !foreign:
 		return malformed(Allure, errNoAllureResult)
-	case errors.Is(w.err, errCutOff) && !foreign:
+	case !foreign && (errors.Is(w.err, errCutOff) || w.err != nil && keys > 0):
 		return malformed(NoFormat, w.err)
 	case errors.Is(w.err, errCutOff):
 		return noEvidence()

@@ -11,20 +11,24 @@ import (
 type junitReader struct {
 	*xmlReport
 	output clip
-	// header is the first claim, in a suite's totals, that something failed.
-	header string
+	// title is the root's name, which may tell the runner.
+	title string
+	// shown is how many failures the document has shown so far, counted in the most generous way that a header may.
+	shown int
 	// failed finds a failed case by its ID, for pytest's second entry about it.
 	failed map[string]int
 	hosts  []hostSpan
+	// suites is how many suites have been opened.
+	suites int
+	// instant lists the empty cases of the latest suite whose time is "0".
+	instant []int
+	node    nodeTotals
 }
 
 // junitSuite is what a case inherits from the suites around it.
-type junitSuite struct{ name, file, host string }
-
-// A hostSpan says that the cases from an index on ran on one host.
-type hostSpan struct {
-	from int
-	host string
+type junitSuite struct {
+	name, file, host string
+	started          float64
 }
 
 func isJUnitRoot(root element) bool {
@@ -32,42 +36,65 @@ func isJUnitRoot(root element) bool {
 }
 
 func readJUnit(x *xmlReport, root element) {
-	j := junitReader{xmlReport: x, failed: map[string]int{}}
+	j := junitReader{xmlReport: x, title: root.attr("name"), failed: map[string]int{}}
+	x.onComment = j.nodeComment
 	j.suite(root, junitSuite{})
+	x.onComment = nil
 	j.tellHostsApart()
-	flaky := slices.ContainsFunc(j.cases, func(c Case) bool { return c.Flaky })
-	if j.header != "" && !flaky && len(j.runErrors)+len(j.claims) == 0 {
-		j.claims = append(j.claims, j.newIssue(ScriptError, j.header, "", Hint{}))
-	}
+	j.checkNodeTotals()
 }
 
 func (j *junitReader) suite(e element, s junitSuite) {
 	if e.name() == "testsuite" {
-		s = junitSuite{
-			name: cmp.Or(e.attr("name"), s.name),
-			file: cmp.Or(e.attr("file"), e.attr("filepath"), s.file),
-			host: cmp.Or(e.attr("hostname"), s.host),
-		}
+		s.name = cmp.Or(j.shortName(e.attr("name")), s.name)
+		s.file = cmp.Or(e.attr("file"), e.attr("filepath"), s.file)
+		s.host = cmp.Or(j.shortName(e.attr("hostname")), s.host)
 	}
-	if failures, errors := e.number("failures"), e.number("errors"); (failures > 0 || errors > 0) && j.header == "" {
-		j.header = fmt.Sprintf("the report's header says failures=%d and errors=%d, but no case in it failed", failures, errors)
-	}
+	s.started = cmp.Or(parseTime(e.attr("timestamp")), s.started)
+	j.suites++
+	j.instant = j.instant[:0]
+	first, shownBefore, suites := len(j.cases), j.shown, j.suites
+	hint := Hint{Scope: s.name, File: s.file}
 	for child := range j.children() {
 		switch child.name() {
 		case "error", "failure":
-			issue := j.issue(child, Hint{Scope: s.name, File: s.file})
+			issue := j.issue(child, hint)
 			issue.Message = cmp.Or(issue.Message, j.shorten("the suite "+s.name+" failed outside its tests"))
 			j.runErrors = append(j.runErrors, issue)
+			j.shown++
 		case "system-out":
-			j.cached = goCachedLine.MatchString(j.text()) || j.cached
+			j.output.reset()
+			j.copyText(&j.output)
+			j.cached = j.cached || goCachedLine.Match(j.output.head) || goCachedLine.Match(j.output.tail)
 		default:
-			j.stray(child, s)
+			j.descend(child, s)
 		}
 	}
+	if _, counted := e.lookup("tests"); counted && j.suites == suites {
+		if surplus := len(j.cases) - first - e.number("tests"); surplus > 0 && !j.mergePytestAttempts(e, first, surplus) {
+			j.markJestTodos(e, surplus)
+		}
+	}
+	j.checkHeader(e, j.shown-shownBefore, hint)
 }
 
-// stray reads any other element, since a case counts at whatever depth it lies.
-func (j *junitReader) stray(e element, s junitSuite) {
+// checkHeader makes a run error of the failures that a suite's header states beyond those shown in the suite.
+func (j *junitReader) checkHeader(e element, shown int, hint Hint) {
+	failures, errors := e.number("failures"), e.number("errors")
+	stated := failures + errors
+	if stated <= shown {
+		return
+	}
+	whose := "the report's header"
+	if name := e.attr("name"); name != "" && e.name() == "testsuite" {
+		whose = "the header of the suite " + j.shortName(name)
+	}
+	j.checkTotal(fmt.Sprintf("%s says failures=%d and errors=%d", whose, failures, errors), stated, shown, hint)
+	j.shown += stated - shown // so that the suites around this one do not say it again
+}
+
+// descend reads any other element, since a case counts at whatever depth it lies.
+func (j *junitReader) descend(e element, s junitSuite) {
 	switch e.name() {
 	case "testcase":
 		j.testcase(e, s)
@@ -75,71 +102,121 @@ func (j *junitReader) stray(e element, s junitSuite) {
 		j.suite(e, s)
 	default:
 		for child := range j.children() {
-			j.stray(child, s)
+			j.descend(child, s)
 		}
 	}
 }
 
 // junitBody is what the children of a testcase say.
 type junitBody struct {
+	empty   bool
 	issues  []Issue
-	earlier []Issue // of the attempts before a late pass
-	skipped bool
-	xfail   bool
-	reason  string
+	earlier []Issue // of the attempts before the last
+	reruns  int     // how often a test that never passed failed again
+	// teardown marks pytest's entry for an error in teardown.
+	teardown bool
+	skip     junitSkip
+}
+
+// junitSkip is what a skipped element says.
+type junitSkip struct {
+	present       bool
+	kind, message string
+	reason        string // the message or the text, fit to keep
+}
+
+// xfail reports whether the skip stands for an expected failure.
+func (s junitSkip) xfail() bool {
+	return strings.HasSuffix(s.kind, "xfail") || s.kind == "expectedfailure"
+}
+
+// excuses reports whether the skip says that the test's issues do not fail the run.
+func (s junitSkip) excuses(worst State) bool {
+	catch2 := strings.Contains(s.message, "tagged with !mayfail") || strings.Contains(s.message, "tagged with !shouldfail")
+	return catch2 || worst == AssertError && (s.kind == "todo" || s.xfail())
 }
 
 func (j *junitReader) testcase(e element, s junitSuite) {
 	name, named := e.lookup("name")
 	class := cmp.Or(e.attr("classname"), e.attr("class"))
-	hint := Hint{
-		Scope: cmp.Or(class, s.name),
-		File:  cmp.Or(e.attr("file"), s.file),
-		Line:  cmp.Or(e.number("line"), e.number("lineno")),
-	}
-	if s.name == "pytest" && e.attr("line") != "" {
-		hint.Line++ // pytest counts from 0
-	}
-	before := len(j.cases)
+	hint := junitHint(e, class, s)
+	before, shownBefore := len(j.cases), j.shown
 	body := j.body(s, hint)
+	if !named { // the title is in the class, if anywhere
+		name, named, class = class, class != "", ""
+	}
 	if class == "" || class == "test" && s.name != "" && s.name != "pytest" { // Node's runner calls every class "test"
 		class = s.name
 	}
-	c := j.outcome(e, body, hint)
+	c := j.outcome(e, &body, hint)
 	c.ID, c.Seconds = j.caseID(class, name), parseSeconds(e.attr("time"))
 	switch {
 	case len(j.cases) > before: // a group of cases, and none itself
-		if c.State.Red() {
-			j.claims = append(j.claims, c.Issues...)
+		if c.State.Red() && j.shown == shownBefore {
+			j.unexplained = append(j.unexplained, c.Issues...)
 		}
 	case !named || c.ID == "":
-		j.runErrors = append(j.runErrors, Issue{Kind: SystemError, Message: "a test case has no name, the sign of a run that was stopped early"})
+		j.runErrors = append(j.runErrors, j.newIssue(SystemError, "a test case has no name, the sign of a run that was stopped early", "", Hint{}))
 		j.runErrors = append(j.runErrors, c.Issues...)
 	default:
-		j.record(c, s.host)
+		if body.empty && c.State == Passed && e.attr("time") == "0" {
+			j.instant = append(j.instant, len(j.cases))
+		}
+		j.started = cmp.Or(parseTime(e.attr("timestamp")), s.started)
+		j.record(c, s.host, body.teardown)
+	}
+	switch {
+	case c.State.Red() || c.Flaky:
+		j.shown += max(1, len(body.issues)+len(body.earlier)+body.reruns)
+	case c.ExpectedFailure && body.skip.kind == "todo": // Node's headers count these, and those of other runners do not
+		j.shown++
 	}
 }
 
-func (j *junitReader) body(s junitSuite, hint Hint) (b junitBody) {
+func junitHint(e element, class string, s junitSuite) Hint {
+	hint := Hint{
+		Scope: cmp.Or(class, s.name),
+		File:  cmp.Or(e.attr("file"), e.attr("filename"), s.file),
+		Line:  cmp.Or(e.number("line"), e.number("lineno")),
+	}
+	switch {
+	case s.name == "pytest" && e.attr("line") != "":
+		hint.Line++ // pytest counts from 0
+	case hint.File == "" && e.attr("col") != "":
+		hint.File = hint.Scope // Deno 2 has the file as the class
+	}
+	return hint
+}
+
+func (j *junitReader) body(s junitSuite, hint Hint) junitBody {
+	b := junitBody{empty: true}
 	j.output.reset()
 	for child := range j.children() {
+		b.empty = false
 		switch child.name() {
 		case "failure", "error":
+			b.teardown = b.teardown || len(b.issues) == 0 && strings.HasPrefix(child.attr("message"), "failed on teardown")
 			b.issues = append(b.issues, j.issue(child, hint))
 		case "flakyFailure", "flakyError":
 			b.earlier = append(b.earlier, j.attempt(child, hint))
+		case "rerunFailure", "rerunError":
+			b.reruns++
 		case "skipped":
-			kind := child.word("type")
-			b.skipped, b.xfail = true, strings.HasSuffix(kind, "xfail") || kind == "expectedfailure"
-			b.reason = cmp.Or(j.tidy(child.attr("message")), j.text())
+			b.skip = j.skip(child)
 		case "system-out", "system-err":
 			j.output.endLine()
 			j.copyText(&j.output)
 		default:
-			j.stray(child, s)
+			j.descend(child, s)
 		}
 	}
 	return b
+}
+
+func (j *junitReader) skip(e element) junitSkip {
+	text := j.text()
+	message := cmp.Or(strings.TrimSpace(e.attr("message")), text)
+	return junitSkip{present: true, kind: e.word("type"), message: message, reason: cmp.Or(j.tidy(e.attr("message")), text)}
 }
 
 // ctestCouldNotStart holds the reasons for which CTest writes a test as skipped, yet fails the run.
@@ -149,10 +226,13 @@ var ctestCouldNotStart = []string{
 }
 
 // outcome weighs a testcase's attributes and children.
-func (j *junitReader) outcome(e element, b junitBody, hint Hint) Case {
+func (j *junitReader) outcome(e element, b *junitBody, hint Hint) Case {
 	c := Case{State: Passed}
 	for _, issue := range b.issues {
 		c.raise(issue)
+	}
+	if c.State.Red() && b.skip.excuses(c.State) {
+		return Case{State: Skipped, ExpectedFailure: true, Output: b.skip.reason}
 	}
 	status, result := e.word("status"), e.word("result")
 	switch status {
@@ -160,26 +240,32 @@ func (j *junitReader) outcome(e element, b junitBody, hint Hint) Case {
 		if c.State == AssertError {
 			c.State, c.Issues[0].Kind = ScriptError, ScriptError
 		} else if !c.State.Red() {
-			c.raise(Issue{Kind: ScriptError, Hint: hint})
+			c.raise(j.newIssue(ScriptError, "", "", hint))
 		}
 	case "fail", "failed", "failure":
 		if !c.State.Red() {
-			c.raise(Issue{Kind: AssertError, Hint: hint})
+			c.raise(j.newIssue(AssertError, "", "", hint))
 		}
 	case "notrun":
-		reason := strings.ToLower(b.reason)
+		reason := strings.ToLower(b.skip.message)
 		if slices.ContainsFunc(ctestCouldNotStart, func(s string) bool { return strings.HasPrefix(reason, s) }) {
-			c.raise(j.newIssue(SystemError, b.reason, "", hint))
+			c.raise(j.newIssue(SystemError, b.skip.reason, "", hint))
 		}
-		b.skipped = true
+		b.skip.present = true
 	case "disabled", "skipped", "skip", "ignored", "pending":
-		b.skipped = true
+		b.skip.present = true
+	}
+	skipped := b.skip.present || result == "skipped" || result == "suppressed"
+	if skipped && !c.State.Red() {
+		for _, issue := range b.earlier { // a skip does not make up for them
+			c.raise(issue)
+		}
 	}
 	switch {
 	case c.State.Red():
 		c.explain(j.textOf(&j.output))
-	case b.skipped || result == "skipped" || result == "suppressed":
-		c.State, c.ExpectedFailure, c.Output = Skipped, b.xfail, b.reason
+	case skipped:
+		c.State, c.ExpectedFailure, c.Output = Skipped, b.skip.xfail(), b.skip.reason
 	case len(b.earlier) > 0:
 		c.Flaky, c.Issues = true, b.earlier
 		c.explain(j.textOf(&j.output))
@@ -188,9 +274,8 @@ func (j *junitReader) outcome(e element, b junitBody, hint Hint) Case {
 }
 
 // record adds a case, unless it is pytest's second entry for a test that failed and then broke in teardown.
-func (j *junitReader) record(c Case, host string) {
-	if i, ok := j.failed[c.ID]; ok && c.State.severity() > AssertError.severity() &&
-		strings.HasPrefix(c.Issues[0].Message, "failed on teardown") {
+func (j *junitReader) record(c Case, host string, teardown bool) {
+	if i, ok := j.failed[c.ID]; ok && c.State.severity() > AssertError.severity() && teardown {
 		first := &j.cases[i]
 		for _, issue := range c.Issues {
 			first.raise(issue)
@@ -237,33 +322,4 @@ func (j *junitReader) newFailure(e element, detail string, hint Hint) Issue {
 	issue := j.newIssue(kind, message, detail, hint)
 	issue.Message = cmp.Or(issue.Message, j.shorten(e.attr("type")))
 	return issue
-}
-
-// tellHostsApart adds the host to an ID that occurs on several. Playwright puts
-// its browser there, and a pass in one browser is no rerun of a failure in another.
-func (j *junitReader) tellHostsApart() {
-	if len(j.hosts) < 2 {
-		return
-	}
-	each := func(visit func(c *Case, host string)) {
-		end := len(j.cases)
-		for _, span := range slices.Backward(j.hosts) {
-			for i := span.from; i < end; i++ {
-				visit(&j.cases[i], span.host)
-			}
-			end = span.from
-		}
-	}
-	seenOn, shared := map[string]string{}, map[string]bool{}
-	each(func(c *Case, host string) {
-		if earlier, ok := seenOn[c.ID]; ok && earlier != host {
-			shared[c.ID] = true
-		}
-		seenOn[c.ID] = host
-	})
-	each(func(c *Case, host string) {
-		if shared[c.ID] && host != "" {
-			c.ID += " [" + host + "]"
-		}
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // The limits past which a report is refused. Read's documentation states them.
@@ -15,13 +16,39 @@ const (
 	maxAttributes = 1000
 )
 
+// A limitError says that a file is past a limit.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+func overLimit(format string, limits ...any) error { return limitError(fmt.Sprintf(format, limits...)) }
+
 var (
-	errFileSize   = fmt.Errorf("the file is over the limit of %d GiB", maxFile>>30)
-	errPieceSize  = fmt.Errorf("one tag, value or line in the file is over the limit of %d MiB", maxPiece>>20)
-	errCases      = fmt.Errorf("the file is over the limit of %d cases", maxCases)
-	errAttributes = fmt.Errorf("a tag is over the limit of %d attributes", maxAttributes)
-	errDepth      = fmt.Errorf("elements are nested past the limit of %d levels", maxDepth)
+	errFileSize   = overLimit("the file is over the limit of %d GiB", maxFile>>30)
+	errPieceSize  = overLimit("one tag, value or line in the file is over the limit of %d MiB", maxPiece>>20)
+	errCases      = overLimit("the file is over the limit of %d cases", maxCases)
+	errAttributes = overLimit("a tag is over the limit of %d attributes", maxAttributes)
+	errDepth      = overLimit("elements are nested past the limit of %d levels", maxDepth)
+	errMemory     = overLimit("the file's tests and failures are over the limit of %d MiB in memory, and of %d times its size; split the report",
+		minBudget>>20, budgetPerByte)
 )
+
+func isLimit(err error) bool {
+	_, ok := errors.AsType[limitError](err)
+	return ok
+}
+
+// maxRunErrors is how many run errors of one file are listed.
+const maxRunErrors = 100
+
+// firstRunErrors cuts a list of run errors, and marks the cut.
+func firstRunErrors(issues []Issue, most int) []Issue {
+	if len(issues) <= most+1 {
+		return issues
+	}
+	mark := Issue{Kind: ScriptError, Message: fmt.Sprintf("… and %d more errors outside tests", len(issues)-most)}
+	return slices.Concat(issues[:most], []Issue{mark})
+}
 
 // A source remembers a failure to read, which no decoder may then mistake for content.
 type source struct {
@@ -40,25 +67,27 @@ func (s *source) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// A fuse fails with the error blown once more than left bytes have gone through it.
-type fuse struct {
-	r     io.Reader
-	left  int
-	blown error
+// A limitedReader fails with err once more than left bytes have gone through it.
+type limitedReader struct {
+	r    io.Reader
+	left int
+	err  error
 }
 
-func (f *fuse) Read(p []byte) (int, error) {
+func (f *limitedReader) Read(p []byte) (int, error) {
 	if f.left < 0 {
-		return 0, f.blown
+		return 0, f.err
 	}
 	n, err := f.r.Read(p)
 	if f.left -= n; f.left < 0 {
-		return 0, f.blown
+		return 0, f.err
 	}
 	return n, err
 }
 
-// newPieceFuse limits what a decoder reads between two calls of reset.
-func newPieceFuse(r io.Reader) *fuse { return &fuse{r: r, left: maxPiece, blown: errPieceSize} }
+// newPieceReader limits what a decoder reads between two calls of reset.
+func newPieceReader(r io.Reader) *limitedReader {
+	return &limitedReader{r: r, left: maxPiece, err: errPieceSize}
+}
 
-func (f *fuse) reset() { f.left = maxPiece }
+func (f *limitedReader) reset() { f.left = maxPiece }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,9 @@ import (
 
 // maxMessageLines bounds a message that is taken from a longer text.
 const maxMessageLines = 6
+
+// maxHint is longer than any path.
+const maxHint = 4 << 10
 
 // newIssue makes an issue from what a report gives. The detail is tidy already.
 // Where the message says nothing, the detail's gist stands in for it.
@@ -20,6 +24,10 @@ func (cl cleaner) newIssue(kind State, message, detail string, hint Hint) Issue 
 	if vague(short) {
 		short = cmp.Or(gist(detail), short)
 	}
+	if len(hint.Scope) > maxHint || len(hint.File) > maxHint {
+		hint = Hint{}
+	}
+	cl.budget.charge(issueCost + len(short) + len(detail))
 	return Issue{Kind: kind, Message: short, Detail: detail, Hint: hint}
 }
 
@@ -27,10 +35,13 @@ func (cl cleaner) newIssue(kind State, message, detail string, hint Hint) Issue 
 // no message of use the best one that can be had.
 func (c *Case) explain(output string) {
 	c.Output = output
+	if !slices.ContainsFunc(c.Issues, func(i Issue) bool { return vague(i.Message) }) {
+		return
+	}
+	reason := reasonIn(output)
 	for i := range c.Issues {
-		issue := &c.Issues[i]
-		if vague(issue.Message) {
-			issue.Message = cmp.Or(complaint(output), issue.Message, "the report gives no reason")
+		if issue := &c.Issues[i]; vague(issue.Message) {
+			issue.Message = cmp.Or(reason, issue.Message, "the report gives no reason")
 		}
 	}
 }
@@ -50,14 +61,22 @@ func gist(trace string) string {
 	var lines []string
 	for line := range strings.Lines(trace) {
 		line = strings.TrimSpace(line)
-		if len(lines) == maxMessageLines || len(lines) > 0 && endsMessage(line) {
+		if len(lines) > maxMessageLines || len(lines) > 0 && endsMessage(line) {
 			break
 		}
 		if line != "" && !isGoFraming(line) {
 			lines = append(lines, line)
 		}
 	}
-	return cutMessage(strings.Join(lines, "\n"))
+	return cutMessage(firstLines(lines))
+}
+
+// firstLines joins as many lines as fit in a message, and marks the cut.
+func firstLines(lines []string) string {
+	if len(lines) > maxMessageLines {
+		return strings.Join(lines[:maxMessageLines], "\n") + " …"
+	}
+	return strings.Join(lines, "\n")
 }
 
 // endsMessage reports whether a line starts a stack trace, or a runner's next topic.
@@ -70,8 +89,8 @@ var (
 	troubleLine   = regexp.MustCompile(`(?im)^.*(?:fail|error|assert|exception|panic|fatal)`)
 )
 
-// complaint is the part of a test's output that most likely says why it failed.
-func complaint(output string) string {
+// reasonIn is the part of a test's output that most likely says why it failed.
+func reasonIn(output string) string {
 	for _, line := range []*regexp.Regexp{assertionLine, troubleLine} {
 		if at := line.FindStringIndex(output); at != nil {
 			return gist(output[at[0]:])
@@ -92,4 +111,13 @@ func errorKind(words string) State {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
+
+// missingFailures is the run error for a header that states more failures than the number found under it.
+func (cl cleaner) missingFailures(header string, found int, hint Hint) Issue {
+	but := ", but no case in it failed"
+	if found > 0 {
+		but = fmt.Sprintf(", but its cases show only %d", found)
+	}
+	return cl.newIssue(ScriptError, header+but, "", hint)
 }

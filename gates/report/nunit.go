@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 )
 
@@ -16,9 +17,14 @@ type nunitReader struct {
 	results bool
 }
 
-func readNUnit2(x *xmlReport, _ element) {
-	n := nunitReader{xmlReport: x, state: nunit2State, failed: func(_ element, hasFailure bool) bool { return hasFailure }}
+func readNUnit2(x *xmlReport, root element) {
+	n := nunitReader{xmlReport: x, state: nunit2State, failed: func(suite element, hasFailure bool) bool {
+		return hasFailure || suite.word("result") == "failure" || suite.word("result") == "error"
+	}}
+	x.started = parseTime(root.attr("date") + " " + root.attr("time"))
 	n.suite(element{})
+	failures, errors := root.number("failures"), root.number("errors")
+	x.checkTotal(fmt.Sprintf("the report's header says failures=%d and errors=%d", failures, errors), failures+errors, x.failures(), Hint{})
 }
 
 func readNUnit3(x *xmlReport, root element) {
@@ -26,6 +32,8 @@ func readNUnit3(x *xmlReport, root element) {
 		return strings.HasPrefix(suite.word("result"), "failed") // Unity writes "Failed(Child)"
 	}}
 	n.suite(root)
+	failed := root.number("failed")
+	x.checkTotal(fmt.Sprintf("the report's header says failed=%d", failed), failed, x.failures(), Hint{})
 	x.listing = len(x.cases) > 0 && !n.results
 }
 
@@ -33,7 +41,8 @@ func readNUnit3(x *xmlReport, root element) {
 func (n *nunitReader) suite(e element) {
 	n.results = n.results || e.attr("result") != ""
 	var failure dotnetFailure
-	hasFailure, claims := false, len(n.claims)
+	hasFailure, before := false, n.failures()
+	n.started = cmp.Or(parseTime(e.attr("start-time")), n.started)
 	for child := range n.children() {
 		switch child.name() {
 		case "test-case":
@@ -46,10 +55,10 @@ func (n *nunitReader) suite(e element) {
 			n.suite(child)
 		}
 	}
-	// A failure shows on every suite above it, and the innermost tells most.
-	if n.failed(e, hasFailure) && len(n.claims) == claims {
+	// A failure shows on every suite above it, and the innermost tells most. No case accounts for a suite's teardown.
+	if n.failed(e, hasFailure) && (n.failures() == before || e.word("site") == "teardown") {
 		name := cmp.Or(e.attr("fullname"), e.attr("name"), "the run")
-		n.claims = append(n.claims, failure.issue(n.cleaner, ScriptError, name+" failed, but no case in it did", Hint{Scope: name}))
+		n.unexplained = append(n.unexplained, failure.issue(n.cleaner, ScriptError, name+" failed outside its tests", Hint{Scope: name}))
 	}
 }
 
@@ -84,6 +93,7 @@ func (n *nunitReader) testCase(e, suite element) {
 		}
 	}
 	c.ID, c.Seconds = n.caseID("", name), parseSeconds(cmp.Or(e.attr("duration"), e.attr("time")))
+	n.started = cmp.Or(parseTime(e.attr("start-time")), n.started)
 	n.add(c)
 }
 

@@ -18,11 +18,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // headSize is how much of a file is looked at to choose its reader.
@@ -31,7 +26,6 @@ const headSize = 32 << 10
 var (
 	errCutOff = errors.New("the file is cut off")
 	errNoBOM  = errors.New("the file is UTF-16 without a byte-order mark; write it with one, or as UTF-8")
-	errBuried = errors.New("a report is wrapped in other text; have the runner write it to a file of its own")
 )
 
 // Read reads one file from r, in one pass and without holding it in memory. It
@@ -43,8 +37,10 @@ var (
 //
 // A report is refused as malformed if it is larger than 1 GiB, holds a single
 // tag, JSON value or line above 128 MiB, more than 2,000,000 cases or a tag with
-// more than 1,000 attributes, or nests deeper than 1,000 elements. Issue.Message
-// is cut to 1 KiB; Issue.Detail and Case.Output keep the first and the last 8 KiB.
+// more than 1,000 attributes, nests deeper than 1,000 elements, or would take both
+// 128 MiB of memory and six times its size. Issue.Message and each part of an ID are
+// cut to 1 KiB, Issue.Detail and Case.Output keep the first and the last 8 KiB, and
+// 100 run errors are listed. Every cut is marked.
 //
 // Read is safe for concurrent use.
 func Read(path string, r io.Reader) File { return ReadMasked(path, r, nil) }
@@ -57,10 +53,13 @@ func ReadMasked(path string, content io.Reader, mask func(string) string) File {
 	if mask == nil {
 		mask = func(s string) string { return s }
 	}
-	src, cl := &source{r: content}, cleaner{mask}
-	f := read(baseName(path), src, cl)
+	src := &source{r: content}
+	cl := cleaner{mask: mask, budget: &budget{r: src, size: fileSize(content)}}
+	f := read(baseName(path), cl.budget, cl)
 	if src.err != nil {
 		f = malformed(f.Format, src.err)
+	} else if cl.budget.spent {
+		f = malformed(f.Format, errMemory)
 	}
 	f.Path = path
 	cl.seal(&f)
@@ -70,88 +69,69 @@ func ReadMasked(path string, content io.Reader, mask func(string) string) File {
 // An input is a file as a format's reader gets it.
 type input struct {
 	cleaner
-	name string    // without its directory
-	text io.Reader // in UTF-8, from the first character that is not white space
-	head []byte    // the start of text, never empty
+	name     string          // without its directory
+	text     io.Reader       // in UTF-8, from the first character that is not white space
+	head     []byte          // the start of text, never empty
+	embedded *embeddedFinder // sees all that is read of text
 }
 
 func read(name string, r io.Reader, cl cleaner) File {
 	if isAllureAttachment(name) {
 		return noEvidence() // even if it is a report: a test handled it, and no runner wrote it
 	}
-	raw := bufio.NewReaderSize(&fuse{r: r, left: maxFile, blown: errFileSize}, headSize)
+	raw := bufio.NewReaderSize(&limitedReader{r: r, left: maxFile, err: errFileSize}, headSize)
 	first, _ := raw.Peek(headSize) // an error comes again when the reader gets there
 	if isBlank(first) && len(first) < headSize {
-		return settle(name, nil, noEvidence())
+		return classifyUnknown(name, nil, noEvidence())
 	}
-	toUTF8 := transform.Chain(unicode.BOMOverride(declaredEncoding(first).NewDecoder()), unicode.UTF8.NewDecoder())
-	text := bufio.NewReaderSize(transform.NewReader(raw, toUTF8), headSize)
+	text := bufio.NewReaderSize(toUTF8(raw, first), headSize)
 	skipSpace(text)
 	head, _ := text.Peek(headSize)
 	head = bytes.Clone(head)
-	return settle(name, head, readText(input{cleaner: cl, name: name, text: text, head: head}))
+	return classifyUnknown(name, head, readText(input{cleaner: cl, name: name, text: text, head: head}))
 }
 
-var (
-	bareUTF16 = regexp.MustCompile(`^\x00?[<{]\x00[?!"\w\s]\x00`)
-	// buriedReport matches a report amid other text, which must not pass for a file of unknown format.
-	buriedReport = regexp.MustCompile(`(?m)^(<\?xml [^>]*>\s*)?<(testsuites?|test-run|test-results|assemblies)[\s>]` +
-		`|^\{\s*("reportFormat":\s*"CTRF"|"results":\s*\{\s*"tool")` +
-		`|\A\[\s*\{[^{}]*"Action":\s*"(` + goActions + `)"`)
-)
+var bareUTF16 = regexp.MustCompile(`^\x00?[<{]\x00[?!"\w\s]\x00`)
 
-// debris is what stands at the end of a file cut within a character, or padded by a crash.
-const debris = "\ufffd\x00"
+// brokenEnd is what stands at the end of a file cut within a character, or padded by a crash.
+const brokenEnd = "\ufffd\x00"
 
 // readText reads a file, unless it is plain that no reader can.
 func readText(in input) File {
 	switch {
-	case len(bytes.Trim(in.head, debris)) == 0:
+	case len(bytes.Trim(in.head, brokenEnd)) == 0:
 		return noEvidence()
 	case bareUTF16.Match(in.head):
 		return malformed(NoFormat, errNoBOM)
 	}
-	return readContent(in)
-}
-
-// readOtherText reads a file whose start shows no format. Go's events may yet follow, or a report that was printed into a log.
-func readOtherText(in input) File {
-	f := readGoTest(in)
-	if f.Class == Other && buriedReport.Match(in.head) {
-		return malformed(NoFormat, errBuried)
+	in.embedded = newEmbeddedFinder(in.head)
+	in.text = io.TeeReader(in.text, in.embedded)
+	f := readContent(in)
+	if f.Class == Other && !hasSilentName(in.name) && !hasSilentStart(in.head) && in.embedded.finish(in.text) {
+		return malformed(NoFormat, errEmbedded)
 	}
 	return f
 }
 
-// settle decides what a file of no known format amounts to.
-func settle(name string, head []byte, f File) File {
+// readOtherText reads a file whose start shows no format. Go's events may yet follow.
+func readOtherText(in input) File { return readGoTest(in) }
+
+// classifyUnknown decides what a file of no known format amounts to.
+func classifyUnknown(name string, head []byte, f File) File {
 	switch {
 	case f.Format != NoFormat:
 		return f
 	case isAllureResult(name) && !bytes.HasPrefix(head, []byte("{")):
 		return malformed(Allure, errNoAllureResult)
-	case hasSilentName(name), f.Class == Other && (hasSilentStart(head) || endsInDebris(head)):
+	case hasSilentName(name), f.Class == Other && (hasSilentStart(head) || endsAbruptly(head)):
 		return noEvidence()
 	}
 	return f
 }
 
-// endsInDebris reports whether head is all of a text that starts as a report might, and breaks off.
-func endsInDebris(head []byte) bool {
-	return bytes.IndexAny(head, "<{") == 0 && len(bytes.TrimRight(head, debris)) < len(head)
-}
-
-var encodingDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\bencoding\s*=\s*["']([^"']+)`)
-
-// declaredEncoding is the encoding that an XML declaration at the start of b names. Without one, bytes stay as they are.
-func declaredEncoding(b []byte) encoding.Encoding {
-	// A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote there.
-	if m := encodingDeclaration.FindSubmatch(b); m != nil && !strings.HasPrefix(strings.ToLower(string(m[1])), "utf") {
-		if enc, err := htmlindex.Get(string(m[1])); err == nil {
-			return enc
-		}
-	}
-	return encoding.Nop
+// endsAbruptly reports whether head is all of a text that starts as a report might, and breaks off.
+func endsAbruptly(head []byte) bool {
+	return bytes.IndexAny(head, "<{") == 0 && len(bytes.TrimRight(head, brokenEnd)) < len(head)
 }
 
 // isBlank reports whether b holds nothing but white space and a byte-order mark, or part of one.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 )
 
@@ -12,6 +13,10 @@ type trxReader struct {
 	// testIDs holds, for each case, the key of its definition, which may come later in the file.
 	testIDs []string
 	classes map[string]string
+	// runStart is in Unix milliseconds.
+	runStart float64
+	// redParents is how many results with inner results are red. The counters include them.
+	redParents int
 }
 
 func isTRXRoot(root element) bool {
@@ -20,8 +25,11 @@ func isTRXRoot(root element) bool {
 
 func readTRX(x *xmlReport, _ element) {
 	t := trxReader{xmlReport: x, classes: map[string]string{}}
+	failed := 0
 	for e := range t.children() {
 		switch e.name() {
+		case "Times":
+			t.runStart = parseTime(cmp.Or(e.attr("start"), e.attr("creation")))
 		case "Results":
 			for result := range t.children() {
 				t.result(result, "", "")
@@ -29,10 +37,13 @@ func readTRX(x *xmlReport, _ element) {
 		case "TestDefinitions":
 			t.definitions()
 		case "ResultSummary":
-			t.summary(e)
+			failed = t.summary(e)
 		}
 	}
-	for i := range t.cases {
+	if len(t.claims)+len(t.unexplained) == 0 || t.reds > 0 {
+		t.checkTotal(fmt.Sprintf("the report's counters say that %d failed", failed), failed, t.reds+t.redParents, Hint{})
+	}
+	for i := 0; i < len(t.cases) && !t.budget.spent; i++ {
 		c, class := &t.cases[i], t.classes[t.testIDs[i]]
 		c.ID = t.caseID(class, c.ID)
 		for k := range c.Issues {
@@ -45,7 +56,7 @@ func (t *trxReader) definitions() {
 	for test := range t.children() {
 		for e := range t.children() {
 			if e.name() == "TestMethod" {
-				class, _, _ := strings.Cut(e.attr("className"), ",") // the assembly may follow
+				class, _, _ := strings.Cut(t.shortName(e.attr("className")), ",") // the assembly may follow
 				t.classes[test.attr("id")] = class
 			}
 		}
@@ -54,8 +65,8 @@ func (t *trxReader) definitions() {
 
 // result reads one result. If it has inner results, they count in its place.
 func (t *trxReader) result(e element, parentName, parentID string) {
-	name, id := cmp.Or(e.attr("testName"), parentName, e.name()), cmp.Or(e.attr("testId"), parentID)
-	before := len(t.cases)
+	name, id := cmp.Or(t.shortName(e.attr("testName")), parentName, e.name()), cmp.Or(e.attr("testId"), parentID)
+	before, failuresBefore := len(t.cases), t.failures()
 	var failure dotnetFailure
 	t.output.reset()
 	for child := range t.children() {
@@ -71,11 +82,14 @@ func (t *trxReader) result(e element, parentName, parentID string) {
 	c := failure.toCase(t.cleaner, trxState(e.word("outcome")), "the outcome is "+cmp.Or(e.attr("outcome"), "missing"), Hint{}, &t.output)
 	if len(t.cases) > before {
 		if trxFailed(e.word("outcome")) {
-			t.claims = append(t.claims, c.Issues...)
+			if t.redParents++; t.failures() == failuresBefore {
+				t.unexplained = append(t.unexplained, c.Issues...)
+			}
 		}
 		return
 	}
-	c.ID, c.Seconds = name, parseClock(e.attr("duration"))
+	c.ID, c.Seconds = t.caseID("", name), parseClock(e.attr("duration"))
+	t.started = cmp.Or(parseTime(e.attr("startTime")), t.runStart)
 	t.testIDs = append(t.testIDs, id)
 	t.add(c)
 }
@@ -93,23 +107,33 @@ func (t *trxReader) readOutput() (failure dotnetFailure) {
 	return failure
 }
 
-func (t *trxReader) summary(e element) {
-	var reasons []string
+// summary returns how many results the counters call red.
+func (t *trxReader) summary(e element) (failed int) {
+	var reasons clip
 	for child := range t.children() {
-		if child.name() != "RunInfos" {
-			continue
-		}
-		for info := range t.children() {
-			if trxFailed(info.word("outcome")) {
-				reasons = append(reasons, t.text())
+		switch child.name() {
+		case "Counters":
+			failed = child.number("failed") + child.number("error") + child.number("timeout") + child.number("aborted")
+		case "RunInfos":
+			for info := range t.children() {
+				if trxFailed(info.word("outcome")) {
+					reasons.endLine()
+					t.copyText(&reasons)
+				}
 			}
 		}
 	}
 	if outcome := e.word("outcome"); trxFailed(outcome) {
-		detail := t.tidy(strings.Join(reasons, "\n"))
+		detail := t.textOf(&reasons)
 		message := cmp.Or(gist(detail), "the run's outcome is "+e.attr("outcome")+", but no case in it failed")
-		t.claims = append(t.claims, t.newIssue(worse(trxState(outcome), ScriptError), message, detail, Hint{}))
+		issue := t.newIssue(worse(trxState(outcome), ScriptError), message, detail, Hint{})
+		if outcome == "aborted" { // tests may have been left out, which no rerun of the red ones makes up for
+			t.unexplained = append(t.unexplained, issue)
+		} else {
+			t.claims = append(t.claims, issue)
+		}
 	}
+	return failed
 }
 
 func trxState(outcome string) State {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // An xmlReport gathers what one XML document holds.
@@ -13,9 +14,15 @@ type xmlReport struct {
 	*xmlWalker
 	cases     []Case
 	runErrors []Issue
-	// claims are failures of the run or of a suite. They are run errors
-	// unless a red case accounts for them.
+	// claims are failures of the run. They are run errors unless any case is red.
 	claims []Issue
+	// unexplained are failures that no case accounts for, whether or not one is red.
+	unexplained []Issue
+	// started is when the cases that are being read began, in Unix milliseconds, or 0.
+	started float64
+	starts  startTimes
+	// reds is how many of the cases were red when they were added.
+	reds   int
 	cached bool
 	// listing marks a document that names tests without having run them.
 	listing bool
@@ -26,16 +33,42 @@ func (x *xmlReport) add(c Case) {
 		x.err = errCases
 		return
 	}
-	if len(x.cases) == cap(x.cases) {
-		x.cases = slices.Grow(x.cases, len(x.cases)) // append's smaller steps cost a large report a tenth of its time
+	if c.State.Red() {
+		x.reds++
 	}
-	x.cases = append(x.cases, c)
+	x.starts.set(len(x.cases), x.started)
+	x.cases = x.budget.appendCase(x.cases, c)
 }
 
-func (x *xmlReport) read(f format, root element) {
-	f.readXML(x, root)
+// failures is how many failures have been found so far, in cases and outside them.
+func (x *xmlReport) failures() int {
+	return x.reds + len(x.runErrors) + len(x.claims) + len(x.unexplained)
+}
+
+// checkTotal compares the number of failures that a header states with the number that it holds.
+func (x *xmlReport) checkTotal(header string, stated, found int, hint Hint) {
+	if stated > found {
+		x.unexplained = append(x.unexplained, x.missingFailures(header, found, hint))
+	}
+}
+
+// addTo adds what the document holds to the file that it is in.
+func (x *xmlReport) addTo(f *File) {
+	doc := File{Cases: x.cases, RunErrors: x.runErrors}
 	if !anyRed(x.cases) {
-		x.runErrors = append(x.runErrors, x.claims...)
+		doc.RunErrors = append(doc.RunErrors, x.claims...)
+	}
+	doc.addUnexplained(x.unexplained...)
+	f.Cached = f.Cached || x.cached
+	f.RunErrors = append(f.RunErrors, doc.RunErrors...)
+	f.attempt.unexplained = append(f.attempt.unexplained, doc.attempt.unexplained...)
+	if len(f.Cases) == 0 {
+		f.Cases, f.attempt.caseStarts = x.cases, x.starts // spares the usual, single document a copy
+		return
+	}
+	for i, c := range x.cases {
+		f.attempt.caseStarts.set(len(f.Cases), x.starts.at(i))
+		f.Cases = x.budget.appendCase(f.Cases, c)
 	}
 }
 
@@ -51,6 +84,7 @@ func readXML(in input) File {
 	case xmlFormat(root).name == NoFormat:
 		return other()
 	}
+	in.embedded.stop()
 	f := File{Class: Whole, Format: xmlFormat(root).name}
 	ran := false
 	for ; ok; root, ok = nextRoot(w) {
@@ -59,15 +93,11 @@ func readXML(in input) File {
 			return malformed(f.Format, fmt.Errorf("the report is followed by <%s>, which is no report", root.name()))
 		}
 		x := xmlReport{xmlWalker: w}
-		if x.read(format, root); x.listing {
+		if format.readXML(&x, root); x.listing {
 			continue
 		}
 		ran = true
-		f.Cached = f.Cached || x.cached
-		f.RunErrors = append(f.RunErrors, x.runErrors...)
-		if f.Cases == nil {
-			f.Cases = x.cases // spares the usual, single document a copy
-		} else if f.Cases = append(f.Cases, x.cases...); len(f.Cases) > maxCases {
+		if x.addTo(&f); len(f.Cases) > maxCases {
 			w.err = errCases
 		}
 	}
@@ -105,7 +135,16 @@ func nextRoot(w *xmlWalker) (root element, ok bool) {
 }
 
 // firstTag finds the name and the rest of a root element that the scanner cannot get to or through.
-var firstTag = regexp.MustCompile(`^(?:<!--[\s\S]*?-->|<[?!][^>]*>|[^<])*<([\w-]+)([^>]*)`)
+var firstTag = regexp.MustCompile(`^(?:<!--[\s\S]*?-->|<[?!][^>]*>|[^<])*<([\w.:-]+)([^>]*)`)
+
+// formatOfTag tells a format by the name and the rest of a root tag, which may be broken.
+func formatOfTag(name, rest []byte) Format {
+	root, err := parseElement(string(name) + strings.TrimSuffix(string(rest), "/"))
+	if err != nil {
+		root.attrs = append(root.attrs, attribute{"xmlns", string(rest)})
+	}
+	return xmlFormat(root).name
+}
 
 // withoutRoot judges a file that starts like XML, but ends or breaks before its root is open.
 func withoutRoot(head []byte, err error) File {
@@ -115,10 +154,10 @@ func withoutRoot(head []byte, err error) File {
 	format := NoFormat
 	tag := firstTag.FindSubmatch(head)
 	if tag != nil {
-		format = xmlFormat(element{tag: string(tag[1]), attrs: []attribute{{"xmlns", string(tag[2])}}}).name
+		format = formatOfTag(tag[1], tag[2])
 	}
 	foreign := tag != nil || !bytes.HasPrefix(head, []byte("<?xml"))
-	if format == NoFormat && foreign && !errors.Is(err, errCutOff) {
+	if format == NoFormat && foreign && !errors.Is(err, errCutOff) && !isLimit(err) {
 		return other()
 	}
 	return malformed(format, err)

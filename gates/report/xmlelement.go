@@ -20,8 +20,12 @@ type element struct {
 
 type attribute struct{ name, value string }
 
+// smallTag is the size up to which keeping an attribute's value may keep its whole tag in memory.
+const smallTag = 256
+
 // parseElement parses what stands between the angle brackets of a start tag.
 func parseElement(text string) (e element, err error) {
+	large := len(text) > smallTag
 	if e.tag, text = cutName(text); e.tag == "" {
 		return e, errors.New("a < is followed by no name")
 	}
@@ -30,6 +34,9 @@ func parseElement(text string) (e element, err error) {
 		var a attribute
 		if a, text, err = cutAttribute(text); err != nil {
 			return e, fmt.Errorf("in <%s>, %w", e.tag, err)
+		}
+		if large {
+			a.value = strings.Clone(a.value)
 		}
 		if _, twice := e.lookup(a.name); twice {
 			return e, fmt.Errorf("<%s> has the attribute %s twice", e.tag, a.name)
@@ -76,8 +83,11 @@ func cutName(text string) (name, rest string) {
 	return text, ""
 }
 
-// unescape replaces references. The result is a copy, so that keeping it does not keep the whole tag.
+// unescape replaces references.
 func unescape(text string) (string, error) {
+	if !strings.Contains(text, "&") {
+		return text, nil
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	for {
@@ -97,17 +107,22 @@ func unescape(text string) (string, error) {
 }
 
 var (
-	entities     = map[string]rune{"lt": '<', "gt": '>', "amp": '&', "quot": '"', "apos": '\''}
+	entities = [...]struct {
+		reference string
+		char      rune
+	}{{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}}
 	errReference = errors.New("an & starts no character reference or predefined entity")
 )
 
 // reference reads "&lt;", "&#27;" or "&#x1B;" at the start of b. Unlike XML 1.0, it allows any character.
 func reference(b []byte) (r rune, length int, err error) {
+	for i := range entities {
+		if e := &entities[i]; startsWith(b, e.reference) {
+			return e.char, len(e.reference), nil
+		}
+	}
 	name, _, ok := bytes.Cut(b[1:min(len(b), lookahead)], []byte(";"))
 	length = len(name) + len("&;")
-	if r, known := entities[string(name)]; ok && known {
-		return r, length, nil
-	}
 	digits, numeric := strings.CutPrefix(string(name), "#")
 	base := 10
 	if hex, ok := strings.CutPrefix(digits, "x"); ok {
@@ -157,5 +172,5 @@ func (e element) number(name string) int {
 		return 0
 	}
 	n, _ := strconv.Atoi(strings.ReplaceAll(value, ",", "")) // 0 if unreadable
-	return max(n, 0)
+	return min(max(n, 0), 1<<28)                             // so that sums do not overflow
 }

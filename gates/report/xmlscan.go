@@ -25,6 +25,9 @@ type xmlScanner struct {
 	element element // of the latest startToken
 	chunk   []byte  // of the latest textToken; valid until the next token
 
+	// onComment, if set, is given the text of each comment that is no longer than lookahead.
+	onComment func(text string)
+
 	buf      []byte
 	inCDATA  bool
 	selfEnds bool
@@ -78,13 +81,13 @@ func (s *xmlScanner) scan() xmlToken {
 	case b[0] != '<':
 		s.scanText(b)
 		return textToken
+	case len(b) < 2 || b[1] != '!' && b[1] != '?':
 	case startsWith(b, "<![CDATA["):
 		s.advance(b[:len("<![CDATA[")])
 		s.chunk, s.inCDATA = nil, true
 		return textToken
 	case startsWith(b, "<!--"):
-		s.advance(b[:len("<!--")])
-		s.skipPast("-->")
+		s.scanComment(b)
 		return commentToken
 	case startsWith(b, "<?"):
 		s.skipPast("?>")
@@ -145,6 +148,14 @@ func (s *xmlScanner) skipPast(delimiter string) {
 	}
 }
 
+func (s *xmlScanner) scanComment(b []byte) {
+	if text, _, short := bytes.Cut(b[len("<!--"):min(len(b), lookahead)], []byte("-->")); short && s.onComment != nil {
+		s.onComment(string(bytes.TrimSpace(text)))
+	}
+	s.advance(b[:len("<!--")])
+	s.skipPast("-->")
+}
+
 // skipDoctype skips a document type along with any definitions in it.
 func (s *xmlScanner) skipDoctype() {
 	for depth := 0; s.err == nil; {
@@ -173,31 +184,43 @@ func (s *xmlScanner) skipDoctype() {
 
 var errCDATAEnd = errors.New("]]> closes no CDATA section")
 
-// scanText reads one reference, or else text up to the next thing that needs a look. The window is b.
+// scanText reads the text in the window b up to the next tag, and replaces its references.
 func (s *xmlScanner) scanText(b []byte) {
-	if b[0] == '&' {
-		r, n, err := reference(b)
-		switch {
-		case err == nil:
-			s.buf = utf8.AppendRune(s.buf[:0], r)
-			s.chunk = s.buf
-			s.advance(b[:n])
-		case len(b) < lookahead && bytes.IndexByte(b, '<') < 0:
-			s.cutOff()
-		default:
-			s.broken(err)
-		}
+	// What starts in the last bytes of a window may go on in the next.
+	end := len(b)
+	if end >= lookahead {
+		end -= lookahead - 1
+	}
+	if tag := bytes.IndexByte(b, '<'); tag >= 0 {
+		end = tag
+	}
+	if i := bytes.Index(b[:min(len(b), end+len("]>"))], []byte("]]>")); i >= 0 {
+		s.advance(b[:i])
+		s.broken(errCDATAEnd)
 		return
 	}
-	if startsWith(b, "]]>") {
-		s.broken(errCDATAEnd)
+	s.buf = s.buf[:0]
+	n := 0
+	for n < end {
+		amp := bytes.IndexByte(b[n:end], '&')
+		if amp < 0 {
+			s.buf, n = append(s.buf, b[n:end]...), end
+			break
+		}
+		s.buf, n = append(s.buf, b[n:n+amp]...), n+amp
+		r, length, err := reference(b[n:])
+		if err != nil {
+			s.advance(b[:n])
+			if len(b)-n < lookahead && bytes.IndexByte(b[n:], '<') < 0 {
+				s.cutOff()
+			}
+			s.broken(err)
+			return
+		}
+		s.buf, n = utf8.AppendRune(s.buf, r), n+length
 	}
-	n := 1
-	for n < len(b) && b[n] != '<' && b[n] != '&' && b[n] != ']' {
-		n++
-	}
-	s.chunk = b[:n]
-	s.advance(s.chunk)
+	s.chunk = s.buf
+	s.advance(b[:n])
 }
 
 func (s *xmlScanner) scanTag() xmlToken {

@@ -1,6 +1,9 @@
 package report
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+)
 
 func isXUnitRoot(root element) bool {
 	return (root.name() == "assemblies" || root.name() == "assembly") &&
@@ -8,7 +11,11 @@ func isXUnitRoot(root element) bool {
 }
 
 // readXUnit reads an element of xUnit.net's format, in any of its three versions, and all within it.
-func readXUnit(x *xmlReport, _ element) {
+func readXUnit(x *xmlReport, parent element) {
+	before := x.failures()
+	if parent.name() == "assembly" {
+		x.started = parseTime(cmp.Or(parent.attr("start-rtf"), parent.attr("run-date")+" "+parent.attr("run-time")))
+	}
 	for e := range x.children() {
 		switch e.name() {
 		case "test":
@@ -18,10 +25,14 @@ func readXUnit(x *xmlReport, _ element) {
 				x.runErrors = append(x.runErrors, readXUnitError(x, failure))
 			}
 		case "failure": // version 1 has that of a fixture on its class
-			x.claims = append(x.claims, readDotnetFailure(x.xmlWalker).issue(x.cleaner, ScriptError, "a test class failed outside its tests", Hint{}))
+			x.unexplained = append(x.unexplained, readDotnetFailure(x.xmlWalker).issue(x.cleaner, ScriptError, "a test class failed outside its tests", Hint{}))
 		default:
 			readXUnit(x, e)
 		}
+	}
+	if failed, errors := parent.number("failed"), parent.number("errors"); failed > 0 || errors > 0 {
+		header := fmt.Sprintf("the header of <%s> says failed=%d and errors=%d", parent.name(), failed, errors)
+		x.checkTotal(header, failed+errors, x.failures()-before, Hint{})
 	}
 }
 

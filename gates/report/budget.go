@@ -1,0 +1,66 @@
+package report
+
+import (
+	"io"
+	"io/fs"
+)
+
+// What is kept of a file may take minBudget bytes of memory, or budgetPerByte times what has been read if that is more.
+const (
+	minBudget     = 128 << 20
+	budgetPerByte = 6
+)
+
+// What a case and an issue are charged beside their texts. An issue costs more than its size, since it is also located and shown.
+const (
+	caseCost  = 112
+	issueCost = 512
+)
+
+// A budget keeps a small file from taking much memory. Each ID and issue is charged to it as it is made,
+// and the file is read through it, so that any reader stops once it is spent.
+type budget struct {
+	r          io.Reader
+	size       int // of the file, or 0 if that is not known
+	read, used int
+	spent      bool
+}
+
+// fileSize is the size of r if it is a regular file, or 0.
+func fileSize(r io.Reader) int {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return int(min(info.Size(), maxFile))
+		}
+	}
+	return 0
+}
+
+func (b *budget) Read(p []byte) (int, error) {
+	if b.spent {
+		return 0, errMemory
+	}
+	n, err := b.r.Read(p)
+	b.read += n
+	return n, err
+}
+
+func (b *budget) charge(bytes int) {
+	b.used += bytes
+	b.spent = b.spent || b.used > minBudget && b.used/budgetPerByte > b.read
+}
+
+// appendCase is append, which for a large file makes room at once for all the cases that it seems to hold.
+// Growing by steps would leave several times their size as garbage.
+func (b *budget) appendCase(cases []Case, c Case) []Case {
+	const fairSample = 1 << 20
+	if n := len(cases); n == cap(cases) && n > 0 {
+		room := 2 * n
+		if b.read >= fairSample && b.size >= b.read {
+			expected := 1.1 * float64(n) * float64(b.size) / float64(b.read)
+			room = max(n+n/4+1, int(min(expected, maxCases)))
+		}
+		cases = append(make([]Case, 0, room), cases...)
+	}
+	return append(cases, c)
+}

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A looseNumber is a number that may be written as text. A duration such as "1.5s" gives its milliseconds,
+// and so does a date. Anything else is 0.
+type looseNumber float64
+
+func (n *looseNumber) UnmarshalJSON(data []byte) error {
+	text := strings.Trim(string(data), `" `)
+	if value, err := strconv.ParseFloat(text, 64); err == nil && value < 1<<53 {
+		*n = looseNumber(max(value, 0))
+	} else if d, err := time.ParseDuration(strings.ReplaceAll(text, " ", "")); err == nil {
+		*n = looseNumber(max(d.Seconds()*1000, 0))
+	} else {
+		*n = looseNumber(parseTime(text))
+	}
+	return nil
+}
+
+// count is the number as a count or a line.
+func (n looseNumber) count() int { return int(min(n, 1<<28)) }
+
+// An anyText is a string, or any other value as it is written.
+type anyText string
+
+func (t *anyText) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(t)) != nil {
+		*t = anyText(data)
+	}
+	return nil
+}
+
+// A textList is a list of strings, or a single one. It is decoded only when it is asked for.
+type textList []byte
+
+func (l *textList) UnmarshalJSON(data []byte) error {
+	*l = bytes.Clone(data)
+	return nil
+}
+
+func (l textList) join(separator string) string {
+	var one string
+	if len(l) == 0 || json.Unmarshal(l, &one) == nil {
+		return one
+	}
+	if l[0] != '[' {
+		return ""
+	}
+	// The data is valid JSON, so the only errors are those of type.
+	var b strings.Builder
+	decoder := json.NewDecoder(bytes.NewReader(l))
+	_, _ = decoder.Token()
+	for decoder.More() {
+		var item string
+		_ = decoder.Decode(&item)
+		b.WriteString(separator + item)
+	}
+	return strings.TrimPrefix(b.String(), separator)
+}
