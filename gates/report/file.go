@@ -7,6 +7,7 @@ type Class string
 const (
 	Whole     Class = "report"    // a supported format, read to its end
 	Findings  Class = "findings"  // a findings file, read to its end
+	Coverage  Class = "coverage"  // a coverage report, read to its end
 	Malformed Class = "malformed" // a supported format that is cut off, broken or past a limit
 	Other     Class = "other"     // anything else
 )
@@ -39,11 +40,20 @@ const (
 	SARIF      Format = "sarif"
 	Checkstyle Format = "checkstyle"
 
+	LCOV      Format = "lcov"
+	Cobertura Format = "cobertura"
+	JaCoCo    Format = "jacoco"
+	Clover    Format = "clover"
+	GoCover   Format = "gocover"
+
 	NoFormat Format = "none" // the file is no report, or ends before its format shows
 )
 
 // HoldsFindings reports whether the format is one of linters and analysers, and not of tests.
 func (f Format) HoldsFindings() bool { return formatNamed(f).findings }
+
+// HoldsCoverage reports whether the format says which lines tests ran, and not how the tests ended.
+func (f Format) HoldsCoverage() bool { return formatNamed(f).coverage }
 
 // secondary reports whether the format is a runner's own, which it often writes beside a common one for the same run.
 func (f Format) secondary() bool { return formatNamed(f).secondary }
@@ -55,8 +65,8 @@ type File struct {
 	Format Format `json:"format"`
 	// Problem says why the file is malformed.
 	Problem string `json:"problem,omitempty"`
-	// NoEvidence marks a file of class Other that is known to say nothing of tests,
-	// such as an empty file, a log or a coverage report.
+	// NoEvidence marks a file that is known to say nothing of tests: one of class Other,
+	// such as an empty file or a log, or a coverage report, whole or not.
 	NoEvidence bool `json:"no_evidence,omitempty"`
 	// Cached marks results that the runner replayed from its cache.
 	Cached bool `json:"cached,omitempty"`
@@ -70,6 +80,10 @@ type File struct {
 	Suppressed int       `json:"-"`
 	// ToolFailure is the tool's own word that its run failed. Such a run is not clean, even without findings.
 	ToolFailure string `json:"-"`
+
+	// Coverage is that of a coverage report, whose relative paths may start from any of SourceRoots. No path is masked.
+	Coverage    *LineCoverage `json:"-"`
+	SourceRoots []string      `json:"-"`
 
 	attempt attempt // set for an Allure result
 	// maskedIDs holds, by index in Cases, a fingerprint of each ID that masking changed.

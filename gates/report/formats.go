@@ -10,6 +10,8 @@ type format struct {
 	name Format
 	// findings marks a format of linters. secondary marks a runner's own format: see [Format.secondary].
 	findings, secondary bool
+	// coverage marks a format of line coverage.
+	coverage bool
 
 	// An XML format is told by its root element. readXML reads one document, whose root has just been opened.
 	isRoot  func(root element) bool
@@ -35,6 +37,11 @@ var formats = []format{
 	{name: Allure, object: newAllureReader},
 	{name: GoTest, isStart: isGoTestStart, read: readGoTest},
 	{name: Checkstyle, findings: true, isStart: isCheckstyleStart, read: readCheckstyle},
+	{name: LCOV, coverage: true, isStart: isLCOVStart, read: readLCOV},
+	{name: GoCover, coverage: true, isStart: isGoCoverStart, read: readGoCover},
+	{name: Clover, coverage: true, isStart: isCloverStart, read: readClover},
+	{name: Cobertura, coverage: true, isStart: isCoberturaStart, read: readCobertura},
+	{name: JaCoCo, coverage: true, isStart: isJaCoCoStart, read: readJaCoCo},
 	{name: TAP, secondary: true},
 	{name: Jest, secondary: true},
 	{name: Mocha, secondary: true},

@@ -81,7 +81,7 @@ func checkSamples(t *testing.T, path string, format report.Format, samples []sam
 // may grow threefold, as control characters turn into their pictures.
 func checkInvariants(t *testing.T, f report.File) {
 	t.Helper()
-	if (f.Class == report.Malformed) != (f.Problem != "") || f.NoEvidence && f.Class != report.Other ||
+	if (f.Class == report.Malformed) != (f.Problem != "") || f.NoEvidence && f.Class != report.Other && !f.Format.HoldsCoverage() ||
 		f.Class != report.Whole && len(f.Cases)+len(f.RunErrors) > 0 ||
 		f.Class == report.Whole && f.Format == report.NoFormat || f.Class == report.Other && f.Format != report.NoFormat {
 		t.Errorf("the file contradicts itself: %+v", f)
