@@ -33,7 +33,7 @@ var mistakes = []mistake{
 	newMistake(`^ *([–—•]) `, ``, true, "this entry starts with a typographic dash or bullet; type a plain -"),
 	newMistake(`^[ -]*\w+(：)`, ``, true, "this key ends in a full-width colon; type a plain : and a space"),
 	newMistake(`^[ -]*\w+(:)[^\s:]*[^\s:]$`, `':'|mapping values`, true, "this key needs a space after its colon"),
-	newMistake(`(\$\{\{)`, `',' or`, false, reservedMessage),
+	newMistake(`(\$\{\{)`, `',' or`, false, "holds ${{ inside brackets or braces, where YAML takes it for the start of a mapping; put the value in quotes"),
 	newMistake(`"[^"]*(\\)`, `escape|hexdecimal`, false, "a backslash in double quotes starts an escape; use single quotes, and forward slashes in a path"),
 	newMistake("(?:[:,-] +|\\[ *)(\\*[*./]|[!@`%])", `alphabetic|cannot start any token|',' or`, false, "this value starts with a sign that means something to YAML; put it in quotes"),
 	newMistake(`([{["'])`, `',' or|end of stream`, false, "a bracket, brace or quote is not closed here, or a comma is missing"),

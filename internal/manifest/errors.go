@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
@@ -14,11 +16,17 @@ type Error struct {
 	// Path leads to the key, as in suites.gates[0].command.network.
 	Path    string
 	Message string
+	// cell names the first cell of a matrix in which the value is wrong.
+	cell string
 }
 
 // Text is the error without its position.
 func (e Error) Text() string {
-	return textfmt.Line(strings.TrimPrefix(e.Path+": "+e.Message, ": "), 2000)
+	where := e.Path
+	if e.cell != "" {
+		where += " (in " + e.cell + ")"
+	}
+	return textfmt.Line(strings.TrimPrefix(where+": "+e.Message, ": "), 2000)
 }
 
 func (e Error) Error() string {
@@ -30,6 +38,19 @@ func (e Error) Error() string {
 
 // Errors is everything wrong with a manifest, in the file's order.
 type Errors []Error
+
+// sorted returns the errors in the file's order. One that several cells have is there once.
+func (list Errors) sorted() Errors {
+	seen := map[Error]bool{}
+	list = slices.DeleteFunc(list, func(e Error) bool {
+		e.cell = ""
+		repeated := seen[e]
+		seen[e] = true
+		return repeated
+	})
+	slices.SortStableFunc(list, func(a, b Error) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return list
+}
 
 func (list Errors) Error() string {
 	lines := make([]string, len(list))

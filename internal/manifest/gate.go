@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -12,34 +13,53 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 var (
 	kinds    = []string{"command", "suite", "impl"}
 	gateKeys = []string{
-		"name", "command", "suite", "impl", "precondition", "preamble", "results_from", "results", "junit",
-		"min_tests", "reruns", "args", "announce", "timeout", "needs", "services", "split",
+		"name", "matrix", "command", "suite", "impl", "precondition", "preamble",
+		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on", "artifacts",
+		"retries", "args", "announce", "timeout", "needs", "services", "split",
 	}
 	splitKeys = []string{"files", "discover", "timeout"}
-	levels    = []string{"unit", "integration", "system", "acceptance"}
 
 	pythonFunction = regexp.MustCompile(`^([\pL_][\pL\d_.]*):([\pL_][\pL\d_]*)$`)
 	serviceName    = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,62}$`)
 )
 
-func (l *loader) gate(entry mapping) gates.Gate {
-	g := gates.Gate{Name: l.gateName(entry.require("name", "call it after its level, such as unit"))}
-	g.Command = l.runner(entry)
+// gates reads one item of suites.gates: a gate, or one for each cell of its matrix.
+// With each it returns the entry as that gate sees it.
+func (l *loader) gates(entry mapping, first bool) (declared []gates.Gate, entries []mapping) {
+	at := entry.require("name", "name it after its test level, such as unit, or after its job, such as lint")
+	name := at.text()
+	if !entry.has("matrix") {
+		g := l.gate(name, entry, first)
+		l.names.declare(name, at, nil)
+		return []gates.Gate{g}, []mapping{entry}
+	}
+	m := readMatrix(name, entry.get("matrix"))
+	for _, c := range m.cells {
+		entry := entry
+		entry.cell, entry.entries = c, maps.Clone(entry.entries)
+		l.seen[place{c, entry.path}], l.seen[place{c, at.path}] = entry.value, at
+		declared, entries = append(declared, l.gate(c.name, entry, first)), append(entries, entry)
+	}
+	m.checkUsed()
+	l.names.declare(name, at, m)
+	return declared, entries
+}
+
+func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
+	g := gates.Gate{Name: name, Cell: entry.cell.forPlan(), Command: l.runner(entry)}
 	base, _ := g.Command.(*command.Container)
 	g.Precondition, g.Preamble = l.hook(entry.get("precondition"), base), l.hook(entry.get("preamble"), base)
-	g.ResultsFrom, g.JUnit = l.patterns(entry.get("results_from")), entry.get("junit").text()
-	refuseCached(entry.get("results_from"), base)
+	g.ResultsFrom, g.JUnit = l.outputs(entry.get("results_from"), base), entry.get("junit").text()
+	g.FindingsFrom, g.FailOn = l.outputs(entry.get("findings_from"), base), failOn(entry)
+	g.Artifacts = l.outputs(entry.get("artifacts"), base)
+	checkClearing(entry.get("results"), first)
 	g.MinTests, g.Reruns, g.Args = entry.get("min_tests").count(), entry.get("reruns").boolean(), entry.get("args").boolean()
-	g.Timeout = entry.get("timeout").duration()
-	for _, item := range entry.get("needs").several() {
-		g.Needs = append(g.Needs, item.text())
-	}
+	g.Retries, g.Timeout, g.Needs = entry.get("retries").count(), entry.get("timeout").duration(), l.needs(entry.get("needs"))
 	steps := []gates.Command{g.Precondition, g.Preamble, g.Command}
 	if entry.has("split") {
 		split := entry.get("split").fields(splitKeys...)
@@ -52,29 +72,28 @@ func (l *loader) gate(entry mapping) gates.Gate {
 	return g
 }
 
-// refuseCached reports results that would be written into a cache's volume, where no harvest can see them.
-func refuseCached(results value, c *command.Container) {
-	if c == nil || !results.present() {
-		return
+func failOn(entry mapping) gates.FailOn {
+	// A file of findings is also read from results_from.
+	if !entry.has("findings_from") && !entry.has("results_from") {
+		entry.refuse("fail_on", "has no effect without findings to read; add findings_from")
 	}
-	for _, item := range results.several() {
+	return gates.FailOn(entry.get("fail_on").oneOf(string(gates.FailOnError), string(gates.FailOnWarning), string(gates.FailOnNever)))
+}
+
+// outputs reads the paths where a runner writes. None may lie in a cache's volume, which gatehouse cannot see into.
+func (l *loader) outputs(v value, c *command.Container) []string {
+	patterns := l.patterns(v)
+	if c == nil || len(c.Caches) == 0 {
+		return patterns
+	}
+	for i, item := range v.several() {
 		for _, cache := range c.Caches {
-			if item.is(yaml.ScalarNode) && strings.HasPrefix(path.Join(c.Workdir, item.node.Value)+"/", cache.Path+"/") && strings.HasPrefix(cache.Path, c.Workdir+"/") {
-				item.errorf("%q lies in the cache %s, which is not a part of the root; have the runner write its report outside it", item.node.Value, cache.Volume)
+			if strings.HasPrefix(path.Join(c.Workdir, patterns[i])+"/", cache.Path+"/") && strings.HasPrefix(cache.Path, c.Workdir+"/") {
+				item.errorf("%q lies in the cache %s, which is not a part of the root; have the runner write outside it", patterns[i], cache.Volume)
 			}
 		}
 	}
-}
-
-func (l *loader) gateName(v value) string {
-	name := v.text()
-	level, _, _ := strings.Cut(name, "-")
-	if name == record.NotesRow {
-		v.errorf("%q is taken by the check of the release notes", name)
-	} else if !slices.Contains(levels, level) && l.file != "" {
-		l.warn("The gate %s is named for no test level; the levels are %s, and unit-java would be a suite of the first.", name, strings.Join(levels, ", "))
-	}
-	return name
+	return patterns
 }
 
 // runner reads the gate's kind, and refuses the keys that the kind has no use for.

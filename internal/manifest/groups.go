@@ -8,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
@@ -73,17 +72,13 @@ func (l *loader) named(v value) *command.Container {
 }
 
 // checkGateCommands checks that each command that runs one gate names a declared one.
-func (l *loader) checkGateCommands(list []gates.Gate) {
-	var declared []string
-	for _, g := range list {
-		declared = append(declared, g.Name)
-	}
+func (l *loader) checkGateCommands() {
 	for _, n := range l.commands {
 		m, task := n.peek()
 		if with := m.get("with"); task == gateTask && with.is(yaml.MappingNode) {
 			v := with.mapping().get("name")
-			if name := v.text(); name != "" && !slices.Contains(declared, name) {
-				v.errorf("%q is not a declared gate; those are: %s", name, cmp.Or(strings.Join(declared, ", "), "none"))
+			if name := v.text(); name != "" && l.names.meaning[name] == nil {
+				v.errorf("%q is not a declared gate; those are: %s", name, &l.names)
 			}
 		}
 	}

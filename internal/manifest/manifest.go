@@ -2,7 +2,6 @@
 package manifest
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -23,8 +22,10 @@ import (
 
 // The limits lie far above any manifest that a person wrote.
 const (
-	mostBytes  = 1 << 20
-	mostValues = 200_000 // once aliases are followed
+	maxFileSize = 1 << 20
+	// These two apply once aliases are followed and matrices expanded.
+	maxValues = 500_000
+	maxText   = 32 << 20
 )
 
 var fileNames = []string{"gatehouse.yaml", "gatehouse.yml"}
@@ -137,7 +138,7 @@ func Load(path string, opts Options) (*Manifest, error) {
 		l.readLock(filepath.Join(filepath.Dir(path), lockfile.Name))
 	}
 	if document := l.parse(content); document != nil {
-		l.top(l.value(document, ""))
+		l.top(l.root(document, ""))
 	}
 	return l.result()
 }
@@ -148,7 +149,7 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, mostBytes+1))
+	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
 }
 
 // A loader reads one manifest, and goes on after an error so that all are found together.
@@ -158,30 +159,49 @@ type loader struct {
 	file string
 	errs Errors
 	// seen holds every value that was read, so that the plan's errors can be given a position.
-	seen   map[string]value
-	values int
+	seen map[place]value
+	// values and text count what has been read. Past a limit, overLimit names it and nothing more is read.
+	values, text int
+	overLimit    string
 
 	lock       *lockfile.Lock
 	lockBroken bool
 	unpinned   []string
 	commands   map[string]*named
 	reports    string
+	names      gateNames
 }
 
 func newLoader(dir string, opts Options) (*loader, error) {
 	root, err := filepath.EvalSymlinks(dir)
 	m := &Manifest{Root: root, Extras: map[string]Extra{}, Filtered: defaultFiltered}
-	return &loader{Options: opts, m: m, seen: map[string]value{}, commands: map[string]*named{}}, err
+	return &loader{
+		Options: opts, m: m, seen: map[place]value{}, commands: map[string]*named{},
+		names: gateNames{meaning: map[string][]string{}, matrixKeys: map[string]bool{}},
+	}, err
+}
+
+// spend counts values and bytes of text against the limits, and reports whether they are still kept.
+func (l *loader) spend(values, text int) bool {
+	l.values, l.text = l.values+values, l.text+text
+	switch {
+	case l.overLimit != "":
+	case l.values > maxValues:
+		l.overLimit = fmt.Sprintf("%d values", maxValues)
+	case l.text > maxText:
+		l.overLimit = fmt.Sprintf("%d MiB of text", maxText>>20)
+	}
+	return l.overLimit == ""
 }
 
 func (l *loader) result() (*Manifest, error) {
-	if l.values > mostValues {
-		return nil, Errors{{File: l.file, Line: 1, Column: 1, Message: fmt.Sprintf("its aliases expand to more than %d values", mostValues)}}
+	if l.overLimit != "" {
+		return nil, Errors{{File: l.file, Line: 1, Column: 1, Message: "its matrices and aliases expand to more than " + l.overLimit}}
 	}
 	if len(l.errs) > 0 {
-		slices.SortStableFunc(l.errs, func(a, b Error) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-		return nil, slices.Compact(l.errs)
+		return nil, l.errs.sorted()
 	}
+	l.m.Warnings = append(l.m.Warnings, l.m.LevelWarnings(l.m.Plan)...)
 	if len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.", strings.Join(l.unpinned, ", "))
 	}
@@ -212,7 +232,7 @@ func (l *loader) top(v value) {
 	}
 	l.groups(top.get("groups"))
 	declared := l.suites(top.get("suites"))
-	l.checkGateCommands(declared.Gates)
+	l.checkGateCommands()
 	l.releases(top.get("releases"))
 	l.selfTests(top.get("selftests"), declared)
 }

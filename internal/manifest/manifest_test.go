@@ -43,7 +43,7 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func loadText(t *testing.T, files map[string]string, opts manifest.Options) (*manifest.Manifest, error) {
+func loadText(t testing.TB, files map[string]string, opts manifest.Options) (*manifest.Manifest, error) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "mön projet")
 	if err := os.Mkdir(dir, 0o755); err != nil {
@@ -147,6 +147,17 @@ func TestLimits(t *testing.T) {
 	for i := 1; i < 15; i++ {
 		bomb += fmt.Sprintf("x-%d: &m%d {<<: [%s]}\n", i, i, strings.Repeat(fmt.Sprintf("*m%d,", i-1), 9))
 	}
+	long := "x-long: &long " + strings.Repeat("a", 1<<19) + "\n"
+	gate := func(rest string) string { return long + "suites: {gates: [{name: unit, " + rest + "}]}" }
+	for _, text := range []string{
+		gate("command: {image: 'a:1', network: none, argv: [" + strings.Repeat("*long,", 100) + "]}"),
+		gate("matrix: [{name: a, v: *long}], impl: '" + strings.Repeat("${{matrix.v}}", 30_000) + "'"),
+		gate("impl: *long, matrix: {v: [" + numbers(256) + "]}"),
+	} {
+		if _, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{}); !strings.HasSuffix(fmt.Sprint(err), "expand to more than 32 MiB of text") {
+			t.Errorf("got %.200v", err)
+		}
+	}
 	for want, text := range map[string]string{
 		"larger than 1 MiB":           cleanManifest + strings.Repeat("#\n", 1<<19),
 		"aliases expand to more than": bomb + "suites: *m14\n",
@@ -189,4 +200,13 @@ func TestPins(t *testing.T) {
 			t.Errorf("%+v: got %s", tc, got)
 		}
 	}
+}
+
+// numbers returns "1,2,3" for 3.
+func numbers(n int) string {
+	list := make([]string, n)
+	for i := range list {
+		list[i] = fmt.Sprint(i + 1)
+	}
+	return strings.Join(list, ",")
 }

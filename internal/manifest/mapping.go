@@ -7,7 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const mostMergeDepth = 20
+const maxMergeDepth = 20
 
 // A mapping is a value with its merge keys resolved.
 type mapping struct {
@@ -35,10 +35,10 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if m.l.values += len(node.Content); m.l.values > mostValues {
+	if !m.l.spend(1, 0) {
 		return
 	}
-	if node.Kind != yaml.MappingNode || depth > mostMergeDepth {
+	if node.Kind != yaml.MappingNode || depth > maxMergeDepth {
 		m.errorf("has a << that leads to no mapping, or back to itself")
 		return
 	}
@@ -46,6 +46,9 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 	own := map[string]*yaml.Node{}
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, entry := pair[0], pair[1]
+		if !m.l.spend(1, len(key.Value)) {
+			return
+		}
 		switch first := own[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
 			m.keyed(key).errorf("has a key that is not plain text")
@@ -93,7 +96,7 @@ func (m mapping) get(key string) value {
 	if !m.has(key) {
 		return value{l: m.l, at: m.at, path: m.pathTo(key)}
 	}
-	return m.l.value(m.entries[key], m.pathTo(key))
+	return m.child(m.entries[key], m.pathTo(key))
 }
 
 // require is get for a key that must be there. The hint follows the error.
@@ -117,8 +120,8 @@ func (m mapping) refuse(key, why string) {
 func (m mapping) texts() map[string]string {
 	texts := map[string]string{}
 	for _, key := range m.keys {
-		if key.Value == "" || strings.ContainsAny(key.Value, "=\x00") {
-			m.keyed(key).errorf("is no name for a variable")
+		if key.Value == "" || strings.ContainsAny(key.Value, "=\x00") || strings.Contains(key.Value, "${{") {
+			m.keyed(key).errorf("is not a valid name for a variable")
 		}
 		texts[key.Value], _ = m.get(key.Value).written()
 	}

@@ -18,7 +18,7 @@ func (l *loader) parse(content []byte) *yaml.Node {
 	report := func(line, column int, message string) {
 		l.errs = append(l.errs, Error{File: l.file, Line: line, Column: column, Message: message})
 	}
-	if len(content) > mostBytes {
+	if len(content) > maxFileSize {
 		report(1, 1, "is larger than 1 MiB")
 		return nil
 	}

@@ -2,9 +2,11 @@ package manifest
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
@@ -148,8 +151,8 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 			if loaded == nil && valid != nil {
 				t.Errorf("%s, %s: only the schema refuses it: %v", path, change, valid)
 			}
-			// The schema cannot tell which named commands a gate reaches.
-			if evident && loaded != nil && valid == nil && !strings.HasPrefix(path, "/groups") {
+			// The schema cannot tell which named commands a gate reaches, or which keys of a matrix it uses.
+			if evident && loaded != nil && valid == nil && !strings.HasPrefix(path, "/groups") && !strings.Contains(loaded.Error(), "is not used") {
 				t.Errorf("%s, %s: only the loader refuses it: %v", path, change, loaded)
 			}
 		}
@@ -164,6 +167,50 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 	})
 }
 
+// Whatever can be written in a gate can come from its matrix, with the same result.
+func TestEveryValueOfAGateCanComeFromTheMatrix(t *testing.T) {
+	b := newBench(t)
+	document := nodeOf(t, string(contentOf(t, "testdata/every-key.yaml")))
+	load := func() ([]gates.Gate, []Extra) {
+		if loaded, valid := b.try(document); loaded != nil || valid != nil {
+			t.Fatalf("the loader says %v, and the schema %v", loaded, valid)
+		}
+		m, _ := Load(b.dir, Options{})
+		list := m.Plan.Spec().Gates
+		var extras []Extra
+		for i, g := range list {
+			extras = append(extras, m.Extras[g.Name])
+			list[i].Name, list[i].Cell, list[i].Needs = "", nil, make([]string, len(g.Needs))
+		}
+		return list, extras
+	}
+	wantGates, wantExtras := load()
+	var moveValues func(node, cell *yaml.Node)
+	moveValues = func(node, cell *yaml.Node) {
+		if node.Kind == yaml.ScalarNode {
+			key := fmt.Sprint("v", len(cell.Content))
+			cell.Content = append(cell.Content, textOf(key), new(*node))
+			*node = *textOf("${{ matrix." + key + " }}")
+		}
+		for i, child := range node.Content {
+			if node.Kind == yaml.SequenceNode || i%2 == 1 && node.Content[i-1].Value != "name" {
+				moveValues(child, cell)
+			}
+		}
+	}
+	eachMapping(document, "", func(gate *yaml.Node, path string) {
+		if path == "/suites/gates" && gate.Content[2].Value != "matrix" {
+			matrix := nodeOf(t, "matrix: [{name: one}]")
+			moveValues(gate, matrix.Content[1].Content[0])
+			gate.Content = append(gate.Content, matrix.Content...)
+		}
+	})
+	gotGates, gotExtras := load()
+	if !reflect.DeepEqual(wantGates, gotGates) || !reflect.DeepEqual(wantExtras, gotExtras) {
+		t.Errorf("got %+v and %+v\nwant %+v and %+v", gotGates, gotExtras, wantGates, wantExtras)
+	}
+}
+
 func TestTheSchemaRefusesCommonMistakes(t *testing.T) {
 	b := newBench(t)
 	for _, gate := range []string{
@@ -171,6 +218,9 @@ func TestTheSchemaRefusesCommonMistakes(t *testing.T) {
 		`{name: unit test, impl: make}`,
 		`{name: unit, impl: make, timeout: 300}`,
 		`{name: unit, impl: make, preamble: {host: make}}`,
+		`{name: .unit, impl: make}`,
+		`{name: unit, impl: make, matrix: []}`,
+		`{name: lint, impl: make, findings_from: out, fail_on: note}`,
 		`{name: unit, suite: tests}`,
 		`{name: unit, suite: /tests, junit: junit.xml}`,
 		`{name: unit, command: {image: "gcc:14", run: make}}`,

@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"cmp"
 	"iter"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -68,14 +70,14 @@ type Step struct {
 	Role gates.Role
 }
 
+// sectionName stands where a gate's name would, in the name of the section's own precondition.
+const sectionName = "suites"
+
 var stepSuffixes = map[gates.Role]string{gates.RolePrecondition: ".precondition", gates.RolePreamble: ".preamble", gates.RoleDiscovery: ".discover"}
 
 // String names the step as a mock does.
 func (s Step) String() string {
-	if s.Gate == "" {
-		return "suites" + stepSuffixes[s.Role]
-	}
-	return s.Gate + stepSuffixes[s.Role]
+	return cmp.Or(s.Gate, sectionName) + stepSuffixes[s.Role]
 }
 
 // A Mock is what a step is to be taken to have done.
@@ -94,10 +96,10 @@ func (m *Manifest) Rooted(root string) (_ *Manifest, err error) {
 }
 
 func (l *loader) selfTests(v value, spec gates.Spec) {
-	var steps []Step
-	for step := range Steps(spec) {
-		steps = append(steps, step)
+	if !v.present() {
+		return
 	}
+	steps := choicesOf(spec)
 	for _, item := range v.items() {
 		m := item.fields(selfTestKeys...)
 		id := m.require("id", "name the self-test after what it shows")
@@ -127,19 +129,64 @@ func Steps(spec gates.Spec) iter.Seq2[Step, gates.Command] {
 	}
 }
 
-// steps returns those of the choices that a pattern names. A * does not reach past a gate's name.
-func (v value) steps(choices []Step) []Step {
-	text := v.text()
-	pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `[^.]*`) + "$")
+// A choice is a step that a self-test can name.
+type choice struct {
+	Step
+	// written is the gate's name in the manifest, which stands for all the cells of a matrix.
+	written string
+}
+
+func choicesOf(spec gates.Spec) []choice {
+	written := map[string]string{"": sectionName}
+	for _, g := range spec.Gates {
+		written[g.Name] = writtenName(g)
+	}
+	var choices []choice
+	for step := range Steps(spec) {
+		choices = append(choices, choice{step, written[step.Gate]})
+	}
+	return choices
+}
+
+// matches reports whether a pattern names the step. What follows its last dot names a hook, so * never reaches past a gate's name.
+func (c choice) matches(pattern string) bool {
+	if suffix := stepSuffixes[c.Role]; suffix != "" {
+		hook := path.Ext(pattern)
+		if !wildcard(hook, suffix) {
+			return false
+		}
+		pattern = strings.TrimSuffix(pattern, hook)
+	}
+	return wildcard(pattern, c.written) || c.Gate != "" && wildcard(pattern, c.Gate)
+}
+
+// wildcard matches a name with a pattern in which only * is special.
+func wildcard(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name)
+	return matched && !strings.ContainsAny(pattern, `?[\`)
+}
+
+// steps returns those of the choices that a pattern names.
+func (v value) steps(choices []choice) []Step {
+	pattern := v.text()
+	if pattern == "" || !v.l.spend(len(choices)/8, 0) {
+		return nil
+	}
 	var matched []Step
-	var names []string
-	for _, step := range choices {
-		if names = append(names, step.String()); pattern.MatchString(step.String()) {
-			matched = append(matched, step)
+	for _, c := range choices {
+		if c.matches(pattern) {
+			matched = append(matched, c.Step)
 		}
 	}
-	if text != "" && len(matched) == 0 {
-		v.errorf("%q matches nothing; the steps here are: %s", text, strings.Join(names, ", "))
+	if len(matched) == 0 {
+		var names []string
+		listed := map[string]bool{}
+		for _, c := range choices {
+			if name := c.written + stepSuffixes[c.Role]; !listed[name] {
+				names, listed[name] = append(names, name), true
+			}
+		}
+		v.errorf("%q matches nothing; the steps here are: %s", pattern, strings.Join(names, ", "))
 	}
 	return matched
 }
@@ -155,7 +202,7 @@ func (l *loader) product(v value) Product {
 	return p
 }
 
-func (l *loader) mocks(v value, steps []Step) map[Step]Mock {
+func (l *loader) mocks(v value, steps []choice) map[Step]Mock {
 	mocks, lines := map[Step]Mock{}, map[Step]int{}
 	for _, item := range v.items() {
 		m := item.fields(mockKeys...)
@@ -169,6 +216,7 @@ func (l *loader) mocks(v value, steps []Step) map[Step]Mock {
 		for _, step := range pattern.steps(steps) {
 			if line, taken := lines[step]; taken {
 				pattern.errorf("overlaps the mock on line %d: both match %s", line, step)
+				break
 			}
 			mocks[step], lines[step] = mock, item.at.Line
 		}

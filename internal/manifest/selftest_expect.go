@@ -72,8 +72,8 @@ type FileCheck struct {
 	Line              int
 }
 
-func (l *loader) expectations(v value, steps []Step) []Expectation {
-	runners := slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Role != gates.RoleRunner })
+func (l *loader) expectations(v value, steps []choice) []Expectation {
+	runners := slices.DeleteFunc(slices.Clone(steps), func(s choice) bool { return s.Role != gates.RoleRunner })
 	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
 		v.errorf("is empty, so the self-test checks nothing")
 	}
@@ -164,6 +164,13 @@ func (v value) recordField() string {
 		return ""
 	}
 	for key := range strings.SplitSeq(name, ".") {
+		if at.Kind() == reflect.Map { // the values of a matrix cell
+			if !v.l.names.matrixKeys[key] {
+				v.errorf("%q is not a field of a gate's record: no matrix has the key %q", name, key)
+			}
+			at = at.Elem()
+			continue
+		}
 		keys, types := jsonFields(at)
 		i := slices.Index(keys, key)
 		switch {
@@ -181,7 +188,7 @@ func (v value) recordField() string {
 
 // jsonFields lists the keys that a type has in JSON, or that its entries have if it is a list.
 func jsonFields(t reflect.Type) (keys []string, types []reflect.Type) {
-	if t.Kind() == reflect.Slice {
+	if t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
 	if t.Kind() != reflect.Struct || t == reflect.TypeFor[time.Time]() {

@@ -32,7 +32,7 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 	gate := mapOf(map[string]*yaml.Node{
 		"name": textOf(singleGate), "command": inline, "results_from": listOf(s.ResultsFrom), "min_tests": textOf(strconv.Itoa(s.MinTests)),
 	})
-	l.suites(l.value(mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}}), "suites"))
+	l.suites(l.root(mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}}), "suites"))
 	for i, e := range l.errs {
 		setting, _, _ := strings.Cut(e.Path[strings.LastIndex(e.Path, ".")+1:], "[")
 		l.errs[i].Path = strings.ReplaceAll(setting, "_", "-")

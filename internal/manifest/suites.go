@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -33,50 +35,74 @@ func (l *loader) suites(v value) gates.Spec {
 	}), defaultFiltered)
 
 	spec := gates.Spec{Root: l.m.Root, Reports: l.reports, Precondition: l.sectionHook(s.get("precondition"))}
-	var entries []mapping
-	for _, item := range s.require("gates", "list the gates to run").items() {
-		entry := item.fields(gateKeys...)
-		spec.Gates, entries = append(spec.Gates, l.gate(entry)), append(entries, entry)
+	var entries []mapping // one for each gate of the spec
+	for i, item := range s.require("gates", "list the gates to run").items() {
+		declared, read := l.gates(item.fields(gateKeys...), i == 0)
+		spec.Gates, entries = append(spec.Gates, declared...), append(entries, read...)
 	}
-	l.checkClearing(entries)
+	checkFirstClears(entries)
 	if len(spec.Gates) > 0 {
 		l.m.Clearer = spec.Gates[0].Name
 	}
 	l.report(s.get("report"))
 
+	if l.overLimit != "" {
+		return gates.Spec{}
+	}
 	var err error
 	l.m.Plan, err = gates.NewPlan(spec)
-	if errs, ok := errors.AsType[gates.Faults](err); ok {
-		for _, f := range errs {
-			l.relay("suites."+f.Path, f.Message)
+	if problems, ok := errors.AsType[gates.Faults](err); ok {
+		for _, problem := range problems {
+			l.relayTo(placeOf(problem.Path, entries), problem.Message)
 		}
 	}
 	return spec
 }
 
-// relay gives one of the plan's errors a position, unless it only follows from one that is known.
-func (l *loader) relay(at, message string) {
-	for ; at != ""; at = at[:max(0, strings.LastIndexAny(at, ".["))] {
-		if slices.ContainsFunc(l.errs, func(e Error) bool { return e.Path == at }) {
+var pathInGate = regexp.MustCompile(`^gates\[(\d+)\](.*)`)
+
+// placeOf finds the place in the manifest of a path in the plan, where each cell has an index of its own.
+func placeOf(path string, entries []mapping) place {
+	match := pathInGate.FindStringSubmatch(path)
+	if match == nil {
+		return place{path: "suites." + path}
+	}
+	i, _ := strconv.Atoi(match[1])
+	return place{entries[i].cell, entries[i].path + match[2]}
+}
+
+// relay is relayTo for a path outside the gates.
+func (l *loader) relay(path, message string) { l.relayTo(place{path: path}, message) }
+
+// relayTo gives a position to an error that another package found, unless it only follows from one that is known.
+func (l *loader) relayTo(at place, message string) {
+	for ; at.path != ""; at.path = at.path[:max(0, strings.LastIndexAny(at.path, ".["))] {
+		v, seen := l.seen[at]
+		if slices.ContainsFunc(l.errs, func(e Error) bool { return e.Path == at.path || seen && e.Path == v.path }) {
 			return
 		}
-		if v, ok := l.seen[at]; ok {
+		if seen {
 			v.errorf("%s", message)
 			return
 		}
 	}
 }
 
-func (l *loader) checkClearing(entries []mapping) {
-	stated := slices.ContainsFunc(entries, func(entry mapping) bool { return entry.has("results") })
-	for i, entry := range entries {
-		v := entry.get("results")
-		switch mode := v.oneOf("clear", "append"); {
-		case i == 0 && stated && (mode == "append" || !v.present()):
-			v.errorf("must be clear: once any gate has results, the first gate clears and the others append")
-		case i > 0 && mode == "clear":
-			v.errorf("must be append: only the first gate clears, or it would wipe what earlier gates harvested")
-		}
+const mustClear = "must be clear: once any gate has results, the first gate clears and the others append"
+
+// checkClearing checks what an entry says of the results folder.
+func checkClearing(v value, first bool) {
+	switch mode := v.oneOf("clear", "append"); {
+	case first && mode == "append":
+		v.errorf(mustClear)
+	case !first && mode == "clear":
+		v.errorf("must be append: only the first gate clears, or it would wipe what earlier gates harvested")
+	}
+}
+
+func checkFirstClears(entries []mapping) {
+	if slices.ContainsFunc(entries, func(entry mapping) bool { return entry.has("results") }) && !entries[0].has("results") {
+		entries[0].get("results").errorf(mustClear)
 	}
 }
 

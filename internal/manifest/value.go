@@ -13,8 +13,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const reservedMessage = "holds ${{, which is reserved, since nothing is interpolated; pass values in with pass_env"
-
 // A value is a place in the manifest. Reading one that is absent gives a zero and no error,
 // and reading one of the wrong shape gives a zero and an error.
 type value struct {
@@ -22,24 +20,48 @@ type value struct {
 	node *yaml.Node // nil if absent
 	at   *yaml.Node // where its errors point
 	path string
+	// cell is the matrix cell that is being read, if any, and expanded says that node holds one of its values.
+	cell     *cell
+	expanded bool
 }
 
-func (l *loader) value(node *yaml.Node, path string) value {
-	v := value{l: l, at: node, path: path}
-	if l.values++; l.values <= mostValues {
-		v.node = node
-		if node.Kind == yaml.AliasNode {
-			v.node = node.Alias
-		}
+// A place is where a value is. Each cell of a matrix has places of its own.
+type place struct {
+	cell *cell
+	path string
+}
+
+func (l *loader) root(node *yaml.Node, path string) value { return value{l: l}.child(node, path) }
+
+// child returns a value inside v, with its alias followed and the cell's values put in.
+func (v value) child(node *yaml.Node, path string) value {
+	child := value{l: v.l, at: node, path: path, cell: v.cell}
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
 	}
-	l.seen[path] = v
-	return v
+	if !v.l.spend(1, len(path)+len(node.Value)) {
+		return child
+	}
+	if v.cell != nil && node.Kind == yaml.ScalarNode && strings.Contains(node.Value, "${{") {
+		expanded := *node
+		expanded.Value = v.cell.expand(node.Value)
+		node, child.expanded = &expanded, true
+	}
+	child.node = node
+	v.l.seen[place{v.cell, path}] = child
+	return child
 }
 
 func (v value) errorf(format string, args ...any) {
+	if v.l.overLimit != "" {
+		return
+	}
 	e := Error{File: v.l.file, Path: v.path, Message: fmt.Sprintf(format, args...)}
 	if v.at != nil {
 		e.Line, e.Column = v.at.Line, v.at.Column
+	}
+	if v.expanded {
+		e.cell = v.cell.name
 	}
 	v.l.errs = append(v.l.errs, e)
 }
@@ -61,7 +83,7 @@ func (v value) written() (text string, ok bool) {
 	case strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"), v.node.Style&yaml.TaggedStyle != 0 && v.node.Tag != "!!str":
 		v.errorf("starts with %s, which YAML takes for a tag; put it in quotes", v.node.Tag)
 	case strings.Contains(v.node.Value, "${{"):
-		v.errorf(reservedMessage)
+		v.refuseExpression()
 	case strings.ContainsRune(v.node.Value, 0):
 		v.errorf("holds a NUL character")
 	default:
@@ -147,7 +169,7 @@ func (v value) items() []value {
 	}
 	items := make([]value, len(v.node.Content))
 	for i, node := range v.node.Content {
-		items[i] = v.l.value(node, fmt.Sprintf("%s[%d]", v.path, i))
+		items[i] = v.child(node, fmt.Sprintf("%s[%d]", v.path, i))
 	}
 	return items
 }

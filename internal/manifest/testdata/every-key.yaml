@@ -39,12 +39,18 @@ suites:
       results: clear
       min_tests: 1
       reruns: true
+      findings_from: [lint.sarif]
+      fail_on: warning
+      artifacts: [screenshots]
+      retries: 2
       args: true
       announce: First
       timeout: 5m
     - {name: integration, preamble: build compile, suite: tests, junit: junit.xml, needs: [unit]}
     - {name: system, impl: make one, split: {files: ["*.sh"], timeout: 10s}}
     - {name: acceptance, command: build compile, split: {discover: {host: make list}}}
+    - {name: unit-python, matrix: {python: [py312, py313]}, impl: "tox -e ${{ matrix.python }}"}
+    - {name: unit-c, matrix: [{name: old, cc: gcc}], impl: "make CC=${{ matrix.cc }}"}
 releases:
   page: CHANGELOG.md
   from: 1.0.0

@@ -19,7 +19,7 @@ suites:
       junit: x.xml
       args: yes please
       results_from: [tests/reports/allure-results, /tmp, "out/[", tests/reports]
-      retries: 2
+      attempts: 2
       timeout: 1m
       timeout: 2m
     - name: system
