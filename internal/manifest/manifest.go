@@ -47,6 +47,8 @@ type Manifest struct {
 	// Releases is nil if the release notes are not to be checked.
 	Releases  *releasenotes.Config
 	SelfTests []SelfTest
+	// Change is nil if the manifest has no such section.
+	Change *Change
 
 	// Tags lists the images that a lock has to pin.
 	Tags []container.Reference

@@ -1,0 +1,169 @@
+package change
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// relaxations collects the ways in which a manifest asks for less than the base's did.
+type relaxations []record.Weakening
+
+func (r *relaxations) add(gate, format string, args ...any) {
+	*r = append(*r, record.Weakening{Kind: record.ManifestRelaxed, Gate: gate, Message: fmt.Sprintf(format, args...)})
+}
+
+// compareGates holds each gate of the base against what became of it. heirs has, for a gate that is gone,
+// the gates that took over its tests. If sure is false, more such gates may exist.
+func (r *relaxations) compareGates(base, now []gates.Gate, heirs map[string][]string, sure bool) {
+	isNew := func(g gates.Gate) bool {
+		return !slices.ContainsFunc(base, func(old gates.Gate) bool { return old.Name == g.Name })
+	}
+	for _, old := range base {
+		var successors []gates.Gate
+		for _, succeeds := range []func(gates.Gate) bool{
+			func(g gates.Gate) bool { return g.Name == old.Name },
+			func(g gates.Gate) bool { return slices.Contains(heirs[old.Name], g.Name) },
+			func(g gates.Gate) bool { return isNew(g) && commandOf(g) == commandOf(old) },
+		} {
+			if successors == nil {
+				successors = filter(now, succeeds)
+			}
+		}
+		if successors == nil && (sure || !CountsTests(old)) {
+			r.add(old.Name, "The gate %s was removed, and no new gate has its tests or its command.", old.Name)
+		}
+		minTests := 0
+		for _, g := range successors {
+			r.compareGate(old, g)
+			minTests += g.MinTests // a gate that is divided divides its tests
+		}
+		if successors != nil && minTests < old.MinTests {
+			r.add(successors[0].Name, "min_tests of %s was lowered from %d to %d.", successors[0].Name, old.MinTests, minTests)
+		}
+	}
+}
+
+func filter[T any](all []T, keep func(T) bool) (kept []T) {
+	for _, item := range all {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// commandOf leaves out the image, so that a newer one is the same command, unless the image's own command is all there is.
+func commandOf(g gates.Gate) string {
+	if c, ok := g.Command.(*command.Container); ok {
+		return cmp.Or(c.String(), c.ImageName)
+	}
+	return g.Command.String()
+}
+
+func (r *relaxations) compareGate(old, now gates.Gate) {
+	name := now.Name
+	// A linter's report counts under either key, and the parts of a split gate have no keys for what they write.
+	findingsMoved := len(old.ResultsFrom) > 0 && slices.Equal(old.ResultsFrom, now.FindingsFrom)
+	if CountsTests(old) && !CountsTests(now) && !findingsMoved {
+		r.add(name, "results_from was removed from %s, so its tests are no longer counted.", name)
+	}
+	if len(old.FindingsFrom) > 0 && len(now.FindingsFrom) == 0 && now.Split == nil {
+		r.add(name, "findings_from was removed from %s.", name)
+	}
+	was, is := cmp.Or(old.FailOn, gates.FailOnError), cmp.Or(now.FailOn, gates.FailOnError)
+	newCheck := len(old.FindingsFrom) == 0 && old.FailOn == "" && len(now.FindingsFrom) > 0 && !findingsMoved
+	if is != was && is != gates.FailOnWarning && was != gates.FailOnNever && !newCheck {
+		r.add(name, "fail_on of %s was changed from %s to %s.", name, was, is)
+	}
+	if now.Retries > old.Retries {
+		r.add(name, "retries of %s was raised from %d to %d.", name, old.Retries, now.Retries)
+	}
+	if now.Reruns && !old.Reruns {
+		r.add(name, "reruns was turned on for %s.", name)
+	}
+	before, reachBefore := networkOf(old)
+	if after, reach := networkOf(now); reach > reachBefore {
+		r.add(name, "The network of %s was opened from %s to %s.", name, before, after)
+	}
+}
+
+// networkOf names a runner's network, and ranks it by what can be reached from it.
+func networkOf(g gates.Gate) (name string, reach int) {
+	c, contained := g.Command.(*command.Container)
+	switch {
+	case !contained:
+		return "the host's, with no container", 2
+	case c.Network == "none" || c.Network == command.ServicesNetwork:
+		return c.Network, 0
+	case c.Network == "host":
+		return c.Network, 2
+	}
+	return c.Network, 1
+}
+
+// compareSections holds the base's releases, self-tests and change against the present ones.
+func (r *relaxations) compareSections(base, now *manifest.Manifest) {
+	if base.Releases != nil && now.Releases == nil {
+		r.add("", "releases was removed, so the release notes are no longer checked.")
+	}
+	has := func(tests []manifest.SelfTest, id string) bool {
+		return slices.ContainsFunc(tests, func(t manifest.SelfTest) bool { return t.ID == id })
+	}
+	added := filter(now.SelfTests, func(t manifest.SelfTest) bool { return !has(base.SelfTests, t.ID) })
+	for _, old := range filter(base.SelfTests, func(t manifest.SelfTest) bool { return !has(now.SelfTests, t.ID) }) {
+		renamed := slices.IndexFunc(added, func(t manifest.SelfTest) bool {
+			return reflect.DeepEqual(t.Product, old.Product) && reflect.DeepEqual(t.Mocks, old.Mocks)
+		})
+		if renamed < 0 {
+			r.add("", "The self-test %s was removed.", old.ID)
+		} else {
+			added = slices.Delete(added, renamed, renamed+1)
+		}
+	}
+
+	was, is := cmp.Or(base.Change, &manifest.Change{}), cmp.Or(now.Change, &manifest.Change{})
+	if was.Guard && !is.Guard {
+		r.add("", "The guard was turned off.")
+	}
+	switch {
+	case was.MinCoverage == nil:
+		return
+	case is.MinCoverage == nil:
+		r.add("", "min_coverage was removed; it was %v.", *was.MinCoverage)
+	case *is.MinCoverage < *was.MinCoverage:
+		r.add("", "min_coverage was lowered from %v to %v.", *was.MinCoverage, *is.MinCoverage)
+	}
+	if is.AllowMissed > was.AllowMissed {
+		r.add("", "allow_missed was raised from %d to %d.", was.AllowMissed, is.AllowMissed)
+	}
+}
+
+// compareCode names the files that were code on the base, still exist, and are code no longer. files lists the working tree.
+// A file that was merely moved out of code is left alone, unless the entries changed too or now name nothing.
+func (r *relaxations) compareCode(was, is Scope, c *Change, files []string) {
+	sameEntries := slices.Equal(was.Code, is.Code) && slices.Equal(was.Tests, is.Tests) && slices.ContainsFunc(files, is.IsCode)
+	var dropped []string
+	for _, name := range files {
+		old := name
+		if f, changed := c.File(name); changed {
+			old = f.Old
+			if f.Deleted || old == "" || old != name && (sameEntries || is.IsTest(name)) {
+				continue
+			}
+		}
+		if was.IsCode(old) && !is.IsCode(name) {
+			dropped = append(dropped, name)
+		}
+	}
+	if len(dropped) > 0 {
+		r.add("", "code no longer holds %s.", textfmt.List(dropped, 10, ", "))
+	}
+}

@@ -1,0 +1,61 @@
+package record
+
+// ChangeRow is the name of the row that judges the change.
+const ChangeRow = "change"
+
+// A Change is what is known of the working tree against its base.
+// A run of some gates has only Base, Files and BaseTests, which are for a merge to judge by.
+type Change struct {
+	Base string `json:"base"`
+	// Files is how many files differ from the base.
+	Files int `json:"files"`
+
+	// Weakened lists all that the guard found, whether or not Accepted excuses it.
+	Weakened []Weakening  `json:"weakened"`
+	Accepted []Acceptance `json:"accepted,omitempty"`
+	// Moved and Renamed list the tests that are gone from where they were, and were found again.
+	Moved   []Move `json:"moved,omitempty"`
+	Renamed []Move `json:"renamed,omitempty"`
+
+	BaseTests []GateTests `json:"base_tests,omitempty"`
+}
+
+// WeakeningKind sorts weakenings for programs.
+type WeakeningKind string
+
+// The kinds of weakening.
+const (
+	TestVanished    WeakeningKind = "vanished"
+	TestSkipped     WeakeningKind = "skipped"
+	ManifestRelaxed WeakeningKind = "manifest"
+)
+
+// A Weakening is one way in which a change checks less than its base did.
+type Weakening struct {
+	Kind WeakeningKind `json:"kind"`
+	// Gate is empty for a setting of the whole manifest, and ID for all but a test.
+	Gate    string `json:"gate,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Message string `json:"message"`
+}
+
+// An Acceptance is a Weakens-Gates line in a commit message.
+type Acceptance struct {
+	Commit string `json:"commit"`
+	Reason string `json:"reason"`
+}
+
+// A Move is a test of the base, and what it is now.
+type Move struct {
+	From Test `json:"from"`
+	To   Test `json:"to"`
+}
+
+// GateTests holds the ids of one gate's tests.
+type GateTests struct {
+	Gate    string   `json:"gate"`
+	Ran     []string `json:"ran"`
+	Skipped []string `json:"skipped,omitempty"`
+	// Unknown says why the gate gave no counts, if it gave none.
+	Unknown string `json:"unknown,omitempty"`
+}
