@@ -58,9 +58,12 @@ func (e *Engine) Build(ctx context.Context, b Build, progress io.Writer) (Image,
 }
 
 func (e *Engine) build(ctx context.Context, b Build, progress io.Writer) (id string, err error) {
-	text, bases, err := b.parse()
+	file, err := b.parse()
 	if err != nil {
 		return "", err
+	}
+	if feature, line := file.buildKitFeature(); feature != "" {
+		return "", atLine(line, fmt.Errorf("%s needs BuildKit, and gatehouse uses the classic builder; do without it, or run docker build first and name the result as image", feature))
 	}
 	options := build.ImageBuildOptions{
 		Dockerfile: sentDockerfile, Platform: b.Platform.String(), Remove: true, ForceRemove: true,
@@ -69,15 +72,15 @@ func (e *Engine) build(ctx context.Context, b Build, progress io.Writer) (id str
 	for name, value := range b.Args {
 		options.BuildArgs[name] = &value
 	}
-	// From the last base to the first, so that an edit moves no base that is still to come.
-	for i := len(bases) - 1; i >= 0; i-- {
-		base := bases[i]
+	for _, base := range file.bases {
 		if pin, ok := b.Pins[base.ref.String()]; ok {
-			image, err := e.pullAt(ctx, base.ref, pin, b.Platform, progress)
+			image, err := e.pullAt(ctx, base.ref, pin, base.platform, progress)
+			if err == nil {
+				err = file.replace(base, image.inspected.ID)
+			}
 			if err != nil {
 				return "", err
 			}
-			text = text[:base.start] + image.inspected.ID + text[base.end:]
 		} else if base.ref.named != nil {
 			login, err := e.login(base.ref.named)
 			if err != nil {
@@ -86,10 +89,11 @@ func (e *Engine) build(ctx context.Context, b Build, progress io.Writer) (id str
 			options.AuthConfigs[cmp.Or(login.ServerAddress, reference.Domain(base.ref.named))] = login
 		}
 	}
+	file.declare(b.platformArgs())
 
 	sent, sending := io.Pipe()
 	defer sent.Close()
-	go func() { sending.CloseWithError(b.pack(sending, text)) }()
+	go func() { sending.CloseWithError(b.pack(sending, file.String())) }()
 	response, err := e.api.ImageBuild(ctx, sent, options)
 	if err != nil {
 		return "", err
@@ -137,8 +141,12 @@ func (b Build) pack(w io.Writer, dockerfile string) error {
 		archive.Close())
 }
 
+// ignored reads the Dockerfile's own ignore file, or else the context's.
 func (b Build) ignored() (*patternmatcher.PatternMatcher, error) {
-	file, err := os.Open(filepath.Join(b.Context, ".dockerignore"))
+	file, err := os.Open(b.dockerfile() + ".dockerignore")
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = os.Open(filepath.Join(b.Context, ".dockerignore"))
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return patternmatcher.New(b.Exclude)
 	}
