@@ -6,88 +6,96 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
-// Join rules on a gate from the shares that separate runs took of it. A gate that is not split
-// has one share. With none, and for each listed part that no share ran, the verdict is [NotRun].
-func Join(g Gate, shares ...Result) Result {
-	if len(shares) == 0 {
-		return resultOf(g.Name, facts{missing: true})
+// Join gives the verdict on a gate from the results that separate shards have of it. A gate that is not split
+// has one. With none, and for each listed part that no shard ran, the verdict is [NotRun].
+func Join(g Gate, shards ...Result) Result {
+	if len(shards) == 0 {
+		return judge(rulesOf(g), attempt{missing: true})
 	}
 	var listed []string
-	highest := shares[0]
-	for _, share := range shares {
+	highest := shards[0]
+	for _, shard := range shards {
 		if listed == nil {
-			listed = share.Listed
+			listed = shard.Listed
 		}
-		if share.Verdict.Above(highest.Verdict) {
-			highest = share
+		if shard.Verdict.Above(highest.Verdict) {
+			highest = shard
 		}
 	}
-	if listed == nil {
-		return highest
+	result := highest
+	if listed != nil {
+		result = joinParts(g, listed, shards, true)
+		result.Listed = listed
 	}
-	result := join(g, listed, shares, true)
-	result.Listed = listed
-	for _, share := range shares {
-		if result.Started.IsZero() || !share.Started.IsZero() && share.Started.Before(result.Started) {
-			result.Started = share.Started
+	result.Warnings = slices.Clone(result.Warnings)
+	for _, shard := range shards {
+		if result.Started.IsZero() || !shard.Started.IsZero() && shard.Started.Before(result.Started) {
+			result.Started = shard.Started
 		}
-		result.Seconds, result.Complete = max(result.Seconds, share.Seconds), result.Complete && share.Complete
-		// A share that never reached its parts knows why they are missing.
-		if share.Listed == nil && !result.Verdict.Above(share.Verdict) {
-			result.Verdict, result.Reason, result.Message = share.Verdict, share.Reason, share.Message
+		result.Seconds, result.Complete = max(result.Seconds, shard.Seconds), result.Complete && shard.Complete
+		result.Warnings = appendNew(result.Warnings, shard.Warnings...)
+		// A shard that never reached its parts knows why they are missing.
+		if listed != nil && shard.Listed == nil && !result.Verdict.Above(shard.Verdict) {
+			result.Verdict, result.Reason, result.Message = shard.Verdict, shard.Reason, shard.Message
 		}
 	}
 	return result
 }
 
-// join puts the parts with the given ids together. Only a whole gate is asked for a number of cases.
-func join(g Gate, ids []string, shares []Result, whole bool) Result {
-	r := Result{Name: g.Name, Cases: []report.Case{}}
+// joinParts puts the parts with the given ids together. Only a whole gate is asked for a number of cases.
+func joinParts(g Gate, ids []string, results []Result, whole bool) Result {
+	r := newResult(g)
 	parts, cases := map[string]Part{}, map[string][]report.Case{}
-	take := func(share Result) {
-		for _, p := range share.Parts {
+	take := func(other Result) {
+		for _, p := range other.Parts {
 			parts[p.ID] = p
 		}
-		for _, c := range share.Cases {
+		for _, c := range other.Cases {
 			cases[c.Part] = append(cases[c.Part], c)
 		}
-		r.RunErrors = append(r.RunErrors, share.RunErrors...)
-		r.Files = append(r.Files, share.Files...)
-		r.Ignored = append(r.Ignored, share.Ignored...)
-		r.Image, r.ImageName = cmp.Or(r.Image, share.Image), cmp.Or(r.ImageName, share.ImageName)
-		r.Network, r.OnHost = cmp.Or(r.Network, share.Network), r.OnHost || share.OnHost
-		r.LogTail = cmp.Or(r.LogTail, share.LogTail)
+		r.RunErrors = append(r.RunErrors, other.RunErrors...)
+		r.Files = append(r.Files, other.Files...)
+		r.Ignored = append(r.Ignored, other.Ignored...)
+		r.Image, r.ImageName = cmp.Or(r.Image, other.Image), cmp.Or(r.ImageName, other.ImageName)
+		r.Network, r.OnHost = cmp.Or(r.Network, other.Network), r.OnHost || other.OnHost
+		r.LogTail = cmp.Or(r.LogTail, other.LogTail)
 	}
-	for _, share := range shares {
-		take(share)
+	for _, result := range results {
+		take(result)
 	}
 	for _, id := range ids {
 		if _, ran := parts[id]; !ran {
-			take(asPart(id, resultOf(g.Name, facts{missing: true})))
+			take(asPart(id, judge(rulesOf(g), attempt{missing: true})))
 		}
 		r.Parts = append(r.Parts, parts[id])
 		r.Cases = append(r.Cases, cases[id]...)
 	}
-	r.Ruling = ruleOnParts(g, r.Parts, report.Count(r.Cases), whole)
+	r.Ruling = judgeParts(rules{Gate: g, part: !whole}, r.Parts, report.Count(r.Cases))
 	if !r.Verdict.Above(Failed) && sameCases(r.Parts, cases) {
 		r.Verdict, r.Reason, r.Complete = Failed, ReasonBadReport, false
 		r.Message = fmt.Sprintf("All %d parts returned the same tests, so the command ignored its part; have it run only $GATEHOUSE_PART.", len(ids))
+	} else if repeated := inSeveralParts(r.Cases); whole && len(repeated) > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("Returned by more than one part, and counted each time: %s. "+
+			"Have each part run only its own tests.", textfmt.List(repeated, 3, ", ")))
 	}
 	return r
 }
 
-func ruleOnParts(g Gate, parts []Part, counts report.Counts, whole bool) Ruling {
-	found := harvest{evidence: NoEvidence, counts: counts}
+// judgeParts gives a gate the verdict of its worst part or, if all passed, that on their tests together.
+func judgeParts(g rules, parts []Part, counts report.Counts) Ruling {
+	together := attempt{role: RoleRunner, outcome: Outcome{RC: new(0)}, found: evidence.Evidence{Counts: counts}}
 	var worst *Part
-	var warnings []string
+	var warnings, uncounted []string
 	complete, red := true, 0
 	for i := range parts {
 		p := &parts[i]
-		if p.Evidence == Counted || found.evidence == NoEvidence {
-			found.evidence = p.Evidence
+		together.found.Counted = together.found.Counted || p.Evidence == Counted
+		if p.Evidence == Uncounted {
+			uncounted = append(uncounted, p.ID)
 		}
 		if p.Verdict != Passed {
 			red++
@@ -98,10 +106,13 @@ func ruleOnParts(g Gate, parts []Part, counts report.Counts, whole bool) Ruling 
 		complete = complete && p.Complete
 		warnings = append(warnings, p.Warnings...)
 	}
-	r := rule(facts{role: RoleRunner, outcome: Outcome{RC: new(0)}, found: found, part: !whole, minTests: g.MinTests})
+	if !together.found.Counted {
+		together.found.Unknown = uncounted
+	}
+	r := judge(g, together).Ruling
 	if worst != nil {
 		r.Verdict, r.Reason, r.RC = worst.Verdict, worst.Reason, worst.RC
-		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s", red, textfmt.Count(len(parts), "part"), textfmt.Line(worst.ID, 200), worst.Message)
+		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s", red, textfmt.Count(len(parts), "part"), worst.ID, worst.Message)
 	}
 	r.Complete = complete
 	r.Warnings = append(r.Warnings, warnings...)
@@ -125,4 +136,32 @@ func sameCases(parts []Part, cases map[string][]report.Case) bool {
 	}
 	first := idsOf(parts[0])
 	return len(first) > 0 && !slices.ContainsFunc(parts[1:], func(p Part) bool { return !slices.Equal(first, idsOf(p)) })
+}
+
+// inSeveralParts returns the ids of the tests that more than one part returned.
+func inSeveralParts(cases []report.Case) (ids []string) {
+	firstPart := map[string]string{}
+	for _, c := range cases {
+		if part, seen := firstPart[c.ID]; !seen {
+			firstPart[c.ID] = c.Part
+		} else if part != c.Part {
+			ids = append(ids, c.ID)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// appendNew appends the items that the list lacks.
+func appendNew(list []string, items ...string) []string {
+	has := map[string]bool{}
+	for _, item := range list {
+		has[item] = true
+	}
+	for _, item := range items {
+		if !has[item] {
+			has[item], list = true, append(list, item)
+		}
+	}
+	return list
 }

@@ -69,12 +69,14 @@ func (l *log) endLine() {
 	}
 }
 
-// heading begins a step's output.
-func (l *log) heading(text string) {
+// beginStep begins a step's output, under a heading unless that is empty.
+func (l *log) beginStep(heading string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.endLine()
-	l.write([]byte("» " + textfmt.Line(strings.ReplaceAll(text, "\n", " ↵ "), 300) + "\n"))
+	if heading != "" {
+		l.write([]byte("» " + textfmt.Line(strings.ReplaceAll(heading, "\n", " ↵ "), 300) + "\n"))
+	}
 	l.end = l.end[:0]
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
@@ -21,12 +22,12 @@ func usualSignal(o Outcome) string {
 }
 
 // ending says how the step ended, to follow its name.
-func (f facts) ending() string {
-	switch o := f.outcome; {
+func (a attempt) ending() string {
+	switch o := a.outcome; {
 	case o.Lacked != "":
 		return "could not start (" + o.Cause + ")"
 	case o.Stopped == ReasonTimeout:
-		return "ran past its deadline of " + textfmt.Duration(f.timeout)
+		return "ran past its deadline of " + textfmt.Duration(a.timeout)
 	case o.Signal != "":
 		return "was ended by " + o.Signal
 	case o.RC == nil:
@@ -40,89 +41,96 @@ func (f facts) ending() string {
 	}
 }
 
-func (f facts) lacked() string {
-	return textfmt.Sentence(fmt.Sprintf("the %s could not start: %s", f.role, f.outcome.Cause))
+func (a attempt) couldNotStart() string {
+	return textfmt.Sentence(fmt.Sprintf("the %s could not start: %s", a.role, a.outcome.Cause))
 }
 
-func (f facts) lost() string {
-	return textfmt.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", f.role, f.outcome.Cause))
+func (a attempt) lost() string {
+	return textfmt.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", a.role, a.outcome.Cause))
 }
 
-func (f facts) serviceDied() string {
+func (a attempt) serviceDied() string {
 	return fmt.Sprintf("The service %s died, and the %s %s; the end of the service's log is in the gate's.",
-		f.outcome.DeadService, f.role, f.ending())
+		a.outcome.DeadService, a.role, a.ending())
 }
 
-func (f facts) claimed() string {
-	if *f.marker == "" {
-		return fmt.Sprintf("The %s says that its setup failed, and names no stage.", f.role)
+func (a attempt) setupFailed() string {
+	if *a.marker == "" {
+		return fmt.Sprintf("The %s says that its setup failed, and names no stage.", a.role)
 	}
-	return fmt.Sprintf("The %s says that its setup failed, at the stage %q.", f.role, *f.marker)
+	return fmt.Sprintf("The %s says that its setup failed, at the stage %q.", a.role, *a.marker)
 }
 
-func (f facts) brokenReport() string {
-	first, others := f.found.broken[0], ""
-	if n := len(f.found.broken) - 1; n > 0 {
+func (a attempt) brokenReport() string {
+	first, others := a.found.Broken[0], ""
+	if n := len(a.found.Broken) - 1; n > 0 {
 		others = fmt.Sprintf(", like %d more", n)
+	}
+	if first.Class != report.Malformed {
+		return fmt.Sprintf("%s cannot be read (%s)%s, so a report may be missing; make it readable, or leave it out with a ! entry.", first.Path, first.Problem, others)
 	}
 	return fmt.Sprintf("The report %s is cut off or broken (%s)%s, so the results are unknown.", first.Path, first.Problem, others)
 }
 
-func (f facts) failures() string {
-	h := f.found
+const whatRerunsHides = ", but if different tests have the same name, that would hide this failure"
+
+func (a attempt) failures(g rules) string {
+	e := a.found
 	var text string
-	if red := h.counts.Failed + h.counts.Errored; red > 0 {
-		text = fmt.Sprintf("%d of %s failed", red, textfmt.Count(h.counts.Total, "test"))
+	if red := e.Counts.Failed + e.Counts.Errored; red > 0 {
+		text = fmt.Sprintf("%d of %s failed", red, textfmt.Count(e.Counts.Total, "test"))
 	} else {
-		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(h.RunErrors[0].Message, 200))
+		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(e.RunErrors[0].Message, 200))
 	}
 	switch {
-	case f.outcome.succeeded() && h.Repeated:
-		text += " and passed later on; if this runner repeats failed tests, set reruns: true"
-	case f.outcome.succeeded():
+	case g.filesOnly && e.Repeated:
+		text += " and passed later on; if the runner repeats failed tests, add --reruns" + whatRerunsHides
+	case a.outcome.succeeded() && e.Repeated:
+		text += " and passed later on; if this runner repeats failed tests, set reruns: true" + whatRerunsHides
+	case a.outcome.succeeded():
 		text += ", though the runner exited 0"
 	}
 	return textfmt.Sentence(text)
 }
 
-func (f facts) nonzero() string {
-	switch h := f.found; {
-	case h.evidence != Counted:
-		return fmt.Sprintf("The runner %s with no report to count, so it is unknown whether any test ran; read its log.", f.ending())
-	case h.counts.Total == 0:
-		return fmt.Sprintf("The runner %s, and its report holds no test; read its log.", f.ending())
+func (a attempt) nonzero() string {
+	switch e := a.found; {
+	case !e.Counted:
+		return fmt.Sprintf("The runner %s with no report to count, so it is unknown whether any test ran; read its log.", a.ending())
+	case e.Counts.Total == 0:
+		return fmt.Sprintf("The runner %s, and its report holds no test; read its log.", a.ending())
 	default:
-		return fmt.Sprintf("The runner %s, though its report shows no failure; read its log.", f.ending())
+		return fmt.Sprintf("The runner %s, though its report shows no failure; read its log.", a.ending())
 	}
 }
 
-func (f facts) noResults() string {
-	gaps := make([]string, len(f.found.gaps))
-	for i, g := range f.found.gaps {
-		gaps[i] = g.entry
-		if len(g.passedOver) > 0 {
-			gaps[i] += " (" + textfmt.List(g.passedOver, 3, "; ") + ")"
+func (a attempt) noResults() string {
+	places := make([]string, len(a.found.Missing))
+	for i, m := range a.found.Missing {
+		places[i] = m.Source
+		if len(m.Skipped) > 0 {
+			places[i] += " (" + textfmt.List(m.Skipped, 3, "; ") + ")"
 		}
 	}
-	return fmt.Sprintf("The runner exited 0 but left no evidence in %s; have it write its report there.", strings.Join(gaps, " or in "))
+	return fmt.Sprintf("The runner exited 0 but left no report in %s; have it write its report there.", strings.Join(places, " or in "))
 }
 
-func (f facts) tooFew(executed int) string {
-	if f.found.evidence == Uncounted {
-		return fmt.Sprintf("No file is of a format that gatehouse can count, and min_tests is %d; have the runner write JUnit XML.", f.minTests)
+func (a attempt) tooFew(executed, least int) string {
+	if kindOf(a.found) == Uncounted {
+		return fmt.Sprintf("No file is of a format that gatehouse can count, and min_tests is %d; have the runner write JUnit XML.", least)
 	}
 	skipped := ""
-	if n := f.found.counts.Skipped; n > 0 {
+	if n := a.found.Counts.Skipped; n > 0 {
 		skipped = fmt.Sprintf(" (%d skipped)", n)
 	}
-	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", textfmt.Count(executed, "test"), skipped, f.minTests)
+	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", textfmt.Count(executed, "test"), skipped, least)
 }
 
-func (f facts) passed() string {
-	switch n := f.found.counts; {
-	case f.found.evidence == Uncounted:
+func (a attempt) passed() string {
+	switch n := a.found.Counts; {
+	case kindOf(a.found) == Uncounted:
 		return "The runner exited 0 and wrote files that could not be counted."
-	case f.found.evidence != Counted:
+	case !a.found.Counted:
 		return "The command exited 0, and no report was asked for."
 	case n.Skipped > 0:
 		return fmt.Sprintf("%s passed, and %d skipped.", textfmt.Count(n.Passed, "test"), n.Skipped)

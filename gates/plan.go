@@ -3,6 +3,7 @@ package gates
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -99,15 +100,13 @@ type Plan struct{ spec Spec }
 
 // NewPlan checks a spec and fills in its defaults. The error is a [Faults] that lists everything wrong.
 func NewPlan(spec Spec) (*Plan, error) {
+	spec = spec.clone()
 	spec.Reports = path.Clean(cmp.Or(spec.Reports, defaultReports))
-	spec.Gates = slices.Clone(spec.Gates)
 	for i := range spec.Gates {
 		g := &spec.Gates[i]
 		g.Timeout = cmp.Or(g.Timeout, defaultTimeout)
 		if g.Split != nil {
-			split := *g.Split
-			split.Timeout = cmp.Or(split.Timeout, min(defaultPartTimeout, g.Timeout))
-			g.Split = &split
+			g.Split.Timeout = cmp.Or(g.Split.Timeout, min(defaultPartTimeout, g.Timeout))
 		}
 	}
 	if faults := check(spec); len(faults) > 0 {
@@ -117,10 +116,24 @@ func NewPlan(spec Spec) (*Plan, error) {
 }
 
 // Spec returns what the plan was made from, with the defaults filled in.
-func (p *Plan) Spec() Spec {
-	spec := p.spec
-	spec.Gates = slices.Clone(spec.Gates)
-	return spec
+func (p *Plan) Spec() Spec { return p.spec.clone() }
+
+// clone returns a spec that shares nothing with s but its commands.
+func (s Spec) clone() Spec {
+	s.Gates = slices.Clone(s.Gates)
+	for i := range s.Gates {
+		g := &s.Gates[i]
+		for _, list := range []*[]string{&g.ResultsFrom, &g.FindingsFrom, &g.Artifacts, &g.Needs} {
+			*list = slices.Clone(*list)
+		}
+		if g.Split != nil {
+			g.Split = &Split{slices.Clone(g.Split.Files), g.Split.Discover, g.Split.Timeout}
+		}
+		if g.Cell != nil {
+			g.Cell = &Cell{g.Cell.Gate, slices.Clone(g.Cell.Keys), maps.Clone(g.Cell.Values)}
+		}
+	}
+	return s
 }
 
 // Select returns the plan for the named gates and those that they need, in their declared order.

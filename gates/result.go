@@ -74,7 +74,7 @@ type Ruling struct {
 	Message string `json:"message"`
 	// Complete is true if the runner ran to its end and the evidence required of it was read whole.
 	Complete bool `json:"complete"`
-	// RC is the runner's exit code, or nil if it gave none.
+	// RC is the runner's exit code, or nil if it gave none or had to be stopped.
 	RC       *int          `json:"rc"`
 	Evidence Evidence      `json:"evidence"`
 	Counts   report.Counts `json:"counts"`
@@ -110,10 +110,14 @@ type Result struct {
 	OnHost  bool      `json:"on_host,omitempty"`
 	Started time.Time `json:"started,omitzero"`
 	Seconds float64   `json:"seconds"`
+	// Reused is set if the gate did not run, since an earlier run had passed on the same inputs.
+	Reused *Reuse `json:"reused,omitempty"`
 
 	Cases []report.Case `json:"cases"`
 	// RunErrors are the failures in the reports that belong to no case.
 	RunErrors []report.Issue `json:"run_errors,omitempty"`
+	// Findings is set if a findings file was read.
+	Findings *Findings `json:"findings,omitempty"`
 	// LogTail is the end of the log of a red gate that has no failing case to show.
 	LogTail string `json:"log_tail,omitempty"`
 	// LogErrors are the first errors of a compiler or linter in the log of a red step that no report explains.
@@ -129,6 +133,22 @@ type Result struct {
 	// Listed is the frozen list of a split gate's parts. Parts holds those that fell to this run.
 	Listed []string `json:"listed,omitempty"`
 	Parts  []Part   `json:"parts,omitempty"`
+}
+
+// Findings is what linters reported.
+type Findings struct {
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Notes      int `json:"notes"`
+	Suppressed int `json:"suppressed"`
+	// Items lists those that are not suppressed, errors first, up to 10,000.
+	Items []report.Finding `json:"items"`
+}
+
+// A Reuse names the run that a reused result comes from.
+type Reuse struct {
+	Commit  string    `json:"commit"`
+	Started time.Time `json:"started"`
 }
 
 // A Part is the result of one part of a split gate.

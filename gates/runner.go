@@ -16,6 +16,13 @@ type Runner interface {
 	Close(ctx context.Context) error
 }
 
+// A Resolver is a [Runner] that can settle what a step will run on, such as its image, without running it.
+// A gate's runner is resolved once, after its hooks, so that every attempt and part runs on the same thing.
+type Resolver interface {
+	// Resolve gets what the step needs. If it cannot, Lacked or Stopped in the outcome says why.
+	Resolve(ctx context.Context, step Step) Outcome
+}
+
 // Role is what a step does for its gate.
 type Role string
 
@@ -73,7 +80,10 @@ type Outcome struct {
 	Mount, Cwd string
 }
 
+// blocked reports whether the command could not start, or was not allowed to end.
+func (o Outcome) blocked() bool { return o.Lacked != "" || o.Stopped != "" }
+
 // succeeded reports whether the command ran to its end and gave 0.
 func (o Outcome) succeeded() bool {
-	return o.Lacked == "" && o.Stopped == "" && o.RC != nil && *o.RC == 0
+	return !o.blocked() && o.RC != nil && *o.RC == 0
 }

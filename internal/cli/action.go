@@ -16,10 +16,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/internal/github"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/selftest"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // An actionForm is one way to use the Action: the inputs that choose it, and the others that it takes.
@@ -163,7 +163,7 @@ func (a *app) actionSingle(ctx context.Context, in inputs) error {
 	}
 	single := manifest.Single{Image: in["image"], Network: in["network"], Script: in["run"], ResultsFrom: in.lines("results-from")}
 	m, o, err := a.actionManifest(in, func(opts manifest.Options) (*manifest.Manifest, error) {
-		return a.warned(manifest.FromSingle(loose.Resolve("."), single, opts))
+		return a.warned(manifest.FromSingle(workspace.RealPath("."), single, opts))
 	})
 	if err != nil {
 		return err

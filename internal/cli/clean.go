@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
@@ -38,7 +38,7 @@ func (a *app) cleanCommand() *cobra.Command {
 func (a *app) cleanRoot() (string, error) {
 	path, err := a.manifestPath()
 	if errors.Is(err, manifest.ErrNotFound) {
-		return loose.Resolve("."), nil
+		return workspace.RealPath("."), nil
 	}
 	if err != nil {
 		return "", err
@@ -50,7 +50,7 @@ func (a *app) cleanRoot() (string, error) {
 	if !info.IsDir() {
 		path = filepath.Dir(path)
 	}
-	return loose.Resolve(path), nil
+	return workspace.RealPath(path), nil
 }
 
 func (a *app) clean(ctx context.Context, root string, also runner.Leftovers) error {

@@ -15,13 +15,13 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/render/terminal"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // postName is the name under which the program is the Action's post step, which the runner calls without arguments of its own.
@@ -73,11 +73,11 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gatehouse",
-		Short: "Run test gates in pinned containers, and rule on what they really did",
+		Short: "Run test gates in pinned containers, and judge what they really did",
 		Long: `gatehouse runs each test gate in a pinned container on a stated network, counts the
 reports that the runner wrote, and checks release notes against git tags.
 
-Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to rule on, 130 interrupted.`,
+Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to judge, 130 interrupted.`,
 		Example: `  gatehouse init             write a manifest and a workflow for this repository
   gatehouse run --dry-run    see what would run
   gatehouse run              run every gate, and check the release notes`,
@@ -171,7 +171,7 @@ func (a *app) manifestPath() (string, error) {
 	if a.file != "" {
 		return a.file, nil
 	}
-	return manifest.Find(loose.Resolve("."))
+	return manifest.Find(workspace.RealPath("."))
 }
 
 func (a *app) warned(m *manifest.Manifest, err error) (*manifest.Manifest, error) {
@@ -185,7 +185,7 @@ func (a *app) warned(m *manifest.Manifest, err error) (*manifest.Manifest, error
 
 // relative returns a path as seen from a folder, or as it is if there is no such way.
 func relative(from, path string) string {
-	if rel, err := filepath.Rel(loose.Resolve(from), path); err == nil {
+	if rel, err := filepath.Rel(workspace.RealPath(from), path); err == nil {
 		return rel
 	}
 	return path
@@ -193,7 +193,7 @@ func relative(from, path string) string {
 
 // inRepository returns a file's path from the top of its repository, as an annotation needs it.
 func inRepository(file string) string {
-	resolved := loose.Resolve(file)
+	resolved := workspace.RealPath(file)
 	if file == "" || resolved == "" {
 		return ""
 	}

@@ -3,19 +3,18 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/terminal"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A count is what some files hold, whoever wrote them and whenever.
@@ -25,6 +24,9 @@ type count struct {
 	Ignored   []gates.Ignored `json:"ignored,omitempty"`
 	RunErrors []report.Issue  `json:"run_errors"`
 	Cases     []report.Case   `json:"cases"`
+	Findings  *gates.Findings `json:"findings,omitempty"`
+
+	row gates.Result
 }
 
 func (a *app) countCommand() *cobra.Command {
@@ -42,10 +44,12 @@ Exit codes: 0 green, 1 red or broken, 3 no test.`,
 			if err != nil {
 				return err
 			}
-			rec := c.record()
+			rec := record.New(c.row.Name)
+			rec.Add(c.row)
+			rec.Conclude()
 			a.printCount(c, rec)
 			a.publish(rec, "")
-			if rec.Gates[0].Reason == gates.ReasonNoTests {
+			if c.row.Reason == gates.ReasonNoTests {
 				a.code = record.ExitNothing
 			}
 			return emit(a, c)
@@ -56,62 +60,29 @@ Exit codes: 0 green, 1 red or broken, 3 no test.`,
 }
 
 func countFiles(ctx context.Context, paths []string, reruns bool) (count, error) {
-	here := loose.Resolve(".")
-	top := git.Top(here)
+	here := workspace.RealPath(".")
 	var c count
-	var files []string
+	var names []string
 	seen := map[string]bool{}
 	for _, path := range paths {
-		found, ignored, err := loose.List(top, path)
+		found, skipped, err := evidence.List(git.Top(here), path)
 		if err != nil {
 			return c, fmt.Errorf("there is nothing to count: %w", err)
 		}
-		c.Ignored = append(c.Ignored, ignored...)
-		for _, file := range found {
-			if resolved := loose.Resolve(file); !seen[resolved] {
-				seen[resolved], files = true, append(files, file)
+		for _, item := range skipped {
+			c.Ignored = append(c.Ignored, gates.Ignored(item))
+		}
+		for _, name := range found {
+			if resolved := workspace.RealPath(name); !seen[resolved] {
+				seen[resolved], names = true, append(names, name)
 			}
 		}
 	}
-	index := locate.New(ctx, top, here)
-	c.Files = loose.Read(files, func(path string, content io.Reader) report.File {
-		f := report.Read(path, content)
-		index.File(&f, locate.Origin{Mount: here})
-		return f
-	})
-	tally := report.Combine(c.Files, reruns)
-	c.Counts, c.Cases, c.RunErrors = report.Count(tally.Cases), tally.Cases, append([]report.Issue{}, tally.RunErrors...)
-	if c.Cases == nil {
-		c.Cases = []report.Case{}
-	}
+	c.Files = evidence.NewReader(ctx, workspace.Tree{Root: here}, nil).Read(names, locate.Origin{Mount: here})
+	c.row = gates.Judge("count", c.Files, reruns)
+	c.row.Ignored = c.Ignored
+	c.Counts, c.Cases, c.RunErrors, c.Findings = c.row.Counts, c.row.Cases, append([]report.Issue{}, c.row.RunErrors...), c.row.Findings
 	return c, nil
-}
-
-// record makes the count a row, to be drawn as any other.
-func (c count) record() *record.Record {
-	row := gates.Result{Name: "count", Cases: c.Cases, RunErrors: c.RunErrors, Ignored: c.Ignored, Ruling: gates.Ruling{
-		Verdict: gates.Failed, Message: textfmt.Sentence(record.Tally(c.Counts)), Complete: true, Evidence: gates.Counted, Counts: c.Counts,
-	}}
-	for _, f := range c.Files {
-		row.Files = append(row.Files, gates.File{Path: f.Path, Class: f.Class, Format: f.Format})
-	}
-	switch broken := slices.IndexFunc(c.Files, func(f report.File) bool { return f.Class == report.Malformed }); {
-	case broken >= 0:
-		row.Reason, row.Complete = gates.ReasonBadReport, false
-		row.Message = fmt.Sprintf("%s is cut off or broken, so the results are unknown.", c.Files[broken].Path)
-	case c.Counts.Failed+c.Counts.Errored > 0:
-		row.Reason = gates.ReasonTestsFailed
-	case len(c.RunErrors) > 0:
-		row.Reason, row.Message = gates.ReasonTestsFailed, row.Message+" A report holds an error outside any test."
-	case c.Counts.Total == 0:
-		row.Reason = gates.ReasonNoTests
-	default:
-		row.Verdict = gates.Passed
-	}
-	rec := record.New(row.Name)
-	rec.Add(row)
-	rec.Conclude()
-	return rec
 }
 
 func (a *app) printCount(c count, rec *record.Record) {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 func (a *app) execCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func (a *app) execCommand() *cobra.Command {
 				return errors.New("exec takes the command to run after --, and nothing but flags before it")
 			}
 			single.Argv = args
-			m, err := a.warned(manifest.FromSingle(loose.Resolve("."), single, manifest.Options{Locked: o.locked}))
+			m, err := a.warned(manifest.FromSingle(workspace.RealPath("."), single, manifest.Options{Locked: o.locked}))
 			if err != nil {
 				return err
 			}

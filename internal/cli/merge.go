@@ -13,8 +13,8 @@ func (a *app) mergeCommand() *cobra.Command {
 	var baseline string
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
-		Short: "Rule on the whole manifest from the reports of shards, or of runs of named gates",
-		Long: `Each DIR is a reports folder, or a folder with several below it. A share that is missing,
+		Short: "Give the verdict on the whole manifest from the reports of shards, or of runs of named gates",
+		Long: `Each DIR is a reports folder, or a folder with several below it. A shard that is missing,
 repeated, unfinished, exploratory or from another commit, manifest, lock or partition is red.`,
 		Example: "  gatehouse merge shard-1 shard-2 shard-3\n  gatehouse merge downloads",
 		Args:    cobra.MinimumNArgs(1),

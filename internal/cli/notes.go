@@ -12,9 +12,9 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -64,7 +64,7 @@ func (a *app) notesCommand() *cobra.Command {
 
 // notesConfig lays the flags over the manifest's settings, if there are any.
 func (a *app) notesConfig(given releasenotes.Config) (dir string, c releasenotes.Config, err error) {
-	dir = loose.Resolve(".")
+	dir = workspace.RealPath(".")
 	m, err := a.load(manifest.Options{IgnorePins: true})
 	if err != nil && !errors.Is(err, manifest.ErrNotFound) {
 		return "", c, err

@@ -64,7 +64,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	o.commonFlags(cmd)
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
-	cmd.Flags().StringVar(&o.shard, "shard", "", "run share `I/N` of the gates and parts, for merge to put together")
+	cmd.Flags().StringVar(&o.shard, "shard", "", "run shard `I/N` of the gates and parts, for merge to put together")
 	return cmd
 }
 
@@ -160,7 +160,7 @@ func (a *app) onHostCommand(o runOptions) string {
 func (a *app) dryRun(p plan.Plan) error {
 	fmt.Fprintf(a.console, "%v\nThis was a dry run: nothing was run, and nothing was written.\n", p)
 	if len(p.Matrix) == 0 {
-		fmt.Fprintln(a.console, "There would be nothing to rule on.")
+		fmt.Fprintln(a.console, "There would be nothing to judge.")
 		a.code = record.ExitNothing
 	}
 	if a.step != nil {

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 var (
@@ -260,7 +260,7 @@ func (v value) source() string {
 	if full := filepath.Join(v.l.m.Root, name); name != "" && v.l.Fixtures {
 		if _, err := os.Stat(full); err != nil {
 			v.errorf("there is no %s in the root", name)
-		} else if !loose.Inside(v.l.m.Root, full) {
+		} else if !workspace.Inside(v.l.m.Root, full) {
 			v.errorf("%q is a link out of the root", name)
 		}
 	}

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -38,7 +36,7 @@ type Env struct {
 	ID string
 	// PullRequest is the number that the CI event gives, or 0.
 	PullRequest int
-	// InAction and NoEngine are as in [runner.Site].
+	// InAction and NoEngine are as in [runner.Session].
 	InAction bool
 	NoEngine string
 	// Runner, if set, stands in for the call's own runners.
@@ -52,40 +50,41 @@ type call struct {
 	rec     *record.Record
 	folder  *store.Folder
 	results *store.Results
-	site    *runner.Site
+	session *runner.Session
 
-	mu       sync.Mutex
-	writeErr error // the first
+	saved savedRecord
 }
 
 // begin takes the reports folder. If that cannot be written, it returns no call and the record says why.
-// An error is a refusal, with nothing changed. replaces is as in [store.Hold].
+// An error is a refusal, with nothing changed. replaces is as in [store.Claim].
 func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Record, clearing bool, replaces ...string) (*call, error) {
-	rec.ID, rec.Commit, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), git.Commit(context.WithoutCancel(ctx), m.Root), m.SHA256, m.LockSHA256
-	c := &call{Env: env, m: m, rec: rec}
-	var err error
-	reports := m.Plan.Spec().Reports
-	if c.folder, err = store.Hold(m.Root, reports, rec.ID, replaces...); err != nil {
-		if _, refused := errors.AsType[store.Refusal](err); refused {
-			return nil, err
-		}
-		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.", reports, store.Cause(err)))
+	rec.ID, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), m.SHA256, m.LockSHA256
+	claim := store.Claim{Tree: treeOf(m), Run: rec.ID, Results: store.ResultsName, Replaces: replaces}
+	if rec.Exploratory {
+		claim.Results, clearing = m.Filtered, true
+	}
+	folder, err := store.Hold(claim)
+	if _, refused := errors.AsType[store.Refusal](err); refused {
+		return nil, err
+	}
+	rec.Commit = git.Commit(context.WithoutCancel(ctx), m.Root)
+	if err != nil {
+		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.", claim.Reports, workspace.Cause(err)))
 		rec.Conclude()
 		return nil, nil
 	}
-	name := store.ResultsName
-	if rec.Exploratory {
-		name, clearing = m.Filtered, true
+	c := &call{
+		Env: env, m: m, rec: rec, folder: folder, results: folder.Results(rec.Commit, clearing),
+		session: &runner.Session{Project: m.Root, Scratch: folder.Scratch, InAction: env.InAction, NoEngine: env.NoEngine},
 	}
-	if c.results, err = c.folder.Results(name, rec.Commit, clearing); err != nil {
-		c.folder.Release()
-		return nil, err
-	}
-	c.site = &runner.Site{Project: m.Root, Scratch: c.folder.Scratch, InAction: env.InAction, NoEngine: env.NoEngine}
 	if c.Runner == nil {
-		c.Runner = func(g gates.Gate) gates.Runner { return c.site.Runner(m.Root, m.Extras[g.Name].Services) }
+		c.Runner = func(g gates.Gate) gates.Runner { return c.session.Runner(m.Root, m.Extras[g.Name].Services) }
 	}
 	return c, nil
+}
+
+func treeOf(m *manifest.Manifest) workspace.Tree {
+	return workspace.Tree{Root: m.Root, Reports: m.Plan.Spec().Reports}
 }
 
 // verdictFiles names the files in which a run gives its verdict.
@@ -94,45 +93,37 @@ func verdictFiles(rec *record.Record) []string {
 }
 
 func (c *call) end() {
-	c.site.Close()
+	c.session.Close()
 	c.folder.Release()
 }
 
-// wrote takes note of a write that failed, and reports whether it went well. Any goroutine may call it.
-func (c *call) wrote(name string, err error) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err != nil && c.writeErr == nil {
-		c.writeErr = fmt.Errorf("%s could not be written (%w)", path.Join(c.folder.Name, name), store.Cause(err))
-	}
-	return err == nil
-}
-
-func (c *call) wroteResults(err error) bool { return c.wrote(filepath.Base(c.results.Path), err) }
-
-// write replaces a file in the reports folder. If it cannot, the old one goes, for it may be green.
-func (c *call) write(name string, content func(io.Writer) error) bool {
-	file := filepath.Join(c.folder.Path, name)
-	ok := c.wrote(name, workspace.Replace(file, content))
-	if !ok {
-		_ = os.Remove(file)
-	}
-	return ok
-}
-
 func (c *call) writeRecord() {
-	c.write(record.FileName(c.rec.Exploratory), func(w io.Writer) error { return record.Encode(w, c.rec) })
+	c.folder.Write(record.FileName(c.rec.Exploratory), func(w io.Writer) error { return record.Encode(w, c.rec) })
+	c.saved = savedRecord{sizeOf(c.rec), time.Now()}
 }
 
-// open replaces the last call's record and summary with the news that this one has not ended.
-func (c *call) open() {
-	_ = os.Remove(filepath.Join(c.folder.Path, summary.FileName(c.rec.Exploratory)))
-	c.writeRecord()
+// A savedRecord says how large the record was when it was last written, and when that was.
+type savedRecord struct {
+	size int
+	at   time.Time
+}
+
+func sizeOf(rec *record.Record) int { return len(rec.Gates) + rec.Counts.Total }
+
+// add puts a gate's result in the record and the store. The record on disk has no verdict until the call ends.
+// Till then it is written again only when it has grown by a quarter, or is some seconds old,
+// so that what a run writes grows with its results and not with their square.
+func (c *call) add(result gates.Result) {
+	c.rec.Add(result)
+	c.results.End(result)
+	if sizeOf(c.rec)*4 >= c.saved.size*5 || time.Since(c.saved.at) > 5*time.Second {
+		c.writeRecord()
+	}
 }
 
 func (c *call) conclude(ctx context.Context) {
-	if c.writeErr != nil {
-		c.rec.Raise(record.WriteError, c.writeErr.Error()+".")
+	if err := c.folder.Err(); err != nil {
+		c.rec.Raise(record.WriteError, err.Error()+".")
 	}
 	if ctx.Err() != nil {
 		c.rec.Raise(record.Interrupted, "The run was interrupted; what had finished is kept.")
@@ -146,19 +137,19 @@ func (c *call) publish(ctx context.Context, pageAlone bool) {
 	name := c.pageName()
 	for range 2 {
 		c.conclude(ctx)
-		known := c.writeErr
+		known := c.folder.Err()
 		c.rec.Report.Page = name
-		if !c.write(name, func(w io.Writer) error { return page.Write(w, c.rec) }) {
+		if !c.folder.Write(name, func(w io.Writer) error { return page.Write(w, c.rec) }) {
 			c.rec.Report.Page = ""
 		}
 		if !pageAlone {
-			c.write(summary.FileName(c.rec.Exploratory), func(w io.Writer) error {
+			c.folder.Write(summary.FileName(c.rec.Exploratory), func(w io.Writer) error {
 				_, err := io.WriteString(w, summary.Run(c.rec, c.folder.Name, summary.Limit))
 				return err
 			})
 			c.writeRecord()
 		}
-		if errors.Is(c.writeErr, known) {
+		if errors.Is(c.folder.Err(), known) {
 			return
 		}
 	}
@@ -176,12 +167,6 @@ func (c *call) pageName() string {
 			return name
 		}
 	}
-}
-
-func (c *call) keep(owner, name string, content io.Reader) string {
-	kept, err := c.results.Keep(owner, name, content)
-	c.wroteResults(err)
-	return kept
 }
 
 // Declared names every row that the manifest has.

@@ -4,27 +4,24 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
-	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// mergedShare owns what report.merge takes in. No gate can have a dot in its name.
-const mergedShare = "report.merge"
+// mergeOwner owns what report.merge takes in. No gate may have this name.
+const mergeOwner = "report.merge"
 
-// Report takes the report step alone, over every share in the results folder. It runs nothing,
+// Report takes the report step alone, over all that is in the results folder. It runs nothing,
 // so it leaves run.json as it is. The record that it returns is the one behind the page.
 func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, env Env) (*record.Record, error) {
 	rec := record.New()
@@ -44,14 +41,7 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 		}
 	}
 	for _, name := range Declared(m) {
-		// What the last call said of a gate comes before any older share of it, even if it said nothing.
-		row, known := c.results.Share(name)
-		if i := slices.IndexFunc(last.Gates, func(row gates.Result) bool { return row.Name == name }); i >= 0 {
-			row, known = last.Gates[i], true
-		} else if slices.Contains(last.Selected, name) {
-			row, known = gates.Join(gates.Gate{Name: name}), true
-		}
-		if known {
+		if row, known := c.latest(name, last); known {
 			rec.Selected = append(rec.Selected, name)
 			rec.Add(row)
 		}
@@ -64,6 +54,26 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 	return rec, nil
 }
 
+// latest returns what is known of a row. What the last call said of it comes before any older results, even if it said nothing.
+func (c *call) latest(name string, last *record.Record) (gates.Result, bool) {
+	if i := slices.IndexFunc(last.Gates, func(row gates.Result) bool { return row.Name == name }); i >= 0 {
+		return last.Gates[i], true
+	}
+	// The record of a call that was killed may lack the last gates that it finished.
+	selected := slices.Contains(last.Selected, name)
+	if entry, ok := c.results.Of(name); ok && (!selected || entry.Run == last.ID) {
+		return *entry.Result, true
+	}
+	return record.MissingRow(name, c.kindOf(name)), selected
+}
+
+func (c *call) kindOf(name string) gates.Kind {
+	if c.m.Releases != nil && name == record.NotesRow {
+		return gates.KindReleaseNotes
+	}
+	return gates.KindGate
+}
+
 // reportStep completes the results folder. If this call has not touched the folder, it stays so.
 func (c *call) reportStep(ctx context.Context, touched bool) {
 	c.rec.Report = &record.Report{Done: []string{}}
@@ -74,19 +84,17 @@ func (c *call) reportStep(ctx context.Context, touched bool) {
 		if slices.Contains(c.rec.Selected, name) {
 			continue
 		}
-		if row, ok := c.results.Share(name); ok {
-			c.rec.Report.Earlier = append(c.rec.Report.Earlier, row)
+		if entry, ok := c.results.Of(name); ok {
+			c.rec.Report.Earlier = append(c.rec.Report.Earlier, *entry.Result)
 		}
 	}
-	if c.wroteResults(c.results.Begin(mergedShare)) {
-		for _, folder := range c.m.Report.Merge {
-			c.takeIn(folder)
-		}
-		c.wroteResults(c.results.End(mergedShare, nil))
+	c.results.Begin(mergeOwner)
+	for _, folder := range c.m.Report.Merge {
+		c.takeIn(evidence.NewReader(ctx, treeOf(c.m), c.m.SecretValues()), folder)
 	}
+	c.results.EndFiles(mergeOwner)
 	if suite := c.m.Report.ParentSuite; suite != "" {
-		n, err := c.results.Label("parentSuite", suite)
-		c.wroteResults(err)
+		n := c.results.Label("parentSuite", suite)
 		c.did("tagged %s with the parent suite %s", textfmt.Count(n, "Allure result"), suite)
 	}
 	if c.m.Report.Render != nil && !c.rec.Exploratory {
@@ -98,50 +106,43 @@ func (c *call) did(format string, args ...any) {
 	c.rec.Report.Done = append(c.rec.Report.Done, fmt.Sprintf(format, args...))
 }
 
-func (c *call) doubt(format string, args ...any) {
+func (c *call) warnf(format string, args ...any) {
 	c.rec.Warnings = append(c.rec.Warnings, fmt.Sprintf(format, args...))
 }
 
 // takeIn archives one folder of report.merge.
-func (c *call) takeIn(folder string) {
-	full := filepath.Join(c.m.Root, folder)
-	paths, ignored, err := loose.List(c.m.Root, full)
-	if err == nil && !loose.Inside(c.m.Root, full) {
+func (c *call) takeIn(reader evidence.Reader, folder string) {
+	full := reader.Path(folder)
+	paths, skipped, err := evidence.List(reader.Root, full)
+	if err == nil && !workspace.Inside(reader.Root, full) {
 		err = fmt.Errorf("%s is a link out of the root", folder)
 	}
 	if err != nil {
-		c.doubt("Nothing was taken in from %s, which report.merge names: %v.", folder, store.Cause(err))
+		c.warnf("Nothing was taken in from %s, which report.merge names: %v.", folder, workspace.Cause(err))
 		return
 	}
-	secrets := mask.New(c.m.SecretValues())
-	shown := func(path string) string { return secrets.String(strings.TrimPrefix(path, c.m.Root+"/")) }
-	for _, item := range ignored {
-		c.doubt("%s %s, and was not taken in.", shown(item.Path), item.Why)
+	for _, item := range skipped {
+		c.warnf("%s %s, and was not taken in.", reader.Mask.String(reader.Name(item.Path)), item.Why)
 	}
-	var copies []string
+	keep := func(name string, content io.Reader) string { return c.results.Keep(mergeOwner, name, content) }
+	var kept []string
 	for _, path := range paths {
-		content, err := os.Open(path)
-		if err != nil {
-			c.doubt("%s was not taken in: %v.", shown(path), store.Cause(err))
+		name := reader.Name(path)
+		if _, err := reader.Copy(name, keep); err != nil {
+			c.warnf("%s was not taken in: %v.", reader.Mask.String(name), workspace.Cause(err))
 			continue
 		}
-		masked := secrets.Reader(content)
-		copies = append(copies, filepath.Join(c.results.Path, c.keep(mergedShare, shown(path), masked)))
-		_, _ = masked.Close(), content.Close()
+		kept = append(kept, name)
 	}
-	files := loose.Read(copies, report.Read)
-	for _, f := range files {
-		if f.Class == report.Malformed {
-			c.doubt("%s from %s is cut off or broken (%s).", filepath.Base(f.Path), folder, f.Problem)
-		}
+	found := evidence.Of(reader.Read(kept, locate.Origin{Mount: reader.Root}), false)
+	for _, f := range found.Broken {
+		c.warnf("%s from %s is cut off or broken (%s).", reader.Mask.String(filepath.Base(f.Path)), folder, f.Problem)
 	}
-	cases := report.Combine(files, false).Cases
-	merged := record.Merged{Folder: folder, Counts: report.Count(cases), Cases: cases}
-	c.rec.Report.Merged = append(c.rec.Report.Merged, merged)
-	c.did("took in %s from %s (%s), with no say in any verdict", textfmt.Count(len(copies), "file"), folder, record.Tally(merged.Counts))
+	c.rec.Report.Merged = append(c.rec.Report.Merged, record.Merged{Folder: folder, Counts: found.Counts, Cases: found.Cases})
+	c.did("took in %s from %s (%s), with no say in any verdict", textfmt.Count(len(kept), "file"), folder, record.Tally(found.Counts))
 }
 
-// render runs the hook as a gate of its own, which is how any command is run and ruled on.
+// render runs the hook as a gate of its own, which is how any command is run and judged.
 func (c *call) render(ctx context.Context) {
 	hook := c.m.Report.Render
 	if line, ok := hook.(command.Shell); ok {

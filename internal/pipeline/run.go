@@ -8,14 +8,13 @@ import (
 	"os"
 	"path"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -33,9 +32,9 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		return rec, err
 	}
 	defer c.end()
-	c.site.OnHost = s.OnHost
+	c.session.OnHost = s.OnHost
 	c.warn(s)
-	c.open()
+	c.writeRecord()
 
 	bounded := ctx
 	if s.Timeout > 0 {
@@ -43,14 +42,14 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		bounded, cancel = context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
 	}
-	harvested := c.runGates(bounded, s)
+	c.runGates(bounded, s)
 	if s.Notes {
 		c.checkNotes(bounded)
 	}
 	if s.Baseline != nil {
 		rec.Compare(s.Baseline, Declared(m))
 	}
-	c.reportStep(ctx, harvested)
+	c.reportStep(ctx, c.results.Begun())
 	c.publish(ctx, false)
 	return rec, nil
 }
@@ -69,23 +68,16 @@ func (c *call) warn(s *Selection) {
 	}
 }
 
-// runGates reports whether any gate got past its precondition.
-func (c *call) runGates(ctx context.Context, s *Selection) bool {
-	var admitted atomic.Bool
+func (c *call) runGates(ctx context.Context, s *Selection) {
 	opts := gates.Options{
 		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
-		Log: c.section, Progress: c.Console.Progress, Keep: c.keep, Finished: c.finished,
-		Admitted: func(gate string) {
-			admitted.Store(true)
-			c.wroteResults(c.results.Begin(gate))
-		},
+		Log: c.section, Progress: c.Console.Progress, Store: recording{c.results, c},
 	}
 	if s.partition != nil {
 		opts.Share = func(gate string, parts []string) []string { return s.partition.Parts(s.Shard.Index, gate, parts) }
 	}
 	_, err := gates.Run(ctx, s.Plan, opts)
-	c.wrote("", err)
-	return admitted.Load()
+	c.folder.Wrote("", err)
 }
 
 func (c *call) section(gate string) io.WriteCloser {
@@ -96,14 +88,18 @@ func (c *call) section(gate string) io.WriteCloser {
 	return log
 }
 
-func (c *call) finished(result gates.Result) {
-	if len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
-		c.rec.Selected = slices.DeleteFunc(c.rec.Selected, func(name string) bool { return name == result.Name })
+// A recording is the results folder, with each result put in the record as well.
+type recording struct {
+	*store.Results
+	call *call
+}
+
+func (r recording) End(result gates.Result) {
+	if rec := r.call.rec; len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
+		rec.Selected = slices.DeleteFunc(rec.Selected, func(name string) bool { return name == result.Name })
 		return
 	}
-	c.rec.Add(result)
-	c.wroteResults(c.results.End(result.Name, &result))
-	c.writeRecord()
+	r.call.add(result)
 }
 
 func (c *call) checkNotes(ctx context.Context) {
@@ -112,10 +108,7 @@ func (c *call) checkNotes(ctx context.Context) {
 	started := time.Now()
 	notes := releasenotes.Check(ctx, c.m.Root, config)
 	if ctx.Err() != nil {
-		c.rec.Add(gates.Result{Name: record.NotesRow, Cases: []report.Case{}, Ruling: gates.Ruling{
-			Verdict: gates.NotRun, Reason: gates.ReasonInterrupted, Message: "The run ended before they were checked.",
-			Evidence: gates.NoEvidence, Warnings: []string{},
-		}})
+		c.rec.Add(record.Row(record.NotesRow, gates.KindReleaseNotes, gates.NotRun, gates.ReasonInterrupted, "The run ended before they were checked."))
 		return
 	}
 	c.rec.AddNotes(notes, started)

@@ -39,7 +39,7 @@ type Selection struct {
 	// Matrix divides all that was asked for into jobs, each a list of names with spaces between.
 	Matrix []string
 
-	work      []string // all that was asked for, before a shard took its share
+	work      []string // all that was asked for, before it was divided between shards
 	partition *shard.Partition
 }
 

@@ -24,7 +24,7 @@ const (
 // NewID returns an id for a call.
 func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// New begins the record of a call that is to rule on the named rows.
+// New begins the record of a call that is to judge the named rows.
 func New(selected ...string) *Record {
 	return &Record{
 		Schema: Schema, ID: NewID(), Version: version.String(), Started: time.Now(),
@@ -34,19 +34,32 @@ func New(selected ...string) *Record {
 
 // Add puts in a row, and keeps the rows in the order in which they were selected.
 func (r *Record) Add(row gates.Result) {
-	r.Gates = append(r.Gates, row)
-	slices.SortStableFunc(r.Gates, func(a, b gates.Result) int {
-		return slices.Index(r.Selected, a.Name) - slices.Index(r.Selected, b.Name)
-	})
-	r.Counts = r.Counts.Plus(row.Counts)
+	later := r.Selected[slices.Index(r.Selected, row.Name)+1:]
+	at := len(r.Gates)
+	for at > 0 && slices.Contains(later, r.Gates[at-1].Name) {
+		at--
+	}
+	r.Gates, r.Counts = slices.Insert(r.Gates, at, row), r.Counts.Plus(row.Counts)
+}
+
+// Row returns a row that rests on no report.
+func Row(name string, kind gates.Kind, verdict gates.Verdict, reason gates.Reason, message string) gates.Result {
+	return gates.Result{Name: name, Kind: kind, Cases: []report.Case{}, Ruling: gates.Ruling{
+		Verdict: verdict, Reason: reason, Message: message, Evidence: gates.NoEvidence, Warnings: []string{},
+	}}
+}
+
+// MissingRow returns the row for what was to be judged, and has no result.
+func MissingRow(name string, kind gates.Kind) gates.Result {
+	row := gates.Join(gates.Gate{Name: name})
+	row.Kind = kind
+	return row
 }
 
 // AddNotes puts in the row for a check of the release notes.
 func (r *Record) AddNotes(notes releasenotes.Report, started time.Time) {
-	row := gates.Result{Name: NotesRow, Kind: gates.KindReleaseNotes, Started: started, Seconds: SecondsSince(started), Cases: []report.Case{}, Ruling: gates.Ruling{
-		Verdict: gates.Failed, Reason: gates.Reason(notes.Reason), Message: notes.Message,
-		Complete: notes.Reason != releasenotes.ReasonNothingToCheck, Evidence: gates.NoEvidence, Warnings: []string{},
-	}}
+	row := Row(NotesRow, gates.KindReleaseNotes, gates.Failed, gates.Reason(notes.Reason), notes.Message)
+	row.Started, row.Seconds, row.Complete = started, SecondsSince(started), notes.Reason != releasenotes.ReasonNothingToCheck
 	if notes.Passed() {
 		row.Verdict = gates.Passed
 	}
@@ -68,7 +81,7 @@ func (r *Record) has(kind IssueKind) bool {
 	return slices.ContainsFunc(r.Issues, func(issue Issue) bool { return issue.Kind == kind })
 }
 
-// Conclude rules on the whole call from its rows and issues. It may be called again when an issue is added.
+// Conclude gives the verdict on the whole call from its rows and issues. It may be called again when an issue is added.
 func (r *Record) Conclude() {
 	verdict := gates.Passed
 	r.Complete = len(r.Gates) == len(r.Selected) && !r.has(BadShare) && !r.has(Interrupted)
@@ -79,7 +92,7 @@ func (r *Record) Conclude() {
 			verdict = row.Verdict
 		}
 	}
-	nothing := r.nothingToRuleOn()
+	nothing := r.nothingToJudge()
 	if verdict == gates.Passed && (len(r.Issues) > 0 || !r.Complete || nothing) {
 		verdict = gates.Failed
 	}
@@ -95,8 +108,8 @@ func (r *Record) Conclude() {
 	r.Verdict, r.ExitCode, r.Seconds = &verdict, &code, SecondsSince(r.Started)
 }
 
-// nothingToRuleOn reports whether nothing was selected, or the discovery of every gate came back empty.
-func (r *Record) nothingToRuleOn() bool {
+// nothingToJudge reports whether nothing was selected, or the discovery of every gate came back empty.
+func (r *Record) nothingToJudge() bool {
 	if len(r.Selected) == 0 {
 		return r.Shard == nil || len(r.Shard.Work) == 0
 	}
@@ -104,7 +117,7 @@ func (r *Record) nothingToRuleOn() bool {
 	for _, row := range r.Gates {
 		if row.Reason == gates.ReasonNoTests && row.Evidence == gates.NoEvidence {
 			empty++
-		} else if row.Name != NotesRow || row.Verdict != gates.Passed {
+		} else if row.Kind != gates.KindReleaseNotes || row.Verdict != gates.Passed {
 			return false
 		}
 	}

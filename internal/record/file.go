@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
 )
 
 // FileName returns the record's name in the reports folder.
@@ -40,5 +42,19 @@ func Read(path string) (*Record, error) {
 	case r.Schema < 1 || r.Gates == nil:
 		return nil, errors.New("is not the record of a run")
 	}
+	r.fillKinds()
 	return &r, nil
+}
+
+// fillKinds gives a kind to the rows of a record that was written before rows had one.
+func (r *Record) fillKinds() {
+	for i := range r.Gates {
+		switch row := &r.Gates[i]; {
+		case row.Kind != "":
+		case row.Name == NotesRow:
+			row.Kind = gates.KindReleaseNotes
+		default:
+			row.Kind = gates.KindGate
+		}
+	}
 }

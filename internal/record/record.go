@@ -34,7 +34,7 @@ type Record struct {
 	File string `json:"file,omitempty"`
 	// Dirty is true if tracked files differed from Commit when the run began.
 	Dirty bool `json:"dirty,omitempty"`
-	// Selected names the rows that the call set out to rule on.
+	// Selected names the rows that the call set out to judge.
 	Selected []string `json:"selected"`
 	Shard    *Shard   `json:"shard,omitempty"`
 
@@ -49,7 +49,7 @@ type Record struct {
 	Report   *Report              `json:"report,omitempty"`
 }
 
-// A Shard says which share of a partition a run took.
+// A Shard says which part of a partition a run took.
 type Shard struct {
 	Index int `json:"index"`
 	Of    int `json:"of"`
@@ -69,7 +69,7 @@ const (
 	Interrupted IssueKind = "interrupted"
 )
 
-// An Issue is a fault of the run itself. Any issue makes the run red, whatever its gates say.
+// An Issue is a problem of the run itself. Any issue makes the run red, whatever its gates say.
 type Issue struct {
 	Kind    IssueKind `json:"kind"`
 	Message string    `json:"message"`
@@ -79,11 +79,11 @@ type Issue struct {
 type Report struct {
 	// Page is the HTML page's name in the reports folder.
 	Page string `json:"page,omitempty"`
-	// Done lists the step's deeds, a phrase each.
+	// Done lists what the step did, a phrase each.
 	Done []string `json:"done"`
 	// Merged holds the results that report.merge took in. They have no say in any verdict.
 	Merged []Merged `json:"merged,omitempty"`
-	// Earlier holds the shares that earlier calls at this commit left in the results folder.
+	// Earlier holds the results that earlier calls at this commit left in the results folder.
 	// They have no say in this call's verdict.
 	Earlier []gates.Result `json:"earlier,omitempty"`
 }

@@ -13,12 +13,12 @@ import (
 
 // startServices brings up the gate's services for the first step that is on their network.
 // They start in their declared order, each once the one before it is ready.
-func (in *inside) startServices(ctx context.Context, dir string, log io.Writer) (*container.Private, error) {
+func (in *containers) startServices(ctx context.Context, dir string, log io.Writer) (*container.Private, error) {
 	if in.private != nil || in.unready != nil {
 		return in.private, in.unready
 	}
 	in.logs = map[string]*tail{}
-	in.private, in.unready = in.site.engine.NewPrivate(ctx, dir, in.site.labels())
+	in.private, in.unready = in.session.engine.NewPrivate(ctx, dir, in.session.labels())
 	for _, s := range in.services {
 		if in.unready == nil {
 			in.unready = in.startService(ctx, s, log)
@@ -27,7 +27,7 @@ func (in *inside) startServices(ctx context.Context, dir string, log io.Writer) 
 	return in.private, in.unready
 }
 
-func (in *inside) startService(ctx context.Context, s command.Service, log io.Writer) error {
+func (in *containers) startService(ctx context.Context, s command.Service, log io.Writer) error {
 	cmd, err := in.translate(ctx, s.Command, log)
 	if err != nil {
 		return fmt.Errorf("for the service %s, %w", s.Name, err)
@@ -42,7 +42,7 @@ func (in *inside) startService(ctx context.Context, s command.Service, log io.Wr
 	return nil
 }
 
-func (in *inside) showLog(service string, log io.Writer) {
+func (in *containers) showLog(service string, log io.Writer) {
 	if end := in.logs[service].lines(); len(end) > 0 {
 		fmt.Fprintf(log, "\nThe end of the log of the service %s:\n%s\n", service, end)
 	}

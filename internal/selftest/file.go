@@ -25,7 +25,7 @@ const (
 )
 
 // lookAtFiles checks what is expected of the copy's files once a gate has had its turn.
-func (t *trial) lookAtFiles(gate string) {
+func (t *testRun) lookAtFiles(gate string) {
 	if t.looked[gate] {
 		return
 	}
@@ -42,8 +42,8 @@ func (t *trial) lookAtFiles(gate string) {
 	}
 }
 
-func (t *trial) compareFile(a *record.Assertion, check manifest.FileCheck) error {
-	_, err := t.product.tree.Lstat(check.Name)
+func (t *testRun) compareFile(a *record.Assertion, check manifest.FileCheck) error {
+	_, err := t.product.Files.Lstat(check.Name)
 	exists := err == nil
 	if !exists && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return err
@@ -64,7 +64,7 @@ func (t *trial) compareFile(a *record.Assertion, check manifest.FileCheck) error
 		t.rec.Sources[check.Src] = fmt.Sprintf("%x", sha256.Sum256([]byte(expected)))
 	}
 	if exists {
-		if actual, err = readFile(t.product.tree.FS(), check.Name); err != nil {
+		if actual, err = readFile(t.product.Files.FS(), check.Name); err != nil {
 			return err
 		}
 	}
@@ -117,7 +117,7 @@ func difference(check manifest.FileCheck, expected, actual string) (message, lin
 }
 
 // show puts as much of two contents into an assertion as fits. If that is not all, the files are kept whole.
-func (t *trial) show(a *record.Assertion, expected, actual string, exists bool) {
+func (t *testRun) show(a *record.Assertion, expected, actual string, exists bool) {
 	shorten := func(content string) string {
 		if !isText(content) {
 			a.Cut = true

@@ -13,19 +13,19 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
-// A mocking runner plays the steps that have a mock, and leaves the others to the gate's own runner.
+// A mocking runner stands in for the steps that have a mock, and leaves the others to the gate's own runner.
 type mocking struct {
 	gates.Runner
-	trial *trial
-	gate  string
+	test *testRun
+	gate string
 }
 
-func (t *trial) runner(g gates.Gate) gates.Runner {
-	return mocking{t.site.Runner(t.product.path, t.m.Extras[g.Name].Services), t, g.Name}
+func (t *testRun) runner(g gates.Gate) gates.Runner {
+	return mocking{t.session.Runner(t.product.Path, t.m.Extras[g.Name].Services), t, g.Name}
 }
 
 func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
-	t, name := r.trial, manifest.Step{Gate: r.gate, Role: step.Role}
+	t, name := r.test, manifest.Step{Gate: r.gate, Role: step.Role}
 	mock, ok := t.test.Mocks[name]
 	if !ok {
 		return r.Runner.Run(ctx, step)
@@ -37,7 +37,7 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	_, _ = io.WriteString(step.Stdout, mock.Stdout)
 	for _, file := range mock.Files {
 		if step.Part != "" { // a part has a folder of its own, whose name nobody could know
-			file.Name = path.Join(strings.TrimPrefix(step.Results, t.product.path+"/"), file.Name)
+			file.Name = path.Join(strings.TrimPrefix(step.Results, t.product.Path+"/"), file.Name)
 		}
 		if err := t.product.put(ctx, file); err != nil {
 			t.fail(fmt.Errorf("the mock of %s could not write its files: %w", name, err))
@@ -48,12 +48,12 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	if c, ok := step.Command.(*command.Container); ok {
 		return gates.Outcome{RC: &mock.RC, Mount: c.Workdir, Cwd: c.Cwd}
 	}
-	return gates.Outcome{RC: &mock.RC, OnHost: true, Mount: t.product.path}
+	return gates.Outcome{RC: &mock.RC, OnHost: true, Mount: t.product.Path}
 }
 
-// Close ends the gate's turn, which is when its files are looked at: a later gate may write over them.
+// Close ends the gate, which is when its files are looked at: a later gate may write over them.
 func (r mocking) Close(ctx context.Context) error {
 	err := r.Runner.Close(ctx)
-	r.trial.lookAtFiles(r.gate)
+	r.test.lookAtFiles(r.gate)
 	return err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // reach reports where the steps of a plan run that have no mock.
-func (t *trial) reach(plan *gates.Plan) (onHost, inContainer bool) {
+func (t *testRun) reach(plan *gates.Plan) (onHost, inContainer bool) {
 	for step, c := range manifest.Steps(plan.Spec()) {
 		if _, mocked := t.test.Mocks[step]; !mocked {
 			_, contained := c.(*command.Container)

@@ -21,7 +21,7 @@ import (
 // A product is a copy of the root. It lies as deep below top as the root does in its repository,
 // so a failure is located at the same path in both.
 type product struct {
-	*mirror
+	*workspace.Copy
 	top string
 	m   *manifest.Manifest
 	// sources gets the digest of each src that is read.
@@ -32,14 +32,14 @@ func newProduct(place string, m *manifest.Manifest, sources map[string]string) (
 	repository := git.Top(m.Root)
 	below, _ := filepath.Rel(repository, m.Root)
 	p = &product{top: filepath.Join(place, filepath.Base(repository)), m: m, sources: sources}
-	p.mirror, err = newMirror(m.Root, filepath.Join(p.top, below))
+	p.Copy, err = workspace.NewCopy(m.Root, filepath.Join(p.top, below))
 	return p, err
 }
 
 // make fills the copy and edits it, and returns its digest. A container sees the root alone,
 // so the rest of the repository is copied only for the host.
 func (p *product) make(ctx context.Context, want manifest.Product, forHost bool) (string, error) {
-	if forHost && p.top != p.path {
+	if forHost && p.top != p.Path {
 		if err := p.surround(ctx); err != nil {
 			return "", err
 		}
@@ -48,10 +48,10 @@ func (p *product) make(ctx context.Context, want manifest.Product, forHost bool)
 		return "", err
 	}
 	for _, name := range want.Remove {
-		if _, err := p.tree.Lstat(name); err != nil {
+		if _, err := p.Files.Lstat(name); err != nil {
 			return "", fmt.Errorf("there is no %s to remove", name)
 		}
-		if err := p.tree.RemoveAll(name); err != nil {
+		if err := p.Files.RemoveAll(name); err != nil {
 			return "", err
 		}
 	}
@@ -71,18 +71,18 @@ func (p *product) make(ctx context.Context, want manifest.Product, forHost bool)
 
 // surround copies what git tracks outside the root.
 func (p *product) surround(ctx context.Context) error {
-	repository, err := newMirror(git.Top(p.from), p.top)
+	repository, err := workspace.NewCopy(git.Top(p.From), p.top)
 	if err != nil {
 		return err
 	}
-	defer repository.close()
-	tracked, err := git.Tracked(ctx, repository.from)
+	defer repository.Close()
+	tracked, err := git.Tracked(ctx, repository.From)
 	if err != nil {
 		return err
 	}
-	root, _ := filepath.Rel(p.top, p.path)
-	names, err := listAll(ctx, repository.from, ".", tracked, within(root), true)
-	return errors.Join(err, repository.copyAll(ctx, ".", names))
+	root, _ := filepath.Rel(p.top, p.Path)
+	names, err := workspace.ListAll(ctx, repository.From, ".", tracked, within(root), true)
+	return errors.Join(err, repository.AddAll(ctx, ".", names))
 }
 
 // within returns a test for the paths at or below some others.
@@ -102,8 +102,8 @@ func (p *product) fill(ctx context.Context, dir string) error {
 	for _, test := range p.m.SelfTests {
 		withheld = append(withheld, test.Answers()...)
 	}
-	names, err := list(ctx, p.from, dir, within(withheld...), git.Exists(p.from))
-	return errors.Join(err, p.copyAll(ctx, dir, names))
+	names, err := workspace.List(ctx, p.From, dir, within(withheld...), git.Exists(p.From))
+	return errors.Join(err, p.AddAll(ctx, dir, names))
 }
 
 // put writes a file or a folder that a self-test names.
@@ -113,24 +113,24 @@ func (p *product) put(ctx context.Context, f manifest.File) error {
 		extra = 0o111
 	}
 	if f.Src == "" {
-		info, err := p.tree.Stat(f.Name)
+		info, err := p.Files.Stat(f.Name)
 		if err == nil {
 			extra |= info.Mode().Perm() & 0o111 // a script stays one
 		}
-		return p.write(f.Name, strings.NewReader(f.Text), 0o644|extra)
+		return p.Write(f.Name, strings.NewReader(f.Text), 0o644|extra)
 	}
 	src, err := p.source(f.Src)
 	if err != nil {
 		return err
 	}
-	names, err := list(ctx, p.m.Root, src, within(p.m.Plan.Spec().Reports), false)
+	names, err := workspace.List(ctx, p.m.Root, src, within(p.m.Plan.Spec().Reports), false)
 	for _, name := range names {
 		below, _ := filepath.Rel(src, name)
 		to := path.Join(f.Name, below)
-		if err := p.copy(to, name, extra); err != nil {
+		if err := p.Add(to, name, extra); err != nil {
 			return err
 		}
-		if digest, err := digestOf(p.tree, to); err == nil {
+		if digest, err := digestOf(p.Files, to); err == nil {
 			p.sources[path.Join(f.Src, below)] = digest
 		}
 	}
@@ -149,11 +149,11 @@ func (p *product) source(name string) (string, error) {
 // digest sums up the names and contents of the copy's files.
 func (p *product) digest() (string, error) {
 	sum := sha256.New()
-	err := fs.WalkDir(p.tree.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(p.Files.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		digest, err := digestOf(p.tree, name)
+		digest, err := digestOf(p.Files, name)
 		fmt.Fprintf(sum, "%s %q\n", digest, name)
 		return err
 	})

@@ -15,7 +15,7 @@ var accidents = []gates.Reason{gates.ReasonEngine, gates.ReasonImage, gates.Reas
 
 // accident finds a gate that could not be run, unless the self-test asks for just that.
 // Otherwise a machine with no engine would pass every self-test that expects setup_failed.
-func (t *trial) accident() error {
+func (t *testRun) accident() error {
 	for _, row := range t.result.Run.Gates {
 		asked := slices.ContainsFunc(t.result.Assertions, func(a record.Assertion) bool {
 			return a.Step == row.Name && a.Property == "reason" && a.Comparison == string(manifest.Equal) && a.Passed
@@ -29,7 +29,7 @@ func (t *trial) accident() error {
 
 // prove notes the gates that a passing self-test has shown red. It also returns those that went red as expected
 // and yet prove nothing, being just as red without the edits: for want of a file that git ignores, say.
-func (t *trial) prove(ctx context.Context) (redAnyway []string) {
+func (t *testRun) prove(ctx context.Context) (redAnyway []string) {
 	for _, row := range t.result.Run.Gates {
 		mocked := slices.ContainsFunc(t.mocked, func(step manifest.Step) bool { return step.Gate == row.Name })
 		watched := slices.ContainsFunc(t.result.Assertions, func(a record.Assertion) bool { return a.Step == row.Name && a.Property != "" })
@@ -53,15 +53,15 @@ func alike(a, b gates.Ruling) bool {
 type control struct{ dir, gate string }
 
 // unedited runs a gate on the self-test's product without its edits. Self-tests with no mocks share the answer.
-func (t *trial) unedited(ctx context.Context, gate string) gates.Ruling {
+func (t *testRun) unedited(ctx context.Context, gate string) gates.Ruling {
 	key, shared := control{t.test.Product.Dir, gate}, len(t.test.Mocks) == 0
 	if ruling, known := t.controls[key]; known && shared {
 		return ruling
 	}
-	plain := t.newTrial(manifest.SelfTest{
+	plain := t.newTestRun(manifest.SelfTest{
 		ID: t.test.ID + ", unedited", Product: manifest.Product{Dir: key.dir}, Mocks: t.test.Mocks, Expect: []manifest.Expectation{{Gates: []string{gate}}},
 	}, new(record.SelfTest))
-	if t.fail(plain.play(ctx)); t.err != nil {
+	if t.fail(plain.runGates(ctx)); t.err != nil {
 		return gates.Ruling{}
 	}
 	rows := plain.result.Run.Gates

@@ -14,7 +14,7 @@ import (
 )
 
 // compareProperties holds a gate's record, as run.json would have it, against what is expected of it.
-func (t *trial) compareProperties(row gates.Result) {
+func (t *testRun) compareProperties(row gates.Result) {
 	document := encode(row)
 	for _, e := range t.expectationsOf(row.Name) {
 		for _, p := range e.Properties {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -38,13 +37,13 @@ type Request struct {
 
 // A call holds the real reports folder, and keeps the record in it true.
 type call struct {
-	env    pipeline.Env
-	m      *manifest.Manifest
-	rec    *record.SelfTests
-	folder *store.Folder
-	kept   *store.Results
-	site   *runner.Site
-	mask   *mask.Mask
+	env     pipeline.Env
+	m       *manifest.Manifest
+	rec     *record.SelfTests
+	folder  *store.Folder
+	kept    *store.Results
+	session *runner.Session
+	mask    *mask.Mask
 
 	controls map[control]gates.Ruling
 }
@@ -61,7 +60,7 @@ func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests,
 		if _, refused := errors.AsType[store.Refusal](err); refused {
 			return nil, err
 		}
-		c.wrote(err)
+		c.note(err)
 		for _, t := range c.rec.Cases {
 			t.End(record.Error, "It was not begun.")
 		}
@@ -69,17 +68,17 @@ func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests,
 		return c.rec, nil
 	}
 	defer c.folder.Release()
-	defer c.site.Close()
+	defer c.session.Close()
 
 	for i, test := range tests {
 		result := c.rec.Cases[i]
 		if ctx.Err() != nil {
-			result.End(record.Cancelled, "The call was interrupted before its turn.")
+			result.End(record.Cancelled, "The call was interrupted before it began.")
 			continue
 		}
 		result.State = record.Running
 		c.write()
-		c.newTrial(test, result).try(ctx)
+		c.newTestRun(test, result).try(ctx)
 	}
 	c.conclude()
 	if !c.write() {
@@ -117,15 +116,13 @@ func newRecord(ctx context.Context, req Request, id string, tests []manifest.Sel
 }
 
 func (c *call) begin() (err error) {
-	if c.folder, err = store.Hold(c.m.Root, c.m.Plan.Spec().Reports, c.rec.ID, record.SelfTestsName); err != nil {
+	tree := workspace.Tree{Root: c.m.Root, Reports: c.m.Plan.Spec().Reports}
+	if c.folder, err = store.Hold(store.Claim{Tree: tree, Run: c.rec.ID, Results: keptName, Replaces: []string{record.SelfTestsName}}); err != nil {
 		return err
 	}
-	if c.kept, err = c.folder.Results(keptName, c.rec.Commit, false); err != nil {
-		c.folder.Release()
-		return err
-	}
-	store.RemoveAll(c.kept.Path)
-	c.site = &runner.Site{Project: c.m.Root, Scratch: c.folder.Scratch, InAction: c.env.InAction}
+	c.kept = c.folder.Results(c.rec.Commit, false)
+	workspace.RemoveAll(c.kept.Path)
+	c.session = &runner.Session{Project: c.m.Root, Scratch: c.folder.Scratch, InAction: c.env.InAction}
 	return nil
 }
 
@@ -137,29 +134,25 @@ func (c *call) conclude() {
 	c.rec.Conclude(declared)
 }
 
-// write replaces the record. If it cannot, the old one goes, for it may be green.
+// write replaces the record, and reports whether it could.
 func (c *call) write() bool {
-	file := filepath.Join(c.folder.Path, record.SelfTestsName)
-	ok := c.wrote(workspace.Replace(file, func(w io.Writer) error { return record.Encode(w, c.rec) }))
-	if !ok {
-		_ = os.Remove(file)
-	}
+	ok := c.folder.Write(record.SelfTestsName, func(w io.Writer) error { return record.Encode(w, c.rec) })
+	c.note(errors.Unwrap(c.folder.Err()))
 	return ok
 }
 
-// wrote takes note of the first write that failed, and reports whether this one went well.
-func (c *call) wrote(err error) bool {
+// note puts the first write that failed in the record.
+func (c *call) note(err error) {
 	if err != nil && len(c.rec.Issues) == 0 {
-		message := fmt.Sprintf("The reports folder %s cannot be written (%v).", c.m.Plan.Spec().Reports, store.Cause(err))
+		message := fmt.Sprintf("The reports folder %s cannot be written (%v).", c.m.Plan.Spec().Reports, workspace.Cause(err))
 		c.rec.Issues = append(c.rec.Issues, record.Issue{Kind: record.WriteError, Message: message})
 	}
-	return err == nil
 }
 
 // keep stores content beside the record, and returns its path from the reports folder.
 func (c *call) keep(owner, name, content string) string {
-	kept, err := c.kept.Keep(owner, name, strings.NewReader(content))
-	if !c.wrote(err) {
+	kept := c.kept.Keep(owner, name, strings.NewReader(content))
+	if c.note(errors.Unwrap(c.folder.Err())); kept == "" {
 		return ""
 	}
 	return path.Join(keptName, kept)

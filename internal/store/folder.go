@@ -1,13 +1,16 @@
-// Package store keeps the reports folder: who may write to it, and each gate's share of the results in it.
+// Package store keeps what outlives a run: the reports folder, with each gate's results in it.
 package store
 
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
@@ -20,67 +23,69 @@ type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
 
-// Cause drops the path from an error, which the sentence around it gives in a shorter form.
-func Cause(err error) error {
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
+// A Claim says what a call wants of the reports folder.
+type Claim struct {
+	workspace.Tree
+	// Run is the call's id.
+	Run string
+	// Results names the folder, inside the reports folder, for the files that the call keeps.
+	Results string
+	// Replaces names the files in which the call is to give its verdict. The last call's may be green,
+	// so they are removed before anything that can take long or fail.
+	Replaces []string
 }
 
-// A Folder is the reports folder, held by one call.
+// A Folder is the reports folder, held by one call. It is safe for concurrent use.
 type Folder struct {
 	// Path is absolute, and Name is the same folder from the root.
 	Path, Name string
 	// Scratch is the call's own folder, which goes when the call ends.
 	Scratch string
 
+	claim Claim
 	locks []*os.File
+
+	mu  sync.Mutex
+	err error
 }
 
 // Hold makes the reports folder if need be, and keeps every other call out of it until Release.
 // The locks are the kernel's, so they go with the process however it dies.
-//
-// replaces names the files in which the call is to give its verdict. If the folder is too full
-// for the call to begin, they are removed, for the last call's may be green.
-func Hold(root, name, run string, replaces ...string) (*Folder, error) {
-	f := &Folder{Path: filepath.Join(root, name), Name: name}
+func Hold(c Claim) (*Folder, error) {
+	f := &Folder{Path: c.Path(c.Reports), Name: c.Reports, claim: c}
+	f.Scratch = filepath.Join(f.Path, scratchPrefix+c.Run)
 	if err := workspace.MkdirAll(f.Path); err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(f.Path)
-	if err != nil {
-		return nil, err
-	}
-	if below, _ := filepath.Rel(root, resolved); !filepath.IsLocal(below) {
-		return nil, Refusal(fmt.Sprintf("the reports folder %s is a link out of the root, where no container can follow; make it a real folder", name))
+	if !workspace.Inside(c.Root, f.Path) {
+		return nil, Refusal(fmt.Sprintf("the reports folder %s is a link out of the root, where no container can follow; make it a real folder", f.Name))
 	}
 	if err := f.lock(f.Path); errors.Is(err, syscall.EWOULDBLOCK) {
-		return nil, Refusal(fmt.Sprintf("another run is using %s; wait for it to end", name))
+		return nil, Refusal(fmt.Sprintf("another run is using %s; wait for it to end", f.Name))
 	} else if err != nil {
 		return nil, err
 	}
-	entries, _ := os.ReadDir(f.Path)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), scratchPrefix) {
-			RemoveAll(filepath.Join(f.Path, entry.Name())) // a dead run's
-		}
-	}
-	f.Scratch = filepath.Join(f.Path, scratchPrefix+run)
-	if err = workspace.MkdirAll(f.Scratch); err == nil {
-		err = errors.Join(os.Chmod(f.Scratch, 0o755), f.lock(f.Scratch))
-	}
-	if err != nil {
-		for _, file := range replaces {
-			_ = os.Remove(filepath.Join(f.Path, file))
-		}
+	if err := f.prepare(); err != nil {
 		f.Release()
 		return nil, err
 	}
 	return f, nil
+}
+
+func (f *Folder) prepare() error {
+	if holdsOtherFiles(filepath.Join(f.Path, f.claim.Results)) {
+		return Refusal(fmt.Sprintf("%s holds files that gatehouse did not put there, so it will not be emptied; move or delete it", path.Join(f.Name, f.claim.Results)))
+	}
+	for _, name := range f.claim.Replaces {
+		_ = os.Remove(filepath.Join(f.Path, name))
+	}
+	for _, scratch := range DeadScratch(f.Path) {
+		workspace.RemoveAll(scratch)
+	}
+	if err := workspace.MkdirAll(f.Scratch); err != nil {
+		return err
+	}
+	return errors.Join(os.Chmod(f.Scratch, 0o755), f.lock(f.Scratch))
 }
 
 func (f *Folder) lock(path string) error {
@@ -98,12 +103,50 @@ func (f *Folder) lock(path string) error {
 
 // Release removes the scratch folder, and lets the next call in.
 func (f *Folder) Release() {
-	RemoveAll(f.Scratch)
+	workspace.RemoveAll(f.Scratch)
 	for _, lock := range f.locks {
 		// A child that is being started holds a copy for a moment, so closing alone would not do.
 		_ = syscall.Flock(int(lock.Fd()), syscall.LOCK_UN)
 		_ = lock.Close()
 	}
+}
+
+// Write replaces a file in the folder, and reports whether it could. If not, the old one goes, for it may be green.
+func (f *Folder) Write(name string, content func(io.Writer) error) bool {
+	file := filepath.Join(f.Path, name)
+	ok := f.Wrote(name, workspace.Replace(file, content))
+	if !ok {
+		_ = os.Remove(file)
+	}
+	return ok
+}
+
+// Wrote takes note of a write that failed, and reports whether it went well.
+func (f *Folder) Wrote(name string, err error) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err != nil && f.err == nil {
+		f.err = fmt.Errorf("%s could not be written (%w)", path.Join(f.Name, name), workspace.Cause(err))
+	}
+	return err == nil
+}
+
+// Err returns the first write that failed.
+func (f *Folder) Err() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.err
+}
+
+// DeadScratch returns the scratch folders, in a reports folder, of runs that are no longer going.
+func DeadScratch(reports string) (folders []string) {
+	entries, _ := os.ReadDir(reports)
+	for _, entry := range entries {
+		if scratch := filepath.Join(reports, entry.Name()); strings.HasPrefix(entry.Name(), scratchPrefix) && !Alive(scratch) {
+			folders = append(folders, scratch)
+		}
+	}
+	return folders
 }
 
 // Alive reports whether the run that made a scratch folder is still going.
@@ -118,17 +161,3 @@ func Alive(scratch string) bool {
 
 // RunOf returns the id of the run that made a scratch folder.
 func RunOf(scratch string) string { return strings.TrimPrefix(filepath.Base(scratch), scratchPrefix) }
-
-// RemoveAll removes what it can of a folder, read-only folders in it too.
-func RemoveAll(path string) {
-	if os.RemoveAll(path) == nil {
-		return
-	}
-	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(name, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(path)
-}

@@ -17,10 +17,10 @@ type label struct {
 }
 
 // Label gives a label to each Allure result that has none of that name, and returns how many got it.
-func (r *Results) Label(name, value string) (int, error) {
+func (r *Results) Label(name, value string) int {
 	entries, err := os.ReadDir(r.Path)
-	if err != nil {
-		return 0, err
+	if !r.wrote(err) {
+		return 0
 	}
 	quoted, err := json.Marshal(value)
 	n := 0
@@ -38,7 +38,8 @@ func (r *Results) Label(name, value string) (int, error) {
 			n++
 		}
 	}
-	return n, err
+	r.wrote(err)
+	return n
 }
 
 // withLabel keeps every other field as it is, and leaves alone a file that it cannot read.

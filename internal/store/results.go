@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -20,20 +18,13 @@ import (
 // ResultsName is the results folder of every run that is not exploratory.
 const ResultsName = "allure-results"
 
-// ledgerName is the folder, inside a results folder, that marks it as ours and holds a file for each share.
-const ledgerName = ".gatehouse"
-
-// A share is one owner's part of a results folder.
-type share struct {
-	Commit string `json:"commit"`
-	// Result is absent for a share that is no gate's.
-	Result *gates.Result `json:"result,omitempty"`
-}
-
-// Results is a flat folder of harvested files, which Allure can render as it is. It is safe for concurrent use.
+// Results is a flat folder of harvested files, which Allure can render as it is. It is a [gates.Store],
+// and safe for concurrent use. A write that fails is noted in its [Folder].
 type Results struct {
 	Path string
 
+	folder   *Folder
+	ledger   ledger
 	commit   string
 	clearing bool
 
@@ -43,103 +34,81 @@ type Results struct {
 	taken   map[string]int
 }
 
-// Results opens a results folder without changing it. A clearing run empties it when the first share begins.
-func (f *Folder) Results(name, commit string, clearing bool) (*Results, error) {
-	r := &Results{Path: filepath.Join(f.Path, name), commit: commit, clearing: clearing, begun: map[string]bool{}, taken: map[string]int{}}
-	info, err := os.Lstat(r.Path)
-	if err != nil {
-		return r, nil
+// Results opens the claimed results folder without changing it. A clearing run empties it when the first owner begins.
+func (f *Folder) Results(commit string, clearing bool) *Results {
+	dir := filepath.Join(f.Path, f.claim.Results)
+	return &Results{
+		Path: dir, folder: f, ledger: ledger(filepath.Join(dir, ledgerName)), commit: commit, clearing: clearing,
+		begun: map[string]bool{}, taken: map[string]int{},
 	}
-	entries, _ := os.ReadDir(r.Path)
-	ours := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ledgerName })
-	if !info.IsDir() || len(entries) > 0 && !ours {
-		return nil, Refusal(fmt.Sprintf("%s holds files that gatehouse did not put there, so it will not be emptied; move or delete it", path.Join(f.Name, name)))
-	}
-	return r, nil
 }
 
-func (r *Results) ledger(file string) string { return filepath.Join(r.Path, ledgerName, file) }
+func (r *Results) wrote(err error) bool { return r.folder.Wrote(r.folder.claim.Results, err) }
 
-// Begin makes room for an owner's new share by dropping its old one.
-func (r *Results) Begin(owner string) error {
+// Begin makes room for an owner's new files by dropping its old ones.
+func (r *Results) Begin(owner string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err := r.settle(); err != nil {
-		return err
+	if r.wrote(r.settle()) {
+		r.begun[owner] = true
+		r.wrote(r.drop(owner))
 	}
-	r.begun[owner] = true
-	return r.drop(owner)
 }
 
-// settle does what is done once: it empties the folder, or drops the shares of other commits.
+// Begun reports whether any owner has begun.
+func (r *Results) Begun() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.begun) > 0
+}
+
+// settle makes sure that the folder is there. The first time, it empties it, or drops the results of other commits.
 func (r *Results) settle() error {
-	if err := workspace.MkdirAll(r.ledger("")); err != nil || r.settled {
-		return err
-	}
-	r.settled = true
 	var errs []error
-	if r.clearing {
-		entries, err := os.ReadDir(r.Path)
-		errs = append(errs, err)
-		for _, entry := range entries {
-			if entry.Name() != ledgerName {
-				errs = append(errs, os.RemoveAll(filepath.Join(r.Path, entry.Name())))
+	if !r.settled && r.clearing {
+		errs = append(errs, r.clear())
+	}
+	if !r.settled {
+		for _, owner := range r.ledger.owners() {
+			if _, ok := r.ledger.entry(owner, r.commit); !ok {
+				errs = append(errs, r.drop(owner))
 			}
 		}
 	}
-	for _, owner := range r.owners() {
-		if r.clearing || r.read(owner) == nil {
-			errs = append(errs, r.drop(owner))
-		}
-	}
-	return errors.Join(errs...)
+	r.settled = true
+	return errors.Join(append(errs, workspace.MkdirAll(string(r.ledger)))...)
 }
 
-func (r *Results) owners() []string {
-	entries, _ := os.ReadDir(r.ledger(""))
-	var owners []string
-	for _, entry := range entries {
-		if name := entry.Name(); !strings.HasPrefix(name, ".") {
-			owners = append(owners, strings.TrimSuffix(name, path.Ext(name)))
-		}
+// clear moves the whole folder away in one step, so that a run that is killed leaves all of it or none.
+func (r *Results) clear() error {
+	old := filepath.Join(r.folder.Scratch, "old-results")
+	if err := workspace.MkdirAll(r.folder.Scratch); err != nil {
+		return err
 	}
-	return slices.Compact(owners)
-}
-
-// read returns an owner's share, or nil if it is unfinished or of another commit.
-func (r *Results) read(owner string) *share {
-	content, err := os.ReadFile(r.ledger(owner + ".json"))
-	var s share
-	if err != nil || json.Unmarshal(content, &s) != nil || s.Commit != r.commit {
-		return nil
+	if err := os.Rename(r.Path, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return &s
-}
-
-func (r *Results) drop(owner string) error {
-	list, _ := os.ReadFile(r.ledger(owner + ".files"))
-	doomed := []string{r.ledger(owner + ".json")}
-	for name := range strings.SplitSeq(string(list), "\x00") {
-		if name != "" {
-			doomed = append(doomed, filepath.Join(r.Path, filepath.Base(name)))
-		}
-	}
-	for _, file := range append(doomed, r.ledger(owner+".files")) {
-		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
+	workspace.RemoveAll(old)
 	return nil
 }
 
-// Keep adds a file to an owner's share, and returns the name that it got.
-func (r *Results) Keep(owner, original string, content io.Reader) (string, error) {
+func (r *Results) drop(owner string) error {
+	files := []string{r.ledger.file(owner, ".json")}
+	for _, name := range r.ledger.listed(owner, filesList) {
+		files = append(files, filepath.Join(r.Path, filepath.Base(name)))
+	}
+	return removeFiles(append(files, r.ledger.file(owner, filesList))...)
+}
+
+// Keep adds a file to an owner's, and returns the name that it got, or "" if it could not be written.
+func (r *Results) Keep(owner, original string, content io.Reader) string {
 	file, err := r.create(owner, path.Base(original))
-	if err != nil {
-		return "", err
+	if !r.wrote(err) {
+		return ""
 	}
 	_, err = io.Copy(file, content)
-	return filepath.Base(file.Name()), errors.Join(err, file.Close())
+	r.wrote(errors.Join(err, file.Close()))
+	return filepath.Base(file.Name())
 }
 
 // create finds a free name. It changes only the front, since Allure knows its files by their endings.
@@ -153,7 +122,7 @@ func (r *Results) create(owner, base string) (*os.File, error) {
 	for name := base; ; {
 		file, err := workspace.Create(filepath.Join(r.Path, name))
 		if err == nil {
-			return file, r.note(owner, name)
+			return file, r.ledger.note(owner, filesList, name)
 		}
 		if !errors.Is(err, fs.ErrExist) {
 			return nil, err
@@ -163,36 +132,22 @@ func (r *Results) create(owner, base string) (*os.File, error) {
 	}
 }
 
-// note lists a file as its owner's at once, so that a run that is killed leaves nothing unaccounted for.
-func (r *Results) note(owner, name string) error {
-	list, err := os.OpenFile(r.ledger(owner+".files"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	workspace.Adopt(list.Name())
-	_, err = list.WriteString(name + "\x00")
-	return errors.Join(err, list.Close())
-}
+// End completes the results of a gate that has begun.
+func (r *Results) End(result gates.Result) { r.end(result.Name, &result) }
 
-// End completes a share that has begun. The result is nil for a share that is no gate's.
-func (r *Results) End(owner string, result *gates.Result) error {
+// EndFiles completes the files of an owner that is no gate.
+func (r *Results) EndFiles(owner string) { r.end(owner, nil) }
+
+func (r *Results) end(owner string, result *gates.Result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.begun[owner] {
-		return nil
+	if r.begun[owner] && r.wrote(r.settle()) {
+		r.wrote(r.ledger.write(owner, Entry{r.commit, r.folder.claim.Run, result}))
 	}
-	if err := r.settle(); err != nil {
-		return err
-	}
-	return workspace.Replace(r.ledger(owner+".json"), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(share{r.commit, result})
-	})
 }
 
-// Share returns the result behind a gate's share, if it has one from this commit.
-func (r *Results) Share(gate string) (gates.Result, bool) {
-	if s := r.read(gate); s != nil && s.Result != nil {
-		return *s.Result, true
-	}
-	return gates.Result{}, false
+// Of returns the entry of a gate, if it has whole results from this commit.
+func (r *Results) Of(gate string) (Entry, bool) {
+	e, ok := r.ledger.entry(gate, r.commit)
+	return e, ok && e.Result != nil
 }

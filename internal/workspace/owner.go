@@ -1,7 +1,3 @@
-// Package workspace makes files that belong to the owner of the folder they are in.
-//
-// The Action runs as root in a checkout that is not root's, and anything left to root
-// would defeat the next checkout's clean-up. For any other user these are the usual calls.
 package workspace
 
 import (
@@ -12,6 +8,10 @@ import (
 	"path/filepath"
 	"syscall"
 )
+
+// The functions here make files that belong to the owner of the folder they are in. The Action runs as root
+// in a checkout that is not root's, and anything left to root would defeat the next checkout's clean-up.
+// For any other user they are the usual calls.
 
 // Owner returns the owner of path.
 func Owner(path string) (uid, gid int, err error) {

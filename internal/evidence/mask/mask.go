@@ -83,6 +83,14 @@ func (m *Mask) String(s string) string {
 	return string(out)
 }
 
+// Func returns String as a function, or nil if there is no secret to hide.
+func (m *Mask) Func() func(string) string {
+	if !m.armed {
+		return nil
+	}
+	return m.String
+}
+
 // scan appends the masked text to out. Unless the text is final,
 // it holds back an end that may turn out to start a secret.
 func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {

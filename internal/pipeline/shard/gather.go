@@ -12,32 +12,32 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/loose"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// A Share is one run's reports folder.
-type Share struct {
+// A Folder is the reports folder of one shard, or of one run of some gates.
+type Folder struct {
 	Dir    string
 	Record *record.Record
 }
 
 type gathering struct {
-	shares   []Share
+	shards   []Folder
 	problems []string
 }
 
 func (g *gathering) problem(dir, format string, args ...any) {
-	g.problems = append(g.problems, fmt.Sprintf("The share %s ", dir)+fmt.Sprintf(format, args...)+".")
+	g.problems = append(g.problems, fmt.Sprintf("The shard in %s ", dir)+fmt.Sprintf(format, args...)+".")
 }
 
-// Gather reads the shares at or below each folder, leaving out the folder own. It returns those
+// Gather reads the shards at or below each folder, leaving out the folder own. It returns those
 // that belong to the run that like describes, and a sentence for everything that is wrong or missing.
-func Gather(dirs []string, own string, like *record.Record) ([]Share, []string) {
+func Gather(dirs []string, own string, like *record.Record) ([]Folder, []string) {
 	var g gathering
 	for _, dir := range dirs {
-		found := sharesBelow(dir, loose.Resolve(own))
+		found := foldersBelow(dir, workspace.RealPath(own))
 		if len(found) == 0 {
 			g.problem(dir, "is missing: there is no %s in it or below it", record.FileName(false))
 		}
@@ -46,16 +46,16 @@ func Gather(dirs []string, own string, like *record.Record) ([]Share, []string) 
 		}
 	}
 	g.checkPartitions()
-	return g.shares, g.problems
+	return g.shards, g.problems
 }
 
-func sharesBelow(top, own string) []string {
+func foldersBelow(top, own string) []string {
 	var found []string
 	_ = filepath.WalkDir(top+string(filepath.Separator), func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
-		if loose.Resolve(dir) == own {
+		if workspace.RealPath(dir) == own {
 			return filepath.SkipDir
 		}
 		for _, exploratory := range []bool{false, true} {
@@ -72,14 +72,14 @@ func sharesBelow(top, own string) []string {
 func (g *gathering) read(dir string, like *record.Record) {
 	rec, err := record.Read(filepath.Join(dir, record.FileName(false)))
 	if err == nil && like.Commit == "" {
-		like.Commit = rec.Commit // there is no checkout to ask, so the shares need only agree
+		like.Commit = rec.Commit // there is no checkout to ask, so the shards need only agree
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || err == nil && rec.Exploratory:
 		g.problem(dir, "is from an exploratory run, which proves nothing")
 	case err != nil:
 		g.problem(dir, "has a record that %v", err)
-	case slices.ContainsFunc(rec.Gates, unsound):
+	case slices.ContainsFunc(rec.Gates, inconsistent):
 		g.problem(dir, "has a record that is corrupt: a gate's verdict, counts and cases do not agree")
 	case rec.Commit != like.Commit:
 		g.problem(dir, "is from another commit (%.12s, and this is %.12s)", cmp.Or(rec.Commit, "none"), like.Commit)
@@ -88,17 +88,17 @@ func (g *gathering) read(dir string, like *record.Record) {
 	case rec.Lock != like.Lock:
 		g.problem(dir, "was run with another lock")
 	default:
-		g.admit(Share{dir, rec})
+		g.admit(Folder{dir, rec})
 	}
 }
 
-func unsound(row gates.Result) bool {
+func inconsistent(row gates.Result) bool {
 	counts := report.Count(row.Cases)
 	return !row.Verdict.Above("") || counts != row.Counts || row.Verdict == gates.Passed && counts.Failed+counts.Errored > 0
 }
 
-func (g *gathering) admit(s Share) {
-	for _, other := range g.shares {
+func (g *gathering) admit(s Folder) {
+	for _, other := range g.shards {
 		a, b := s.Record.Shard, other.Record.Shard
 		if s.Record.ID == other.Record.ID || a != nil && b != nil && a.Partition == b.Partition && a.Index == b.Index {
 			g.problem(s.Dir, "is given twice: it repeats %s", other.Dir)
@@ -112,24 +112,24 @@ func (g *gathering) admit(s Share) {
 	for _, issue := range s.Record.Issues {
 		g.problem(s.Dir, "did not end well: %s", strings.TrimSuffix(issue.Message, "."))
 	}
-	g.shares = append(g.shares, s)
+	g.shards = append(g.shards, s)
 }
 
 // checkPartitions holds the shards of the same work to one partition, the commonest, and to all of it.
 func (g *gathering) checkPartitions() {
-	members := map[string][]Share{}
-	for _, s := range g.shares {
+	members := map[string][]Folder{}
+	for _, s := range g.shards {
 		if s.Record.Shard != nil {
 			members[s.Record.Shard.Partition] = append(members[s.Record.Shard.Partition], s)
 		}
 	}
-	leading := map[string][]Share{}
-	for _, s := range g.shares {
+	leading := map[string][]Folder{}
+	for _, s := range g.shards {
 		if shard := s.Record.Shard; shard != nil && len(members[shard.Partition]) > len(leading[workOf(s)]) {
 			leading[workOf(s)] = members[shard.Partition]
 		}
 	}
-	g.shares = slices.DeleteFunc(g.shares, func(s Share) bool {
+	g.shards = slices.DeleteFunc(g.shards, func(s Folder) bool {
 		if s.Record.Shard == nil {
 			return false
 		}
@@ -145,13 +145,13 @@ func (g *gathering) checkPartitions() {
 	})
 }
 
-func workOf(s Share) string { return strings.Join(s.Record.Shard.Work, " ") }
+func workOf(s Folder) string { return strings.Join(s.Record.Shard.Work, " ") }
 
-func (g *gathering) checkWhole(group []Share) {
+func (g *gathering) checkWhole(group []Folder) {
 	of := min(group[0].Record.Shard.Of, mostShards)
 	var missing []string
 	for index := 1; index <= of; index++ {
-		if !slices.ContainsFunc(group, func(s Share) bool { return s.Record.Shard.Index == index }) {
+		if !slices.ContainsFunc(group, func(s Folder) bool { return s.Record.Shard.Index == index }) {
 			missing = append(missing, fmt.Sprintf("%d/%d", index, of))
 		}
 	}
@@ -160,37 +160,37 @@ func (g *gathering) checkWhole(group []Share) {
 	}
 }
 
-// An Account is what one share says of one gate.
-type Account struct {
-	Share
-	Row gates.Result
+// A Row is what one shard says of one gate.
+type Row struct {
+	Folder
+	Result gates.Result
 }
 
-// Accounts returns what the shares say of a gate, and a sentence for each that cannot be joined to the first.
-func Accounts(shares []Share, gate gates.Gate) ([]Account, []string) {
+// Rows returns what the shards say of a gate, and a sentence for each that cannot be joined to the first.
+func Rows(shards []Folder, gate gates.Gate) ([]Row, []string) {
 	var g gathering
-	var accounts []Account
+	var rows []Row
 	var listed []string
-	for _, s := range shares {
+	for _, s := range shards {
 		i := slices.IndexFunc(s.Record.Gates, func(row gates.Result) bool { return row.Name == gate.Name })
 		if i < 0 {
 			continue
 		}
-		a := Account{s, s.Record.Gates[i]}
-		parts := slices.Sorted(slices.Values(a.Row.Listed))
+		a := Row{s, s.Record.Gates[i]}
+		parts := slices.Sorted(slices.Values(a.Result.Listed))
 		switch {
-		case len(accounts) > 0 && (gate.Split == nil || !samePartition(accounts[0].Record.Shard, s.Record.Shard)):
-			g.problem(s.Dir, "repeats %s, which %s also ran; it was %s there", gate.Name, accounts[0].Dir, a.Row.Verdict)
+		case len(rows) > 0 && (gate.Split == nil || !samePartition(rows[0].Record.Shard, s.Record.Shard)):
+			g.problem(s.Dir, "repeats %s, which %s also ran; it was %s there", gate.Name, rows[0].Dir, a.Result.Verdict)
 		case listed != nil && parts != nil && !slices.Equal(listed, parts):
-			g.problem(s.Dir, "found other parts for %s than the shares before it, so they do not fit together", gate.Name)
+			g.problem(s.Dir, "found other parts for %s than the shards before it, so they do not fit together", gate.Name)
 		default:
-			accounts = append(accounts, a)
+			rows = append(rows, a)
 			if listed == nil {
 				listed = parts
 			}
 		}
 	}
-	return accounts, g.problems
+	return rows, g.problems
 }
 
 func samePartition(a, b *record.Shard) bool {

@@ -1,5 +1,5 @@
 // Package shard divides a run between machines that cannot talk to each other.
-// Each works out the same partition from the same inputs, and takes its own share of it.
+// Each works out the same partition from the same inputs, and runs its own part of it.
 package shard
 
 import (
@@ -140,8 +140,8 @@ func (p *Partition) Runs(index int, gate string) bool {
 	return !whole || shard == index-1
 }
 
-// Parts returns a shard's share of a gate's parts, in their listed order.
-// The share does not depend on that order, which discovery need not keep from machine to machine.
+// Parts returns those of a gate's parts that a shard runs, in their listed order.
+// The choice does not depend on that order, which discovery need not keep from machine to machine.
 func (p *Partition) Parts(index int, gate string, listed []string) []string {
 	nth := slices.Index(p.divided, gate)
 	if nth < 0 {

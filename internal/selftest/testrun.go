@@ -13,11 +13,11 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
-	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// A trial takes one self-test from the copy to its verdict. Its steps run one at a time.
-type trial struct {
+// A testRun takes one self-test from the copy to its verdict. Its steps run one at a time.
+type testRun struct {
 	*call
 	test    manifest.SelfTest
 	result  *record.SelfTest
@@ -30,26 +30,26 @@ type trial struct {
 	err error
 }
 
-func (c *call) newTrial(test manifest.SelfTest, result *record.SelfTest) *trial {
-	return &trial{call: c, test: test, result: result, looked: map[string]bool{}}
+func (c *call) newTestRun(test manifest.SelfTest, result *record.SelfTest) *testRun {
+	return &testRun{call: c, test: test, result: result, looked: map[string]bool{}}
 }
 
-func (t *trial) try(ctx context.Context) {
+func (t *testRun) try(ctx context.Context) {
 	started := time.Now()
-	t.fail(t.play(ctx))
+	t.fail(t.runGates(ctx))
 	for _, step := range t.mocked {
 		t.result.Mocked = append(t.result.Mocked, step.String())
 	}
-	t.rule(ctx)
+	t.judge(ctx)
 	t.result.Seconds = record.SecondsSince(started)
 }
 
-func (t *trial) fail(err error) {
+func (t *testRun) fail(err error) {
 	t.err = cmp.Or(t.err, err)
 }
 
-// play runs the gates on a copy, and makes the assertions.
-func (t *trial) play(ctx context.Context) error {
+// runGates runs the gates on a copy, and makes the assertions.
+func (t *testRun) runGates(ctx context.Context) error {
 	plan, err := t.m.Plan.Select(t.expected()...)
 	if err != nil {
 		return err
@@ -59,15 +59,15 @@ func (t *trial) play(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer store.RemoveAll(place)
+	defer workspace.RemoveAll(place)
 	if t.product, err = newProduct(place, t.m, t.rec.Sources); err != nil {
 		return err
 	}
-	defer t.product.close()
+	defer t.product.Close()
 	if t.result.Product, err = t.product.make(ctx, t.test.Product, onHost); err != nil {
 		return fmt.Errorf("the copy of the product could not be made: %w", err)
 	}
-	m, err := t.m.Rooted(t.product.path)
+	m, err := t.m.Rooted(t.product.Path)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (t *trial) play(ctx context.Context) error {
 		return fmt.Errorf("in the copy, %s", issues[0].Message)
 	}
 	for _, row := range t.result.Run.Gates {
-		t.lookAtFiles(row.Name) // if it never had a turn
+		t.lookAtFiles(row.Name) // if it never ran
 		t.compareProperties(row)
 	}
 	slices.SortStableFunc(t.result.Assertions, func(a, b record.Assertion) int { return a.Line - b.Line })
@@ -94,18 +94,18 @@ func (t *trial) play(ctx context.Context) error {
 }
 
 // expected names the gates that the self-test is about.
-func (t *trial) expected() (names []string) {
+func (t *testRun) expected() (names []string) {
 	for _, e := range t.test.Expect {
 		names = append(names, e.Gates...)
 	}
 	return names
 }
 
-func (t *trial) expectationsOf(gate string) []manifest.Expectation {
+func (t *testRun) expectationsOf(gate string) []manifest.Expectation {
 	return slices.DeleteFunc(slices.Clone(t.test.Expect), func(e manifest.Expectation) bool { return !slices.Contains(e.Gates, gate) })
 }
 
-func (t *trial) rule(ctx context.Context) {
+func (t *testRun) judge(ctx context.Context) {
 	r, misses := t.result, len(t.result.Misses())
 	held := textfmt.Count(len(r.Assertions), "assertion") + " held."
 	if t.err == nil {

@@ -5,11 +5,18 @@ import (
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 )
 
-func counted(n report.Counts) harvest {
+// facts is one row's input to the judge.
+type facts struct {
+	attempt
+	rules rules
+}
+
+func counted(n report.Counts) evidence.Evidence {
 	n.Total = n.Passed + n.Failed + n.Errored + n.Skipped
-	return harvest{evidence: Counted, counts: n}
+	return evidence.Evidence{Counted: true, Counts: n}
 }
 
 func exited(rc int) Outcome { return Outcome{RC: &rc} }
@@ -18,17 +25,19 @@ func exited(rc int) Outcome { return Outcome{RC: &rc} }
 func TestVerdictTable(t *testing.T) {
 	var (
 		green, red = counted(report.Counts{Passed: 2}), counted(report.Counts{Passed: 1, Failed: 1})
-		cutOff     = harvest{evidence: Counted, counts: red.counts, broken: []report.File{{Path: "r.xml", Problem: "ends early"}}}
-		absent     = harvest{evidence: NoEvidence, gaps: []gap{{entry: "out"}}}
-		runError   = harvest{evidence: Counted, Tally: report.Tally{RunErrors: []report.Issue{{Message: "no class"}}}}
-		unknown    = harvest{evidence: Uncounted}
-		cached     = harvest{evidence: Counted, counts: green.counts, cached: true}
+		cutOff     = evidence.Evidence{Counted: true, Counts: red.Counts, Broken: []report.File{{Path: "r.xml", Class: report.Malformed, Problem: "ends early"}}}
+		absent     = evidence.Evidence{Missing: []evidence.Missing{{Source: "out"}}}
+		runError   = evidence.Evidence{Counted: true, Tally: report.Tally{RunErrors: []report.Issue{{Message: "no class"}}}}
+		unknown    = evidence.Evidence{Unknown: []string{"results.txt"}}
+		cached     = evidence.Evidence{Counted: true, Counts: green.Counts, Cached: true}
 		stage      = new("seed")
 	)
-	runner := func(o Outcome, h harvest) facts { return facts{role: RoleRunner, outcome: o, found: h} }
+	runner := func(o Outcome, h evidence.Evidence) facts {
+		return facts{attempt: attempt{role: RoleRunner, outcome: o, found: h}}
+	}
 	with := func(f facts, change func(*facts)) facts { change(&f); return f }
 	marked := func(f *facts) { f.marker = stage }
-	atLeast := func(n int) func(*facts) { return func(f *facts) { f.minTests = n } }
+	atLeast := func(n int) func(*facts) { return func(f *facts) { f.rules.MinTests = n } }
 
 	for name, tc := range map[string]struct {
 		facts    facts
@@ -36,27 +45,27 @@ func TestVerdictTable(t *testing.T) {
 		complete bool
 		says     string
 	}{
-		"needs":       {facts{unmet: "unit", unbegun: true}, "not_run/needs", false, "needs unit"},
-		"never began": {facts{unbegun: true}, "not_run/interrupted", false, ""},
-		"no account":  {facts{missing: true}, "not_run/missing", false, ""},
+		"needs":       {facts{attempt: attempt{unmet: "unit", tooLate: true}}, "not_run/needs", false, "needs unit"},
+		"never began": {facts{attempt: attempt{tooLate: true}}, "not_run/interrupted", false, ""},
+		"no account":  {facts{attempt: attempt{missing: true}}, "not_run/missing", false, ""},
 
-		"no engine":            {runner(Outcome{Lacked: ReasonEngine, Cause: "gone"}, harvest{}), "setup_failed/engine", false, "gone"},
-		"no image for a hook":  {facts{role: RolePrecondition, outcome: Outcome{Lacked: ReasonImage}}, "setup_failed/image", false, "precondition"},
-		"no network":           {runner(Outcome{Lacked: ReasonNetwork}, harvest{}), "setup_failed/network", false, ""},
-		"no service":           {facts{role: RolePreamble, outcome: Outcome{Lacked: ReasonService}}, "setup_failed/service", false, ""},
-		"cannot start":         {runner(Outcome{Lacked: ReasonStart}, harvest{}), "setup_failed/start", false, ""},
-		"hook loses engine":    {facts{role: RolePrecondition, outcome: Outcome{Stopped: ReasonEngine}}, "setup_failed/engine", false, ""},
-		"precondition fails":   {facts{role: RolePrecondition, outcome: exited(139)}, "not_run/precondition", false, ""},
-		"precondition overran": {facts{role: RolePrecondition, outcome: Outcome{Stopped: ReasonTimeout, RC: new(0)}}, "not_run/precondition", false, "deadline"},
-		"preamble fails":       {facts{role: RolePreamble, outcome: exited(2)}, "setup_failed/preamble", false, "exited 2"},
-		"preamble is missing":  {facts{role: RolePreamble, outcome: Outcome{Lacked: ReasonStart, Cause: "no make"}}, "setup_failed/preamble", false, "no make"},
-		"preamble marks":       {facts{role: RolePreamble, outcome: exited(0), marker: stage}, "setup_failed/marker", false, ""},
-		"discovery fails":      {facts{role: RoleDiscovery, outcome: exited(1)}, "setup_failed/discovery", false, ""},
-		"discovery repeats":    {facts{role: RoleDiscovery, outcome: exited(0), badList: "listed a twice"}, "setup_failed/discovery", false, "twice"},
+		"no engine":            {runner(Outcome{Lacked: ReasonEngine, Cause: "gone"}, evidence.Evidence{}), "setup_failed/engine", false, "gone"},
+		"no image for a hook":  {facts{attempt: attempt{role: RolePrecondition, outcome: Outcome{Lacked: ReasonImage}}}, "setup_failed/image", false, "precondition"},
+		"no network":           {runner(Outcome{Lacked: ReasonNetwork}, evidence.Evidence{}), "setup_failed/network", false, ""},
+		"no service":           {facts{attempt: attempt{role: RolePreamble, outcome: Outcome{Lacked: ReasonService}}}, "setup_failed/service", false, ""},
+		"cannot start":         {runner(Outcome{Lacked: ReasonStart}, evidence.Evidence{}), "setup_failed/start", false, ""},
+		"hook loses engine":    {facts{attempt: attempt{role: RolePrecondition, outcome: Outcome{Stopped: ReasonEngine}}}, "setup_failed/engine", false, ""},
+		"precondition fails":   {facts{attempt: attempt{role: RolePrecondition, outcome: exited(139)}}, "not_run/precondition", false, ""},
+		"precondition overran": {facts{attempt: attempt{role: RolePrecondition, outcome: Outcome{Stopped: ReasonTimeout, RC: new(0)}}}, "not_run/precondition", false, "deadline"},
+		"preamble fails":       {facts{attempt: attempt{role: RolePreamble, outcome: exited(2)}}, "setup_failed/preamble", false, "exited 2"},
+		"preamble is missing":  {facts{attempt: attempt{role: RolePreamble, outcome: Outcome{Lacked: ReasonStart, Cause: "no make"}}}, "setup_failed/preamble", false, "no make"},
+		"preamble marks":       {facts{attempt: attempt{role: RolePreamble, outcome: exited(0), marker: stage}}, "setup_failed/marker", false, ""},
+		"discovery fails":      {facts{attempt: attempt{role: RoleDiscovery, outcome: exited(1)}}, "setup_failed/discovery", false, ""},
+		"discovery repeats":    {facts{attempt: attempt{role: RoleDiscovery, outcome: exited(0), badList: "listed a twice"}}, "setup_failed/discovery", false, "twice"},
 
 		"timeout with rc 0":   {with(runner(Outcome{Stopped: ReasonTimeout, RC: new(0)}, green), marked), "killed/timeout", false, ""},
 		"interrupted":         {runner(Outcome{Stopped: ReasonInterrupted}, green), "killed/interrupted", false, ""},
-		"run is overdue":      {facts{role: RolePreamble, outcome: Outcome{Stopped: ReasonInterrupted}, overdue: true}, "killed/timeout", false, "--timeout"},
+		"run is overdue":      {facts{attempt: attempt{role: RolePreamble, outcome: Outcome{Stopped: ReasonInterrupted}, overdue: true}}, "killed/timeout", false, "--timeout"},
 		"lost":                {runner(Outcome{Stopped: ReasonEngine}, green), "killed/engine", false, ""},
 		"out of memory":       {runner(Outcome{OutOfMemory: true, RC: new(137)}, red), "killed/out_of_memory", false, ""},
 		"a known signal":      {runner(Outcome{Signal: "SIGABRT", OnHost: true}, red), "killed/signal", false, "ended by SIGABRT"},
@@ -77,13 +86,13 @@ func TestVerdictTable(t *testing.T) {
 		"no exit code at all": {runner(Outcome{}, green), "failed/nonzero_exit", true, "no exit code"},
 		"no evidence":         {with(runner(exited(0), absent), atLeast(1)), "failed/no_results", false, "in out"},
 		"no case":             {with(runner(exited(0), counted(report.Counts{})), atLeast(1)), "failed/no_tests", true, ""},
-		"no part":             {facts{role: RoleDiscovery, outcome: exited(0), emptyList: true}, "failed/no_tests", true, ""},
+		"no part":             {facts{attempt: attempt{role: RoleDiscovery, outcome: exited(0), emptyList: true}}, "failed/no_tests", true, ""},
 		"skips do not count":  {with(runner(exited(0), counted(report.Counts{Passed: 1, Skipped: 5})), atLeast(2)), "failed/too_few_tests", true, ""},
 		"uncounted, minimum":  {with(runner(exited(0), unknown), atLeast(1)), "failed/too_few_tests", true, ""},
 
 		"just enough":         {with(runner(exited(0), green), atLeast(2)), "passed/", true, "2 tests passed"},
-		"a linter":            {runner(exited(0), harvest{}), "passed/", true, "no report was asked for"},
-		"an empty part":       {with(runner(exited(0), counted(report.Counts{})), func(f *facts) { f.part, f.minTests = true, 3 }), "passed/", true, ""},
+		"a linter":            {runner(exited(0), evidence.Evidence{}), "passed/", true, "no report was asked for"},
+		"an empty part":       {with(runner(exited(0), counted(report.Counts{})), func(f *facts) { f.rules.part, f.rules.MinTests = true, 3 }), "passed/", true, ""},
 		"uncounted":           {runner(exited(0), unknown), "passed/", true, "set min_tests"},
 		"all skipped":         {runner(exited(0), counted(report.Counts{Skipped: 1})), "passed/", true, "Every test was skipped"},
 		"cached":              {runner(exited(0), cached), "passed/", true, "-count=1"},
@@ -91,7 +100,7 @@ func TestVerdictTable(t *testing.T) {
 		"service died, rc 0":  {runner(Outcome{RC: new(0), DeadService: "db"}, green), "passed/", true, "db died"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := rule(tc.facts)
+			r := judge(tc.facts.rules, tc.facts.attempt)
 			if got := string(r.Verdict) + "/" + string(r.Reason); got != tc.want || r.Complete != tc.complete {
 				t.Errorf("got %s, complete %t; want %s, complete %t", got, r.Complete, tc.want, tc.complete)
 			}
@@ -99,19 +108,5 @@ func TestVerdictTable(t *testing.T) {
 				t.Errorf("it says %q, want a sentence with %q", said, tc.says)
 			}
 		})
-	}
-}
-
-func TestMightOverlap(t *testing.T) {
-	for _, tc := range []struct {
-		a, b string
-		want bool
-	}{
-		{"out", "out/unit", true}, {"**/*.xml", "web/out", true}, {"a/*/out", "a/b", true},
-		{"out", "output", false}, {"a/**/*.xml", "b/**/*.xml", false}, {"!out", "out", false},
-	} {
-		if got := mightOverlap([]string{tc.a}, []string{tc.b}); got != tc.want {
-			t.Errorf("%s and %s: got %t", tc.a, tc.b, got)
-		}
 	}
 }

@@ -23,9 +23,9 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// inside runs one gate's container commands, and holds what they share.
-type inside struct {
-	site     *Site
+// containers runs one gate's container commands, and holds what they share.
+type containers struct {
+	session  *Session
 	root     string
 	services []command.Service
 
@@ -47,18 +47,37 @@ type fetched struct {
 	err   error
 }
 
-func (in *inside) run(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
+func (in *containers) resolve(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
+	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network}
+	if _, err := in.session.connect(ctx); err != nil {
+		return withFailure(ctx, o, err)
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	image, err := in.image(ctx, c, step.Stderr)
+	if o.Image = image.Digest(); err != nil {
+		return withFailure(ctx, o, err)
+	}
+	for _, s := range in.services {
+		if _, err := in.image(ctx, s.Command, step.Stderr); err != nil {
+			return withFailure(ctx, o, fmt.Errorf("for the service %s, %w", s.Name, err))
+		}
+	}
+	return o
+}
+
+func (in *containers) run(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
 	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network, Mount: c.Workdir, Cwd: c.Cwd}
 	cmd, err := in.prepare(ctx, step, c)
 	o.Image = cmd.Image.Digest()
 	if err != nil {
 		return withFailure(ctx, o, err)
 	}
-	exit, err := in.site.engine.Run(ctx, cmd)
+	exit, err := in.session.engine.Run(ctx, cmd)
 	if err != nil {
 		return withFailure(ctx, o, err)
 	}
-	in.site.proven.Store(true)
+	in.session.proven.Store(true)
 	o.RC, o.OutOfMemory = &exit.Code, exit.OutOfMemory
 	if exit.TimedOut {
 		o.Stopped = gates.ReasonTimeout
@@ -93,8 +112,8 @@ func withFailure(ctx context.Context, o gates.Outcome, err error) gates.Outcome 
 }
 
 // prepare gets all that a step needs, and says how to run it.
-func (in *inside) prepare(ctx context.Context, step gates.Step, c *command.Container) (container.Command, error) {
-	engine, err := in.site.connect(ctx)
+func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.Container) (container.Command, error) {
+	engine, err := in.session.connect(ctx)
 	if err != nil {
 		return container.Command{}, err
 	}
@@ -121,7 +140,7 @@ func (in *inside) prepare(ctx context.Context, step gates.Step, c *command.Conta
 		return cmd, err
 	}
 	// A further mount could hide the marker's folder, so with one the proof is asked again.
-	if !in.site.proven.Load() || len(c.Caches)+len(c.Mounts) > 0 {
+	if !in.session.proven.Load() || len(c.Caches)+len(c.Mounts) > 0 {
 		cmd.Witness = place(filepath.Dir(step.Marker))
 	}
 	switch c.Network {
@@ -136,11 +155,11 @@ func (in *inside) prepare(ctx context.Context, step gates.Step, c *command.Conta
 }
 
 // translate covers what a gate's command and a service have in common.
-func (in *inside) translate(ctx context.Context, c *command.Container, progress io.Writer) (container.Command, error) {
+func (in *containers) translate(ctx context.Context, c *command.Container, progress io.Writer) (container.Command, error) {
 	image, err := in.image(ctx, c, progress)
 	cmd := container.Command{
 		Image: image, Entrypoint: c.Entrypoint, Args: c.Argv, Script: c.Script, Env: declaredEnv(c), User: c.User,
-		Memory: c.Memory, ShmSize: c.ShmSize, CPUs: c.CPUs, Labels: in.site.labels(),
+		Memory: c.Memory, ShmSize: c.ShmSize, CPUs: c.CPUs, Labels: in.session.labels(),
 	}
 	if err != nil {
 		return cmd, err
@@ -172,16 +191,16 @@ func declaredEnv(c *command.Container) []string {
 }
 
 // image pulls or builds each image once for the gate, so that all its steps run the same one.
-func (in *inside) image(ctx context.Context, c *command.Container, progress io.Writer) (container.Image, error) {
+func (in *containers) image(ctx context.Context, c *command.Container, progress io.Writer) (container.Image, error) {
 	key := imageKey{c.ImageName, c.Platform.String(), c.Build}
 	got, known := in.images[key]
 	if known {
 		return got.image, got.err
 	}
 	if c.Build != nil {
-		got.image, got.err = in.site.engine.Build(ctx, c.BuildIn(in.root), progress)
+		got.image, got.err = in.session.engine.Build(ctx, c.BuildIn(in.root), progress)
 	} else {
-		got.image, got.err = in.site.engine.Pull(ctx, c.Image, c.Platform, progress)
+		got.image, got.err = in.session.engine.Pull(ctx, c.Image, c.Platform, progress)
 	}
 	if in.images == nil {
 		in.images = map[imageKey]fetched{}
@@ -191,17 +210,17 @@ func (in *inside) image(ctx context.Context, c *command.Container, progress io.W
 }
 
 // mountTree adds the root, the gate's home and the caches.
-func (in *inside) mountTree(cmd *container.Command, c *command.Container) error {
+func (in *containers) mountTree(cmd *container.Command, c *command.Container) error {
 	in.home = cmp.Or(in.home, "gatehouse-home-"+strings.ToLower(rand.Text()[:12]))
 	for _, cache := range c.Caches {
 		// A volume for each user, since what one has written the next could not change.
 		user, _, _ := strings.Cut(cmd.User, ":")
-		if in.root != in.site.Project { // what is built from a broken copy must never reach a real run
+		if in.root != in.session.Project { // what is built from a broken copy must never reach a real run
 			user += "-selftest"
 		}
 		cmd.Mounts = append(cmd.Mounts, container.Mount{
-			Volume: strings.Join([]string{"gatehouse", in.site.id, cache.Volume, user}, "-"), Target: cache.Path,
-			Labels: map[string]string{rootLabel: in.site.id, cacheLabel: cache.Volume},
+			Volume: strings.Join([]string{"gatehouse", in.session.id, cache.Volume, user}, "-"), Target: cache.Path,
+			Labels: map[string]string{rootLabel: in.session.id, cacheLabel: cache.Volume},
 		})
 	}
 	for _, m := range cmd.Mounts {
@@ -213,7 +232,7 @@ func (in *inside) mountTree(cmd *container.Command, c *command.Container) error 
 	}
 	cmd.Mounts = append(cmd.Mounts,
 		container.Mount{Source: in.root, Target: c.Workdir},
-		container.Mount{Volume: in.home, Target: command.Home, Labels: in.site.labels()})
+		container.Mount{Volume: in.home, Target: command.Home, Labels: in.session.labels()})
 	return nil
 }
 
@@ -231,13 +250,13 @@ func makeMountPoint(point string, m container.Mount) error {
 	return workspace.WriteFile(point, nil)
 }
 
-func (in *inside) close(ctx context.Context) error {
+func (in *containers) close(ctx context.Context) error {
 	var closing errgroup.Group
 	if in.private != nil {
 		closing.Go(func() error { return in.private.Close(ctx) })
 	}
 	if in.home != "" {
-		closing.Go(func() error { return in.site.engine.RemoveVolume(ctx, in.home) })
+		closing.Go(func() error { return in.session.engine.RemoveVolume(ctx, in.home) })
 	}
 	if err := closing.Wait(); err != nil {
 		return fmt.Errorf("%w; run gatehouse clean", err)

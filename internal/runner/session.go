@@ -22,8 +22,8 @@ const (
 	cacheLabel   = "io.gatehouse.cache"
 )
 
-// A Site is where one call's steps run. It reaches the engine only when a step needs it.
-type Site struct {
+// A Session holds what the steps of one call share. It reaches the engine only when a step needs it.
+type Session struct {
 	// Project is the root that containers and caches are filed under, and Scratch is the call's folder below it.
 	Project, Scratch string
 	// OnHost runs container commands on this machine.
@@ -42,22 +42,22 @@ type Site struct {
 }
 
 // Runner returns the runner for one gate, whose tree is root: the project, or a self-test's copy of it.
-func (s *Site) Runner(root string, services []command.Service) gates.Runner {
+func (s *Session) Runner(root string, services []command.Service) gates.Runner {
 	return &runner{
-		site:   s,
-		host:   &host{root: root, project: s.Project, inAction: s.InAction, exploring: s.OnHost},
-		inside: &inside{site: s, root: root, services: services},
+		session:    s,
+		host:       &host{root: root, project: s.Project, inAction: s.InAction, exploring: s.OnHost},
+		containers: &containers{session: s, root: root, services: services},
 	}
 }
 
 // Close ends the connection to the engine, if there is one.
-func (s *Site) Close() {
+func (s *Session) Close() {
 	if s.engine != nil {
 		_ = s.engine.Close()
 	}
 }
 
-func (s *Site) connect(ctx context.Context) (*container.Engine, error) {
+func (s *Session) connect(ctx context.Context) (*container.Engine, error) {
 	s.connecting.Do(func() {
 		if s.engine, s.id, s.err = open(ctx, s.Project); s.err == nil {
 			// What a dead run left may hold a port or a volume. If it will not go, the gate will say so.
@@ -79,7 +79,7 @@ func open(ctx context.Context, project string) (engine *container.Engine, id str
 	return engine, fmt.Sprintf("%.6x", sha256.Sum256([]byte(source))), err
 }
 
-func (s *Site) labels() map[string]string {
+func (s *Session) labels() map[string]string {
 	scratch, _ := filepath.Rel(s.Project, s.Scratch)
 	return map[string]string{rootLabel: s.id, scratchLabel: scratch}
 }
@@ -115,21 +115,29 @@ func sweep(ctx context.Context, engine *container.Engine, id, project string, al
 
 // A runner sends each step to the place where its command belongs.
 type runner struct {
-	site   *Site
-	host   *host
-	inside *inside
+	session    *Session
+	host       *host
+	containers *containers
 }
 
 func (r *runner) Run(ctx context.Context, step gates.Step) gates.Outcome {
-	if c, ok := step.Command.(*command.Container); ok && !r.site.OnHost {
-		return r.inside.run(ctx, step, c)
+	if c, ok := step.Command.(*command.Container); ok && !r.session.OnHost {
+		return r.containers.run(ctx, step, c)
 	}
 	return r.host.run(ctx, step)
 }
 
+// Resolve gets the images of a container step and of its services. A step on the host has nothing to resolve.
+func (r *runner) Resolve(ctx context.Context, step gates.Step) gates.Outcome {
+	if c, ok := step.Command.(*command.Container); ok && !r.session.OnHost {
+		return r.containers.resolve(ctx, step, c)
+	}
+	return gates.Outcome{OnHost: true}
+}
+
 func (r *runner) Close(ctx context.Context) error {
 	r.host.close()
-	return r.inside.close(ctx)
+	return r.containers.close(ctx)
 }
 
 // stepEnv tells a command about its step. place turns one of our paths into the command's.

@@ -1,0 +1,121 @@
+package gates
+
+import (
+	"context"
+	"io"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// A gateRun takes one gate from its precondition to its result.
+type gateRun struct {
+	*run
+	gate   Gate
+	runner Runner
+	log    *log
+	dir    string // the gate's own scratch folder
+	result Result
+	// neighbours are the gates that ran at the same time. Only the schedule's goroutine uses it.
+	neighbours []Gate
+}
+
+func (r *run) newGateRun(g Gate) *gateRun {
+	return &gateRun{
+		run: r, gate: g, runner: r.Runner(g),
+		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
+		dir: filepath.Join(r.Scratch, "gate-"+g.Name),
+	}
+}
+
+func (r *gateRun) execute(ctx context.Context) {
+	started := time.Now()
+	r.Progress(Event{Gate: r.gate.Name})
+	r.result = r.steps(ctx)
+	r.closeRunner(ctx)
+	r.result.Started, r.result.Seconds = started, secondsSince(started)
+	r.Progress(Event{Gate: r.gate.Name, Done: true})
+}
+
+// steps is the way through one gate: hooks, resolve, attempts, judge.
+func (r *gateRun) steps(ctx context.Context) Result {
+	g, rules := r.gate, rulesOf(r.gate)
+	if a, ok := r.hook(ctx, RolePrecondition, g.Precondition, nil); !ok {
+		return judge(rules, a)
+	}
+	r.Store.Begin(g.Name)
+	if a, ok := r.hook(ctx, RolePreamble, g.Preamble, nil); !ok {
+		return judge(rules, a)
+	}
+	if g.Split != nil {
+		return r.runSplit(ctx)
+	}
+	if a, ok := r.resolve(ctx); !ok {
+		return judge(rules, a)
+	}
+	t := r.wholeGate()
+	return judge(rules, r.attempt(ctx, t, r.snapshot(t.sources)))
+}
+
+// hook runs a hook, if there is one, and reports whether the gate may go on.
+func (r *gateRun) hook(ctx context.Context, role Role, command Command, stdout io.Writer) (attempt, bool) {
+	if command == nil {
+		return attempt{}, true
+	}
+	step := Step{Role: role, Command: command, Timeout: r.gate.Timeout, Marker: r.marker(string(role)), Stdout: stdout}
+	a := r.runStep(ctx, step, r.log)
+	return a, a.outcome.succeeded() && a.marker == nil
+}
+
+// resolve has the runner settle what it will run on, and reports whether it could.
+func (r *gateRun) resolve(ctx context.Context) (attempt, bool) {
+	resolver, ok := r.runner.(Resolver)
+	if !ok {
+		return attempt{}, true
+	}
+	r.log.beginStep("")
+	a := r.observe(ctx, resolver.Resolve, r.runnerStep("runner", r.gate.Timeout), r.log)
+	return a, !a.outcome.blocked()
+}
+
+// wholeGate returns the task of a gate that is not split.
+func (r *gateRun) wholeGate() task {
+	g := r.gate
+	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, sources: evidence.Sources(g.ResultsFrom)}
+	if g.JUnit != "" {
+		junit := path.Join(r.reader.Reports, g.JUnit)
+		t.step.JUnit, t.step.Results = r.reader.Path(junit), filepath.Join(r.dir, "results")
+		t.sources = append(t.sources,
+			evidence.Source{Pattern: junit, Name: junit}, evidence.Source{Pattern: r.reader.Name(t.step.Results), Optional: true})
+	}
+	return t
+}
+
+func (r *gateRun) runnerStep(name string, timeout time.Duration) Step {
+	step := Step{Role: RoleRunner, Command: r.gate.Command, Timeout: timeout, Marker: r.marker(name)}
+	if r.gate.Args {
+		step.Args = r.Args
+	}
+	return step
+}
+
+func (r *gateRun) marker(name string) string { return filepath.Join(r.dir, name+".setup-failed") }
+
+// snapshot notes the files that are not the next attempt's work. A gate that asks for no files needs none.
+func (r *gateRun) snapshot(sources []evidence.Source) evidence.Snapshot {
+	if len(sources) == 0 {
+		return evidence.Snapshot{}
+	}
+	return r.watcher.Snapshot(sources)
+}
+
+func (r *gateRun) closeRunner(ctx context.Context) {
+	if err := r.runner.Close(ctx); err != nil {
+		r.result.Warnings = append(r.result.Warnings, textfmt.Sentence("not everything could be cleaned up: "+err.Error()))
+	}
+}
+
+func secondsSince(start time.Time) float64 { return float64(time.Since(start).Milliseconds()) / 1000 }

@@ -1,0 +1,36 @@
+package gates
+
+import "io"
+
+// A Store keeps what a run leaves of each gate. All that it is given is masked.
+// With more than one job, its methods other than End may be called at the same time.
+type Store interface {
+	// Begin is called when a gate has got past its precondition.
+	Begin(gate string)
+	// Keep stores a copy of a harvested file, and returns the name that it gave the copy.
+	Keep(gate, path string, content io.Reader) string
+	// End is given each gate's result as soon as it is known, whether or not the gate began.
+	End(Result)
+}
+
+// callbacks is the store of a caller that sets functions in [Options] instead.
+type callbacks struct{ Options }
+
+func (c callbacks) Begin(gate string) {
+	if c.Admitted != nil {
+		c.Admitted(gate)
+	}
+}
+
+func (c callbacks) Keep(gate, path string, content io.Reader) string {
+	if c.Options.Keep == nil {
+		return ""
+	}
+	return c.Options.Keep(gate, path, content)
+}
+
+func (c callbacks) End(result Result) {
+	if c.Finished != nil {
+		c.Finished(result)
+	}
+}

@@ -1,0 +1,190 @@
+package evidence
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+// mostSkipped bounds the skipped paths that are named.
+const mostSkipped = 100
+
+// A Source is a place where a runner writes.
+type Source struct {
+	Pattern  string
+	Excludes []string
+	// Name is what messages call it.
+	Name string
+	// Optional says that it may yield nothing.
+	Optional bool
+}
+
+// Sources makes a source of each pattern in a list that does not exclude.
+func Sources(patterns []string) []Source {
+	includes, excludes := workspace.SplitPatterns(patterns)
+	sources := make([]Source, len(includes))
+	for i, pattern := range includes {
+		sources[i] = Source{Pattern: pattern, Excludes: excludes, Name: pattern}
+	}
+	return sources
+}
+
+func (s Source) query(mount string) workspace.Query {
+	return workspace.Query{Pattern: s.Pattern, Excludes: s.Excludes, Mount: mount}
+}
+
+// A Harvest says what to collect after one runner.
+type Harvest struct {
+	Sources []Source
+	Before  Snapshot
+	From    locate.Origin
+	Reruns  bool
+}
+
+// Fresh finds the files of a source that are the runner's work. The stale ones are among the skipped.
+func (r Reader) Fresh(src Source, before Snapshot, from locate.Origin) workspace.Found {
+	found := r.Find(src.query(from.Mount))
+	found.Matches = slices.DeleteFunc(found.Matches, func(m workspace.Match) bool {
+		why := before.Stale(m.File)
+		if why != "" && m.Version.Size > 0 { // nobody takes a .gitkeep for a report
+			found.Skipped = append(found.Skipped, workspace.Skipped{Path: m.Name, Why: why})
+		}
+		return why != ""
+	})
+	return found
+}
+
+// Collect reads the fresh files of every source. A file that several find is read and counted once.
+func (r Reader) Collect(h Harvest) Evidence {
+	c := collection{Reader: r, Harvest: h, read: map[workspace.Version]report.File{}, taken: map[workspace.Version]bool{}}
+	for _, src := range h.Sources {
+		c.add(src)
+	}
+	e := Of(c.files, h.Reruns)
+	e.Broken, e.Empty, e.Missing, e.Skipped = append(e.Broken, c.unreadable...), c.empty, c.missing, shortList(c.skipped)
+	return e
+}
+
+type collection struct {
+	Reader
+	Harvest
+	read  map[workspace.Version]report.File
+	taken map[workspace.Version]bool
+
+	files, unreadable []report.File
+	empty             []string
+	missing           []Missing
+	skipped           []workspace.Skipped
+}
+
+func (c *collection) add(src Source) {
+	found := c.Fresh(src, c.Before, c.From)
+	c.readNew(found.Matches)
+	matches, otherFolders := c.withoutOtherFolders(found.Matches)
+	skipped := append(found.Skipped, otherFolders...)
+
+	yielded := false
+	var instead []string
+	for _, m := range matches {
+		f := c.read[m.Version]
+		if f.NoEvidence {
+			instead = append(instead, m.Name+" is empty, a log or no test report")
+		}
+		yielded = yielded || !f.NoEvidence
+		if !c.taken[m.Version] {
+			c.taken[m.Version], c.files = true, append(c.files, f)
+			if m.Version.Size == 0 && slices.Contains([]string{".xml", ".trx"}, path.Ext(m.Name)) {
+				c.empty = append(c.empty, m.Name)
+			}
+		}
+	}
+	for _, u := range found.Unreadable {
+		c.unreadable = append(c.unreadable, report.File{Path: u.Path, Problem: u.Why})
+	}
+	if !yielded && !src.Optional {
+		for _, s := range skipped {
+			instead = append(instead, s.Path+" "+s.Why)
+		}
+		c.missing = append(c.missing, Missing{src.Name, instead})
+	}
+	c.skipped = append(c.skipped, skipped...)
+}
+
+// readNew reads each file that has not been read under this or another name.
+func (c *collection) readNew(matches []workspace.Match) {
+	var names []string
+	var versions []workspace.Version
+	for _, m := range matches {
+		if _, known := c.read[m.Version]; !known {
+			c.read[m.Version] = report.File{}
+			names, versions = append(names, m.Name), append(versions, m.Version)
+		}
+	}
+	for i, f := range c.Read(names, c.From) {
+		c.read[versions[i]] = f
+	}
+}
+
+// withoutOtherFolders drops the subfolders that hold no report, such as Gradle's binary results.
+func (c *collection) withoutOtherFolders(matches []workspace.Match) (kept []workspace.Match, dropped []workspace.Skipped) {
+	holdsReport := map[string]bool{}
+	for _, m := range matches {
+		if c.read[m.Version].Class != report.Other {
+			for dir := path.Dir(m.Name); !holdsReport[dir]; dir = path.Dir(dir) {
+				holdsReport[dir] = true
+			}
+		}
+	}
+	named := map[string]bool{}
+	for _, m := range matches {
+		dir := path.Dir(m.Name)
+		if m.Folder == "" || dir == m.Folder || holdsReport[dir] {
+			kept = append(kept, m)
+			continue
+		}
+		for parent := path.Dir(dir); parent != m.Folder && !holdsReport[parent]; parent = path.Dir(dir) {
+			dir = parent
+		}
+		if !named[dir] {
+			named[dir] = true
+			dropped = append(dropped, workspace.Skipped{Path: dir + "/", Why: "holds no report"})
+		}
+	}
+	return kept, dropped
+}
+
+func shortList(skipped []workspace.Skipped) []workspace.Skipped {
+	slices.SortStableFunc(skipped, func(a, b workspace.Skipped) int { return strings.Compare(a.Path, b.Path) })
+	skipped = slices.Compact(skipped)
+	if more := len(skipped) - mostSkipped; more > 0 {
+		return append(skipped[:mostSkipped], workspace.Skipped{Path: fmt.Sprintf("%d more paths", more), Why: "are not listed"})
+	}
+	return skipped
+}
+
+// TrimPaths takes a folder's name off the front of the paths below it, where it would mean nothing to a reader.
+func (e *Evidence) TrimPaths(folder string) {
+	trim := func(name *string) { *name = strings.TrimPrefix(*name, folder+"/") }
+	lists := [][]string{e.Unknown, e.Empty}
+	for _, m := range e.Missing {
+		lists = append(lists, m.Skipped)
+	}
+	for _, list := range lists {
+		for i := range list {
+			trim(&list[i])
+		}
+	}
+	for _, files := range [][]report.File{e.Files, e.Broken} {
+		for i := range files {
+			trim(&files[i].Path)
+		}
+	}
+	for i := range e.Skipped {
+		trim(&e.Skipped[i].Path)
+	}
+}

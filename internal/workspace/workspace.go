@@ -1,0 +1,58 @@
+// Package workspace is about the tree that an attempt runs in: finding files in it, copying it, and who owns what is made.
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Tree is a project's root, or a copy of it.
+type Tree struct {
+	// Root is absolute, and free of links.
+	Root string
+	// Reports is the folder below Root that gatehouse writes to. Searches leave it out.
+	Reports string
+}
+
+// Path returns the absolute path of a name in the tree.
+func (t Tree) Path(name string) string { return filepath.Join(t.Root, name) }
+
+// Name is the reverse of Path.
+func (t Tree) Name(path string) string {
+	name, _ := filepath.Rel(t.Root, path)
+	return name
+}
+
+// Within reports whether a name is the folder or lies below it. It looks at the names alone.
+func Within(name, folder string) bool {
+	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+}
+
+// Inside reports whether a path, once its links are followed, is the folder or lies below it.
+func Inside(folder, path string) bool {
+	below, err := filepath.Rel(RealPath(folder), RealPath(path))
+	return err == nil && filepath.IsLocal(below)
+}
+
+// RealPath returns the one name of a path that exists: absolute, and free of links. Otherwise it returns "".
+func RealPath(path string) string {
+	absolute, _ := filepath.Abs(path)
+	resolved, _ := filepath.EvalSymlinks(absolute)
+	return resolved
+}
+
+// RemoveAll removes what it can of a folder, read-only folders in it too.
+func RemoveAll(path string) {
+	if os.RemoveAll(path) == nil {
+		return
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(path)
+}
