@@ -137,7 +137,7 @@ func (r *allureReader) variant() string {
 	var parameters []string
 	for _, p := range r.parameters {
 		if !p.Excluded {
-			parameters = append(parameters, fmt.Sprintf("%q=%q", p.Name, p.Value))
+			parameters = append(parameters, fmt.Sprint(fingerprint(p.Name), fingerprint(string(p.Value))))
 		}
 	}
 	slices.Sort(parameters)

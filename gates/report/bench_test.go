@@ -71,11 +71,11 @@ func BenchmarkReadJUnit(b *testing.B) {
 	}
 }
 
-func countFile(b *testing.B, path string) report.Counts {
-	b.Helper()
+func countFile(tb testing.TB, path string) report.Counts {
+	tb.Helper()
 	file, err := os.Open(path)
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	defer file.Close()
 	return report.Count(report.Combine([]report.File{report.Read(path, file)}, false).Cases)

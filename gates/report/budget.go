@@ -11,10 +11,16 @@ const (
 	budgetPerByte = 6
 )
 
-// What a case and an issue are charged beside their texts. An issue costs more than its size, since it is also located and shown.
+// smallFile is the size below which the whole program is to stay within 300 MiB.
+// So the cases of such a file are charged twice: merging reruns copies them.
+const smallFile = 25 << 20
+
+// What a case, an issue and an entry of a map are charged beside their texts.
+// An issue costs more than its size, since it is also located and shown.
 const (
 	caseCost  = 112
 	issueCost = 512
+	entryCost = 64
 )
 
 // A budget keeps a small file from taking much memory. Each ID and issue is charged to it as it is made,
@@ -45,20 +51,26 @@ func (b *budget) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (b *budget) charge(bytes int) {
+// charge reports whether the budget allows for so many bytes more.
+func (b *budget) charge(bytes int) bool {
 	b.used += bytes
 	b.spent = b.spent || b.used > minBudget && b.used/budgetPerByte > b.read
+	return !b.spent
 }
 
 // appendCase is append, which for a large file makes room at once for all the cases that it seems to hold.
 // Growing by steps would leave several times their size as garbage.
 func (b *budget) appendCase(cases []Case, c Case) []Case {
 	const fairSample = 1 << 20
+	if 0 < b.size && b.size < smallFile {
+		b.charge(caseCost)
+	}
 	if n := len(cases); n == cap(cases) && n > 0 {
 		room := 2 * n
 		if b.read >= fairSample && b.size >= b.read {
-			expected := 1.1 * float64(n) * float64(b.size) / float64(b.read)
-			room = max(n+n/4+1, int(min(expected, maxCases)))
+			inFile := 1.1 * float64(n) * float64(b.size) / float64(b.read)
+			inBudget := float64(n) * max(minBudget, budgetPerByte*float64(b.size)) / float64(b.used+1)
+			room = max(n+n/4+1, int(min(inFile, inBudget, maxCases)))
 		}
 		cases = append(make([]Case, 0, room), cases...)
 	}

@@ -24,6 +24,11 @@ var trxSamples = []sample{
 	{"a crashed host", trx(`<Results><R testName="a" outcome="Passed"/></Results>
 		<ResultSummary outcome="Aborted"><RunInfos><RunInfo outcome="Error"><Text>crashed</Text></RunInfo></RunInfos></ResultSummary>`),
 		[]string{"a passed", "run system_error: crashed"}},
+	{"counters that claim a failure", trx(`<Results><R testName="a" outcome="Passed"/></Results>
+		<ResultSummary outcome="Completed"><Counters failed="1" timeout="1"/></ResultSummary>`),
+		[]string{"a passed", "run script_error: the report's counters say that 2 failed, but no case in it failed"}},
+	{"a failed parent of passing rows", trx(`<Results><R testName="p" outcome="Failed"><InnerResults><R testName="a" outcome="Passed"/></InnerResults></R></Results>`),
+		[]string{"a passed", "run assert_error: the outcome is Failed"}},
 }
 
 var xunitSamples = []sample{
@@ -33,6 +38,8 @@ var xunitSamples = []sample{
 		[]string{"C.a passed", "C::b assert_error: f", "c skipped", "d script_error: the result is Odd"}},
 	{"errors", `<assembly><test name="a" result="Pass"/><errors><error><failure><message>clean-up</message></failure></error></errors></assembly>`,
 		[]string{"a passed", "run script_error: clean-up"}},
+	{"a header that claims a failure", `<assembly failed="1"><collection failed="1"><test name="a" result="Pass"/></collection></assembly>`,
+		[]string{"a passed", "run script_error: the header of <collection> says failed=1 and errors=0, but no case in it failed"}},
 }
 
 var nunit2Samples = []sample{
@@ -42,6 +49,8 @@ var nunit2Samples = []sample{
 		[]string{"a passed", "b script_error: the result is NotRunnable", "c skipped", "d passed", "e assert_error: f"}},
 	{"a failed suite", `<test-results><test-suite><failure><message>set-up</message></failure></test-suite></test-results>`,
 		[]string{"run script_error: set-up"}},
+	{"a header that claims a failure", `<test-results errors="1"><test-case name="a" result="Success"/></test-results>`,
+		[]string{"a passed", "run script_error: the report's header says failures=0 and errors=1, but no case in it failed"}},
 }
 
 var nunit3Samples = []sample{
@@ -53,6 +62,8 @@ var nunit3Samples = []sample{
 	{"a failed teardown", `<test-run result="Failed"><test-suite result="Failed"><failure><message>teardown</message></failure>
 		<test-case name="a" result="Passed"/></test-suite></test-run>`,
 		[]string{"a passed", "run script_error: teardown"}},
+	{"a header that claims a failure", `<test-run result="Passed" failed="1"><test-case name="a" result="Passed"/></test-run>`,
+		[]string{"a passed", "run script_error: the report's header says failed=1, but no case in it failed"}},
 }
 
 func TestTRX(t *testing.T)    { checkSamples(t, "r.trx", report.TRX, trxSamples) }

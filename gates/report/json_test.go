@@ -17,6 +17,14 @@ var ctrfSamples = []sample{
 		[]string{"a passed flaky", "b assert_error: f", "c passed flaky: f"}},
 	{"fields of an odd type", ctrf(`{"name":"a","duration":"1s","suite":4,"status":"passed"},{"name":"b","status":true}`),
 		[]string{"a passed", "b script_error: the status is missing"}},
+	{"a summary that claims a failure", `{"results":{"summary":{"failed":"1"},"tests":[{"name":"a","status":"passed"}]}}`,
+		[]string{"a passed", "run script_error: the report's summary says that 1 failed, but no case in it failed"}},
+	{"a summary that counts attempts", `{"results":{"tests":[{"name":"a","status":"passed","retries":2}],"summary":{"failed":2}}}`,
+		[]string{"a passed flaky"}},
+	{"a skip after a failed attempt", ctrf(`{"name":"a","status":"skipped","retryAttempts":[{"status":"failed","message":"f"}]}`),
+		[]string{"a assert_error: f"}},
+	{"a name in two browsers", ctrf(`{"name":"a","status":"passed","browser":"webkit"},{"name":"a","status":"passed","browser":"firefox"}`),
+		[]string{"a [webkit] passed", "a [firefox] passed"}},
 	{"joined", ctrf(`{"name":"a","status":"passed"}`) + "\n" + ctrf(`{"name":"b","status":"failed","message":"f"}`),
 		[]string{"a passed", "b assert_error: f"}},
 }
@@ -24,6 +32,15 @@ var ctrfSamples = []sample{
 func TestCTRF(t *testing.T) {
 	checkSamples(t, "r.json", report.CTRF, ctrfSamples)
 	checkSamples(t, "named-like-a-result.json", report.CTRF, ctrfSamples[:1])
+}
+
+func TestCTRFDurations(t *testing.T) {
+	for duration, want := range map[string]float64{`1500`: 1.5, `"1500"`: 1.5, `"1.5s"`: 1.5, `"250 ms"`: 0.25, `"soon"`: 0, `null`: 0, `-1`: 0, `{}`: 0} {
+		f := read("r.json", ctrf(`{"name":"a","duration":`+duration+`,"status":"passed"}`))
+		if c := f.Cases[0]; c.Seconds != want || c.State != report.Passed {
+			t.Errorf("duration %s gives %+v, want a pass in %v seconds", duration, c, want)
+		}
+	}
 }
 
 var allureSamples = []sample{

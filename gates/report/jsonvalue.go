@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -40,7 +41,13 @@ func (t *anyText) UnmarshalJSON(data []byte) error {
 // A textList is a list of strings, or a single one. It is decoded only when it is asked for.
 type textList []byte
 
+// maxTextList is the size past which a textList is left out, since its items would take many times that.
+const maxTextList = 4 << 20
+
 func (l *textList) UnmarshalJSON(data []byte) error {
+	if len(data) > maxTextList {
+		data = fmt.Appendf(nil, `"[… %d bytes cut …]"`, len(data))
+	}
 	*l = bytes.Clone(data)
 	return nil
 }
@@ -50,17 +57,7 @@ func (l textList) join(separator string) string {
 	if len(l) == 0 || json.Unmarshal(l, &one) == nil {
 		return one
 	}
-	if l[0] != '[' {
-		return ""
-	}
-	// The data is valid JSON, so the only errors are those of type.
-	var b strings.Builder
-	decoder := json.NewDecoder(bytes.NewReader(l))
-	_, _ = decoder.Token()
-	for decoder.More() {
-		var item string
-		_ = decoder.Decode(&item)
-		b.WriteString(separator + item)
-	}
-	return strings.TrimPrefix(b.String(), separator)
+	var items []string
+	_ = json.Unmarshal(l, &items) // what is no string stays empty
+	return strings.Join(items, separator)
 }

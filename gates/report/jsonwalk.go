@@ -59,6 +59,10 @@ func (l *shortList[T]) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	// The data is valid JSON, so the only errors are those of type.
+	if bytes.Count(data, []byte(",")) < maxListed { // a decoder would copy the data
+		_ = json.Unmarshal(data, (*[]T)(l))
+		return nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	_, _ = decoder.Token()
 	for decoder.More() && len(*l) < maxListed {

@@ -1,12 +1,18 @@
 package report_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
 func suite(body string) string { return "<testsuite>" + body + "</testsuite>" }
+
+// node writes a report as Node's runner does, with its closing comments.
+func node(body string, failed, cancelled int) string {
+	return fmt.Sprintf("<testsuites>%s<!-- tests 2 --><!-- pass 1 --><!-- fail %d --><!-- cancelled %d --></testsuites>", body, failed, cancelled)
+}
 
 var junitSamples = []sample{
 	{"errored beats failed beats skipped", suite(`
@@ -63,6 +69,34 @@ KeyError: 1</failure></testcase><testcase name="b"><failure>Error: no
 	{"a name in two browsers", `<testsuites><testsuite hostname="webkit"><testcase name="a"/></testsuite>
 		<testsuite hostname="firefox"><testcase name="a"/><testcase name="b"/></testsuite></testsuites>`,
 		[]string{"a [webkit] passed", "a [firefox] passed", "b passed"}},
+	{"a flaky test explains the header of its own suite only", `<testsuites failures="2">
+		<testsuite name="s" failures="1"><testcase name="a"><flakyFailure message="f"/></testcase></testsuite>
+		<testsuite name="t" failures="1"><testcase name="b"/></testsuite></testsuites>`,
+		[]string{"s::a passed flaky: f", "t::b passed", "run script_error: the header of the suite t says failures=1 and errors=0, but no case in it failed"}},
+	{"more failures in the header than a flaky test explains", `<testsuite failures="3"><testcase name="a"><flakyFailure message="f"/></testcase></testsuite>`,
+		[]string{"a passed flaky: f", "run script_error: the report's header says failures=3 and errors=0, but its cases show only 1"}},
+	{"a skip after a failed attempt", suite(`<testcase name="a"><flakyFailure message="f"/><skipped/></testcase>`), []string{"a assert_error: f"}},
+	{"Node's parent that fails after its subtests", node(`<testsuite name="s"><testcase name="a" classname="test"/></testsuite>`, 1, 1),
+		[]string{"s::a passed", "run script_error: the report's closing comments say that 2 failed or were cancelled, but no case in it failed"}},
+	{"Node's todo that fails", node(`<testcase name="a"><skipped type="todo"/><failure message="f"/></testcase>`, 0, 0), []string{"a skipped expected"}},
+	{"Node's skip that throws", node(`<testcase name="a"><skipped type="skipped"/><failure message="f"/></testcase>`, 1, 0), []string{"a assert_error: f"}},
+	{"a comment of another runner", suite(`<!-- fail 1 --><testcase name="a"/>`), []string{"a passed"}},
+	{"Catch2's test that may fail", suite(`<testcase name="a"><skipped message="TEST_CASE tagged with !mayfail"/><failure/><failure/></testcase>`),
+		[]string{"a skipped expected"}},
+	{"an expected failure that breaks in teardown", suite(`<testcase name="a"><skipped type="pytest.xfail"/><error message="e"/></testcase>`),
+		[]string{"a script_error: e"}},
+	{"a title in place of the class", `<testsuite name="s"><testcase classname="greets"/></testsuite>`, []string{"s::greets passed"}},
+	{"Jest's todo", `<testsuites name="jest tests"><testsuite tests="1"><testcase name="a" time="0.1"/><testcase name="b" time="0"/></testsuite></testsuites>`,
+		[]string{"a passed", "b skipped"}},
+	{"Jest's quick pass", `<testsuites name="jest tests"><testsuite tests="1"><testcase name="a" time="0"/></testsuite></testsuites>`, []string{"a passed"}},
+	{"a header that only counts too few", `<testsuite tests="1"><testcase name="a" time="0"/><testcase name="a" time="0"/></testsuite>`,
+		[]string{"a passed", "a passed"}},
+	{"pytest's empty attempts", `<testsuite name="pytest" tests="3" failures="1">
+		<testcase name="a"/><testcase name="b"/><testcase name="c"/><testcase name="a"/>
+		<testcase name="b"><failure message="f"/></testcase><testcase name="c"><skipped/></testcase></testsuite>`,
+		[]string{"pytest::a passed flaky", "pytest::b assert_error: f", "pytest::c assert_error: the test failed, and was skipped on its rerun"}},
+	{"pytest's test that was asked for twice", `<testsuite name="pytest" tests="2"><testcase name="a"/><testcase name="a"/></testsuite>`,
+		[]string{"pytest::a passed", "pytest::a passed"}},
 }
 
 func TestJUnit(t *testing.T) { checkSamples(t, "r.xml", report.JUnit, junitSamples) }
@@ -85,6 +119,15 @@ func TestOutputIsKeptWhereItHelps(t *testing.T) {
 	for i, want := range []string{"", "out\nerr", "why"} {
 		if got := f.Cases[i].Output; got != want {
 			t.Errorf("output of %s = %q, want %q", f.Cases[i].ID, got, want)
+		}
+	}
+}
+
+func TestDenoSaysWhereATestIs(t *testing.T) {
+	for version, attributes := range map[string]string{"1": `filename="./a_test.ts"`, "2": `classname="./a_test.ts"`} {
+		f := read("r.xml", suite(`<testcase name="a" `+attributes+` line="3" col="6"><failure/></testcase>`))
+		if hint := f.Cases[0].Issues[0].Hint; hint.File != "./a_test.ts" || hint.Line != 3 {
+			t.Errorf("Deno %s: hint = %+v", version, hint)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (j *junitReader) markJestTodos(suite element, surplus int) {
 // pytest's rerun plugins write a failed attempt as a case with no outcome, and the header counts the test once.
 func (j *junitReader) mergePytestAttempts(suite element, first, surplus int) bool {
 	pytest := suite.attr("name") == "pytest" || j.title == "pytest tests"
-	if !pytest && suite.attr("hostname") == "" {
+	if !pytest && suite.attr("hostname") == "" || !j.budget.charge(entryCost*(len(j.cases)-first)) {
 		return false
 	}
 	last := map[string]int{}
@@ -98,7 +98,7 @@ type hostSpan struct {
 // tellHostsApart adds the host to an ID that occurs on several. Playwright puts
 // its browser there, and a pass in one browser is no rerun of a failure in another.
 func (j *junitReader) tellHostsApart() {
-	if len(j.hosts) < 2 {
+	if len(j.hosts) < 2 || !j.budget.charge(entryCost*len(j.cases)) {
 		return
 	}
 	each := func(visit func(c *Case, host string)) {
@@ -118,8 +118,7 @@ func (j *junitReader) tellHostsApart() {
 		seenOn[c.ID] = host
 	})
 	each(func(c *Case, host string) {
-		if shared[c.ID] && host != "" && !j.budget.spent {
-			j.budget.charge(len(c.ID) + len(host))
+		if shared[c.ID] && host != "" && j.budget.charge(len(c.ID)+len(host)) {
 			c.ID += " [" + host + "]"
 		}
 	})

@@ -88,8 +88,8 @@ func (n *nunitReader) testCase(e, suite element) {
 	c := failure.toCase(n.cleaner, state, fallback, hint, &n.output)
 	if state == AssertError && len(assertions) > 1 { // Assert.Multiple, which the failure only sums up
 		c.Issues = nil
-		for _, a := range assertions {
-			c.raise(a.issue(n.cleaner, AssertError, fallback, hint))
+		for i := 0; i < len(assertions) && !n.budget.spent; i++ {
+			c.raise(assertions[i].issue(n.cleaner, AssertError, fallback, hint))
 		}
 	}
 	c.ID, c.Seconds = n.caseID("", name), parseSeconds(cmp.Or(e.attr("duration"), e.attr("time")))
@@ -99,7 +99,7 @@ func (n *nunitReader) testCase(e, suite element) {
 
 func (n *nunitReader) failedAssertions() (failed []dotnetFailure) {
 	for e := range n.children() {
-		if e.word("result") == "failed" {
+		if e.word("result") == "failed" && n.budget.charge(entryCost) {
 			failed = append(failed, readDotnetFailure(n.xmlWalker))
 		}
 	}

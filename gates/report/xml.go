@@ -77,6 +77,8 @@ func readXML(in input) File {
 	w := &xmlWalker{xmlScanner: newXMLScanner(in.text), cleaner: in.cleaner}
 	root, ok := nextRoot(w)
 	switch {
+	case !ok && w.element.tag != "": // the root's tag is broken, and may lie past the head
+		return withoutRoot(append([]byte("<"), w.buf...), w.err)
 	case !ok:
 		return withoutRoot(in.head, w.err)
 	case slices.Contains(silentRoots, root.name()):

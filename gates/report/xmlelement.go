@@ -25,7 +25,7 @@ const smallTag = 256
 
 // parseElement parses what stands between the angle brackets of a start tag.
 func parseElement(text string) (e element, err error) {
-	large := len(text) > smallTag
+	size := len(text)
 	if e.tag, text = cutName(text); e.tag == "" {
 		return e, errors.New("a < is followed by no name")
 	}
@@ -35,7 +35,7 @@ func parseElement(text string) (e element, err error) {
 		if a, text, err = cutAttribute(text); err != nil {
 			return e, fmt.Errorf("in <%s>, %w", e.tag, err)
 		}
-		if large {
+		if size > smallTag && len(a.value) < size/2 {
 			a.value = strings.Clone(a.value)
 		}
 		if _, twice := e.lookup(a.name); twice {

@@ -123,7 +123,7 @@ func (s *xmlScanner) cutOff() {
 }
 
 func (s *xmlScanner) broken(why error) {
-	s.err = cmp.Or(s.err, fmt.Errorf("the XML is broken at line %d: %s", s.line, why.Error()))
+	s.err = cmp.Or(s.err, fmt.Errorf("the XML is broken at line %d: %w", s.line, why))
 }
 
 // upTo consumes and returns what is at hand before a delimiter. If it gets that far, it consumes the delimiter too.
