@@ -12,15 +12,18 @@ inputs:
   dry-run:
     description: With true, check everything and show the plan, and run nothing.
     default: "false"
+  fail-fast:
+    description: With true, start no gate once one is red.
+    default: "false"
   jobs:
     description: How many gates or parts run at once.
     default: "1"
   shard:
-    description: Run one share of the work, written I/N, for a later merge.
+    description: Run one shard of the work, written I/N, for a later merge.
   baseline:
     description: An earlier run.json to compare with, and to balance shards by.
   merge:
-    description: Folders or globs, one a line, that hold other jobs' reports. Nothing is run; the whole manifest is ruled on from them.
+    description: Folders or globs, one a line, that hold other jobs' reports. Nothing is run; the verdict on the whole manifest comes from them.
   locked:
     description: With true, refuse every image that is not pinned.
     default: "false"

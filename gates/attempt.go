@@ -19,9 +19,10 @@ import (
 // An attempt is all that is known of one try at a gate or a part. It holds facts, and no judgement.
 type attempt struct {
 	// Why nothing was started, if so.
-	unmet   string // a needed gate that did not pass
-	tooLate bool   // the run had ended
-	missing bool   // no shard of a merge has it
+	unmet    string // a needed gate that did not pass
+	firstRed string // the gate that stopped the run, under FailFast
+	tooLate  bool   // the run had ended
+	missing  bool   // no shard of a merge has it
 
 	// The last step that ran: the runner, or the hook that barred its way.
 	role    Role
@@ -31,12 +32,16 @@ type attempt struct {
 	wiped   bool    // the step deleted the marker's folder
 	overdue bool    // it was the whole run's deadline that ended the context
 	logTail string
+	log     *log // whose latest step this is
 
 	badList   string // what is wrong with the list of parts
 	emptyList bool
 
-	found evidence.Evidence
-	files []File // found.Files, as they were stored
+	found  evidence.Evidence
+	files  []File   // found.Files, as they were stored
+	cutOff []string // the absolute paths of found.Broken
+
+	retried
 }
 
 // A task is a runner's step, with where its output goes and where it writes its reports.
@@ -44,19 +49,46 @@ type task struct {
 	step    Step
 	log     *log
 	sources []evidence.Source
+	before  evidence.Snapshot
+}
+
+// attempts runs a gate or a part until it passes or has no retry left. next gives the task for each attempt, from 1.
+func (r *gateRun) attempts(ctx context.Context, g rules, next func(n int) task) attempt {
+	var all attempt
+	for n := 1; ; n++ {
+		t := next(n)
+		a := r.attempt(ctx, t)
+		again := n <= g.Retries && ctx.Err() == nil && worthRetrying(g, a)
+		if n > 1 {
+			a = a.after(all)
+		}
+		if all = a; !again {
+			return all
+		}
+		if !g.part { // other parts may be writing theirs
+			r.keepArtifacts(a.origin())
+		}
+		t.log.beginStep(fmt.Sprintf("retry %d of %d", n, g.Retries))
+	}
 }
 
 // attempt runs a task once and collects what it wrote, for a whole gate and for a part alike.
-func (r *gateRun) attempt(ctx context.Context, t task, before evidence.Snapshot) attempt {
+func (r *gateRun) attempt(ctx context.Context, t task) attempt {
 	a := r.runStep(ctx, t.step, t.log)
+	if a.outcome.Lacked == "" {
+		a.attempts = 1
+	}
 	if verdict, _, _ := decide(rules{}, a); verdict == SetupFailed || len(t.sources) == 0 {
 		return a
 	}
-	a.found = r.reader.Collect(evidence.Harvest{Sources: t.sources, Before: before, From: a.origin(), Reruns: r.gate.Reruns})
+	a.found = r.reader.Collect(evidence.Harvest{Sources: t.sources, Before: t.before, From: a.origin(), Reruns: r.gate.Reruns})
 	copies := make([]string, len(a.found.Files))
 	for i, f := range a.found.Files {
 		// A file that cannot be opened is among the broken already.
 		copies[i], _ = r.reader.Copy(f.Path, func(name string, content io.Reader) string { return r.Store.Keep(r.gate.Name, name, content) })
+	}
+	for _, f := range a.found.Broken {
+		a.cutOff = append(a.cutOff, r.reader.Path(f.Path))
 	}
 	a.found.TrimPaths(r.reader.Name(r.dir))
 	for i, f := range a.found.Files {
@@ -90,7 +122,7 @@ func (r *gateRun) observe(ctx context.Context, call func(context.Context, Step) 
 	_, _ = stdout.Close(), stderr.Close()
 	return attempt{
 		role: step.Role, timeout: step.Timeout, outcome: outcome,
-		overdue: errors.Is(ctx.Err(), context.DeadlineExceeded), logTail: to.tail(),
+		overdue: errors.Is(ctx.Err(), context.DeadlineExceeded), logTail: to.tail(), log: to,
 	}
 }
 

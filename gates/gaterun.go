@@ -5,9 +5,11 @@ import (
 	"io"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
@@ -18,6 +20,10 @@ type gateRun struct {
 	runner Runner
 	log    *log
 	dir    string // the gate's own scratch folder
+
+	artifacts artifacts
+	// origin is how the runner sees the root, once that is resolved.
+	origin locate.Origin
 	result Result
 	// neighbours are the gates that ran at the same time. Only the schedule's goroutine uses it.
 	neighbours []Gate
@@ -35,7 +41,10 @@ func (r *gateRun) execute(ctx context.Context) {
 	started := time.Now()
 	r.Progress(Event{Gate: r.gate.Name})
 	r.result = r.steps(ctx)
+	r.keepArtifacts(r.origin)
+	r.result.Artifacts, r.result.Warnings = r.artifacts.names(), append(r.result.Warnings, r.artifacts.warnings()...)
 	r.closeRunner(ctx)
+	r.result.Log = r.keepLog(r.gate.Name)
 	r.result.Started, r.result.Seconds = started, secondsSince(started)
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
 }
@@ -44,20 +53,20 @@ func (r *gateRun) execute(ctx context.Context) {
 func (r *gateRun) steps(ctx context.Context) Result {
 	g, rules := r.gate, rulesOf(r.gate)
 	if a, ok := r.hook(ctx, RolePrecondition, g.Precondition, nil); !ok {
-		return judge(rules, a)
+		return r.conclude(rules, a)
 	}
 	r.Store.Begin(g.Name)
+	r.watchArtifacts()
 	if a, ok := r.hook(ctx, RolePreamble, g.Preamble, nil); !ok {
-		return judge(rules, a)
+		return r.conclude(rules, a)
 	}
 	if g.Split != nil {
 		return r.runSplit(ctx)
 	}
 	if a, ok := r.resolve(ctx); !ok {
-		return judge(rules, a)
+		return r.conclude(rules, a)
 	}
-	t := r.wholeGate()
-	return judge(rules, r.attempt(ctx, t, r.snapshot(t.sources)))
+	return r.conclude(rules, r.attempts(ctx, rules, r.wholeGate))
 }
 
 // hook runs a hook, if there is one, and reports whether the gate may go on.
@@ -78,20 +87,27 @@ func (r *gateRun) resolve(ctx context.Context) (attempt, bool) {
 	}
 	r.log.beginStep("")
 	a := r.observe(ctx, resolver.Resolve, r.runnerStep("runner", r.gate.Timeout), r.log)
+	r.origin = a.origin()
 	return a, !a.outcome.blocked()
 }
 
 // wholeGate returns the task of a gate that is not split.
-func (r *gateRun) wholeGate() task {
+func (r *gateRun) wholeGate(int) task {
 	g := r.gate
-	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, sources: evidence.Sources(g.ResultsFrom)}
+	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, sources: g.sources()}
 	if g.JUnit != "" {
 		junit := path.Join(r.reader.Reports, g.JUnit)
 		t.step.JUnit, t.step.Results = r.reader.Path(junit), filepath.Join(r.dir, "results")
 		t.sources = append(t.sources,
 			evidence.Source{Pattern: junit, Name: junit}, evidence.Source{Pattern: r.reader.Name(t.step.Results), Optional: true})
 	}
+	t.before = r.snapshot(t.sources)
 	return t
+}
+
+// sources lists where a gate that is not split writes its evidence.
+func (g Gate) sources() []evidence.Source {
+	return slices.Concat(evidence.Sources(evidence.TestReports, g.ResultsFrom), evidence.Sources(evidence.FindingsFiles, g.FindingsFrom))
 }
 
 func (r *gateRun) runnerStep(name string, timeout time.Duration) Step {
@@ -110,6 +126,11 @@ func (r *gateRun) snapshot(sources []evidence.Source) evidence.Snapshot {
 		return evidence.Snapshot{}
 	}
 	return r.watcher.Snapshot(sources)
+}
+
+func (r *gateRun) keepLog(gate string) string {
+	r.log.beginStep("")
+	return r.Store.KeepLog(gate, r.log.kept.from(0))
 }
 
 func (r *gateRun) closeRunner(ctx context.Context) {

@@ -31,13 +31,14 @@ func Join(g Gate, shards ...Result) Result {
 		result = joinParts(g, listed, shards, true)
 		result.Listed = listed
 	}
-	result.Warnings = slices.Clone(result.Warnings)
+	result.Warnings, result.Artifacts = slices.Clone(result.Warnings), slices.Clone(result.Artifacts)
 	for _, shard := range shards {
 		if result.Started.IsZero() || !shard.Started.IsZero() && shard.Started.Before(result.Started) {
 			result.Started = shard.Started
 		}
 		result.Seconds, result.Complete = max(result.Seconds, shard.Seconds), result.Complete && shard.Complete
-		result.Warnings = appendNew(result.Warnings, shard.Warnings...)
+		result.Warnings, result.Artifacts = appendNew(result.Warnings, shard.Warnings...), appendNew(result.Artifacts, shard.Artifacts...)
+		result.Log, result.Reused = cmp.Or(result.Log, shard.Log), cmp.Or(result.Reused, shard.Reused)
 		// A shard that never reached its parts knows why they are missing.
 		if listed != nil && shard.Listed == nil && !result.Verdict.Above(shard.Verdict) {
 			result.Verdict, result.Reason, result.Message = shard.Verdict, shard.Reason, shard.Message
@@ -62,7 +63,10 @@ func joinParts(g Gate, ids []string, results []Result, whole bool) Result {
 		r.Ignored = append(r.Ignored, other.Ignored...)
 		r.Image, r.ImageName = cmp.Or(r.Image, other.Image), cmp.Or(r.ImageName, other.ImageName)
 		r.Network, r.OnHost = cmp.Or(r.Network, other.Network), r.OnHost || other.OnHost
-		r.LogTail = cmp.Or(r.LogTail, other.LogTail)
+		r.LogTail, r.Findings = cmp.Or(r.LogTail, other.LogTail), r.Findings.plus(other.Findings)
+		if r.LogErrors == nil {
+			r.LogErrors = other.LogErrors
+		}
 	}
 	for _, result := range results {
 		take(result)
@@ -75,6 +79,9 @@ func joinParts(g Gate, ids []string, results []Result, whole bool) Result {
 		r.Cases = append(r.Cases, cases[id]...)
 	}
 	r.Ruling = judgeParts(rules{Gate: g, part: !whole}, r.Parts, report.Count(r.Cases))
+	if r.Verdict == Passed && r.Evidence == Linted {
+		r.Message = textfmt.Sentence("the tool reports " + r.Findings.tally())
+	}
 	if !r.Verdict.Above(Failed) && sameCases(r.Parts, cases) {
 		r.Verdict, r.Reason, r.Complete = Failed, ReasonBadReport, false
 		r.Message = fmt.Sprintf("All %d parts returned the same tests, so the command ignored its part; have it run only $GATEHOUSE_PART.", len(ids))
@@ -90,10 +97,11 @@ func judgeParts(g rules, parts []Part, counts report.Counts) Ruling {
 	together := attempt{role: RoleRunner, outcome: Outcome{RC: new(0)}, found: evidence.Evidence{Counts: counts}}
 	var worst *Part
 	var warnings, uncounted []string
-	complete, red := true, 0
+	complete, red, attempts := true, 0, 0
 	for i := range parts {
 		p := &parts[i]
 		together.found.Counted = together.found.Counted || p.Evidence == Counted
+		together.found.Findings.Read = together.found.Findings.Read || p.Evidence == Linted
 		if p.Evidence == Uncounted {
 			uncounted = append(uncounted, p.ID)
 		}
@@ -103,7 +111,7 @@ func judgeParts(g rules, parts []Part, counts report.Counts) Ruling {
 				worst = p
 			}
 		}
-		complete = complete && p.Complete
+		complete, attempts = complete && p.Complete, max(attempts, p.Attempts)
 		warnings = append(warnings, p.Warnings...)
 	}
 	if !together.found.Counted {
@@ -114,7 +122,7 @@ func judgeParts(g rules, parts []Part, counts report.Counts) Ruling {
 		r.Verdict, r.Reason, r.RC = worst.Verdict, worst.Reason, worst.RC
 		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s", red, textfmt.Count(len(parts), "part"), worst.ID, worst.Message)
 	}
-	r.Complete = complete
+	r.Complete, r.Attempts = complete, attempts
 	r.Warnings = append(r.Warnings, warnings...)
 	slices.Sort(r.Warnings)
 	r.Warnings = slices.Compact(r.Warnings)

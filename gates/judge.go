@@ -2,9 +2,11 @@ package gates
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 // Judge gives the verdict on reports that no runner vouches for, as if one had written them and exited 0.
@@ -32,7 +34,7 @@ func judge(g rules, a attempt) Result {
 	r.Verdict, r.Reason, r.Message = decide(g, a)
 	r.Evidence, r.Counts = kindOf(a.found), a.found.Counts
 	r.Complete = !r.Verdict.Above(Failed) && len(a.found.Broken) == 0 && len(a.found.Missing) == 0
-	r.RunErrors, r.Files = a.found.RunErrors, a.files
+	r.RunErrors, r.Files, r.Findings, r.Attempts = a.found.RunErrors, a.files, findingsOf(a.found.Findings), a.attempts
 	if a.found.Cases != nil {
 		r.Cases = a.found.Cases
 	}
@@ -47,9 +49,13 @@ func judge(g rules, a attempt) Result {
 	if a.role == RoleRunner || !o.OnHost {
 		r.Image, r.ImageName, r.Network, r.OnHost = o.Image, o.ImageName, o.Network, o.OnHost
 	}
+	if aside := a.found.Findings.Aside; len(aside) > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("There are errors in %s, which decide nothing among test reports; name the file in findings_from to make them count.",
+			textfmt.List(aside, 3, ", ")))
+	}
 	if r.Verdict == Passed {
 		r.Warnings = append(r.Warnings, warningsOnPass(g, a)...)
-	} else if r.Reason != ReasonTestsFailed {
+	} else if r.Reason != ReasonTestsFailed && (r.Reason != ReasonFindings || a.found.Findings.ToolFailure != "") {
 		r.LogTail = a.logTail
 	}
 	return r
@@ -67,6 +73,8 @@ func kindOf(e evidence.Evidence) Evidence {
 	switch {
 	case e.Counted:
 		return Counted
+	case e.Findings.Read:
+		return Linted
 	case len(e.Unknown) > 0:
 		return Uncounted
 	}
@@ -81,6 +89,8 @@ func decide(g rules, a attempt) (Verdict, Reason, string) {
 		return NotRun, ReasonNeeds, fmt.Sprintf("It needs %s, which did not pass.", a.unmet)
 	case a.tooLate:
 		return NotRun, ReasonInterrupted, "The run ended before it could start."
+	case a.firstRed != "":
+		return NotRun, ReasonFailFast, fmt.Sprintf("It was not started, since %s was red and --fail-fast is set.", a.firstRed)
 	case a.missing:
 		return NotRun, ReasonMissing, "There is no result for it; look at the job that was to run it."
 
@@ -126,17 +136,25 @@ func decide(g rules, a attempt) (Verdict, Reason, string) {
 func decideOnEvidence(g rules, a attempt) (Verdict, Reason, string) {
 	e := a.found
 	executed := e.Counts.Total - e.Counts.Skipped
+	findingsDecide := !g.filesOnly || !e.Counted
 	switch {
 	case len(e.Broken) > 0:
 		return Failed, ReasonBadReport, a.brokenReport()
 	case e.Counts.Failed+e.Counts.Errored > 0 || len(e.RunErrors) > 0:
 		return Failed, ReasonTestsFailed, a.failures(g)
+	case findingsDecide && e.Findings.ToolFailure != "":
+		return Failed, ReasonFindings, textfmt.Sentence("the tool says that its own run failed, so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
+	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.forbids):
+		return Failed, ReasonFindings, a.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."
 	case !g.filesOnly && !a.outcome.succeeded():
-		return Failed, ReasonNonzeroExit, a.nonzero()
+		return Failed, ReasonNonzeroExit, a.nonzero(g)
 	case len(e.Missing) > 0:
 		return Failed, ReasonNoResults, a.noResults()
+	case len(a.dropped) > 0:
+		return Failed, ReasonTooFewTests, fmt.Sprintf("The last attempt lacks %s of an earlier one (%s), so it does not stand for the gate; have a retry run every test.",
+			textfmt.Count(len(a.dropped), "test"), textfmt.List(a.dropped, 3, ", "))
 	case !g.part && e.Counted && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "The runner wrote a report that holds no test; check its filters and where it looks for tests."
 	case !g.part && executed < g.MinTests:

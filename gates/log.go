@@ -21,25 +21,26 @@ const (
 type log struct {
 	open func() io.WriteCloser
 
-	mu      sync.Mutex
-	to      io.WriteCloser
-	spool   *os.File
-	lost    error
-	end     []byte // of the latest step's output
-	midLine bool
+	mu        sync.Mutex
+	to        io.WriteCloser
+	spool     *os.File
+	lost      error
+	kept      keptLog
+	stepStart int64  // where in kept the latest step's output begins
+	end       []byte // of the latest step's output
+	midLine   bool
 }
 
 func newLog(open func() io.WriteCloser, spooled bool) *log {
-	l := &log{open: open}
+	l := &log{open: open, kept: keptLog{half: keptBytes}}
 	if !spooled {
 		l.to = open()
 		return l
 	}
-	if l.spool, l.lost = os.CreateTemp("", "gatehouse-log-"); l.lost != nil {
+	if l.spool, l.lost = namelessFile(); l.lost != nil {
 		l.to = nowhere{}
 		return l
 	}
-	_ = os.Remove(l.spool.Name()) // it lives while it is open, and no kill can leave it behind
 	l.to = l.spool
 	return l
 }
@@ -60,6 +61,7 @@ func (l *log) write(p []byte) {
 	if _, err := l.to.Write(p); err != nil && l.spool != nil {
 		l.lost = err
 	}
+	l.kept.write(p)
 	l.midLine = p[len(p)-1] != '\n'
 }
 
@@ -77,8 +79,11 @@ func (l *log) beginStep(heading string) {
 	if heading != "" {
 		l.write([]byte("» " + textfmt.Line(strings.ReplaceAll(heading, "\n", " ↵ "), 300) + "\n"))
 	}
-	l.end = l.end[:0]
+	l.end, l.stepStart = l.end[:0], l.kept.size
 }
+
+// lastStep returns the latest step's output, as far as it is kept. No step may be running.
+func (l *log) lastStep() io.Reader { return l.kept.from(l.stepStart) }
 
 // tail returns the last lines of the latest step's output.
 func (l *log) tail() string {
@@ -95,6 +100,7 @@ func (l *log) tail() string {
 // deliver ends the log, passing it on first if it was spooled.
 func (l *log) deliver() {
 	l.endLine()
+	l.kept.close()
 	if l.spool == nil && l.lost == nil {
 		_ = l.to.Close()
 		return

@@ -2,9 +2,11 @@ package gates
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
@@ -76,13 +78,16 @@ const whatRerunsHides = ", but if different tests have the same name, that would
 
 func (a attempt) failures(g rules) string {
 	e := a.found
-	var text string
-	if red := e.Counts.Failed + e.Counts.Errored; red > 0 {
-		text = fmt.Sprintf("%d of %s failed", red, textfmt.Count(e.Counts.Total, "test"))
-	} else {
-		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(e.RunErrors[0].Message, 200))
+	text := redCases(e.Counts)
+	if text == "" {
+		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(logscan.Cause(e.RunErrors[0]), 200))
+	}
+	if a.attempts > 1 {
+		text += fmt.Sprintf(" after %d attempts", a.attempts)
 	}
 	switch {
+	case len(a.unproven) > 0 && a.outcome.succeeded():
+		text += fmt.Sprintf("; the last attempt exited 0, but skipped or lacks %s", textfmt.List(a.unproven, 3, ", "))
 	case g.filesOnly && e.Repeated:
 		text += " and passed later on; if the runner repeats failed tests, add --reruns" + whatRerunsHides
 	case a.outcome.succeeded() && e.Repeated:
@@ -93,8 +98,40 @@ func (a attempt) failures(g rules) string {
 	return textfmt.Sentence(text)
 }
 
-func (a attempt) nonzero() string {
+// redCases says how many tests failed and how many ended in an error, or "" if none did.
+func redCases(n report.Counts) string {
+	switch total := textfmt.Count(n.Total, "test"); {
+	case n.Failed > 0 && n.Errored > 0:
+		return fmt.Sprintf("%d of %s failed, and %d errored", n.Failed, total, n.Errored)
+	case n.Failed > 0:
+		return fmt.Sprintf("%d of %s failed", n.Failed, total)
+	case n.Errored > 0:
+		return fmt.Sprintf("%d of %s errored", n.Errored, total)
+	}
+	return ""
+}
+
+func (a attempt) forbiddenFindings(g rules) string {
+	text := "the tool reports " + findingsOf(a.found.Findings).tally()
+	if g.failOn() != FailOnError {
+		text += ", and fail_on is " + string(g.FailOn)
+	}
+	return textfmt.Sentence(text)
+}
+
+// aboutTests reports whether a reader would take the gate for one that runs tests.
+func (g Gate) aboutTests() bool {
+	level, _, _ := strings.Cut(g.Name, "-")
+	return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil || slices.Contains([]string{"unit", "integration", "system", "acceptance"}, level)
+}
+
+func (a attempt) nonzero(g rules) string {
 	switch e := a.found; {
+	case !e.Counted && len(e.Findings.Items) > 0:
+		return fmt.Sprintf("The command %s, though fail_on: %s allows what it reports (%s); if it exits so on any finding, pass its exit-zero flag, "+
+			"such as --exit-zero for ruff or --issues-exit-code=0 for golangci-lint.", a.ending(), g.failOn(), findingsOf(e.Findings).tally())
+	case !e.Counted && (e.Findings.Read || !g.aboutTests()):
+		return fmt.Sprintf("The command %s; read its log.", a.ending())
 	case !e.Counted:
 		return fmt.Sprintf("The runner %s with no report to count, so it is unknown whether any test ran; read its log.", a.ending())
 	case e.Counts.Total == 0:
@@ -107,12 +144,12 @@ func (a attempt) nonzero() string {
 func (a attempt) noResults() string {
 	places := make([]string, len(a.found.Missing))
 	for i, m := range a.found.Missing {
-		places[i] = m.Source
+		places[i] = fmt.Sprintf("no %v in %s", m.Kind, m.Source)
 		if len(m.Skipped) > 0 {
 			places[i] += " (" + textfmt.List(m.Skipped, 3, "; ") + ")"
 		}
 	}
-	return fmt.Sprintf("The runner exited 0 but left no report in %s; have it write its report there.", strings.Join(places, " or in "))
+	return fmt.Sprintf("The runner exited 0 but left %s; have it write its report there.", strings.Join(places, " and "))
 }
 
 func (a attempt) tooFew(executed, least int) string {
@@ -130,6 +167,8 @@ func (a attempt) passed() string {
 	switch n := a.found.Counts; {
 	case kindOf(a.found) == Uncounted:
 		return "The runner exited 0 and wrote files that could not be counted."
+	case kindOf(a.found) == Linted:
+		return textfmt.Sentence("the tool reports " + findingsOf(a.found.Findings).tally())
 	case !a.found.Counted:
 		return "The command exited 0, and no report was asked for."
 	case n.Skipped > 0:

@@ -20,6 +20,8 @@ type Options struct {
 	Args []string
 	// Jobs is how many gates or parts may run at once. The default is 1.
 	Jobs int
+	// FailFast starts no gate once one is red.
+	FailFast bool
 	// Secrets are masked in logs, results and all that the store is given.
 	Secrets []string
 	// Scratch is a folder below the root for the steps' own files. The default is a temporary one.

@@ -11,10 +11,11 @@ import (
 // A schedule decides which gate runs next. All its methods run on one goroutine.
 type schedule struct {
 	*run
-	pending []Gate
-	running []*gateRun
-	results map[string]Result
-	ended   chan *gateRun
+	pending  []Gate
+	running  []*gateRun
+	results  map[string]Result
+	ended    chan *gateRun
+	firstRed string
 }
 
 func (r *run) schedule(ctx context.Context, spec Spec) []Result {
@@ -36,14 +37,19 @@ func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
 	r := s.newGateRun(Gate{Timeout: defaultTimeout})
 	a, ok := r.hook(ctx, RolePrecondition, precondition, nil)
 	r.closeRunner(ctx)
+	var results []Result
+	if !ok && ctx.Err() == nil {
+		for _, g := range s.pending {
+			result := r.conclude(rulesOf(g), a)
+			result.Log = r.keepLog(g.Name)
+			results = append(results, result)
+		}
+		s.pending = nil
+	}
 	r.log.deliver()
-	if ok || ctx.Err() != nil {
-		return
+	for _, result := range results {
+		s.finish(result)
 	}
-	for _, g := range s.pending {
-		s.finish(judge(rulesOf(g), a))
-	}
-	s.pending = nil
 }
 
 func (s *schedule) runGates(ctx context.Context) {
@@ -61,6 +67,7 @@ func (s *schedule) runGates(ctx context.Context) {
 		case slots <- struct{}{}:
 			s.start(ctx, next)
 		case r := <-s.ended:
+			<-s.slots // only now, so that no gate starts before this one's verdict is known
 			s.running = slices.DeleteFunc(s.running, func(other *gateRun) bool { return other == r })
 			r.log.deliver()
 			r.result.Warnings = append(r.result.Warnings, r.neighbourWarnings()...)
@@ -73,12 +80,15 @@ func (s *schedule) runGates(ctx context.Context) {
 func (s *schedule) holdBack(ctx context.Context) {
 	s.pending = slices.DeleteFunc(s.pending, func(g Gate) bool {
 		a := attempt{tooLate: ctx.Err() != nil}
+		if s.FailFast {
+			a.firstRed = s.firstRed
+		}
 		for _, need := range g.Needs {
-			if result, known := s.results[need]; known && result.Verdict != Passed {
+			if result, known := s.results[need]; known && result.Verdict != Passed && result.Reason != ReasonFailFast {
 				a.unmet = cmp.Or(a.unmet, need)
 			}
 		}
-		if a.unmet == "" && !a.tooLate {
+		if a.unmet == "" && a.firstRed == "" && !a.tooLate {
 			return false
 		}
 		s.finish(judge(rulesOf(g), a))
@@ -106,7 +116,6 @@ func (s *schedule) start(ctx context.Context, i int) {
 	s.pending, s.running = slices.Delete(s.pending, i, i+1), append(s.running, r)
 	go func() {
 		r.execute(ctx)
-		<-s.slots
 		s.ended <- r
 	}()
 }
@@ -114,5 +123,8 @@ func (s *schedule) start(ctx context.Context, i int) {
 func (s *schedule) finish(result Result) {
 	maskResult(&result, s.reader.Mask)
 	s.results[result.Name] = result
+	if result.Verdict != Passed {
+		s.firstRed = cmp.Or(s.firstRed, result.Name)
+	}
 	s.Store.End(result)
 }

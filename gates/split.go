@@ -18,12 +18,12 @@ func (r *gateRun) runSplit(ctx context.Context) Result {
 	g := r.gate
 	list, a, ok := r.discover(ctx)
 	if !ok {
-		return judge(rulesOf(g), a)
+		return r.conclude(rulesOf(g), a)
 	}
 	ids := r.Share(g.Name, slices.Clone(list.ids))
 	if len(ids) > 0 {
 		if a, ok := r.resolve(ctx); !ok {
-			return judge(rulesOf(g), a)
+			return r.conclude(rulesOf(g), a)
 		}
 	}
 	before := r.watcher.Snapshot(nil)
@@ -70,17 +70,26 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 		return asPart(id, judge(rules, attempt{tooLate: true}))
 	}
 	started := time.Now()
-	name := fmt.Sprintf("part-%d", i+1)
-	t := task{step: r.runnerStep(name, r.gate.Split.Timeout), log: newLog(gateLog.open, r.Jobs > 1)}
-	defer t.log.deliver()
-	t.step.Part, t.step.Results = id, filepath.Join(r.dir, name)
-	defer workspace.RemoveAll(t.step.Results)
-	if r.gate.JUnit != "" {
-		t.step.JUnit = filepath.Join(t.step.Results, r.gate.JUnit)
+	partLog := newLog(gateLog.open, r.Jobs > 1)
+	defer partLog.deliver()
+	var folders []string
+	result := r.conclude(rules, r.attempts(ctx, rules, func(n int) task {
+		name := fmt.Sprintf("part-%d", i+1)
+		if n > 1 {
+			name += fmt.Sprintf("-attempt-%d", n)
+		}
+		t := task{step: r.runnerStep(name, r.gate.Split.Timeout), log: partLog, before: before}
+		t.step.Part, t.step.Results = id, filepath.Join(r.dir, name)
+		if r.gate.JUnit != "" {
+			t.step.JUnit = filepath.Join(t.step.Results, r.gate.JUnit)
+		}
+		t.sources = []evidence.Source{{Pattern: r.reader.Name(t.step.Results), Name: "GATEHOUSE_RESULTS"}}
+		folders = append(folders, t.step.Results)
+		return t
+	}))
+	for _, folder := range folders {
+		workspace.RemoveAll(folder)
 	}
-	t.sources = []evidence.Source{{Pattern: r.reader.Name(t.step.Results), Name: "GATEHOUSE_RESULTS"}}
-
-	result := judge(rules, r.attempt(ctx, t, before))
 	result.Started, result.Seconds = started, secondsSince(started)
 	return asPart(id, result)
 }
@@ -92,7 +101,7 @@ func asPart(id string, r Result) Result {
 	switch {
 	case r.Reason == ReasonTimeout:
 		state = report.TimeoutError
-	case r.Evidence != Counted && r.Verdict != Passed:
+	case r.Evidence != Counted && r.Evidence != Linted && r.Verdict != Passed:
 		state = report.SystemError
 	}
 	if state != "" {

@@ -1,6 +1,9 @@
 package gates
 
-import "io"
+import (
+	"io"
+	"io/fs"
+)
 
 // A Store keeps what a run leaves of each gate. All that it is given is masked.
 // With more than one job, its methods other than End may be called at the same time.
@@ -9,6 +12,10 @@ type Store interface {
 	Begin(gate string)
 	// Keep stores a copy of a harvested file, and returns the name that it gave the copy.
 	Keep(gate, path string, content io.Reader) string
+	// KeepLog stores a gate's whole log, whether or not the gate began, and returns its name.
+	KeepLog(gate string, content io.Reader) string
+	// KeepArtifact stores a file under its path from the root, in place of any of that path, and returns its name.
+	KeepArtifact(gate, path string, mode fs.FileMode, content io.Reader) string
 	// End is given each gate's result as soon as it is known, whether or not the gate began.
 	End(Result)
 }
@@ -28,6 +35,10 @@ func (c callbacks) Keep(gate, path string, content io.Reader) string {
 	}
 	return c.Options.Keep(gate, path, content)
 }
+
+func (callbacks) KeepLog(string, io.Reader) string { return "" }
+
+func (callbacks) KeepArtifact(string, string, fs.FileMode, io.Reader) string { return "" }
 
 func (c callbacks) End(result Result) {
 	if c.Finished != nil {

@@ -26,6 +26,7 @@ import (
 type runOptions struct {
 	gates, args            []string
 	dryRun, onHost, locked bool
+	failed, failFast       bool
 	jobs                   int
 	shard, baseline        string
 	timeout                time.Duration
@@ -47,6 +48,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run the named gates, or all of them and the release notes",
 		Example: `  gatehouse run
   gatehouse run unit release-notes
+  gatehouse run 'unit-3.1*'              the cells of a matrix that fit
+  gatehouse run --failed                 what did not pass last time
   gatehouse run system -- -k checkout    an exploratory run, with arguments for the runner
   gatehouse run --jobs 4 --shard 2/3 --baseline main/run.json`,
 		ValidArgsFunction: a.completeFrom(pipeline.Declared),
@@ -63,6 +66,8 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	o.commonFlags(cmd)
+	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
+	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
 	cmd.Flags().StringVar(&o.shard, "shard", "", "run shard `I/N` of the gates and parts, for merge to put together")
 	return cmd
@@ -81,7 +86,7 @@ func (a *app) completeFrom(namesIn func(*manifest.Manifest) []string) cobra.Comp
 }
 
 func (o runOptions) request(m *manifest.Manifest) (req pipeline.Request, err error) {
-	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout}
+	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout}
 	switch {
 	case o.jobs < 1:
 		return req, errors.New("jobs must be 1 or more")
@@ -114,6 +119,19 @@ func readBaseline(path string) (*record.Record, error) {
 }
 
 func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error {
+	if o.failed {
+		last, err := pipeline.LastRun(m)
+		if err == nil {
+			o.gates, err = pipeline.NotPassed(m, last, o.gates)
+		}
+		if err != nil {
+			return err
+		}
+		if len(o.gates) == 0 {
+			fmt.Fprintln(a.console, "No gate failed in the last run, so nothing was run.")
+			return emit(a, last)
+		}
+	}
 	req, err := o.request(m)
 	if err != nil {
 		return err

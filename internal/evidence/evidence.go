@@ -5,6 +5,7 @@
 package evidence
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -27,13 +28,28 @@ type Evidence struct {
 	// Cached is true if a runner replayed results from its cache.
 	Cached bool
 
+	Findings Findings
+
 	Missing []Missing
 	Skipped []workspace.Skipped
+}
+
+// Findings is what the findings files say together.
+type Findings struct {
+	// Read is true if there was such a file.
+	Read       bool
+	Items      []report.Finding
+	Suppressed int
+	// ToolFailure is the first word of a tool that its own run failed.
+	ToolFailure string
+	// Aside names the files with errors that have no say, since they lie among test reports.
+	Aside []string
 }
 
 // Missing is a source that had to yield evidence and did not.
 type Missing struct {
 	Source string
+	Kind   Kind
 	// Skipped says what lay there instead.
 	Skipped []string
 }
@@ -50,6 +66,8 @@ func Of(files []report.File, reruns bool) Evidence {
 			e.Broken = append(e.Broken, f)
 		case report.Whole:
 			e.Counted, counted[f.Path] = true, true
+		case report.Findings:
+			e.Findings.add(f)
 		}
 	}
 	for _, f := range files {
@@ -58,6 +76,11 @@ func Of(files []report.File, reruns bool) Evidence {
 		}
 	}
 	return e
+}
+
+func (all *Findings) add(f report.File) {
+	all.Read, all.Items, all.Suppressed = true, append(all.Items, f.Findings...), all.Suppressed+f.Suppressed
+	all.ToolFailure = cmp.Or(all.ToolFailure, f.ToolFailure)
 }
 
 // surefireReportOf returns the report that a text file repeats, if Maven's Surefire wrote both.

@@ -14,8 +14,31 @@ import (
 // mostSkipped bounds the skipped paths that are named.
 const mostSkipped = 100
 
+// Kind says what a source is searched for.
+type Kind int
+
+// The kinds of source.
+const (
+	TestReports Kind = iota
+	FindingsFiles
+)
+
+// String is what messages call one file of the kind.
+func (k Kind) String() string {
+	if k == FindingsFiles {
+		return "SARIF or Checkstyle file"
+	}
+	return "report"
+}
+
+// takes reports whether a file that a source of this kind finds is harvested.
+func (k Kind) takes(f report.File) bool {
+	return k == TestReports || f.Format.HoldsFindings() || f.Class == report.Malformed && f.Format == report.NoFormat
+}
+
 // A Source is a place where a runner writes.
 type Source struct {
+	Kind     Kind
 	Pattern  string
 	Excludes []string
 	// Name is what messages call it.
@@ -25,11 +48,11 @@ type Source struct {
 }
 
 // Sources makes a source of each pattern in a list that does not exclude.
-func Sources(patterns []string) []Source {
+func Sources(kind Kind, patterns []string) []Source {
 	includes, excludes := workspace.SplitPatterns(patterns)
 	sources := make([]Source, len(includes))
 	for i, pattern := range includes {
-		sources[i] = Source{Pattern: pattern, Excludes: excludes, Name: pattern}
+		sources[i] = Source{Kind: kind, Pattern: pattern, Excludes: excludes, Name: pattern}
 	}
 	return sources
 }
@@ -66,6 +89,14 @@ func (r Reader) Collect(h Harvest) Evidence {
 		c.add(src)
 	}
 	e := Of(c.files, h.Reruns)
+	for _, m := range c.aside {
+		if f := c.read[m.Version]; c.take(m) {
+			e.Files = append(e.Files, f)
+			if f.Class == report.Malformed || slices.ContainsFunc(f.Findings, func(f report.Finding) bool { return f.Level == report.LevelError }) {
+				e.Findings.Aside = append(e.Findings.Aside, f.Path)
+			}
+		}
+	}
 	e.Broken, e.Empty, e.Missing, e.Skipped = append(e.Broken, c.unreadable...), c.empty, c.missing, shortList(c.skipped)
 	return e
 }
@@ -77,9 +108,11 @@ type collection struct {
 	taken map[workspace.Version]bool
 
 	files, unreadable []report.File
-	empty             []string
-	missing           []Missing
-	skipped           []workspace.Skipped
+	// aside holds the findings files that were found among test reports.
+	aside   []workspace.Match
+	empty   []string
+	missing []Missing
+	skipped []workspace.Skipped
 }
 
 func (c *collection) add(src Source) {
@@ -88,16 +121,27 @@ func (c *collection) add(src Source) {
 	matches, otherFolders := c.withoutOtherFolders(found.Matches)
 	skipped := append(found.Skipped, otherFolders...)
 
+	amongTests := src.Kind == TestReports && slices.ContainsFunc(matches, func(m workspace.Match) bool {
+		f := c.read[m.Version]
+		return !f.NoEvidence && !f.Format.HoldsFindings()
+	})
 	yielded := false
 	var instead []string
 	for _, m := range matches {
-		f := c.read[m.Version]
-		if f.NoEvidence {
+		switch f := c.read[m.Version]; {
+		case !src.Kind.takes(f):
+			instead = append(instead, m.Name+" is of another format")
+			continue
+		case amongTests && f.Format.HoldsFindings():
+			c.aside = append(c.aside, m)
+			continue
+		case f.NoEvidence:
 			instead = append(instead, m.Name+" is empty, a log or no test report")
+		default:
+			yielded = true
 		}
-		yielded = yielded || !f.NoEvidence
-		if !c.taken[m.Version] {
-			c.taken[m.Version], c.files = true, append(c.files, f)
+		if c.take(m) {
+			c.files = append(c.files, c.read[m.Version])
 			if m.Version.Size == 0 && slices.Contains([]string{".xml", ".trx"}, path.Ext(m.Name)) {
 				c.empty = append(c.empty, m.Name)
 			}
@@ -110,9 +154,16 @@ func (c *collection) add(src Source) {
 		for _, s := range skipped {
 			instead = append(instead, s.Path+" "+s.Why)
 		}
-		c.missing = append(c.missing, Missing{src.Name, instead})
+		c.missing = append(c.missing, Missing{src.Name, src.Kind, instead})
 	}
 	c.skipped = append(c.skipped, skipped...)
+}
+
+// take reports whether a file is met for the first time.
+func (c *collection) take(m workspace.Match) bool {
+	first := !c.taken[m.Version]
+	c.taken[m.Version] = true
+	return first
 }
 
 // readNew reads each file that has not been read under this or another name.
@@ -170,7 +221,7 @@ func shortList(skipped []workspace.Skipped) []workspace.Skipped {
 // TrimPaths takes a folder's name off the front of the paths below it, where it would mean nothing to a reader.
 func (e *Evidence) TrimPaths(folder string) {
 	trim := func(name *string) { *name = strings.TrimPrefix(*name, folder+"/") }
-	lists := [][]string{e.Unknown, e.Empty}
+	lists := [][]string{e.Unknown, e.Empty, e.Findings.Aside}
 	for _, m := range e.Missing {
 		lists = append(lists, m.Skipped)
 	}

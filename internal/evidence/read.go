@@ -54,6 +54,7 @@ func (r Reader) read(name string, from locate.Origin) report.File {
 	defer content.Close()
 	f := report.ReadMasked(name, content, r.Mask.Func())
 	r.Index.File(&f, from)
+	r.Index.Findings(&f, from)
 	return f
 }
 

@@ -27,6 +27,12 @@ func Commit(ctx context.Context, dir string) string {
 	return strings.TrimSpace(out)
 }
 
+// Dirty reports whether a tracked file of the repository differs from HEAD, apart from those in one folder below dir.
+func Dirty(ctx context.Context, dir, except string) bool {
+	out, _ := Run(ctx, dir, "status", "--porcelain", "--untracked-files=no", "--no-renames", "--", ":/", ":(exclude,literal)"+except)
+	return out != ""
+}
+
 // Exists reports whether dir lies in a repository.
 func Exists(dir string) bool {
 	_, err := os.Lstat(filepath.Join(Top(dir), ".git"))

@@ -61,13 +61,16 @@ func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Recor
 	rec.ID, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), m.SHA256, m.LockSHA256
 	claim := store.Claim{Tree: treeOf(m), Run: rec.ID, Results: store.ResultsName, Replaces: replaces}
 	if rec.Exploratory {
-		claim.Results, clearing = m.Filtered, true
+		claim.Results, claim.Suffix, clearing = m.Filtered, "-filtered", true
 	}
 	folder, err := store.Hold(claim)
 	if _, refused := errors.AsType[store.Refusal](err); refused {
 		return nil, err
 	}
 	rec.Commit = git.Commit(context.WithoutCancel(ctx), m.Root)
+	if m.Path != "" {
+		rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
+	}
 	if err != nil {
 		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.", claim.Reports, workspace.Cause(err)))
 		rec.Conclude()

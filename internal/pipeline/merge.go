@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -33,21 +32,13 @@ func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *r
 
 	shards, problems := shard.Gather(dirs, own, rec)
 	for _, s := range shards {
-		for _, warning := range s.Record.Warnings {
-			if !slices.Contains(rec.Warnings, warning) {
-				rec.Warnings = append(rec.Warnings, warning)
-			}
-		}
+		c.takeWarnings(s)
 	}
 	for _, g := range m.Plan.Spec().Gates {
 		rows, misfits := shard.Rows(shards, g)
 		problems = append(problems, misfits...)
 		c.results.Begin(g.Name)
-		var results []gates.Result
-		for _, row := range rows {
-			results = append(results, c.adopt(row))
-		}
-		c.add(gates.Join(g, results...))
+		c.add(gates.Join(g, c.adopt(rows)...))
 	}
 	if m.Releases != nil {
 		rows, misfits := shard.Rows(shards, gates.Gate{Name: record.NotesRow})
@@ -70,25 +61,14 @@ func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *r
 	return rec, nil
 }
 
-// adopt copies a row's files into this results folder, and returns the row with their new names.
-func (c *call) adopt(a shard.Row) gates.Result {
-	row := a.Result
-	row.Files = slices.Clone(row.Files)
-	lost := 0
-	for i, file := range row.Files {
-		row.Files[i].Copy = ""
-		content, err := os.OpenInRoot(a.Dir, filepath.Join(store.ResultsName, file.Copy))
-		if err != nil {
-			lost++
-			continue
+func (c *call) takeWarnings(s shard.Folder) {
+	for _, warning := range s.Record.Warnings {
+		if !slices.Contains(c.rec.Warnings, warning) {
+			c.rec.Warnings = append(c.rec.Warnings, warning)
 		}
-		if info, err := content.Stat(); err == nil && info.Mode().IsRegular() {
-			row.Files[i].Copy = c.results.Keep(row.Name, file.Copy, content)
-		}
-		_ = content.Close()
 	}
-	if lost > 0 {
-		c.warnf("%s lacks %d of the files that %s harvested; their cases are counted from its record.", a.Dir, lost, row.Name)
+	if s.Record.Dirty {
+		c.rec.Dirty = true
+		c.warnf("The shard in %s ran with uncommitted changes, so its results may not be those of the commit.", s.Dir)
 	}
-	return row
 }

@@ -34,7 +34,7 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 	if err != nil || last.Commit != rec.Commit {
 		last = record.New()
 	}
-	rec.Notes, rec.Baseline, rec.Shard = last.Notes, last.Baseline, last.Shard
+	rec.Notes, rec.Baseline, rec.Shard, rec.Dirty = last.Notes, last.Baseline, last.Shard, last.Dirty
 	for _, issue := range last.Issues {
 		if issue.Kind == record.BadShare {
 			rec.Raise(issue.Kind, issue.Message)

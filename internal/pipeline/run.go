@@ -27,12 +27,13 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	if s.partition != nil {
 		rec.Shard = &record.Shard{Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint()}
 	}
-	c, err := begin(ctx, env, m, rec, slices.Contains(s.work, m.Clearer), verdictFiles(rec)...)
+	c, err := begin(ctx, env, m, rec, !s.Failed && slices.Contains(s.work, m.Clearer), verdictFiles(rec)...)
 	if c == nil {
 		return rec, err
 	}
 	defer c.end()
 	c.session.OnHost = s.OnHost
+	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, m.Root, c.folder.Name)
 	c.warn(s)
 	c.writeRecord()
 
@@ -70,7 +71,7 @@ func (c *call) warn(s *Selection) {
 
 func (c *call) runGates(ctx context.Context, s *Selection) {
 	opts := gates.Options{
-		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
+		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, FailFast: s.FailFast, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
 		Log: c.section, Progress: c.Console.Progress, Store: recording{c.results, c},
 	}
 	if s.partition != nil {

@@ -20,12 +20,14 @@ import (
 // A Request is what a user asks of a manifest.
 type Request struct {
 	Manifest *manifest.Manifest
-	// Gates names what to run. With no names, it is every gate and the release notes.
+	// Gates names what to run, as for [Match]. With no names, it is every gate and the release notes.
 	Gates, Args []string
-	OnHost      bool
-	Jobs        int
-	Shard       shard.ID
-	Baseline    *record.Record
+	// Failed says that Gates are those that the last run left red. The results of the others are then kept.
+	Failed, FailFast bool
+	OnHost           bool
+	Jobs             int
+	Shard            shard.ID
+	Baseline         *record.Record
 	// Timeout bounds the gates and the release notes together. Zero means no bound.
 	Timeout time.Duration
 }
@@ -48,14 +50,12 @@ func Select(req Request) (*Selection, error) {
 	m := req.Manifest
 	s := &Selection{Request: req, Plan: m.Plan, Notes: m.Releases != nil, Matrix: []string{}}
 	if len(req.Gates) > 0 {
-		declared := s.Rows()
-		for _, name := range req.Gates {
-			if !slices.Contains(declared, name) {
-				return nil, fmt.Errorf("there is no gate named %q; the manifest declares: %s", name, listOrNone(declared))
-			}
+		names, err := Match(m, req.Gates)
+		if err != nil {
+			return nil, err
 		}
-		s.Notes = slices.Contains(req.Gates, record.NotesRow)
-		if err := s.narrow(func(name string) bool { return slices.Contains(req.Gates, name) }); err != nil {
+		s.Notes = slices.Contains(names, record.NotesRow)
+		if err := s.narrow(func(name string) bool { return slices.Contains(names, name) }); err != nil {
 			return nil, err
 		}
 	}
@@ -77,13 +77,6 @@ func Select(req Request) (*Selection, error) {
 		}
 	}
 	return s, s.sparesCanonicalReports()
-}
-
-func listOrNone(names []string) string {
-	if len(names) == 0 {
-		return "none"
-	}
-	return strings.Join(names, ", ")
 }
 
 func (s *Selection) narrow(keep func(name string) bool) (err error) {
@@ -114,18 +107,18 @@ func (s *Selection) checkArgs() error {
 	if len(s.Args) == 0 {
 		return nil
 	}
-	for _, g := range s.Plan.Spec().Gates {
-		if !g.Args {
-			continue
-		}
+	takers := slices.DeleteFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return !g.Args })
+	if len(takers) == 0 {
+		return errors.New("no selected gate takes the arguments " + textfmt.Quote(s.Args) + "; give a gate args: true, and select it")
+	}
+	for _, g := range takers {
 		if c, ok := g.Command.(*command.Container); ok {
 			if _, ok := c.ScriptWithArguments(); !ok {
 				return fmt.Errorf(`the script of the gate %s has several commands; write "$@" where the arguments belong`, g.Name)
 			}
 		}
-		return nil
 	}
-	return errors.New("no selected gate takes the arguments " + textfmt.Quote(s.Args) + "; give one gate args: true, and select it")
+	return nil
 }
 
 // sparesCanonicalReports gives an exploratory run's junit files names of their own.

@@ -87,8 +87,8 @@ func (r *Record) Conclude() {
 	r.Complete = len(r.Gates) == len(r.Selected) && !r.has(BadShare) && !r.has(Interrupted)
 	for _, row := range r.Gates {
 		r.Complete = r.Complete && row.Complete
-		// A gate that was held back says nothing new: the one that it needed is red already.
-		if row.Reason != gates.ReasonNeeds && row.Verdict.Above(verdict) {
+		// A gate that was held back says nothing new: another is red already.
+		if row.Reason != gates.ReasonNeeds && row.Reason != gates.ReasonFailFast && row.Verdict.Above(verdict) {
 			verdict = row.Verdict
 		}
 	}

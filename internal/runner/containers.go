@@ -48,7 +48,7 @@ type fetched struct {
 }
 
 func (in *containers) resolve(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
-	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network}
+	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network, Mount: c.Workdir, Cwd: c.Cwd}
 	if _, err := in.session.connect(ctx); err != nil {
 		return withFailure(ctx, o, err)
 	}

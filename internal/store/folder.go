@@ -30,6 +30,8 @@ type Claim struct {
 	Run string
 	// Results names the folder, inside the reports folder, for the files that the call keeps.
 	Results string
+	// Suffix goes after the names of the folders for logs and artifacts.
+	Suffix string
 	// Replaces names the files in which the call is to give its verdict. The last call's may be green,
 	// so they are removed before anything that can take long or fail.
 	Replaces []string

@@ -22,8 +22,11 @@ const ledgerName = ".gatehouse"
 // which grow as they are written, and an entry, which is written last and removed first.
 type ledger string
 
-// filesList is the ending of the list of an owner's files in the results folder.
-const filesList = ".files"
+// The endings of an owner's lists.
+const (
+	filesList = ".files" // its files in the results folder
+	keptList  = ".kept"  // its log and artifacts, by their paths from the reports folder
+)
 
 // An Entry says that an owner's files are all there.
 type Entry struct {

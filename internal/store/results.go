@@ -32,6 +32,7 @@ type Results struct {
 	settled bool
 	begun   map[string]bool
 	taken   map[string]int
+	kept    map[string]bool // the logs and artifacts of this call
 }
 
 // Results opens the claimed results folder without changing it. A clearing run empties it when the first owner begins.
@@ -39,7 +40,7 @@ func (f *Folder) Results(commit string, clearing bool) *Results {
 	dir := filepath.Join(f.Path, f.claim.Results)
 	return &Results{
 		Path: dir, folder: f, ledger: ledger(filepath.Join(dir, ledgerName)), commit: commit, clearing: clearing,
-		begun: map[string]bool{}, taken: map[string]int{},
+		begun: map[string]bool{}, taken: map[string]int{}, kept: map[string]bool{},
 	}
 }
 
@@ -88,6 +89,10 @@ func (r *Results) clear() error {
 	if err := os.Rename(r.Path, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	oldLedger := ledger(filepath.Join(old, ledgerName))
+	for _, owner := range oldLedger.owners() {
+		r.dropKept(oldLedger, owner)
+	}
 	workspace.RemoveAll(old)
 	return nil
 }
@@ -97,7 +102,11 @@ func (r *Results) drop(owner string) error {
 	for _, name := range r.ledger.listed(owner, filesList) {
 		files = append(files, filepath.Join(r.Path, filepath.Base(name)))
 	}
-	return removeFiles(append(files, r.ledger.file(owner, filesList))...)
+	if err := removeFiles(files...); err != nil {
+		return err
+	}
+	r.dropKept(r.ledger, owner)
+	return removeFiles(r.ledger.file(owner, filesList), r.ledger.file(owner, keptList))
 }
 
 // Keep adds a file to an owner's, and returns the name that it got, or "" if it could not be written.

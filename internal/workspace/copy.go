@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -134,11 +135,12 @@ func (c *Copy) Write(name string, content io.Reader, mode fs.FileMode) error {
 // place makes a file beside its place and then moves it there. So it is never the same file as one
 // that it replaces, and is known to be fresh however soon it follows.
 func (c *Copy) place(name string, create func(fresh string) error) error {
-	fresh := path.Join(path.Dir(name), ".gatehouse-new")
+	fresh := path.Join(path.Dir(name), ".gatehouse-"+rand.Text())
 	if err := c.mkdirAll(path.Dir(name)); err != nil {
 		return err
 	}
 	if err := create(fresh); err != nil {
+		_ = c.Files.Remove(fresh)
 		return err
 	}
 	Adopt(filepath.Join(c.Path, fresh))
@@ -155,6 +157,9 @@ func (c *Copy) mkdirAll(name string) error {
 	if err := c.mkdirAll(path.Dir(name)); err != nil {
 		return err
 	}
-	defer Adopt(filepath.Join(c.Path, name))
-	return c.Files.Mkdir(name, 0o755)
+	if err := c.Files.Mkdir(name, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	Adopt(filepath.Join(c.Path, name))
+	return nil
 }

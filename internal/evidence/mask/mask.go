@@ -5,6 +5,8 @@
 package mask
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -140,6 +142,18 @@ func (w *writer) flush(final bool) error {
 	}
 	_, err := w.to.Write(w.out)
 	return err
+}
+
+// Finds reports whether there is a secret in a stream.
+func (m *Mask) Finds(r io.Reader) (bool, error) {
+	if !m.armed {
+		return false, nil
+	}
+	plain, masked := sha256.New(), sha256.New()
+	w := m.Writer(masked)
+	_, err := io.Copy(io.MultiWriter(plain, w), r)
+	err = errors.Join(err, w.Close())
+	return !bytes.Equal(plain.Sum(nil), masked.Sum(nil)), err
 }
 
 // Reader returns the masked content of r. It must be closed, and leaves r open.

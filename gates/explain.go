@@ -1,0 +1,41 @@
+package gates
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// conclude judges an attempt and, if it is red, adds what its log says of the cause. That never changes the verdict.
+func (r *gateRun) conclude(g rules, a attempt) Result {
+	result := judge(g, a)
+	if result.Verdict == Passed || a.log == nil {
+		return result
+	}
+	explained := result.Reason == ReasonTestsFailed || len(a.found.Findings.Items) > 0
+	if !explained && result.Reason != ReasonInterrupted {
+		result.LogErrors = r.reader.Index.LogErrors(logscan.Errors(a.log.lastStep()), a.origin())
+	}
+	if result.Verdict == Killed || result.Reason == ReasonBadReport {
+		if test := r.runningTest(a); test != "" {
+			result.Message += fmt.Sprintf(" The test %s was running.", textfmt.Line(test, 300))
+		}
+	}
+	return result
+}
+
+// runningTest names the test that had not ended, by a report that was being streamed or else by the log.
+func (r *gateRun) runningTest(a attempt) string {
+	for _, path := range a.cutOff {
+		if file, err := os.Open(path); err == nil {
+			masked := r.reader.Mask.Reader(file)
+			test := logscan.RunningTest(masked)
+			if _, _ = masked.Close(), file.Close(); test != "" {
+				return test
+			}
+		}
+	}
+	return logscan.RunningTest(a.log.lastStep())
+}

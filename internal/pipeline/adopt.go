@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
+)
+
+// adopt copies what the shards kept of one gate into this reports folder, and returns their results with the new names.
+func (c *call) adopt(rows []shard.Row) []gates.Result {
+	results := make([]gates.Result, len(rows))
+	log, taken := c.adoptLogs(rows), map[string]bool{}
+	for i, row := range rows {
+		results[i] = row.Result
+		results[i].Log, results[i].Files, results[i].Artifacts = log, c.adoptReports(row), c.adoptArtifacts(row, i+1, taken)
+	}
+	return results
+}
+
+// openKept opens a file that a shard's record names. The record is not trusted to stay within its folder.
+func openKept(row shard.Row, name string) (*os.File, fs.FileMode, bool) {
+	file, err := os.OpenInRoot(row.Dir, name)
+	if err != nil {
+		return nil, 0, false
+	}
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		_ = file.Close()
+		return nil, 0, false
+	}
+	return file, info.Mode().Perm(), true
+}
+
+func (c *call) adoptReports(row shard.Row) []gates.File {
+	files, lost := slices.Clone(row.Result.Files), 0
+	for i, f := range files {
+		content, _, ok := openKept(row, path.Join(store.ResultsName, f.Copy))
+		if files[i].Copy = ""; !ok {
+			lost++
+			continue
+		}
+		files[i].Copy = c.results.Keep(row.Result.Name, f.Copy, content)
+		_ = content.Close()
+	}
+	if lost > 0 {
+		c.warnf("%s lacks %d of the files that %s harvested; their cases are counted from its record.", row.Dir, lost, row.Result.Name)
+	}
+	return files
+}
+
+// adoptLogs keeps the logs of all shards as one.
+func (c *call) adoptLogs(rows []shard.Row) string {
+	var pieces []io.Reader
+	for _, row := range rows {
+		content, _, ok := openKept(row, row.Result.Log)
+		if !ok {
+			if row.Result.Log != "" {
+				c.warnf("%s lacks the log of %s.", row.Dir, row.Result.Name)
+			}
+			continue
+		}
+		defer content.Close()
+		if s := row.Record.Shard; len(rows) > 1 && s != nil {
+			pieces = append(pieces, strings.NewReader(fmt.Sprintf("» shard %d/%d\n", s.Index, s.Of)))
+		}
+		pieces = append(pieces, content)
+	}
+	if len(pieces) == 0 {
+		return ""
+	}
+	return c.results.KeepLog(rows[0].Result.Name, io.MultiReader(pieces...))
+}
+
+// adoptArtifacts keeps the artifacts of the nth shard. One whose path another shard has taken goes in a folder of its own.
+func (c *call) adoptArtifacts(row shard.Row, nth int, taken map[string]bool) (kept []string) {
+	gate, lost := row.Result.Name, 0
+	for _, stored := range row.Result.Artifacts {
+		name, inFolder := strings.CutPrefix(path.Clean(stored), c.results.ArtifactsOf(gate)+"/")
+		content, mode, ok := openKept(row, stored)
+		if !ok {
+			lost++
+			continue
+		}
+		if taken[name] {
+			name = path.Join(fmt.Sprintf("shard-%d", nth), name)
+		}
+		if taken[name] = true; inFolder {
+			kept = append(kept, c.results.KeepArtifact(gate, name, mode, content))
+		}
+		_ = content.Close()
+	}
+	if lost > 0 {
+		c.warnf("%s lacks %d of the artifacts of %s.", row.Dir, lost, gate)
+	}
+	return slices.DeleteFunc(kept, func(name string) bool { return name == "" })
+}

@@ -1,0 +1,72 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// Match returns the rows that some words select, in their declared order. A word is the name of a row,
+// the name of a matrix, which stands for all its cells, or a pattern for either. Each must select something.
+func Match(m *manifest.Manifest, words []string) ([]string, error) {
+	declared, matrixOf := Declared(m), map[string]string{}
+	for _, g := range m.Plan.Spec().Gates {
+		if g.Cell != nil {
+			matrixOf[g.Name] = g.Cell.Gate
+		}
+	}
+	selects := func(word, row string) bool {
+		own, _ := path.Match(word, row)
+		shared, _ := path.Match(word, cmp.Or(matrixOf[row], row))
+		return own || shared
+	}
+	for _, word := range words {
+		if !slices.ContainsFunc(declared, func(row string) bool { return selects(word, row) }) {
+			return nil, fmt.Errorf("there is no gate named %q; the manifest declares: %s", word, cmp.Or(textfmt.List(declared, 50, ", "), "none"))
+		}
+	}
+	return slices.DeleteFunc(declared, func(row string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return selects(word, row) })
+	}), nil
+}
+
+// LastRun reads the record of the latest run that was not exploratory.
+func LastRun(m *manifest.Manifest) (*record.Record, error) {
+	tree := treeOf(m)
+	name := path.Join(tree.Reports, record.FileName(false))
+	last, err := record.Read(tree.Path(name))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no earlier run, since there is no %s; start with gatehouse run", name)
+	case err != nil:
+		return nil, fmt.Errorf("%s %w", name, err)
+	}
+	return last, nil
+}
+
+// NotPassed names the rows of a run that are not a pass, and those that it selected and lacks.
+// With words, it names only those that they select.
+func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
+	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
+		return slices.ContainsFunc(last.Gates, func(row gates.Result) bool { return row.Name == name && row.Verdict == gates.Passed })
+	})
+	if len(words) > 0 {
+		wanted, err := Match(m, words)
+		return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(wanted, name) }), err
+	}
+	declared := Declared(m)
+	for _, name := range names {
+		if !slices.Contains(declared, name) {
+			return nil, fmt.Errorf("%s did not pass in the last run, and the manifest no longer has it; name the gates to run", name)
+		}
+	}
+	return names, nil
+}
