@@ -2,8 +2,8 @@
 # Runs the tests in shop/ and keeps what the runners write in recorded/.
 # A comment "fails: NAME" in shop/ marks the line on which the test NAME fails.
 #
-# Needs go and node, and images with pytest, with CMake and GoogleTest, and with
-# Debian's JUnit 5, named by PYTHON_IMAGE, CPP_IMAGE and JAVA_IMAGE.
+# Needs go, node, Debian's testng and a JDK, and the images python, cpp, java and scripts of .ci/images,
+# named by PYTHON_IMAGE, CPP_IMAGE, JAVA_IMAGE and SCRIPTS_IMAGE.
 set -u
 here=$(cd "$(dirname "$0")" && pwd)
 shop=/tmp/shop # where every runner sees the project
@@ -29,3 +29,30 @@ inside "$JAVA_IMAGE" java 'export CLASSPATH="/usr/share/java/*:classes"
 	sed "/<property /d" reports/TEST-junit-jupiter.xml >/tmp/out/junit5.xml'
 (cd "$shop/go" && go test -json ./... >"$here/recorded/go.jsonl")
 (cd "$shop/js" && node --test --test-reporter=junit | sed 's/ hostname="[^"]*"//' >"$here/recorded/node.xml")
+
+# The runners' own formats, each from a green run and a red one.
+inside "$CPP_IMAGE" cpp 'cmake -B build && cmake --build build && cd build &&
+	printf "BuildDirectory: $PWD\nSite: runner\n" >DartConfiguration.tcl
+	keep() { sed -E "/^\s+(OS|Vendor|Family|Model|Processor|Number|Total|Logical)\w*=/d" Testing/*/Test.xml >/tmp/out/$1; }
+	ctest -T Test; keep ctest-own.xml
+	ctest -T Test -R "passes|skipped"; keep ctest-own-green.xml'
+inside "$SCRIPTS_IMAGE" jest 'jest -i --json --outputFile=/tmp/out/jest.json
+	jest -i --json --outputFile=/tmp/out/jest-green.json green'
+inside "$SCRIPTS_IMAGE" mocha 'mocha -R json -O output=/tmp/out/mocha.json
+	mocha -R json test/green.js >/tmp/out/mocha-green.json
+	mocha -R json >/tmp/out/mocha-amid-output.txt
+	mocha -R tap >/tmp/out/mocha.tap'
+inside "$SCRIPTS_IMAGE" rspec 'rspec -f json -o /tmp/out/rspec.json
+	rspec -f json spec/green_spec.rb >/tmp/out/rspec-green.json'
+inside "$SCRIPTS_IMAGE" bats 'bats --tap . >/tmp/out/bats.tap
+	bats --formatter tap13 . >/tmp/out/bats-13.tap
+	bats --tap green.bats >/tmp/out/bats-green.tap'
+inside "$SCRIPTS_IMAGE" perl 'perl t/cart.t >/tmp/out/perl.tap 2>&1'
+inside "$SCRIPTS_IMAGE" tape 'tape cart.js >/tmp/out/tape.tap'
+inside "$SCRIPTS_IMAGE" cucumber 'cucumber -f json -o /tmp/out/cucumber.json'
+(cd "$shop/js" && node --test --test-reporter=tap >"$here/recorded/node.tap")
+(
+	cd "$shop/testng" && export CLASSPATH=/usr/share/java/testng.jar:/usr/share/java/jcommander.jar:classes &&
+		javac -d classes com/shop/*.java && java org.testng.TestNG -testclass com.shop.TillTest
+	cp test-output/testng-results.xml "$here/recorded/testng.xml"
+)

@@ -1,0 +1,4 @@
+@test "sums" {
+  echo adding
+  [ $((1 + 1)) -eq 3 ] # fails: sums
+}

@@ -1,0 +1,7 @@
+@test "passes" {
+  true
+}
+
+@test "skipped" {
+  skip "no printer"
+}

@@ -1,0 +1,2 @@
+it("passes", () => {});
+it.skip("skipped", () => {});
