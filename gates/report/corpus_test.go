@@ -56,6 +56,27 @@ func (r corpusRow) paths(dir string) []string {
 
 func TestCorpus(t *testing.T) {
 	dir, rows := corpus(t)
+	checkCorpus(t, dir, rows)
+}
+
+func TestFormatsCorpus(t *testing.T) {
+	dir, rows := corpusBeside(t, "corpus-formats")
+	checkCorpus(t, dir, rows)
+	for _, row := range rows {
+		content := strings.TrimRight(string(load(t, filepath.Join(dir, row["path"]))), " \t\r\n")
+		whole := read("r", content)
+		// Until its first line, a stream is any text.
+		first := max(0, strings.Index(content, `{"protocolVersion"`), strings.Index(content, "TAP version"), strings.Index(content, "\n1..0 "))
+		for n := first + 14*min(first, 1); n < len(content); n += 1 + n/4 {
+			if f := read("r", content[:n]); mayPass(f) && len(f.Cases) < max(1, len(whole.Cases)) {
+				t.Errorf("%s, cut to %d bytes, may pass: %+v", row["path"], n, f)
+			}
+		}
+	}
+}
+
+func checkCorpus(t *testing.T, dir string, rows []corpusRow) {
+	t.Helper()
 	for _, row := range rows {
 		t.Run(row["path"], func(t *testing.T) {
 			var files []report.File

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"strings"
 )
 
 var errEmbedded = errors.New("a report is wrapped in other text; have the runner write it to a file of its own")
@@ -51,7 +52,7 @@ func (e *embeddedFinder) search(end int) {
 		return
 	}
 	for i := 1; i < end && !e.found; i++ {
-		if c := e.pending[i]; c == '<' || c == '{' {
+		if c := e.pending[i]; c == '<' || c == '{' || c == '[' {
 			e.found = e.startsReport(e.pending[i:min(len(e.pending), i+reportStartSize)], e.pending[i-1] == '\n')
 		}
 	}
@@ -60,12 +61,22 @@ func (e *embeddedFinder) search(end int) {
 
 var (
 	xmlReportStart  = regexp.MustCompile(`^(<\?xml [^>]*>\s*(?:<!--[\s\S]*?-->\s*)*)?<([\w.:-]+)(\s[^<>]*)?(>\s*<)?`)
-	jsonReportStart = regexp.MustCompile(`^\{\s*("reportFormat":\s*"CTRF"|"results":\s*\{\s*"(tool|summary|tests)")`)
-	goEventArray    = regexp.MustCompile(`^\[\s*\{[^{}]*"Action":\s*"(` + goActions + `)"`)
+	jsonReportStart = regexp.MustCompile(`^\{\s*(` + strings.Join([]string{
+		`"reportFormat":\s*"CTRF"`, `"results":\s*\{\s*"(tool|summary|tests)"`, // CTRF
+		`"num(Failed|Total)TestSuites":`,                                           // Jest
+		`"stats":\s*\{[^{}]*"passes":[^{}]*\},\s*"tests":`,                         // Mocha
+		`"config":\s*\{[^{}]*"forbidOnly":`,                                        // Playwright
+		`"version":\s*"[\d.]+",\s*("seed":\s*\d+,\s*)?"(messages|examples)":\s*\[`, // RSpec
+	}, "|") + `)`)
+	cucumberStart = regexp.MustCompile(`^\[\s*\{[\s\S]*"elements":\s*\[\s*\{[\s\S]*"(keyword|steps|start_timestamp)":`)
+	goEventArray  = regexp.MustCompile(`^\[\s*\{[^{}]*"Action":\s*"(` + goActions + `)"`)
 )
 
 // startsReport asks for more of a report where it is likelier that a text only speaks of one, or rightly holds one.
 func (e *embeddedFinder) startsReport(text []byte, startsLine bool) bool {
+	if text[0] == '[' {
+		return startsLine && e.first != '<' && cucumberStart.Match(text)
+	}
 	if text[0] == '{' {
 		return startsLine && e.first != '<' && (jsonReportStart.Match(text) || isGoEventStart(text))
 	}

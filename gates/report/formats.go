@@ -21,8 +21,10 @@ type format struct {
 	object func(w *jsonWalker) objectReader
 
 	// Any other format is told by the start of the file: JSON of any shape, JSON lines, or plain text.
-	isStart func(head []byte) bool
-	read    func(in input) File
+	// A stream, which other output may precede, is told by its first line instead, and read from there.
+	isStart     func(head []byte) bool
+	isFirstLine func(line []byte) bool
+	read        func(in input) File
 }
 
 // formats holds every supported format. Where two would take a file, the first does.
@@ -42,16 +44,16 @@ var formats = []format{
 	{name: Clover, coverage: true, isStart: isCloverStart, read: readClover},
 	{name: Cobertura, coverage: true, isStart: isCoberturaStart, read: readCobertura},
 	{name: JaCoCo, coverage: true, isStart: isJaCoCoStart, read: readJaCoCo},
-	{name: TAP, secondary: true},
-	{name: Jest, secondary: true},
-	{name: Mocha, secondary: true},
-	{name: Playwright, secondary: true},
-	{name: RSpec, secondary: true},
-	{name: Dart, secondary: true},
-	{name: Cucumber, secondary: true},
-	{name: TestNG, secondary: true},
-	{name: Robot, secondary: true},
-	{name: CTest, secondary: true},
+	{name: TAP, secondary: true, isFirstLine: isTAPStart, read: readTAP},
+	{name: Jest, secondary: true, object: newJestReader},
+	{name: Playwright, secondary: true, object: newPlaywrightReader},
+	{name: Mocha, secondary: true, object: newMochaReader},
+	{name: RSpec, secondary: true, object: newRSpecReader},
+	{name: Dart, secondary: true, isFirstLine: isDartStart, read: readDart},
+	{name: Cucumber, secondary: true, isStart: isCucumberStart, read: readCucumber},
+	{name: TestNG, secondary: true, isRoot: rootNamed("testng-results"), readXML: readTestNG},
+	{name: Robot, secondary: true, isRoot: isRobotRoot, readXML: readRobot},
+	{name: CTest, secondary: true, isRoot: rootNamed("Site"), readXML: readCTest},
 }
 
 func formatNamed(name Format) format {
@@ -65,6 +67,9 @@ func formatNamed(name Format) format {
 
 // readContent hands the input to the reader of its format.
 func readContent(in input) File {
+	if holdsStream(in.head) {
+		return readOtherText(in)
+	}
 	for _, f := range formats {
 		if f.isStart != nil && f.isStart(in.head) {
 			return f.read(in)

@@ -41,7 +41,7 @@ func (c *Case) explain(output string) {
 	reason := reasonIn(output)
 	for i := range c.Issues {
 		if issue := &c.Issues[i]; vague(issue.Message) {
-			issue.Message = cmp.Or(reason, issue.Message, "the report gives no reason")
+			issue.Message = cmp.Or(reason, issue.Message, noReason)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 // Package report reads test reports and counts what they hold.
 //
 // [Read] tells a file's format from its content: the JUnit family, TRX,
-// xUnit.net, NUnit 2 and 3, Allure results, CTRF or the stream of
-// "go test -json". [Combine] joins the files of one run, and [Count] adds up
+// xUnit.net, NUnit 2 and 3, Allure results, CTRF, TAP, the stream of
+// "go test -json", or the own format of one of nine other runners. [Combine] joins the files of one run, and [Count] adds up
 // the cases.
 //
 // Nothing is taken on trust. Totals in headers are never counted, a report
@@ -112,9 +112,6 @@ func readText(in input) File {
 	}
 	return f
 }
-
-// readOtherText reads a file whose start shows no format. Go's events may yet follow.
-func readOtherText(in input) File { return readGoTest(in) }
 
 // classifyUnknown decides what a file of no known format amounts to.
 func classifyUnknown(name string, head []byte, f File) File {

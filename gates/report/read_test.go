@@ -130,7 +130,7 @@ func TestFilesThatAreNoWholeReport(t *testing.T) {
 		{"0b7e51a4-52c3-4a0e-8c5d-0123456789ab-attachment.xml", passing, silent},
 		{"environment.properties", "os=linux", silent},
 
-		{"r.tap", "1..1\nok 1\n", unknown},
+		{"r.txt", "1 test passed\n", unknown},
 		{"r", `<TestRun><FailedTests/></TestRun>`, unknown},
 		{"r", `<testsuites xmlns="http://check.sourceforge.net/ns"/>`, unknown},
 		{"r", `<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.1.0"/>`, unknown},

@@ -117,6 +117,25 @@ func TestRecordedRuns(t *testing.T) {
 		"junit5.xml":     {counts: report.Counts{Total: 4, Passed: 1, Failed: 1, Errored: 1, Skipped: 1}},
 		"node.xml":       {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
 		"go.jsonl":       {counts: report.Counts{Total: 5, Passed: 1, Failed: 3, Skipped: 1}, runErrors: 1},
+
+		"bats-green.tap":      {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
+		"ctest-own-green.xml": {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
+		"jest-green.json":     {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
+		"mocha-green.json":    {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
+		"rspec-green.json":    {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
+
+		"bats.tap":      {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
+		"bats-13.tap":   {counts: report.Counts{Total: 3, Passed: 1, Failed: 2}}, // this formatter writes a skip as "not ok"
+		"mocha.tap":     {counts: report.Counts{Total: 5, Passed: 2, Failed: 2, Skipped: 1}},
+		"node.tap":      {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
+		"perl.tap":      {counts: report.Counts{Total: 6, Passed: 2, Failed: 2, Skipped: 2}},
+		"tape.tap":      {counts: report.Counts{Total: 2, Passed: 1, Failed: 1}},
+		"ctest-own.xml": {counts: report.Counts{Total: 6, Passed: 1, Failed: 2, Errored: 1, Skipped: 2}},
+		"cucumber.json": {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
+		"jest.json":     {counts: report.Counts{Total: 6, Passed: 3, Failed: 1, Skipped: 2, Flaky: 1}, runErrors: 2},
+		"mocha.json":    {counts: report.Counts{Total: 4, Passed: 2, Failed: 1, Skipped: 1, Flaky: 1}, runErrors: 1},
+		"rspec.json":    {counts: report.Counts{Total: 4, Passed: 1, Failed: 1, Skipped: 2}, runErrors: 1},
+		"testng.xml":    {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}, runErrors: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := read(name, string(load(t, "testdata/recorded/"+name)))

@@ -26,6 +26,8 @@ type xmlReport struct {
 	cached bool
 	// listing marks a document that names tests without having run them.
 	listing bool
+	// foreign marks a document that has the root of a format, and turns out to hold something else.
+	foreign bool
 }
 
 func (x *xmlReport) add(c Case) {
@@ -88,14 +90,17 @@ func readXML(in input) File {
 	}
 	in.embedded.stop()
 	f := File{Class: Whole, Format: xmlFormat(root).name}
-	ran := false
+	ran, without := false, noEvidence()
 	for ; ok; root, ok = nextRoot(w) {
 		format := xmlFormat(root)
 		if format.name == NoFormat {
 			return malformed(f.Format, fmt.Errorf("the report is followed by <%s>, which is no report", root.name()))
 		}
 		x := xmlReport{xmlWalker: w}
-		if format.readXML(&x, root); x.listing {
+		if format.readXML(&x, root); x.foreign {
+			without = other()
+		}
+		if x.listing || x.foreign {
 			continue
 		}
 		ran = true
@@ -107,7 +112,7 @@ func readXML(in input) File {
 	case w.err != nil:
 		return malformed(f.Format, w.err)
 	case !ran:
-		return noEvidence()
+		return without
 	}
 	return f
 }

@@ -180,7 +180,11 @@ func TestRecordedRuns(t *testing.T) {
 	top := filepath.Join(data, "shop")
 	index := locate.New(t.Context(), top, top)
 	var wg sync.WaitGroup
-	for name, want := range map[string]int{"pytest.xml": 5, "ctest.xml": 2, "googletest.xml": 2, "junit5.xml": 2, "node.xml": 1, "go.jsonl": 3} {
+	for name, want := range map[string]int{
+		"pytest.xml": 5, "ctest.xml": 2, "googletest.xml": 2, "junit5.xml": 2, "node.xml": 1, "go.jsonl": 3,
+		"bats.tap": 1, "bats-13.tap": 1, "mocha.tap": 2, "node.tap": 1, "perl.tap": 2, "tape.tap": 1,
+		"ctest-own.xml": 2, "cucumber.json": 1, "jest.json": 3, "mocha.json": 2, "rspec.json": 2, "testng.xml": 2,
+	} {
 		wg.Go(func() {
 			f := report.Read(name, strings.NewReader(text(t, data, "recorded", name)))
 			index.File(&f, locate.Origin{Mount: "/tmp/shop"})
@@ -195,7 +199,8 @@ func TestRecordedRuns(t *testing.T) {
 					}
 					placed[fmt.Sprint(issue.File, issue.Line)] = true
 					line := strings.Split(text(t, top, issue.File), "\n")[issue.Line-1]
-					if _, mark, ok := strings.Cut(line, "fails: "); !ok || !strings.Contains(c.ID, mark) {
+					line = strings.Replace(line, "Then 1 and 1 make 3", "fails: sums", 1) // Gherkin has no comment to end a line with
+					if _, mark, ok := strings.Cut(line, "fails: "); !ok || !strings.Contains(c.ID+issue.Message, mark) {
 						t.Errorf("%s: %s lands on %q", name, c.ID, line)
 					}
 				}
