@@ -17,8 +17,12 @@ func TestStoredRecordsOpenWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	folders, err := txtar.ParseFile("../../cmd/gatehouse/testdata/host/stored_folders.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
 	opened := 0
-	for _, file := range stored.Files {
+	for _, file := range append(stored.Files, folders.Files...) {
 		into := map[string]any{record.FileName(false): new(record.Record), record.SelfTestsName: new(record.SelfTests)}[path.Base(file.Name)]
 		if into == nil {
 			continue
@@ -30,7 +34,7 @@ func TestStoredRecordsOpenWhole(t *testing.T) {
 			t.Errorf("%s: %v", file.Name, err)
 		}
 	}
-	if opened < 2 {
-		t.Errorf("found %d records, want one of each kind", opened)
+	if opened != 5 {
+		t.Errorf("found %d records, want two of runs, two of shards and one of self-tests", opened)
 	}
 }
