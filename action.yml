@@ -20,6 +20,8 @@ inputs:
     default: "1"
   shard:
     description: Run one shard of the work, written I/N, for a later merge.
+  base:
+    description: The branch or commit that the change is taken against. The default is the event's own base.
   baseline:
     description: An earlier run.json to compare with, and to balance shards by.
   merge:
@@ -29,6 +31,9 @@ inputs:
     default: "false"
   selftest:
     description: With true, or a list of ids, run the self-tests in place of the gates. With --require-red, also fail on a gate never shown red.
+    default: "false"
+  prove:
+    description: With true, check that the tests of the change fail without its code, in place of running the gates.
     default: "false"
   image:
     description: With no manifest, the image of the one gate.
@@ -41,7 +46,7 @@ inputs:
 
 outputs:
   verdict:
-    description: passed, failed, not_run, setup_failed or killed. For self-tests, passed, failed, error or cancelled.
+    description: passed, failed, not_run, setup_failed or killed. For self-tests, passed, failed, error or cancelled. For prove, its outcome.
   complete:
     description: true if every selected gate ran to its end and its evidence was read whole.
   exploratory:

@@ -31,9 +31,10 @@ type actionForm struct {
 // actionForms is tried in order. The last is chosen when no other is.
 var actionForms = []actionForm{
 	{[]string{"image", "network", "run", "results-from"}, []string{"dry-run", "locked", "baseline"}, (*app).actionSingle},
-	{[]string{"merge"}, []string{"manifest", "locked", "baseline"}, (*app).actionMerge},
+	{[]string{"merge"}, []string{"manifest", "locked", "base", "baseline"}, (*app).actionMerge},
 	{[]string{"selftest"}, []string{"manifest", "locked"}, (*app).actionSelfTest},
-	{nil, []string{"manifest", "gates", "dry-run", "fail-fast", "jobs", "shard", "baseline", "locked"}, (*app).actionRun},
+	{[]string{"prove"}, []string{"manifest", "gates", "jobs", "base", "locked"}, (*app).actionProve},
+	{nil, []string{"manifest", "gates", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "locked"}, (*app).actionRun},
 }
 
 // inputs holds the inputs that are set to something other than their defaults.
@@ -71,7 +72,7 @@ func (a *app) action(ctx context.Context) error {
 	for _, name := range inputNames() {
 		value := a.step.Input(name)
 		isDefault := value == "" || name == "jobs" && value == "1" ||
-			slices.Contains([]string{"dry-run", "fail-fast", "locked", "selftest"}, name) && strings.EqualFold(value, "false")
+			slices.Contains([]string{"dry-run", "fail-fast", "locked", "prove", "selftest"}, name) && strings.EqualFold(value, "false")
 		if !isDefault {
 			in[name] = value
 		}
@@ -118,12 +119,12 @@ func (in inputs) lines(name string) []string {
 }
 
 func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
-	for _, name := range []string{"dry-run", "fail-fast", "locked"} {
+	for _, name := range []string{"dry-run", "fail-fast", "locked", "prove"} {
 		if value := in[name]; value != "" && !strings.EqualFold(value, "true") {
 			return o, fmt.Errorf("the input %s is %q; it takes true or false", name, value)
 		}
 	}
-	o = runOptions{gates: in.words("gates"), dryRun: in["dry-run"] != "", failFast: in["fail-fast"] != "", locked: in["locked"] != "", shard: in["shard"], baseline: in["baseline"]}
+	o = runOptions{gates: in.words("gates"), dryRun: in["dry-run"] != "", failFast: in["fail-fast"] != "", locked: in["locked"] != "", shard: in["shard"], baseline: in["baseline"], base: in["base"]}
 	if o.jobs, err = strconv.Atoi(cmp.Or(in["jobs"], "1")); err != nil {
 		return o, fmt.Errorf("the input jobs is %q; it takes a whole number", in["jobs"])
 	}
@@ -190,7 +191,7 @@ func (a *app) actionMerge(ctx context.Context, in inputs) error {
 			dirs = append(dirs, matches...)
 		}
 	}
-	return a.merge(ctx, m, dirs, o.baseline)
+	return a.merge(ctx, m, dirs, o)
 }
 
 // actionSelfTest takes true for every self-test, or else what the command takes: ids, and --require-red.

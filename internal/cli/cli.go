@@ -100,7 +100,7 @@ Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to judge, 13
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml")
 	root.AddCommand(
 		a.runCommand(), a.logsCommand(), a.execCommand(), a.countCommand(), a.notesCommand(), a.reportCommand(),
-		a.mergeCommand(), a.pinCommand(), a.initCommand(), a.selfTestCommand(), a.cleanCommand(), a.actionCommand(),
+		a.mergeCommand(), a.pinCommand(), a.initCommand(), a.selfTestCommand(), a.proveCommand(), a.cleanCommand(), a.actionCommand(),
 	)
 	addCompletion(root)
 	return root

@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) mergeCommand() *cobra.Command {
-	var baseline string
+	var o runOptions
 	cmd := &cobra.Command{
 		Use:   "merge DIR...",
 		Short: "Give the verdict on the whole manifest from the reports of shards, or of runs of named gates",
@@ -23,19 +23,20 @@ repeated, unfinished, exploratory or from another commit, manifest, lock or part
 			if err != nil {
 				return err
 			}
-			return a.merge(cmd.Context(), m, dirs, baseline)
+			return a.merge(cmd.Context(), m, dirs, o)
 		},
 	}
-	cmd.Flags().StringVar(&baseline, "baseline", "", "an earlier `run.json` to compare with")
+	baseFlag(cmd, &o.base)
+	cmd.Flags().StringVar(&o.baseline, "baseline", "", "an earlier `run.json` to compare with")
 	return cmd
 }
 
-func (a *app) merge(ctx context.Context, m *manifest.Manifest, dirs []string, baselinePath string) error {
-	baseline, err := readBaseline(baselinePath)
+func (a *app) merge(ctx context.Context, m *manifest.Manifest, dirs []string, o runOptions) error {
+	baseline, err := readBaseline(o.baseline)
 	if err != nil {
 		return err
 	}
-	rec, err := pipeline.Merge(ctx, m, dirs, baseline, a.env())
+	rec, err := pipeline.Merge(ctx, m, pipeline.MergeRequest{Dirs: dirs, Base: o.base, Baseline: baseline}, a.env())
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type runOptions struct {
 	dryRun, onHost, locked bool
 	failed, failFast       bool
 	jobs                   int
-	shard, baseline        string
+	shard, baseline, base  string
 	timeout                time.Duration
 }
 
@@ -66,6 +66,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	o.commonFlags(cmd)
+	baseFlag(cmd, &o.base)
 	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
 	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
@@ -86,7 +87,7 @@ func (a *app) completeFrom(namesIn func(*manifest.Manifest) []string) cobra.Comp
 }
 
 func (o runOptions) request(m *manifest.Manifest) (req pipeline.Request, err error) {
-	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout}
+	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base}
 	switch {
 	case o.jobs < 1:
 		return req, errors.New("jobs must be 1 or more")
@@ -164,7 +165,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 }
 
 func (a *app) env() pipeline.Env {
-	return pipeline.Env{Console: a.console, ID: a.id, InAction: a.inAction, PullRequest: github.PullRequest()}
+	return pipeline.Env{Console: a.console, ID: a.id, InAction: a.inAction, PullRequest: github.PullRequest(), Event: github.Event()}
 }
 
 func (a *app) onHostCommand(o runOptions) string {

@@ -61,7 +61,7 @@ func Create(ctx context.Context, dir string) error {
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=gatehouse", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=gatehouse", "GIT_COMMITTER_EMAIL=")
 	for _, args := range [][]string{
-		{"init", "--template="}, {"config", "gc.auto", "0"}, {"add", "--all", "--force"}, {"commit", "--allow-empty", "--message=A copy for a self-test"},
+		{"init", "--template="}, {"config", "gc.auto", "0"}, {"add", "--all", "--force"}, {"commit", "--allow-empty", "--message=A copy made by gatehouse"},
 	} {
 		if _, err := run(ctx, dir, env, "", args); err != nil {
 			return err

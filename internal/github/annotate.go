@@ -80,6 +80,7 @@ func (s *Step) Publish(rec *record.Record, reports string) {
 	}
 	s.Errors(errs)
 	s.annotate("warning", warnings)
+	s.weakened(rec)
 	s.Summarize(func(limit int) string { return summary.Run(rec, reports, limit) })
 
 	s.Output("verdict", string(*rec.Verdict))

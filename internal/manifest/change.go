@@ -1,5 +1,19 @@
 package manifest
 
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+)
+
+var changeKeys = []string{"code", "tests", "min_coverage", "allow_missed", "guard"}
+
 // Change says how to judge a change against its base.
 type Change struct {
 	// Code and Tests are written as a gate's ResultsFrom is.
@@ -8,4 +22,61 @@ type Change struct {
 	MinCoverage *float64
 	AllowMissed int
 	Guard       bool
+}
+
+// LoadOther reads another version of the manifest, such as the base's, as strictly as this one was read.
+func (m *Manifest) LoadOther(path string) (*Manifest, error) {
+	return Load(path, Options{Locked: m.locked})
+}
+
+// hasChange tells gatehouse's section from another tool's of the same name, which has none of its keys.
+func hasChange(top mapping) bool {
+	v := top.get("change")
+	if !v.is(yaml.MappingNode) {
+		return false
+	}
+	known := len(v.l.errs)
+	ours := slices.ContainsFunc(changeKeys, v.mapping().has)
+	v.l.errs = v.l.errs[:known]
+	return ours
+}
+
+func (l *loader) change(v value) {
+	m := v.fields(changeKeys...)
+	c := &Change{
+		Code:  m.require("code", "name the folders of the product, such as src").fileSet(),
+		Tests: m.get("tests").fileSet(), Guard: m.get("guard").boolean(),
+	}
+	c.MinCoverage = parsed(m.get("min_coverage"), "a percentage from 0 to 100, such as 90", func(text string) (*float64, bool) {
+		n, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+		return &n, err == nil && n >= 0 && n <= 100
+	})
+	if !m.has("min_coverage") {
+		m.refuse("allow_missed", "has no effect without min_coverage")
+	}
+	c.AllowMissed = m.get("allow_missed").count()
+	if _, taken := l.names.meaning[record.ChangeRow]; taken {
+		v.errorf("adds a row named %q, which is already the name of a gate; call the gate something else", record.ChangeRow)
+	}
+	l.m.Change = c
+}
+
+// fileSet reads folders, files and globs of the root, of which a leading ! excludes.
+func (v value) fileSet() []string {
+	known := len(v.l.errs)
+	entries := each(v.several(), func(item value) string {
+		entry := item.text()
+		switch pattern := strings.TrimPrefix(entry, "!"); {
+		case entry == "":
+		case !filepath.IsLocal(pattern):
+			item.errorf("%q must be a path inside the root, and relative to it", pattern)
+		case !doublestar.ValidatePattern(pattern):
+			item.errorf("%q is not a valid glob; look for an unclosed [ or {", pattern)
+		}
+		return entry
+	})
+	if v.present() && len(v.l.errs) == known && !slices.ContainsFunc(entries, func(entry string) bool { return entry[0] != '!' }) {
+		v.errorf("names nothing; add a folder, file or glob")
+	}
+	return entries
 }

@@ -56,6 +56,8 @@ type Manifest struct {
 	Secrets []string
 	// Warnings are for the log.
 	Warnings []string
+
+	locked bool
 }
 
 // SecretValues returns the values to mask, as the environment has them.
@@ -176,7 +178,7 @@ type loader struct {
 
 func newLoader(dir string, opts Options) (*loader, error) {
 	root, err := filepath.EvalSymlinks(dir)
-	m := &Manifest{Root: root, Extras: map[string]Extra{}, Filtered: defaultFiltered}
+	m := &Manifest{Root: root, Extras: map[string]Extra{}, Filtered: defaultFiltered, locked: opts.Locked}
 	return &loader{
 		Options: opts, m: m, seen: map[place]value{}, commands: map[string]*named{},
 		names: gateNames{meaning: map[string][]string{}, matrixKeys: map[string]bool{}},
@@ -214,13 +216,14 @@ func (l *loader) warn(format string, args ...any) {
 	l.m.Warnings = append(l.m.Warnings, fmt.Sprintf(format, args...))
 }
 
-var topKeys = []string{"suites", "releases", "groups", "selftests"}
+var topKeys = []string{"suites", "releases", "change", "groups", "selftests"}
 
 func (l *loader) top(v value) {
 	top := v.mapping()
+	judgesChange := hasChange(top)
 	var unknown []string
 	for _, key := range top.keys {
-		if !slices.Contains(topKeys, key.Value) && !strings.HasPrefix(key.Value, "x-") {
+		if !slices.Contains(topKeys, key.Value) && !strings.HasPrefix(key.Value, "x-") || key.Value == "change" && !judgesChange {
 			unknown = append(unknown, key.Value)
 		}
 	}
@@ -236,5 +239,8 @@ func (l *loader) top(v value) {
 	declared := l.suites(top.get("suites"))
 	l.checkGateCommands()
 	l.releases(top.get("releases"))
+	if judgesChange {
+		l.change(top.get("change"))
+	}
 	l.selfTests(top.get("selftests"), declared)
 }

@@ -40,7 +40,7 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 		"top": topKeys, "suites": suitesKeys, "report": reportKeys, "gate": gateKeys, "split": splitKeys,
 		"settings": containerKeys, "container": containerKeys, "containerHook": containerKeys, "hostHook": {"host"},
 		"service": serviceKeys, "build": buildKeys, "cache": cacheKeys, "group": groupKeys, "named": namedKeys,
-		"releases": releasesKeys, "ignore": ignoreKeys,
+		"releases": releasesKeys, "ignore": ignoreKeys, "change": changeKeys,
 		"selftest": selfTestKeys, "product": productKeys, "file": fileKeys, "mock": mockKeys,
 		"expectation": expectKeys, "property": propertyKeys, "fileCheck": fileCheckKeys,
 	}

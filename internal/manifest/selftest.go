@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -127,6 +128,17 @@ func Steps(spec gates.Spec) iter.Seq2[Step, gates.Command] {
 				(g.Split == nil || hook(g.Name, gates.RoleDiscovery, g.Split.Discover)) && yield(Step{g.Name, gates.RoleRunner}, g.Command)
 		}
 	}
+}
+
+// Reach reports where the steps of a plan run that have no mock.
+func Reach(spec gates.Spec, mocks map[Step]Mock) (onHost, inContainer bool) {
+	for step, c := range Steps(spec) {
+		if _, mocked := mocks[step]; !mocked {
+			_, contained := c.(*command.Container)
+			onHost, inContainer = onHost || !contained, inContainer || contained
+		}
+	}
+	return onHost, inContainer
 }
 
 // A choice is a step that a self-test can name.

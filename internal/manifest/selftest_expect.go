@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 var (
@@ -74,6 +75,9 @@ type FileCheck struct {
 
 func (l *loader) expectations(v value, steps []choice) []Expectation {
 	runners := slices.DeleteFunc(slices.Clone(steps), func(s choice) bool { return s.Role != gates.RoleRunner })
+	if l.m.Change != nil {
+		runners = append(runners, choice{Step{record.ChangeRow, gates.RoleRunner}, record.ChangeRow})
+	}
 	if v.is(yaml.SequenceNode) && len(v.node.Content) == 0 {
 		v.errorf("is empty, so the self-test checks nothing")
 	}

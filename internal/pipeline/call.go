@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -36,11 +37,15 @@ type Env struct {
 	ID string
 	// PullRequest is the number that the CI event gives, or 0.
 	PullRequest int
+	// Event says where the change starts, in CI.
+	Event change.Event
 	// InAction and NoEngine are as in [runner.Session].
 	InAction bool
 	NoEngine string
 	// Runner, if set, stands in for the call's own runners.
 	Runner func(gates.Gate) gates.Runner
+	// Session, if set, runs the gates on a copy of the base in place of the call's own.
+	Session *runner.Session
 }
 
 // A call holds the reports folder, and keeps the record in it true.
@@ -51,6 +56,7 @@ type call struct {
 	folder  *store.Folder
 	results *store.Results
 	session *runner.Session
+	taken   taken
 
 	saved savedRecord
 }
@@ -174,5 +180,5 @@ func (c *call) pageName() string {
 
 // Declared names every row that the manifest has.
 func Declared(m *manifest.Manifest) []string {
-	return (&Selection{Plan: m.Plan, Notes: m.Releases != nil}).Rows()
+	return (&Selection{Plan: m.Plan, Notes: m.Releases != nil, Change: m.Change != nil}).Rows()
 }

@@ -14,10 +14,17 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
+// A MergeRequest names the folders to merge. Base and Baseline are as in [Request].
+type MergeRequest struct {
+	Dirs     []string
+	Base     string
+	Baseline *record.Record
+}
+
 // Merge gives the verdict on the whole manifest from the reports folders of shards, or of runs of named gates.
-func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *record.Record, env Env) (*record.Record, error) {
+func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env) (*record.Record, error) {
 	own := filepath.Join(m.Root, m.Plan.Spec().Reports)
-	for _, dir := range dirs {
+	for _, dir := range req.Dirs {
 		if resolved := workspace.RealPath(dir); resolved != "" && resolved == workspace.RealPath(own) {
 			return nil, store.Refusal(fmt.Sprintf("%s is where the merged result goes; copy that shard's results to a folder of its own first", dir))
 		}
@@ -30,7 +37,7 @@ func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *r
 	defer c.end()
 	c.writeRecord()
 
-	shards, problems := shard.Gather(dirs, own, rec)
+	shards, problems := shard.Gather(req.Dirs, own, rec)
 	for _, s := range shards {
 		c.takeWarnings(s)
 	}
@@ -53,8 +60,9 @@ func Merge(ctx context.Context, m *manifest.Manifest, dirs []string, baseline *r
 	for _, problem := range problems {
 		rec.Raise(record.BadShare, problem)
 	}
-	if baseline != nil {
-		rec.Compare(baseline, Declared(m))
+	c.mergeChange(ctx, shards, req)
+	if req.Baseline != nil {
+		rec.Compare(req.Baseline, Declared(m))
 	}
 	c.reportStep(ctx, true)
 	c.publish(ctx, false)

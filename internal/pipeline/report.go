@@ -34,7 +34,7 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 	if err != nil || last.Commit != rec.Commit {
 		last = record.New()
 	}
-	rec.Notes, rec.Baseline, rec.Shard, rec.Dirty = last.Notes, last.Baseline, last.Shard, last.Dirty
+	rec.Notes, rec.Change, rec.Baseline, rec.Shard, rec.Dirty = last.Notes, last.Change, last.Baseline, last.Shard, last.Dirty
 	for _, issue := range last.Issues {
 		if issue.Kind == record.BadShare {
 			rec.Raise(issue.Kind, issue.Message)
@@ -70,6 +70,9 @@ func (c *call) latest(name string, last *record.Record) (gates.Result, bool) {
 func (c *call) kindOf(name string) gates.Kind {
 	if c.m.Releases != nil && name == record.NotesRow {
 		return gates.KindReleaseNotes
+	}
+	if c.m.Change != nil && name == record.ChangeRow {
+		return gates.KindChange
 	}
 	return gates.KindGate
 }

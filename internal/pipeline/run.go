@@ -43,10 +43,12 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		bounded, cancel = context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
 	}
+	c.takeChange(bounded, s)
 	c.runGates(bounded, s)
 	if s.Notes {
 		c.checkNotes(bounded)
 	}
+	c.judgeChange(bounded, s)
 	if s.Baseline != nil {
 		rec.Compare(s.Baseline, Declared(m))
 	}
@@ -72,10 +74,7 @@ func (c *call) warn(s *Selection) {
 func (c *call) runGates(ctx context.Context, s *Selection) {
 	opts := gates.Options{
 		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, FailFast: s.FailFast, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
-		Log: c.section, Progress: c.Console.Progress, Store: recording{c.results, c},
-	}
-	if s.partition != nil {
-		opts.Share = func(gate string, parts []string) []string { return s.partition.Parts(s.Shard.Index, gate, parts) }
+		Share: s.share, Log: c.section, Progress: c.Console.Progress, Store: recording{c.results, c},
 	}
 	_, err := gates.Run(ctx, s.Plan, opts)
 	c.folder.Wrote("", err)

@@ -28,6 +28,9 @@ type Request struct {
 	Jobs             int
 	Shard            shard.ID
 	Baseline         *record.Record
+	// Base is the user's choice of a base, or "". With IgnoreChange none is sought, whatever the manifest says.
+	Base         string
+	IgnoreChange bool
 	// Timeout bounds the gates and the release notes together. Zero means no bound.
 	Timeout time.Duration
 }
@@ -38,6 +41,8 @@ type Selection struct {
 	// Plan holds the gates that this call runs, and Notes says whether it checks the release notes.
 	Plan  *gates.Plan
 	Notes bool
+	// Change says whether it is to judge the change, as the manifest's section of that name asks.
+	Change bool
 	// Matrix divides all that was asked for into jobs, each a list of names with spaces between.
 	Matrix []string
 
@@ -55,7 +60,7 @@ func Select(req Request) (*Selection, error) {
 			return nil, err
 		}
 		s.Notes = slices.Contains(names, record.NotesRow)
-		if err := s.narrow(func(name string) bool { return slices.Contains(names, name) }); err != nil {
+		if err := s.narrow(func(name string) bool { return s.asksForAll() || slices.Contains(names, name) }); err != nil {
 			return nil, err
 		}
 	}
@@ -63,6 +68,7 @@ func Select(req Request) (*Selection, error) {
 		return nil, err
 	}
 	s.work = s.Rows()
+	s.Change = m.Change != nil && s.full()
 	for _, group := range shard.Groups(s.Plan.Spec().Gates) {
 		s.Matrix = append(s.Matrix, strings.Join(group, " "))
 	}
@@ -92,12 +98,32 @@ func gateNames(plan *gates.Plan) []string {
 	return names
 }
 
-// Rows names the gates that this call runs, and then the release notes if it checks them.
+// Rows names the gates that this call runs, and then the release notes and the change if it checks them.
 func (s *Selection) Rows() []string {
+	rows := gateNames(s.Plan)
 	if s.Notes {
-		return append(gateNames(s.Plan), record.NotesRow)
+		rows = append(rows, record.NotesRow)
 	}
-	return gateNames(s.Plan)
+	if s.Change {
+		rows = append(rows, record.ChangeRow)
+	}
+	return rows
+}
+
+// asksForAll reports whether every gate was asked for. To name the row of the change is to do so, since it needs them all.
+func (s *Selection) asksForAll() bool {
+	return len(s.Gates) == 0 || s.Manifest.Change != nil && slices.Contains(s.Gates, record.ChangeRow)
+}
+
+// full reports whether the run gives the real verdict on every gate, and so can judge the change.
+func (s *Selection) full() bool { return s.asksForAll() && !s.Exploratory() && s.Shard.Of == 0 }
+
+// share picks the parts of a split gate that fall to this run.
+func (s *Selection) share(gate string, parts []string) []string {
+	if s.partition == nil {
+		return parts
+	}
+	return s.partition.Parts(s.Shard.Index, gate, parts)
 }
 
 // Exploratory reports whether the run must leave the canonical results alone.

@@ -113,11 +113,14 @@ func (r *Record) nothingToJudge() bool {
 	if len(r.Selected) == 0 {
 		return r.Shard == nil || len(r.Shard.Work) == 0
 	}
+	if len(r.Gates) == 1 && r.Gates[0].Kind == gates.KindChange { // there is no gate
+		return r.Gates[0].Verdict == gates.Passed
+	}
 	empty := 0
 	for _, row := range r.Gates {
 		if row.Reason == gates.ReasonNoTests && row.Evidence == gates.NoEvidence {
 			empty++
-		} else if row.Kind != gates.KindReleaseNotes || row.Verdict != gates.Passed {
+		} else if row.Kind != gates.KindReleaseNotes && row.Kind != gates.KindChange || row.Verdict != gates.Passed {
 			return false
 		}
 	}

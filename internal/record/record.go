@@ -45,6 +45,7 @@ type Record struct {
 
 	// Notes is the detail behind the row named NotesRow.
 	Notes    *releasenotes.Report `json:"release_notes,omitempty"`
+	Change   *Change              `json:"change,omitempty"`
 	Baseline *Changes             `json:"baseline,omitempty"`
 	Report   *Report              `json:"report,omitempty"`
 }

@@ -74,6 +74,8 @@ func Grounds(row gates.Result) string {
 	switch {
 	case row.Name == NotesRow:
 		return "git tags and history"
+	case row.Kind == gates.KindChange:
+		return "the working tree against its base"
 	case row.Evidence == gates.Counted:
 		reports := 0
 		for _, f := range row.Files {

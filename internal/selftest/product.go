@@ -37,8 +37,8 @@ func newProduct(place string, m *manifest.Manifest, sources map[string]string) (
 }
 
 // make fills the copy and edits it, and returns its digest. A container sees the root alone,
-// so the rest of the repository is copied only for the host.
-func (p *product) make(ctx context.Context, want manifest.Product, forHost bool) (string, error) {
+// so the rest of the repository is copied only for the host. With asChange, the copy's commit is made before the edits.
+func (p *product) make(ctx context.Context, want manifest.Product, forHost, asChange bool) (string, error) {
 	if forHost && p.top != p.Path {
 		if err := p.surround(ctx); err != nil {
 			return "", err
@@ -46,6 +46,11 @@ func (p *product) make(ctx context.Context, want manifest.Product, forHost bool)
 	}
 	if err := p.fill(ctx, want.Dir); err != nil {
 		return "", err
+	}
+	if asChange {
+		if err := p.commit(ctx); err != nil {
+			return "", err
+		}
 	}
 	for _, name := range want.Remove {
 		if _, err := p.Files.Lstat(name); err != nil {
@@ -62,11 +67,15 @@ func (p *product) make(ctx context.Context, want manifest.Product, forHost bool)
 	}
 	digest, err := p.digest()
 	// With no repository of its own, a step that calls git would find the real one above it.
-	if err == nil && git.Exists(p.m.Root) {
-		err = git.Create(ctx, p.top)
-		workspace.AdoptAll(p.top)
+	if err == nil && !asChange && git.Exists(p.m.Root) {
+		err = p.commit(ctx)
 	}
 	return digest, err
+}
+
+func (p *product) commit(ctx context.Context) error {
+	defer workspace.AdoptAll(p.top)
+	return git.Create(ctx, p.top)
 }
 
 // surround copies what git tracks outside the root.
@@ -150,6 +159,9 @@ func (p *product) source(name string) (string, error) {
 func (p *product) digest() (string, error) {
 	sum := sha256.New()
 	err := fs.WalkDir(p.Files.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == ".git" {
+			return fs.SkipDir
+		}
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}

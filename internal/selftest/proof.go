@@ -11,7 +11,7 @@ import (
 )
 
 // accidents are the reasons for which a gate is red whatever the product is like.
-var accidents = []gates.Reason{gates.ReasonEngine, gates.ReasonImage, gates.ReasonNetwork, gates.ReasonService, gates.ReasonStart}
+var accidents = []gates.Reason{gates.ReasonEngine, gates.ReasonImage, gates.ReasonNetwork, gates.ReasonService, gates.ReasonStart, gates.ReasonNoBase}
 
 // accident finds a gate that could not be run, unless the self-test asks for just that.
 // Otherwise a machine with no engine would pass every self-test that expects setup_failed.

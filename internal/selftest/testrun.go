@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -50,12 +51,18 @@ func (t *testRun) fail(err error) {
 
 // runGates runs the gates on a copy, and makes the assertions.
 func (t *testRun) runGates(ctx context.Context) error {
-	plan, err := t.m.Plan.Select(t.expected()...)
+	req := pipeline.Request{Manifest: t.m, Gates: t.expected(), Jobs: 1, Base: "HEAD"}
+	selection, err := pipeline.Select(req)
 	if err != nil {
 		return err
 	}
-	onHost, inContainer := t.reach(plan)
-	place, err := t.newPlace(inContainer)
+	req.IgnoreChange = !selection.NeedsChange()
+	mocks := t.test.Mocks
+	if selection.Change { // no mock stands in for a step on the base
+		mocks = nil
+	}
+	onHost, inContainer := manifest.Reach(selection.Plan.Spec(), mocks)
+	place, err := workspace.NewPlace(t.m.Root, t.folder.Scratch, inContainer)
 	if err != nil {
 		return err
 	}
@@ -64,20 +71,19 @@ func (t *testRun) runGates(ctx context.Context) error {
 		return err
 	}
 	defer t.product.Close()
-	if t.result.Product, err = t.product.make(ctx, t.test.Product, onHost); err != nil {
+	if t.result.Product, err = t.product.make(ctx, t.test.Product, onHost, !req.IgnoreChange); err != nil {
 		return fmt.Errorf("the copy of the product could not be made: %w", err)
 	}
-	m, err := t.m.Rooted(t.product.Path)
-	if err != nil {
+	if req.Manifest, err = t.m.Rooted(t.product.Path); err != nil {
 		return err
 	}
-	m.Report.Render = nil // it is no step of a gate, and nobody would see what it draws
-	selection, err := pipeline.Select(pipeline.Request{Manifest: m, Gates: t.expected(), Jobs: 1})
-	if err != nil {
+	req.Manifest.Report.Render = nil // it is no step of a gate, and nobody would see what it draws
+	if selection, err = pipeline.Select(req); err != nil {
 		return err
 	}
 	env := t.env
 	env.Console, env.Runner, env.ID = console{env.Console, t.test.ID}, t.runner, ""
+	env.Session, env.Event = t.session, change.Event{}
 	if t.result.Run, err = pipeline.Run(ctx, selection, env); err != nil {
 		return err
 	}

@@ -62,6 +62,7 @@ releases:
   written: at-release
   fragments: changes
   except: [1.0.1, '#12']
+change: {code: [src, '!src/generated'], tests: tests, min_coverage: 90, allow_missed: 2, guard: true}
 selftests:
   - id: a-broken-build-is-red
     product:

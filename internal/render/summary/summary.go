@@ -46,6 +46,7 @@ func Run(rec *record.Record, reports string, limit int) string {
 	for _, warning := range rec.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
 	}
+	d.weakened(rec)
 	d.gates(rec.Gates)
 	d.failures(rec.Findings())
 	if rec.Baseline != nil {
@@ -54,6 +55,7 @@ func Run(rec *record.Record, reports string, limit int) string {
 	if rec.Notes != nil {
 		d.notes(rec.Notes)
 	}
+	d.moves(rec)
 	d.asides(rec)
 	if reports == "" {
 		return d.End()

@@ -31,6 +31,7 @@ var marks = map[gates.Verdict]mark{
 func (c *Console) Summary(rec *record.Record, reports string) {
 	// The release notes have just printed their own.
 	c.Failures(slices.DeleteFunc(rec.Findings(), func(f record.Finding) bool { return f.Gate == record.NotesRow }))
+	c.guard(rec)
 	if rec.Baseline != nil {
 		c.changes(rec.Baseline)
 	}
