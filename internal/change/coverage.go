@@ -1,0 +1,184 @@
+package change
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// A CoverageCheck asks whether tests ran the changed lines of the product.
+type CoverageCheck struct {
+	Scope Scope
+	// Min is min_coverage. Without it, coverage is only shown.
+	Min *float64
+	// AllowMissed is how many missed lines pass whatever the percentage.
+	AllowMissed int
+	// Tree holds the repository's files, and Mask hides the secrets in them.
+	Tree fs.FS
+	Mask func(string) string
+}
+
+// A CoverageResult is the answer to a [CoverageCheck].
+type CoverageResult struct {
+	record.ChangedCoverage
+	Failed   bool
+	Message  string
+	Warnings []string
+}
+
+// Judge compares the changed files with what the gates measured.
+func (c CoverageCheck) Judge(changed []File, measured *report.LineCoverage) CoverageResult {
+	r := CoverageResult{ChangedCoverage: c.measure(changed, measured)}
+	var unknown string
+	switch {
+	case len(measured.ByFile) == 0:
+		unknown = nothingMatched(measured)
+	case len(r.Unmeasured) > 0:
+		unknown = c.unmeasured(r.Unmeasured, measured)
+	}
+
+	r.Message, r.Failed = c.judgeLines(r.ChangedCoverage)
+	if unknown == "" {
+		return r
+	}
+	if r.Lines == 0 { // "no measurable lines changed" would claim too much
+		r.Message = "The coverage of the change is unknown."
+	}
+	if c.Min == nil {
+		r.Warnings = []string{unknown}
+	} else {
+		r.Message, r.Failed = r.Message+" "+unknown, true
+	}
+	return r
+}
+
+func (c CoverageCheck) measure(changed []File, measured *report.LineCoverage) record.ChangedCoverage {
+	result := record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}
+	var files []measuredFile
+	for _, f := range changed {
+		if f.Deleted || len(f.Lines) == 0 || !c.Scope.IsCode(f.Path) {
+			continue
+		}
+		states, listed := measured.ByFile[f.Path]
+		if !listed && slices.Contains(measured.Extensions, path.Ext(f.Path)) && c.mayHoldCode(f.Path) {
+			result.Unmeasured = append(result.Unmeasured, f.Path)
+		}
+		if m := measureFile(f, states); m.lines > 0 {
+			result.Lines, result.Covered, result.Missed = result.Lines+m.lines, result.Covered+m.covered, append(result.Missed, m.missed...)
+			files = append(files, m)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b measuredFile) int { return cmp.Compare(b.lines-b.covered, a.lines-a.covered) })
+	result.Sources = c.sources(files)
+	return result
+}
+
+// A measuredFile is a changed file with the states of all its lines, and the counts of those that changed.
+type measuredFile struct {
+	File
+	states         report.Lines
+	lines, covered int
+	missed         []record.LineRange
+}
+
+func measureFile(f File, states report.Lines) measuredFile {
+	m := measuredFile{File: f, states: states}
+	for _, r := range f.Lines {
+		for line := r.From; line <= r.To; line++ {
+			switch states.At(line) {
+			case report.LineCovered:
+				m.lines, m.covered = m.lines+1, m.covered+1
+			case report.LineMissed:
+				m.lines++
+				if last := len(m.missed) - 1; last >= 0 && m.missed[last].To == line-1 {
+					m.missed[last].To = line
+				} else {
+					m.missed = append(m.missed, record.LineRange{File: f.Path, From: line, To: line})
+				}
+			}
+		}
+	}
+	return m
+}
+
+// mayHoldCode is false for a file that no tool would list: a link, an empty file, and Go with nothing to measure.
+func (c CoverageCheck) mayHoldCode(file string) bool {
+	if info, err := fs.Lstat(c.Tree, file); err == nil && !info.Mode().IsRegular() || strings.HasSuffix(file, "_test.go") {
+		return false
+	}
+	text, ok := c.read(file)
+	switch {
+	case !ok:
+		return true
+	case path.Ext(file) == ".go":
+		return mayHoldGoStatement(text)
+	}
+	return len(bytes.TrimSpace(text)) > 0
+}
+
+func mayHoldGoStatement(text []byte) bool {
+	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
+	if err != nil {
+		return len(bytes.TrimSpace(text)) > 0
+	}
+	for node := range ast.Preorder(file) {
+		if block, ok := node.(*ast.BlockStmt); ok && len(block.List) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c CoverageCheck) judgeLines(r record.ChangedCoverage) (message string, failed bool) {
+	if r.Lines == 0 {
+		return "No measurable lines changed.", false
+	}
+	ran := "Tests ran " + record.LinesRun(r.Covered, r.Lines, "changed line")
+	switch {
+	case c.Min == nil || float64(100*r.Covered)/float64(r.Lines) >= *c.Min:
+		return ran + ".", false
+	case r.Lines-r.Covered <= c.AllowMissed:
+		return fmt.Sprintf("%s, which passes since allow_missed is %d.", ran, c.AllowMissed), false
+	}
+	missed := make([]string, len(r.Missed))
+	for i, lines := range r.Missed {
+		missed[i] = lines.String()
+	}
+	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.Min, textfmt.List(missed, 3, ", ")), true
+}
+
+func nothingMatched(measured *report.LineCoverage) string {
+	if len(measured.Unmatched) == 0 {
+		return "The coverage reports list no file; check which files the tool is told to measure."
+	}
+	return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); have the tool write paths from the root.",
+		textfmt.List(measured.Unmatched, 2, ", "))
+}
+
+func (c CoverageCheck) unmeasured(files []string, measured *report.LineCoverage) string {
+	entries := make([]string, len(files))
+	for i, file := range files {
+		local, _ := c.Scope.Local(file)
+		entries[i] = `"!` + local + `"`
+	}
+	text := fmt.Sprintf("No coverage report lists %s; measure what changed, or leave it out with %s in change.code.",
+		textfmt.List(files, 3, ", "), textfmt.List(entries, 3, ", "))
+	for _, spelled := range measured.Unmatched {
+		name := path.Base(strings.ReplaceAll(spelled, `\`, "/"))
+		if slices.ContainsFunc(files, func(file string) bool { return path.Base(file) == name }) {
+			return fmt.Sprintf("%s A report has the path %s, which fits no file of the repository, or several.", text, spelled)
+		}
+	}
+	return text
+}
