@@ -95,6 +95,7 @@ func (c *checker) gate(at string, g Gate) {
 
 func (c *checker) evidence(at string, g Gate) {
 	c.patterns(at+".results_from", g.ResultsFrom)
+	c.patterns(at+".coverage_from", g.CoverageFrom)
 	if g.Split != nil && len(g.ResultsFrom) > 0 {
 		c.problem(at+".results_from", "does not go with split; each part writes its report to the folder in GATEHOUSE_RESULTS")
 	}

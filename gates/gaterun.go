@@ -107,7 +107,8 @@ func (r *gateRun) wholeGate(int) task {
 
 // sources lists where a gate that is not split writes its evidence.
 func (g Gate) sources() []evidence.Source {
-	return slices.Concat(evidence.Sources(evidence.TestReports, g.ResultsFrom), evidence.Sources(evidence.FindingsFiles, g.FindingsFrom))
+	return slices.Concat(evidence.Sources(evidence.TestReports, g.ResultsFrom), evidence.Sources(evidence.FindingsFiles, g.FindingsFrom),
+		evidence.Sources(evidence.CoverageReports, g.CoverageFrom))
 }
 
 func (r *gateRun) runnerStep(name string, timeout time.Duration) Step {

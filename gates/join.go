@@ -79,6 +79,9 @@ func joinParts(g Gate, ids []string, results []Result, whole bool) Result {
 		r.Cases = append(r.Cases, cases[id]...)
 	}
 	r.Ruling = judgeParts(rules{Gate: g, part: !whole}, r.Parts, report.Count(r.Cases))
+	if r.Coverage = coverageOf(results); whole && r.Verdict == Passed {
+		r.Warnings = append(r.Warnings, coverageWarnings(r.Coverage)...)
+	}
 	if r.Verdict == Passed && r.Evidence == Linted {
 		r.Message = textfmt.Sentence("the tool reports " + r.Findings.tally())
 	}

@@ -35,6 +35,7 @@ func judge(g rules, a attempt) Result {
 	r.Evidence, r.Counts = kindOf(a.found), a.found.Counts
 	r.Complete = !r.Verdict.Above(Failed) && len(a.found.Broken) == 0 && len(a.found.Missing) == 0
 	r.RunErrors, r.Files, r.Findings, r.Attempts = a.found.RunErrors, a.files, findingsOf(a.found.Findings), a.attempts
+	r.Coverage = a.found.Coverage
 	if a.found.Cases != nil {
 		r.Cases = a.found.Cases
 	}

@@ -37,6 +37,14 @@ func maskResult(r *Result, m *mask.Mask) {
 	for i := range r.Files {
 		hide(&r.Files[i].Path)
 	}
+	if c := r.Coverage; c != nil {
+		for i := range c.Unmatched {
+			hide(&c.Unmatched[i])
+		}
+		for i := range c.Extensions {
+			hide(&c.Extensions[i])
+		}
+	}
 	for i := range r.Ignored {
 		hide(&r.Ignored[i].Path)
 	}

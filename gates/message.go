@@ -169,6 +169,8 @@ func (a attempt) passed() string {
 		return "The runner exited 0 and wrote files that could not be counted."
 	case kindOf(a.found) == Linted:
 		return textfmt.Sentence("the tool reports " + findingsOf(a.found.Findings).tally())
+	case !a.found.Counted && a.found.Coverage != nil:
+		return "The command exited 0 and wrote coverage, and no test report was asked for."
 	case !a.found.Counted:
 		return "The command exited 0, and no report was asked for."
 	case n.Skipped > 0:

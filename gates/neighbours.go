@@ -10,12 +10,20 @@ import (
 )
 
 // outputs lists the patterns of all that the gate says it writes in the root.
-func (g Gate) outputs() []string { return slices.Concat(g.ResultsFrom, g.FindingsFrom, g.Artifacts) }
+func (g Gate) outputs() []string { return slices.Concat(g.evidenceFrom(), g.Artifacts) }
+
+// evidenceFrom lists the patterns of the root that the gate reads evidence from.
+func (g Gate) evidenceFrom() []string {
+	if g.Split != nil {
+		return nil
+	}
+	return slices.Concat(g.ResultsFrom, g.FindingsFrom, g.CoverageFrom)
+}
 
 // neighbourWarnings names the gates that could have written the reports which this one passed on.
 // Gates that declare the same place never run side by side, so it is only about those that did not declare it.
 func (r *gateRun) neighbourWarnings() []string {
-	entries, _ := workspace.SplitPatterns(slices.Concat(r.gate.ResultsFrom, r.gate.FindingsFrom))
+	entries, _ := workspace.SplitPatterns(r.gate.evidenceFrom())
 	if r.result.Verdict != Passed || len(entries) == 0 {
 		return nil
 	}

@@ -38,6 +38,9 @@ type Gate struct {
 	FindingsFrom []string
 	// FailOn says which findings make the gate red. The default is [FailOnError].
 	FailOn FailOn
+	// CoverageFrom lists where the runner writes coverage reports, as ResultsFrom does for tests.
+	// For a split gate, the entries start at each part's [Step.Results].
+	CoverageFrom []string
 	// Artifacts lists the files to keep whatever the verdict, as ResultsFrom does. They are never evidence.
 	Artifacts []string
 	// Retries is how many more times the runner, or a part, is run after failing tests or a nonzero exit.
@@ -123,7 +126,7 @@ func (s Spec) clone() Spec {
 	s.Gates = slices.Clone(s.Gates)
 	for i := range s.Gates {
 		g := &s.Gates[i]
-		for _, list := range []*[]string{&g.ResultsFrom, &g.FindingsFrom, &g.Artifacts, &g.Needs} {
+		for _, list := range []*[]string{&g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs} {
 			*list = slices.Clone(*list)
 		}
 		if g.Split != nil {

@@ -118,6 +118,8 @@ type Result struct {
 	RunErrors []report.Issue `json:"run_errors,omitempty"`
 	// Findings is set if a findings file was read.
 	Findings *Findings `json:"findings,omitempty"`
+	// Coverage is nil if no coverage report was read whole.
+	Coverage *report.LineCoverage `json:"coverage,omitempty"`
 	// LogTail is the end of the log of a red gate that has no failing case to show.
 	LogTail string `json:"log_tail,omitempty"`
 	// LogErrors are the first errors of a compiler or linter in the log of a red step that no report explains.

@@ -53,5 +53,6 @@ func (a attempt) after(earlier attempt) attempt {
 	}
 	a.found.Cases, a.found.Counts = cases, report.Count(cases)
 	a.found.Counted = a.found.Counted || earlier.found.Counted
+	a.found.Coverage = report.JoinCoverage(earlier.found.Coverage, a.found.Coverage)
 	return a
 }

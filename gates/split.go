@@ -83,7 +83,7 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 		if r.gate.JUnit != "" {
 			t.step.JUnit = filepath.Join(t.step.Results, r.gate.JUnit)
 		}
-		t.sources = []evidence.Source{{Pattern: r.reader.Name(t.step.Results), Name: "GATEHOUSE_RESULTS"}}
+		t.sources = r.gate.partSources(r.reader.Name(t.step.Results))
 		folders = append(folders, t.step.Results)
 		return t
 	}))

@@ -27,5 +27,8 @@ func warningsOnPass(g rules, a attempt) []string {
 		"and earlier gates' files are gone; have it spare that folder.")
 	warn(o.OutOfMemory, "A process in the container ran out of memory, though the runner exited 0.")
 	warn(o.DeadService != "", fmt.Sprintf("The service %s died, though the runner exited 0.", o.DeadService))
+	if !g.part && !g.filesOnly {
+		list = append(list, coverageWarnings(e.Coverage)...)
+	}
 	return list
 }

@@ -78,6 +78,9 @@ func (r *relaxations) compareGate(old, now gates.Gate) {
 	if len(old.FindingsFrom) > 0 && len(now.FindingsFrom) == 0 && now.Split == nil {
 		r.add(name, "findings_from was removed from %s.", name)
 	}
+	if len(old.CoverageFrom) > 0 && len(now.CoverageFrom) == 0 {
+		r.add(name, "coverage_from was removed from %s.", name)
+	}
 	was, is := cmp.Or(old.FailOn, gates.FailOnError), cmp.Or(now.FailOn, gates.FailOnError)
 	newCheck := len(old.FindingsFrom) == 0 && old.FailOn == "" && len(now.FindingsFrom) > 0 && !findingsMoved
 	if is != was && is != gates.FailOnWarning && was != gates.FailOnNever && !newCheck {

@@ -19,12 +19,13 @@ import (
 
 // A count is what some files hold, whoever wrote them and whenever.
 type count struct {
-	Counts    report.Counts   `json:"counts"`
-	Files     []report.File   `json:"files"`
-	Ignored   []gates.Ignored `json:"ignored,omitempty"`
-	RunErrors []report.Issue  `json:"run_errors"`
-	Cases     []report.Case   `json:"cases"`
-	Findings  *gates.Findings `json:"findings,omitempty"`
+	Counts    report.Counts        `json:"counts"`
+	Files     []report.File        `json:"files"`
+	Ignored   []gates.Ignored      `json:"ignored,omitempty"`
+	RunErrors []report.Issue       `json:"run_errors"`
+	Cases     []report.Case        `json:"cases"`
+	Findings  *gates.Findings      `json:"findings,omitempty"`
+	Coverage  *report.LineCoverage `json:"coverage,omitempty"`
 
 	row gates.Result
 }
@@ -47,6 +48,7 @@ Exit codes: 0 green, 1 red or broken, 3 no test.`,
 			rec := record.New(c.row.Name)
 			rec.Add(c.row)
 			rec.Conclude()
+			c.Coverage = rec.Coverage
 			a.printCount(c, rec)
 			a.publish(rec, "")
 			if c.row.Reason == gates.ReasonNoTests {
@@ -96,6 +98,8 @@ func (a *app) printCount(c count, rec *record.Record) {
 		case i >= shown:
 			hidden++
 			continue
+		case f.Class == report.Coverage:
+			what = fmt.Sprintf("%s, %d of %s covered in %s", f.Format, f.Coverage.Covered, textfmt.Count(f.Coverage.Lines, "line"), textfmt.Count(f.Coverage.Files, "file"))
 		case f.Class == report.Other:
 			what = "no report of a format that can be counted"
 		}

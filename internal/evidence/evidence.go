@@ -29,6 +29,8 @@ type Evidence struct {
 	Cached bool
 
 	Findings Findings
+	// Coverage is nil if no coverage report was read whole.
+	Coverage *report.LineCoverage
 
 	Missing []Missing
 	Skipped []workspace.Skipped
@@ -56,7 +58,7 @@ type Missing struct {
 
 // Of puts files together. reruns is as for [report.Combine].
 func Of(files []report.File, reruns bool) Evidence {
-	e := Evidence{Tally: report.Combine(files, reruns), Files: files}
+	e := Evidence{Tally: report.Combine(files, reruns), Files: files, Coverage: joinCoverage(files)}
 	e.Counts = report.Count(e.Cases)
 	counted := map[string]bool{}
 	for _, f := range files {

@@ -21,19 +21,18 @@ type Kind int
 const (
 	TestReports Kind = iota
 	FindingsFiles
+	CoverageReports
 )
 
 // String is what messages call one file of the kind.
 func (k Kind) String() string {
-	if k == FindingsFiles {
-		return "SARIF or Checkstyle file"
-	}
-	return "report"
+	return [...]string{TestReports: "report", FindingsFiles: "SARIF or Checkstyle file", CoverageReports: "coverage report"}[k]
 }
 
 // takes reports whether a file that a source of this kind finds is harvested.
 func (k Kind) takes(f report.File) bool {
-	return k == TestReports || f.Format.HoldsFindings() || f.Class == report.Malformed && f.Format == report.NoFormat
+	return k == TestReports || k == FindingsFiles && f.Format.HoldsFindings() || k == CoverageReports && f.Format.HoldsCoverage() ||
+		f.Class == report.Malformed && f.Format == report.NoFormat
 }
 
 // A Source is a place where a runner writes.
@@ -88,6 +87,7 @@ func (r Reader) Collect(h Harvest) Evidence {
 	for _, src := range h.Sources {
 		c.add(src)
 	}
+	c.settleCoverage()
 	e := Of(c.files, h.Reruns)
 	for _, m := range c.aside {
 		if f := c.read[m.Version]; c.take(m) {
@@ -108,8 +108,9 @@ type collection struct {
 	taken map[workspace.Version]bool
 
 	files, unreadable []report.File
-	// aside holds the findings files that were found among test reports.
-	aside   []workspace.Match
+	// aside holds the findings files that were found among test reports, and unasked the coverage reports.
+	aside, unasked []workspace.Match
+
 	empty   []string
 	missing []Missing
 	skipped []workspace.Skipped
@@ -118,7 +119,7 @@ type collection struct {
 func (c *collection) add(src Source) {
 	found := c.Fresh(src, c.Before, c.From)
 	c.readNew(found.Matches)
-	matches, otherFolders := c.withoutOtherFolders(found.Matches)
+	matches, otherFolders := c.withoutOtherFolders(src.Kind, found.Matches)
 	skipped := append(found.Skipped, otherFolders...)
 
 	amongTests := src.Kind == TestReports && slices.ContainsFunc(matches, func(m workspace.Match) bool {
@@ -129,13 +130,19 @@ func (c *collection) add(src Source) {
 	var instead []string
 	for _, m := range matches {
 		switch f := c.read[m.Version]; {
+		case !src.Kind.takes(f) && m.Version.Size == 0:
+			instead = append(instead, m.Name+" is empty")
+			continue
 		case !src.Kind.takes(f):
 			instead = append(instead, m.Name+" is of another format")
 			continue
 		case amongTests && f.Format.HoldsFindings():
 			c.aside = append(c.aside, m)
 			continue
-		case f.NoEvidence:
+		case src.Kind == TestReports && f.Format.HoldsCoverage():
+			c.unasked, instead = append(c.unasked, m), append(instead, m.Name+" is a coverage report")
+			continue
+		case f.NoEvidence && src.Kind == TestReports:
 			instead = append(instead, m.Name+" is empty, a log or no test report")
 		default:
 			yielded = true
@@ -182,10 +189,10 @@ func (c *collection) readNew(matches []workspace.Match) {
 }
 
 // withoutOtherFolders drops the subfolders that hold no report, such as Gradle's binary results.
-func (c *collection) withoutOtherFolders(matches []workspace.Match) (kept []workspace.Match, dropped []workspace.Skipped) {
+func (c *collection) withoutOtherFolders(kind Kind, matches []workspace.Match) (kept []workspace.Match, dropped []workspace.Skipped) {
 	holdsReport := map[string]bool{}
 	for _, m := range matches {
-		if c.read[m.Version].Class != report.Other {
+		if f := c.read[m.Version]; f.Class != report.Other && (kind == CoverageReports || !f.Format.HoldsCoverage()) {
 			for dir := path.Dir(m.Name); !holdsReport[dir]; dir = path.Dir(dir) {
 				holdsReport[dir] = true
 			}

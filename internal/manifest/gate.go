@@ -19,7 +19,7 @@ var (
 	kinds    = []string{"command", "suite", "impl"}
 	gateKeys = []string{
 		"name", "matrix", "command", "suite", "impl", "precondition", "preamble",
-		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on", "artifacts",
+		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on", "coverage_from", "artifacts",
 		"retries", "args", "announce", "timeout", "needs", "services", "split",
 	}
 	splitKeys = []string{"files", "discover", "timeout"}
@@ -56,7 +56,7 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	g.Precondition, g.Preamble = l.hook(entry.get("precondition"), base), l.hook(entry.get("preamble"), base)
 	g.ResultsFrom, g.JUnit = l.outputs(entry.get("results_from"), base), entry.get("junit").text()
 	g.FindingsFrom, g.FailOn = l.outputs(entry.get("findings_from"), base), failOn(entry)
-	g.Artifacts = l.outputs(entry.get("artifacts"), base)
+	g.CoverageFrom, g.Artifacts = l.outputs(entry.get("coverage_from"), base), l.outputs(entry.get("artifacts"), base)
 	checkClearing(entry.get("results"), first)
 	g.MinTests, g.Reruns, g.Args = entry.get("min_tests").count(), entry.get("reruns").boolean(), entry.get("args").boolean()
 	g.Retries, g.Timeout, g.Needs = entry.get("retries").count(), entry.get("timeout").duration(), l.needs(entry.get("needs"))

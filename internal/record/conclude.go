@@ -105,6 +105,7 @@ func (r *Record) Conclude() {
 	case nothing && len(r.Issues) == 0:
 		code = ExitNothing
 	}
+	r.Coverage = totals(CoverageOf(r.Gates))
 	r.Verdict, r.ExitCode, r.Seconds = &verdict, &code, SecondsSince(r.Started)
 }
 

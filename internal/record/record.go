@@ -42,6 +42,8 @@ type Record struct {
 	Warnings []string       `json:"warnings"`
 	Counts   report.Counts  `json:"counts"`
 	Gates    []gates.Result `json:"gates"`
+	// Coverage holds the totals of all gates, once the call has ended.
+	Coverage *report.LineCoverage `json:"coverage,omitempty"`
 
 	// Notes is the detail behind the row named NotesRow.
 	Notes    *releasenotes.Report `json:"release_notes,omitempty"`

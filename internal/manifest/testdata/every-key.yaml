@@ -41,6 +41,7 @@ suites:
       reruns: true
       findings_from: [lint.sarif]
       fail_on: warning
+      coverage_from: [coverage.xml]
       artifacts: [screenshots]
       retries: 2
       args: true
