@@ -122,8 +122,8 @@ func (c *checker) findings(at string, g Gate) {
 	}
 	switch {
 	case g.FailOn == "":
-	case !slices.Contains([]FailOn{FailOnError, FailOnWarning, FailOnNever}, g.FailOn):
-		c.problem(at+".fail_on", fmt.Sprintf("%q is not one of error, warning and never", g.FailOn))
+	case !slices.Contains([]FailOn{FailOnError, FailOnWarning, FailOnChanged, FailOnNever}, g.FailOn):
+		c.problem(at+".fail_on", fmt.Sprintf("%q is not one of error, warning, changed and never", g.FailOn))
 	case len(g.FindingsFrom)+len(g.ResultsFrom) == 0 && g.Split == nil:
 		c.problem(at+".fail_on", "has no effect without findings to read; add findings_from")
 	}

@@ -34,10 +34,16 @@ func findingsOf(found evidence.Findings) *Findings {
 	return f
 }
 
-// firstFindings returns those that a record has room for, errors first.
+// firstFindings returns those that a record has room for: first those on changed lines, and then errors first.
 func firstFindings(items []report.Finding) []report.Finding {
 	items = append([]report.Finding{}, items...)
-	slices.SortStableFunc(items, func(a, b report.Finding) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+	rank := func(f report.Finding) int {
+		if f.Changed {
+			return slices.Index(levels, f.Level) - len(levels)
+		}
+		return slices.Index(levels, f.Level)
+	}
+	slices.SortStableFunc(items, func(a, b report.Finding) int { return rank(a) - rank(b) })
 	return slices.Clone(items[:min(len(items), mostFindings)])
 }
 
@@ -71,6 +77,8 @@ func (g rules) forbids(f report.Finding) bool {
 		return false
 	case FailOnWarning:
 		return f.Level != report.LevelNote
+	case FailOnChanged:
+		return f.Level != report.LevelNote && g.change.holds(f)
 	}
 	return f.Level == report.LevelError
 }

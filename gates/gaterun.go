@@ -51,7 +51,7 @@ func (r *gateRun) execute(ctx context.Context) {
 
 // steps is the way through one gate: hooks, resolve, attempts, judge.
 func (r *gateRun) steps(ctx context.Context) Result {
-	g, rules := r.gate, rulesOf(r.gate)
+	g, rules := r.gate, rules{Gate: r.gate, change: r.Change}
 	if a, ok := r.hook(ctx, RolePrecondition, g.Precondition, nil); !ok {
 		return r.conclude(rules, a)
 	}

@@ -22,6 +22,7 @@ func Judge(name string, files []report.File, reruns bool) Result {
 // rules says what is asked of the attempts at a gate.
 type rules struct {
 	Gate
+	change    Change
 	part      bool // a part is not asked for a number of cases: its gate is
 	filesOnly bool // there is no runner, and so no exit code
 }
@@ -31,9 +32,10 @@ func rulesOf(g Gate) rules { return rules{Gate: g} }
 // judge is the only way to a verdict. It reads nothing but its arguments.
 func judge(g rules, a attempt) Result {
 	r := newResult(g.Gate)
+	a.found.Findings.Items = g.markChanged(a.found.Findings.Items)
 	r.Verdict, r.Reason, r.Message = decide(g, a)
 	r.Evidence, r.Counts = kindOf(a.found), a.found.Counts
-	r.Complete = !r.Verdict.Above(Failed) && len(a.found.Broken) == 0 && len(a.found.Missing) == 0
+	r.Complete = !r.Verdict.Above(Failed) && len(a.found.Broken) == 0 && len(a.found.Missing) == 0 && r.Reason != ReasonNoBase
 	r.RunErrors, r.Files, r.Findings, r.Attempts = a.found.RunErrors, a.files, findingsOf(a.found.Findings), a.attempts
 	r.Coverage = a.found.Coverage
 	if a.found.Cases != nil {
@@ -56,7 +58,8 @@ func judge(g rules, a attempt) Result {
 	}
 	if r.Verdict == Passed {
 		r.Warnings = append(r.Warnings, warningsOnPass(g, a)...)
-	} else if r.Reason != ReasonTestsFailed && (r.Reason != ReasonFindings || a.found.Findings.ToolFailure != "") {
+		r.Warnings = append(r.Warnings, g.unjudgedFindings(a.found.Findings.Items)...)
+	} else if r.Reason != ReasonTestsFailed && r.Reason != ReasonNoBase && (r.Reason != ReasonFindings || a.found.Findings.ToolFailure != "") {
 		r.LogTail = a.logTail
 	}
 	return r
@@ -145,6 +148,8 @@ func decideOnEvidence(g rules, a attempt) (Verdict, Reason, string) {
 		return Failed, ReasonTestsFailed, a.failures(g)
 	case findingsDecide && e.Findings.ToolFailure != "":
 		return Failed, ReasonFindings, textfmt.Sentence("the tool says that its own run failed, so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
+	case g.lacksBase() && g.change.BaseRequired:
+		return Failed, ReasonNoBase, fmt.Sprintf("fail_on is changed, and there is no base: %s.", g.change.NoBase)
 	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.forbids):
 		return Failed, ReasonFindings, a.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
@@ -161,5 +166,5 @@ func decideOnEvidence(g rules, a attempt) (Verdict, Reason, string) {
 	case !g.part && executed < g.MinTests:
 		return Failed, ReasonTooFewTests, a.tooFew(executed, g.MinTests)
 	}
-	return Passed, "", a.passed()
+	return Passed, "", a.passed(g)
 }

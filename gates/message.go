@@ -116,7 +116,7 @@ func (a attempt) forbiddenFindings(g rules) string {
 	if g.failOn() != FailOnError {
 		text += ", and fail_on is " + string(g.FailOn)
 	}
-	return textfmt.Sentence(text)
+	return textfmt.Sentence(text + g.onChangedLines(a.found.Findings.Items))
 }
 
 // aboutTests reports whether a reader would take the gate for one that runs tests.
@@ -163,12 +163,12 @@ func (a attempt) tooFew(executed, least int) string {
 	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", textfmt.Count(executed, "test"), skipped, least)
 }
 
-func (a attempt) passed() string {
+func (a attempt) passed(g rules) string {
 	switch n := a.found.Counts; {
 	case kindOf(a.found) == Uncounted:
 		return "The runner exited 0 and wrote files that could not be counted."
 	case kindOf(a.found) == Linted:
-		return textfmt.Sentence("the tool reports " + findingsOf(a.found.Findings).tally())
+		return textfmt.Sentence("the tool reports " + findingsOf(a.found.Findings).tally() + g.onChangedLines(a.found.Findings.Items))
 	case !a.found.Counted && a.found.Coverage != nil:
 		return "The command exited 0 and wrote coverage, and no test report was asked for."
 	case !a.found.Counted:

@@ -73,6 +73,7 @@ type FailOn string
 const (
 	FailOnError   FailOn = "error"
 	FailOnWarning FailOn = "warning"
+	FailOnChanged FailOn = "changed" // an error or a warning that [Options.Change] holds
 	FailOnNever   FailOn = "never"
 )
 

@@ -22,6 +22,8 @@ type Options struct {
 	Jobs int
 	// FailFast starts no gate once one is red.
 	FailFast bool
+	// Change is for the gates with [FailOnChanged].
+	Change Change
 	// Secrets are masked in logs, results and all that the store is given.
 	Secrets []string
 	// Scratch is a folder below the root for the steps' own files. The default is a temporary one.

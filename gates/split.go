@@ -65,7 +65,7 @@ func (r *gateRun) spread(n int, run func(i int)) {
 
 // runPart runs one part, and returns a result of the gate that holds only that part.
 func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence.Snapshot, gateLog exclusive) Result {
-	rules := rules{Gate: r.gate, part: true}
+	rules := rules{Gate: r.gate, change: r.Change, part: true}
 	if ctx.Err() != nil {
 		return asPart(id, judge(rules, attempt{tooLate: true}))
 	}

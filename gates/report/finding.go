@@ -23,6 +23,8 @@ type Finding struct {
 	Line int `json:"line"`
 	// Placed is left to someone who has the repository, and says that File is one of its files.
 	Placed bool `json:"placed,omitempty"`
+	// Changed is left to someone who knows the change, and says that the finding is on one of its lines.
+	Changed bool `json:"changed,omitempty"`
 	// RawFile helps that someone where masking or cutting changed File. It is never to be shown.
 	RawFile string `json:"-"`
 }

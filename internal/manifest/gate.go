@@ -77,7 +77,7 @@ func failOn(entry mapping) gates.FailOn {
 	if !entry.has("findings_from") && !entry.has("results_from") {
 		entry.refuse("fail_on", "has no effect without findings to read; add findings_from")
 	}
-	return gates.FailOn(entry.get("fail_on").oneOf(string(gates.FailOnError), string(gates.FailOnWarning), string(gates.FailOnNever)))
+	return gates.FailOn(entry.get("fail_on").oneOf(string(gates.FailOnError), string(gates.FailOnWarning), string(gates.FailOnChanged), string(gates.FailOnNever)))
 }
 
 // outputs reads the paths where a runner writes. None may lie in a cache's volume, which gatehouse cannot see into.

@@ -23,12 +23,24 @@ type taken struct {
 	guard *baseGuard
 }
 
+func (t taken) forGates() gates.Change {
+	switch {
+	case t.change != nil:
+		return gates.Change{Touches: t.change.Touches}
+	case t.noBase != nil:
+		return gates.Change{NoBase: t.noBase.Message, BaseRequired: t.noBase.Required}
+	}
+	return gates.Change{}
+}
+
 // NeedsChange reports whether a verdict of this run depends on the change.
-func (s *Selection) NeedsChange() bool { return s.Change }
+func (s *Selection) NeedsChange() bool {
+	return s.Change || slices.ContainsFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
+}
 
 // takeChange finds the base and the change, if this manifest needs them or the base's may.
 func (c *call) takeChange(ctx context.Context, s *Selection) {
-	needed := c.m.Change != nil && !s.Exploratory()
+	needed := s.NeedsChange() || c.m.Change != nil && !s.Exploratory()
 	baseMayAsk := !s.Exploratory() && c.m.Path != "" && (s.Base != "" || c.Event.Kind == change.PullRequest)
 	if s.IgnoreChange || !needed && !baseMayAsk {
 		return

@@ -54,6 +54,7 @@ func (c *call) runCopy(ctx context.Context, r copyRun) ([]gates.Result, error) {
 		Log: func(gate string) io.WriteCloser {
 			return c.Console.Section(cmp.Or(gate, "precondition") + ", " + r.label)
 		},
-		Jobs: r.jobs, Share: r.share, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
+		Change: gates.Change{NoBase: "this is a copy"},
+		Jobs:   r.jobs, Share: r.share, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
 	})
 }

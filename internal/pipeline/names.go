@@ -56,7 +56,10 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 // With words, it names only those that they select.
 func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
-		return slices.ContainsFunc(last.Gates, func(row gates.Result) bool { return row.Name == name && row.Verdict == gates.Passed })
+		return slices.ContainsFunc(last.Gates, func(row gates.Result) bool {
+			// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
+			return row.Name == name && (row.Verdict == gates.Passed || row.Kind == gates.KindChange && row.Reason == gates.ReasonNeeds)
+		})
 	})
 	if len(words) > 0 {
 		wanted, err := Match(m, words)
