@@ -25,7 +25,7 @@ func (a *app) logsCommand() *cobra.Command {
 		Use:               "logs [GATE...]",
 		Short:             "Print the whole logs of the named gates, or of those that were red in the last run",
 		Example:           "  gatehouse logs\n  gatehouse logs unit | less",
-		ValidArgsFunction: a.completeFrom(pipeline.Declared),
+		ValidArgsFunction: a.completeFrom(pipeline.Names),
 		RunE: func(_ *cobra.Command, words []string) error {
 			m, err := a.load(manifest.Options{IgnorePins: true})
 			if err != nil {

@@ -52,7 +52,7 @@ func (a *app) runCommand() *cobra.Command {
   gatehouse run --failed                 what did not pass last time
   gatehouse run system -- -k checkout    an exploratory run, with arguments for the runner
   gatehouse run --jobs 4 --shard 2/3 --baseline main/run.json`,
-		ValidArgsFunction: a.completeFrom(pipeline.Declared),
+		ValidArgsFunction: a.completeFrom(pipeline.Names),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.gates = args
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -140,6 +140,9 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 	selection, err := pipeline.Select(req)
 	if err != nil {
 		return err
+	}
+	for _, warning := range m.LevelWarnings(selection.Plan) {
+		a.console.Warn(warning)
 	}
 	if a.step != nil {
 		matrix, _ := json.Marshal(selection.Matrix)

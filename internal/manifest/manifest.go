@@ -205,7 +205,6 @@ func (l *loader) result() (*Manifest, error) {
 	if len(l.errs) > 0 {
 		return nil, l.errs.sorted()
 	}
-	l.m.Warnings = append(l.m.Warnings, l.m.LevelWarnings(l.m.Plan)...)
 	if len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.", strings.Join(l.unpinned, ", "))
 	}

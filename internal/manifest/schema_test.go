@@ -219,6 +219,7 @@ func TestTheSchemaRefusesCommonMistakes(t *testing.T) {
 		`{name: unit, impl: make, timeout: 300}`,
 		`{name: unit, impl: make, preamble: {host: make}}`,
 		`{name: .unit, impl: make}`,
+		`{name: unit, impl: make, retries: 6}`,
 		`{name: unit, impl: make, matrix: []}`,
 		`{name: lint, impl: make, findings_from: out, fail_on: note}`,
 		`{name: unit, suite: tests}`,

@@ -38,6 +38,17 @@ func Match(m *manifest.Manifest, words []string) ([]string, error) {
 	}), nil
 }
 
+// Names lists the names that [Match] knows: those of the rows, with each matrix's before its cells.
+func Names(m *manifest.Manifest) []string {
+	names := Declared(m)
+	for _, g := range m.Plan.Spec().Gates {
+		if g.Cell != nil && !slices.Contains(names, g.Cell.Gate) {
+			names = slices.Insert(names, slices.Index(names, g.Name), g.Cell.Gate)
+		}
+	}
+	return names
+}
+
 // LastRun reads the record of the latest run that was not exploratory.
 func LastRun(m *manifest.Manifest) (*record.Record, error) {
 	tree := treeOf(m)
