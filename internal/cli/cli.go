@@ -114,6 +114,7 @@ func (a *app) open(inAction bool) {
 	}
 	if a.inAction = inAction; !inAction && !github.Active() {
 		a.console = terminal.New(out)
+		a.console.File = func(*record.Record) string { return a.file } // the reader is where the call was made
 		return
 	}
 	a.step = github.New(out)

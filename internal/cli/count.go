@@ -112,6 +112,6 @@ func (a *app) printCount(c count, rec *record.Record) {
 		a.console.Warn(item.Path + " " + item.Why + ", and was skipped.")
 	}
 	fmt.Fprintln(a.console)
-	a.console.Failures(rec.Findings())
+	a.console.Problems(rec)
 	a.console.Ruling(rec.Gates[0].Ruling)
 }

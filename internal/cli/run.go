@@ -155,10 +155,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 	if !a.inAction && m.Path != "" {
 		env.NoEngine = "start one, or run without containers: " + a.onHostCommand(o)
 	}
-	stop := func() {}
-	if o.jobs > 1 {
-		stop = a.console.ShowProgress(len(selection.Plan.Spec().Gates))
-	}
+	stop := a.console.ShowProgress(len(selection.Plan.Spec().Gates))
 	rec, err := pipeline.Run(ctx, selection, env)
 	stop()
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sethvargo/go-githubactions"
 
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
@@ -18,6 +19,9 @@ const (
 	allowance    = 10
 	messageRunes = 2000
 )
+
+// logLines is how much of the end of a log follows a gate's own message.
+const logLines = 5
 
 // An Annotation is a remark on a line, on a file, or on the run.
 type Annotation struct {
@@ -52,35 +56,92 @@ func (s *Step) annotate(level string, list []Annotation) {
 	}
 }
 
-// Publish gives the runner a concluded record: its annotations, summary and outputs.
-// reports is the folder that holds it, from the workspace, or "" if none does.
-func (s *Step) Publish(rec *record.Record, reports string) {
-	var errs, warnings []Annotation
-	for _, f := range rec.Findings() {
-		issue := f.Issues[0]
-		errs = append(errs, Annotation{Title: f.Gate + ": " + f.Title, Message: issue.Message, File: issue.File, Line: issue.Line})
+// annotateRun gives each level's allowance first to what is about the run, and then to findings.
+func (s *Step) annotateRun(rec *record.Record) {
+	var red []record.Problem
+	warnings, notices := warningsOf(rec), reusedOf(rec)
+	for _, p := range rec.Problems() {
+		switch {
+		case p.Red():
+			red = append(red, p)
+		case p.Level == report.LevelNote:
+			notices = append(notices, annotationOf(p))
+		default:
+			warnings = append(warnings, annotationOf(p))
+		}
 	}
-	if len(rec.Issues) > 0 { // as one, so that the gates keep their share
+	s.Errors(errorsOf(rec, red))
+	s.annotate("warning", warnings)
+	s.weakened(rec)
+	s.annotate("notice", notices[:min(len(notices), allowance-2)]) // Errors and weakened may each have taken one
+}
+
+// reusedOf names all the gates that were reused, in one annotation.
+func reusedOf(rec *record.Record) []Annotation {
+	var lines []string
+	for _, g := range record.Groups(rec.Gates) {
+		for _, reused := range g.Reused() {
+			lines = append(lines, g.Name+": "+reused)
+		}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return []Annotation{{Title: textfmt.Count(rec.CountReused(), "gate") + " reused", Message: strings.Join(lines, "\n")}}
+}
+
+// errorsOf returns the annotations of all that is red. Each line gets one before any line gets a second.
+func errorsOf(rec *record.Record, problems []record.Problem) []Annotation {
+	var first, further []Annotation
+	if len(rec.Issues) > 0 { // as one, which leaves the rest to the gates
 		var messages []string
 		for _, issue := range rec.Issues {
 			messages = append(messages, issue.Message)
 		}
-		errs = append([]Annotation{{Title: string(rec.Issues[0].Kind), Message: strings.Join(messages, "\n")}}, errs...)
+		first = append(first, Annotation{Title: string(rec.Issues[0].Kind), Message: strings.Join(messages, "\n")})
 	}
-	if *rec.ExitCode == record.ExitNothing && len(errs) == 0 {
-		errs = []Annotation{{Title: "gatehouse", Message: "There was nothing to rule on."}}
+	annotated := map[string]bool{}
+	for _, p := range problems {
+		if place := p.Place(); place != "" && annotated[place] {
+			further = append(further, annotationOf(p))
+		} else {
+			first, annotated[place] = append(first, annotationOf(p)), true
+		}
 	}
+	if *rec.ExitCode == record.ExitNothing && len(first) == 0 {
+		return []Annotation{{Title: "gatehouse", Message: "There was nothing to judge."}}
+	}
+	return append(first, further...)
+}
+
+func annotationOf(p record.Problem) Annotation {
+	issue := p.Issues[0]
+	a := Annotation{Title: p.Gates + ": " + p.Title, Message: record.Explain(issue), File: issue.File, Line: issue.Line}
+	switch p.Origin {
+	case record.FromLog:
+		a.Message += "\n" + issue.Detail
+	case record.FromVerdict:
+		a.Message += "\n" + textfmt.LastLines(issue.Detail, logLines)
+	}
+	return a
+}
+
+func warningsOf(rec *record.Record) (warnings []Annotation) {
 	for _, warning := range rec.Warnings {
 		warnings = append(warnings, Annotation{Title: "gatehouse", Message: warning})
 	}
-	for _, row := range rec.Gates {
-		for _, warning := range row.Warnings {
-			warnings = append(warnings, Annotation{Title: row.Name, Message: warning})
+	for _, g := range record.Groups(rec.Gates) {
+		for _, warning := range g.Warnings() {
+			warnings = append(warnings, Annotation{Title: g.Name, Message: warning})
 		}
 	}
-	s.Errors(errs)
-	s.annotate("warning", warnings)
-	s.weakened(rec)
+	return warnings
+}
+
+// Publish gives the runner a concluded record: its annotations, summary and outputs.
+// reports is the folder that holds it, from the workspace, or "" if none does.
+func (s *Step) Publish(rec *record.Record, reports string) {
+	s.annotateRun(rec)
 	s.Summarize(func(limit int) string { return summary.Run(rec, reports, limit) })
 
 	s.Output("verdict", string(*rec.Verdict))

@@ -1,11 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
@@ -34,45 +36,119 @@ func Tally(n report.Counts) string {
 	return strings.Join(parts, ", ")
 }
 
-// Headline sums up a record that has been concluded. It counts each verdict, so that none hides another.
-func (r *Record) Headline() (verdict, detail string) {
-	verdict = string(*r.Verdict)
-	if *r.ExitCode == ExitNothing {
-		verdict = "nothing to rule on"
-	}
-	var tallies, parts []string
-	for _, v := range []gates.Verdict{gates.Killed, gates.SetupFailed, gates.NotRun, gates.Failed, gates.Passed} {
-		n := 0
-		for _, row := range r.Gates {
-			if row.Verdict == v {
+// TallyRow is [Tally] for a row, and does not count as tests the files that did not load.
+func TallyRow(row gates.Result) string { return tallyTests(row.Counts, NotLoaded(row), ", ") }
+
+// NotLoaded counts the errored cases that are no tests, but files that the runner could not load.
+func NotLoaded(rows ...gates.Result) (n int) {
+	for _, row := range rows {
+		for _, c := range row.Cases {
+			if logscan.DidNotLoad(c) {
 				n++
 			}
 		}
-		if n > 0 {
-			tallies = append(tallies, fmt.Sprintf("%d %s", n, v))
+	}
+	return n
+}
+
+// tallyTests words counts of which so many errored cases are files that did not load.
+func tallyTests(n report.Counts, files int, separator string) string {
+	n.Total, n.Errored = n.Total-files, n.Errored-files
+	unloaded := textfmt.Count(files, "test file") + " did not load"
+	switch {
+	case files == 0:
+		return Tally(n)
+	case n.Passed+n.Failed+n.Errored+n.Skipped == 0:
+		return unloaded
+	}
+	return Tally(n) + separator + unloaded
+}
+
+// tallyVerdicts counts each verdict, the highest first, so that none hides another.
+func tallyVerdicts(verdicts []gates.Verdict) string {
+	counts := map[gates.Verdict]int{}
+	for _, v := range verdicts {
+		counts[v]++
+	}
+	var tallies []string
+	for _, v := range []gates.Verdict{gates.Killed, gates.SetupFailed, gates.NotRun, gates.Failed, gates.Passed} {
+		if counts[v] > 0 {
+			tallies = append(tallies, fmt.Sprintf("%d %s", counts[v], v))
 		}
 	}
+	return cmp.Or(strings.Join(tallies, ", "), "none")
+}
+
+// Headline sums up a record that has been concluded.
+func (r *Record) Headline() (verdict, detail string) {
+	verdict = string(*r.Verdict)
+	if *r.ExitCode == ExitNothing {
+		verdict = "nothing to judge"
+	}
+	var parts []string
 	if r.Shard != nil {
 		parts = append(parts, fmt.Sprintf("shard %d/%d", r.Shard.Index, r.Shard.Of))
 	}
-	if len(tallies) == 0 {
-		tallies = []string{"none"}
+	verdicts := make([]gates.Verdict, len(r.Gates))
+	for i, row := range r.Gates {
+		verdicts[i] = row.Verdict
 	}
-	parts = append(parts, "gates: "+strings.Join(tallies, ", "))
-	if r.Counts.Total > 0 {
-		parts = append(parts, "tests: "+Tally(r.Counts))
+	parts = append(parts, "gates: "+tallyVerdicts(verdicts))
+	if n := r.CountReused(); n > 0 {
+		parts[len(parts)-1] += fmt.Sprintf(" (%d reused)", n)
+	}
+	if files := NotLoaded(r.Gates...); r.Counts.Total > files {
+		parts = append(parts, "tests: "+tallyTests(r.Counts, files, " · "))
+	} else if files > 0 {
+		parts = append(parts, tallyTests(r.Counts, files, ""))
+	}
+	if findings := TallyFindings(r.Gates...); findings != "" {
+		parts = append(parts, "findings: "+findings)
 	}
 	if !r.Complete {
 		parts = append(parts, "incomplete")
 	}
+	if r.Dirty {
+		parts = append(parts, "with uncommitted changes")
+	}
 	return verdict, strings.Join(append(parts, textfmt.Seconds(r.Seconds)), " · ")
+}
+
+// IsGate reports whether a row is a gate of the manifest's, and not a check that gatehouse makes itself.
+func IsGate(row gates.Result) bool { return row.Kind == gates.KindGate }
+
+// CountReused returns how many gates did not run, since an earlier pass stood in.
+func (r *Record) CountReused() (n int) {
+	for _, row := range r.Gates {
+		if row.Reused != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Reused says which run a result comes from.
+func Reused(from gates.Reuse) string {
+	when := from.Started.UTC().Format("2006-01-02 15:04 MST")
+	if from.Commit == "" {
+		return "reused from a run on " + when
+	}
+	return fmt.Sprintf("reused from commit %.12s, run on %s", from.Commit, when)
+}
+
+// Attempts says how often a runner was run, or is "" if it was not retried.
+func Attempts(r gates.Ruling) string {
+	if r.Attempts < 2 {
+		return ""
+	}
+	return textfmt.Count(r.Attempts, "attempt")
 }
 
 // Grounds says what a row's verdict rests on.
 func Grounds(row gates.Result) string {
 	var text string
 	switch {
-	case row.Name == NotesRow:
+	case row.Kind == gates.KindReleaseNotes:
 		return "git tags and history"
 	case row.Kind == gates.KindChange:
 		return "the working tree against its base"
@@ -84,10 +160,12 @@ func Grounds(row gates.Result) string {
 			}
 		}
 		text = "counted: " + textfmt.Count(reports, "report")
+	case row.Evidence == gates.Linted:
+		text = "findings: " + cmp.Or(TallyFindings(row), "none")
 	case row.Evidence == gates.Uncounted:
 		text = "uncounted: " + textfmt.Count(len(row.Files), "file")
 	case ExitCodeDecided(row.Ruling):
-		return fmt.Sprintf("none: exit code %d alone", *row.RC)
+		return strings.TrimSuffix(fmt.Sprintf("none: exit code %d alone, %s", *row.RC, Attempts(row.Ruling)), ", ")
 	default:
 		text = "none"
 	}
@@ -97,21 +175,23 @@ func Grounds(row gates.Result) string {
 	if row.RC != nil {
 		text += fmt.Sprintf(", exit code %d", *row.RC)
 	}
-	return text
+	return strings.TrimSuffix(text+", "+Attempts(row.Ruling), ", ")
 }
 
-// ExitCodeDecided reports whether a ruling with no evidence follows from the exit code, and not from
+// ExitCodeDecided reports whether a verdict with no evidence follows from the exit code, and not from
 // a deadline, a marker, or a report that is missing or broken.
 func ExitCodeDecided(r gates.Ruling) bool {
 	return r.RC != nil && (r.Verdict == gates.Passed || r.Reason == gates.ReasonNonzeroExit || r.Reason == gates.ReasonSignal)
 }
+
+const onHost = "on the host, unpinned and not isolated"
 
 // Where says where a row ran, or "" if it never did.
 func Where(row gates.Result) string {
 	const shortDigest = len("sha256:") + 12
 	switch name, _, _ := strings.Cut(row.ImageName, "@"); {
 	case row.OnHost:
-		return "on the host, unpinned and not isolated"
+		return onHost
 	case row.Image == "":
 		return ""
 	default:

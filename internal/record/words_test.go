@@ -4,7 +4,9 @@ import (
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
 func TestGroundsWithoutEvidence(t *testing.T) {
@@ -25,4 +27,17 @@ func TestGroundsWithoutEvidence(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", record.Label(tc.ruling), got, tc.want)
 		}
 	}
+}
+
+func TestHeadline(t *testing.T) {
+	detail := func(rec *record.Record) string {
+		_, text := rec.Headline()
+		return text
+	}
+	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_a"), sample.NotLoaded("test_b"), report.Case{State: report.TimeoutError}))
+	same(t, detail(rec), "gates: 1 failed · tests: 1 passed, 1 errored · 2 test files did not load · 9.0s")
+
+	rec.Gates[0].Cases = rec.Gates[0].Cases[1:2]
+	rec.Counts, rec.Dirty = report.Count(rec.Gates[0].Cases), true
+	same(t, detail(rec), "gates: 1 failed · 1 test file did not load · with uncommitted changes · 9.0s")
 }

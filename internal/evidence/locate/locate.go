@@ -22,7 +22,7 @@ type Origin struct {
 	Cwd string
 }
 
-// File sets File and Line on every issue and run error of f that can be placed.
+// File sets File and Line on every issue and run error of f that can be placed, and Selector on red cases.
 // The path of f is relative to the root, or absolute.
 func (x *Index) File(f *report.File, from Origin) {
 	hasIssues := func(c report.Case) bool { return len(c.Issues) > 0 }
@@ -37,6 +37,9 @@ func (x *Index) File(f *report.File, from Origin) {
 		c := &f.Cases[i]
 		for k := range c.Issues {
 			v.place(&c.Issues[k], c.Output)
+		}
+		if c.State.Red() {
+			c.Selector = v.selector(c, f.Path)
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 type view struct {
 	*Index
 	mount string
+	// cwd is the folder in which the runner started.
+	cwd string
 	// bases are the folders that a relative path may start from, the likeliest first.
 	bases []string
 	// near are the folders in which to look for a file by the end of its path, the narrowest first.
@@ -46,7 +48,7 @@ func newView(x *Index, reportPath string, from Origin) *view {
 		parsed: map[string]frame{}, resolved: map[question]match{}, scopes: map[string]string{},
 	}
 	cwd := path.Join(x.root, from.Cwd)
-	reportPath = slashed(reportPath)
+	v.cwd, reportPath = cwd, slashed(reportPath)
 	if isAbs(reportPath) {
 		reportPath, _ = below(slashed(x.top), reportPath)
 	} else {

@@ -27,31 +27,43 @@ func excerptOf[T any](list []T) excerpt[T] {
 type gate struct {
 	gates.Result
 	// Earlier is true for a result that another call left behind.
-	Earlier bool
+	Earlier  bool
+	Commands []record.Command
 }
 
-// IsNotes reports whether this is the release-notes check, which has no runner.
-func (g gate) IsNotes() bool { return g.Name == record.NotesRow }
+// HasRunner reports whether the row is a gate, and so may have an exit code.
+func (g gate) HasRunner() bool { return record.IsGate(g.Result) }
 
-// HasTrouble reports whether the gate has something to show that belongs to no case.
-func (g gate) HasTrouble() bool { return len(g.RunErrors) > 0 || g.LogTail != "" }
+// Troubles returns what went wrong in the gate outside any test.
+func (g gate) Troubles() []*trouble {
+	return troublesOf((&record.Record{Gates: []gates.Result{g.Result}}).Problems())
+}
 
 // Grounds says in a few words what the verdict rests on.
 func (g gate) Grounds() string {
 	switch {
 	case g.Verdict == unfinished:
 		return "no evidence yet"
-	case g.IsNotes() && g.Verdict != gates.NotRun:
+	case g.Kind == gates.KindReleaseNotes && g.Verdict != gates.NotRun:
 		return "the page, tags and history"
+	case g.Evidence == gates.Counted:
+		return plural(g.Counts.Total-record.NotLoaded(g.Result), "test") + " counted"
+	case g.Evidence == gates.Linted:
+		return "findings: " + cmp.Or(record.TallyFindings(g.Result), "none")
 	default:
 		return groundsOf(g.Ruling)
 	}
 }
 
+// Tally words the counts of the gate's tests.
+func (g gate) Tally() string { return inWords(g.Counts, record.NotLoaded(g.Result)) }
+
 func groundsOf(r gates.Ruling) string {
 	switch {
 	case r.Evidence == gates.Counted:
 		return plural(r.Counts.Total, "test") + " counted"
+	case r.Evidence == gates.Linted:
+		return "findings"
 	case r.Evidence == gates.Uncounted:
 		return "uncounted files of an unknown format"
 	case record.ExitCodeDecided(r):
@@ -88,7 +100,7 @@ func (g gate) PartRows() excerpt[part] {
 
 // FileRows lists the harvested files, broken ones first.
 func (g gate) FileRows() excerpt[gates.File] {
-	order := []report.Class{report.Malformed, report.Whole, report.Other}
+	order := []report.Class{report.Malformed, report.Whole, report.Findings, report.Coverage, report.Other}
 	return excerptOf(slices.SortedStableFunc(slices.Values(g.Files), func(a, b gates.File) int {
 		return cmp.Compare(slices.Index(order, a.Class), slices.Index(order, b.Class))
 	}))
@@ -97,8 +109,8 @@ func (g gate) FileRows() excerpt[gates.File] {
 // IgnoredRows lists the paths that were left alone.
 func (g gate) IgnoredRows() excerpt[gates.Ignored] { return excerptOf(g.Ignored) }
 
-// ErrorRows lists the failures that belong to no case.
-func (g gate) ErrorRows() excerpt[report.Issue] { return excerptOf(g.RunErrors) }
+// ArtifactRows lists the artifacts.
+func (g gate) ArtifactRows() excerpt[string] { return excerptOf(g.Artifacts) }
 
 // WarningRows lists the warnings.
 func (g gate) WarningRows() excerpt[string] { return excerptOf(g.Warnings) }

@@ -25,7 +25,14 @@ func hostileRun() *record.Record {
 	rec, broken := redRun(), brokenRun()
 	rec.Gates = append(rec.Gates, broken.Gates[1:]...)
 	rec.Issues, rec.Warnings, rec.Shard = broken.Issues, broken.Warnings, broken.Shard
+	for _, row := range matrixRun().Gates[5:] {
+		row.Cases = nil
+		rec.Gates = append(rec.Gates, row)
+	}
 	fillStrings(reflect.ValueOf(rec))
+	for i := range len(rec.Gates) - 2 { // the last two stay cells of one matrix
+		rec.Gates[i].MatrixGate = ""
+	}
 	return rec
 }
 
@@ -56,7 +63,7 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 	for _, place := range []string{
 		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre", "#failing .name", "#failing .said", "#failing pre",
-		"#vanished", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		".cells", "#findings", "#gates .command", "#gates dd a", "#vanished", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
 	} {
 		page.mentions(place, asShown)
 	}

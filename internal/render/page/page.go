@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
 //go:embed assets/*.html assets/*.css assets/*.js
@@ -60,6 +61,7 @@ func render(rec *record.Record) (string, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"brief": brief, "counts": countsInWords, "duration": duration, "hex": shortHex,
 		"number": number, "plural": plural, "status": statusOf,
+		"attempts": record.Attempts, "cell": record.Brief, "first": textfmt.First, "level": statusOfLevel, "link": link, "reused": record.Reused,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return "", err

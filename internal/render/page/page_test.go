@@ -74,7 +74,7 @@ func TestACutListKeepsWhatIsRed(t *testing.T) {
 func TestRecordsWithNothingInThem(t *testing.T) {
 	for name, rec := range map[string]*record.Record{
 		"zero": {},
-		"hollow": {
+		"empty": {
 			Gates: []gates.Result{{Parts: []gates.Part{{}}}}, Shard: &record.Shard{}, Notes: &releasenotes.Report{}, Baseline: &record.Changes{},
 			Report: &record.Report{Merged: []record.Merged{{}}, Earlier: []gates.Result{{}}},
 		},

@@ -20,7 +20,7 @@ type payload struct {
 	Changes *record.Changes `json:"changes,omitempty"`
 }
 
-// An origin says how cases came to be on the page. Only thisRun has a say in the verdict.
+// An origin says how cases came to be on the page. Only thisRun affects the verdict.
 type origin string
 
 const (
@@ -34,13 +34,48 @@ type source struct {
 	Name   string        `json:"name"`
 	Origin origin        `json:"origin"`
 	Cases  []report.Case `json:"cases"`
+	// Failures says more of the red cases, by their index.
+	Failures map[int]failure `json:"failures,omitempty"`
+}
+
+// A failure says how to list a red case.
+type failure struct {
+	// Cause is set if the message is only a runner's heading.
+	Cause string `json:"cause,omitempty"`
+	// Gates names the gates that have the same failure, on the case that stands for them all. The others are Repeats.
+	Gates  string `json:"gates,omitempty"`
+	Repeat bool   `json:"repeat,omitempty"`
+}
+
+func failuresOf(rec *record.Record) map[*report.Case]failure {
+	failures := map[*report.Case]failure{}
+	for _, p := range record.From(rec.Problems(), record.FromTest) {
+		cause := record.Explain(p.Issues[0])
+		if cause == p.Issues[0].Message {
+			cause = ""
+		}
+		for i, c := range p.Cases {
+			f := failure{Cause: cause, Repeat: i > 0}
+			if i == 0 && len(p.Cases) > 1 {
+				f.Gates = visible(p.Gates)
+			}
+			failures[c] = f
+		}
+	}
+	return failures
 }
 
 func newPayload(rec *record.Record) payload {
 	sources := sourcesOf(rec)
 	limit := textLimit(sources)
-	for i := range sources {
-		sources[i].Cases = readable(sources[i].Cases, limit)
+	failures := failuresOf(rec)
+	for i, s := range sources {
+		for k := range s.Cases {
+			if f, red := failures[&s.Cases[k]]; red {
+				s.Failures[k] = f
+			}
+		}
+		sources[i].Cases = readable(s.Cases, limit)
 	}
 	p := payload{Sources: sources}
 	if c := rec.Baseline; c != nil {
@@ -59,7 +94,7 @@ func sourcesOf(rec *record.Record) []source {
 	var sources []source
 	add := func(name string, o origin, cases []report.Case) {
 		if len(cases) > 0 {
-			sources = append(sources, source{visible(name), o, cases})
+			sources = append(sources, source{visible(name), o, cases, map[int]failure{}})
 		}
 	}
 	for _, g := range rec.Gates {
@@ -104,7 +139,7 @@ func readable(cases []report.Case, limit int) []report.Case {
 	for i := range cases {
 		c := &cases[i]
 		c.ID, c.Part, c.Output = visible(c.ID), visible(c.Part), visible(clip(c.Output, limit))
-		c.Issues = slices.Clone(c.Issues)
+		c.Selector, c.Issues = visible(c.Selector), slices.Clone(c.Issues)
 		for j := range c.Issues {
 			issue := &c.Issues[j]
 			issue.File = visible(issue.File)

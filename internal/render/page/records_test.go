@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -44,7 +45,7 @@ func ended(results ...gates.Result) *record.Record {
 	return rec
 }
 
-func ruled(cases []report.Case) gates.Ruling {
+func verdictOn(cases []report.Case) gates.Ruling {
 	n := report.Count(cases)
 	r := gates.Ruling{Verdict: gates.Passed, Complete: true, RC: new(0), Evidence: gates.Counted, Counts: n}
 	r.Message = plural(n.Passed, "test") + " passed."
@@ -58,7 +59,7 @@ func ruled(cases []report.Case) gates.Ruling {
 // ran returns a gate that ran these cases in a container.
 func ran(name string, from, seconds float64, cases ...report.Case) gates.Result {
 	return gates.Result{
-		Name: name, Ruling: ruled(cases), Cases: cases, Started: after(noon, from), Seconds: seconds,
+		Name: name, Kind: gates.KindGate, Ruling: verdictOn(cases), Cases: cases, Started: after(noon, from), Seconds: seconds,
 		Image: digest, ImageName: "python:3.12", Network: "none",
 		Files: []gates.File{{Path: "out/junit.xml", Class: report.Whole, Format: "junit", Copy: name + "-junit.xml"}},
 	}
@@ -74,7 +75,7 @@ func split(g gates.Result, parts int) gates.Result {
 		}
 		g.Listed = append(g.Listed, id)
 		g.Parts = append(g.Parts, gates.Part{
-			ID: id, Ruling: ruled(cases), Started: after(g.Started, float64(i/4)*slot), Seconds: slot * (1 - float64(i%3)/8),
+			ID: id, Ruling: verdictOn(cases), Started: after(g.Started, float64(i/4)*slot), Seconds: slot * (1 - float64(i%3)/8),
 		})
 	}
 	return g
@@ -125,7 +126,7 @@ func redRun() *record.Record {
 	integration := split(ran("integration", 31.5, 68, orders...), 16)
 	integration.Network = "services"
 
-	notes := gates.Result{Name: record.NotesRow, Started: after(noon, 99.6), Seconds: 0.2, Ruling: gates.Ruling{
+	notes := gates.Result{Name: record.NotesRow, Kind: gates.KindReleaseNotes, Started: after(noon, 99.6), Seconds: 0.2, Ruling: gates.Ruling{
 		Verdict: gates.Failed, Reason: "notes", Message: "Section 1.3.0 leaves out 1 ticket.", Complete: true, Evidence: gates.NoEvidence,
 	}}
 	rec := ended(linted(), unit, integration, notes)
@@ -195,4 +196,33 @@ func hugeRun() *record.Record {
 		g.Files = append(g.Files, gates.File{Path: fmt.Sprintf("out/%d-result.json", i), Class: report.Whole, Format: "allure"})
 	}
 	return ended(g)
+}
+
+// matrixRun has a matrix of six cells, two of which fail alike, a build that broke, and a linter.
+func matrixRun() *record.Record {
+	var rows []gates.Result
+	for i, python := range []string{"3.11", "3.12", "3.13"} {
+		for _, db := range []string{"postgres", "sqlite"} {
+			cases := passing("tests.test_prices::test_table[%d]", 40)
+			if db == "sqlite" && i > 0 {
+				cases[0] = report.Case{ID: "tests.test_cart::test_total", Selector: "tests/test_cart.py::test_total", State: report.AssertError, Issues: []report.Issue{{
+					Kind: report.AssertError, File: "tests/test_cart.py", Line: 6, Message: "assert 'mmmm' == 'iiii'\n  - mmmm\n  ?  ^^",
+				}}}
+			}
+			row := ran("unit-"+python+"-"+db, float64(len(rows))*5, 5, cases...)
+			row.MatrixGate, row.MatrixKeys, row.Matrix = "unit", []string{"python", "db"}, map[string]string{"python": python, "db": db}
+			rows = append(rows, row)
+		}
+	}
+	rows[1] = sample.Reused(rows[1])
+	rows[0].Attempts, rows[0].Warnings = 2, []string{"It passed on a retry."}
+	docs := ran("docs", 30, 2, report.Case{ID: "pytest::test_docs", State: report.ScriptError, Issues: []report.Issue{{
+		Kind: report.ScriptError, Message: "collection failure", Detail: "test_docs.py:1: in <module>\nE   ModuleNotFoundError: No module named 'sphinx'",
+	}}})
+	build := brokenRun().Gates[1]
+	build.Name, build.Log, build.Artifacts = "build", "logs/build.log", []string{"artifacts/build/out/a #1?.txt"}
+	build.LogErrors = []report.Issue{{Message: "error: 'totl' undeclared", File: "src/cart.c", Line: 14, Detail: "   14 |   return totl;\n      |          ^~~~"}}
+	rec := ended(append(rows, docs, build, sample.Lint("lint"))...)
+	rec.File = "gatehouse.yaml"
+	return rec
 }

@@ -13,22 +13,32 @@ import (
 // A run is a record, arranged for the template.
 type run struct {
 	*record.Record
-	Headline status
-	Verdicts []tally
-	States   []tally
-	Notices  []notice
-	Rows     []gate
-	Timeline *timeline
-	Findings excerpt[releasenotes.Finding]
+	Headline      status
+	Verdicts      []tally
+	Tests         int
+	States        []tally
+	Notices       []notice
+	Rows          []gate
+	Groups        []group
+	Troubles      []*trouble
+	Timeline      *timeline
+	Findings      excerpt[record.Problem]
+	NotesFindings excerpt[releasenotes.Finding]
 
-	// Merged and Earlier have no say in the verdict.
+	// Merged and Earlier do not affect the verdict.
 	Merged  []record.Merged
 	Earlier []gate
 }
 
 func newRun(rec *record.Record) run {
-	r := run{Record: rec, Rows: rowsOf(rec), States: tallyStates(rec.Counts)}
+	notLoaded := record.NotLoaded(rec.Gates...)
+	r := run{Record: rec, Rows: rowsOf(rec), Tests: rec.Counts.Total - notLoaded, States: tallyStates(rec.Counts, notLoaded)}
+	problems := rec.Problems()
+	r.Groups, r.Troubles, r.Findings = groupsOf(rec, r.Rows), troublesOf(problems), excerptOf(record.Findings(problems))
 	r.Headline = headline(rec, r.Rows)
+	if rec.Dirty {
+		r.Headline.Word += " with uncommitted changes"
+	}
 	r.Notices = noticesOf(rec)
 	r.Timeline = newTimeline(r.Rows)
 	verdicts := make([]gates.Verdict, len(r.Rows))
@@ -37,7 +47,7 @@ func newRun(rec *record.Record) run {
 	}
 	r.Verdicts = tallyVerdicts(verdicts)
 	if rec.Notes != nil {
-		r.Findings = excerptOf(rec.Notes.Findings)
+		r.NotesFindings = excerptOf(rec.Notes.Findings)
 	}
 	if rec.Report != nil {
 		r.Merged = rec.Report.Merged
@@ -67,21 +77,29 @@ func rowsOf(rec *record.Record) []gate {
 
 // HasFailures reports whether any gate has a red case, a run error or a log to show.
 func (r run) HasFailures() bool {
-	return slices.ContainsFunc(r.Rows, func(g gate) bool {
-		return g.HasTrouble() || slices.ContainsFunc(g.Cases, func(c report.Case) bool { return c.State.Red() })
+	return len(r.Troubles) > 0 || slices.ContainsFunc(r.Rows, func(g gate) bool {
+		return slices.ContainsFunc(g.Cases, func(c report.Case) bool { return c.State.Red() })
 	})
 }
 
-// HasCases reports whether there is any case to search, with a say in the verdict or without.
+// FindingsTally words the counts of the findings.
+func (r run) FindingsTally() string { return record.TallyFindings(r.Gates...) }
+
+// HasCases reports whether there is any case to search, this run's or another's.
 func (r run) HasCases() bool {
 	return slices.ContainsFunc(slices.Concat(r.Rows, r.Earlier), func(g gate) bool { return len(g.Cases) > 0 }) ||
 		slices.ContainsFunc(r.Merged, func(m record.Merged) bool { return len(m.Cases) > 0 })
 }
 
-func tallyStates(n report.Counts) []tally {
+func tallyStates(n report.Counts, notLoaded int) []tally {
+	files := "files"
+	if notLoaded == 1 {
+		files = "file"
+	}
 	return slices.DeleteFunc([]tally{
 		{status{"failed", lookFail}, n.Failed},
-		{status{"errored", lookFail}, n.Errored},
+		{status{"errored", lookFail}, n.Errored - notLoaded},
+		{status{files + " did not load", lookFail}, notLoaded},
 		{status{"skipped", lookIdle}, n.Skipped},
 		{status{"passed", lookPass}, n.Passed},
 	}, func(t tally) bool { return t.N == 0 })
@@ -100,7 +118,7 @@ func noticesOf(rec *record.Record) []notice {
 		add("run issue", lookFail, fmt.Sprintf("%s (%s)", issue.Message, issue.Kind))
 	}
 	switch {
-	case rec.ExitCode != nil && *rec.ExitCode == exitNothing:
+	case rec.ExitCode != nil && *rec.ExitCode == record.ExitNothing:
 		add("not a pass", lookHeld, "There was no gate or test to give a verdict on.")
 	case rec.Verdict == nil:
 		add("no verdict", lookWarn, "The run was still going, or had been cut short, when this record was written.")
@@ -111,7 +129,7 @@ func noticesOf(rec *record.Record) []notice {
 		add("exploratory", lookWarn, "This run had extra arguments or ran on the host. It does not stand for the gates as declared.")
 	}
 	if s := rec.Shard; s != nil {
-		add(fmt.Sprintf("shard %d/%d", s.Index, s.Of), lookIdle, "This is one share of the work. Merge all shards for a verdict on the whole.")
+		add(fmt.Sprintf("shard %d/%d", s.Index, s.Of), lookIdle, "This is one shard of the work. Merge all shards for a verdict on the whole.")
 	}
 	for _, warning := range rec.Warnings {
 		add("warning", lookWarn, warning)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
@@ -29,9 +30,6 @@ type status struct {
 // unfinished stands in for the verdict of a gate that has none yet.
 const unfinished gates.Verdict = ""
 
-// exitNothing is the exit code of a call that found nothing to rule on.
-const exitNothing = 3
-
 func statusOf(v gates.Verdict) status {
 	switch v {
 	case gates.Passed:
@@ -47,11 +45,22 @@ func statusOf(v gates.Verdict) status {
 	}
 }
 
+func statusOfLevel(level report.Level) status {
+	switch level {
+	case report.LevelWarning:
+		return status{string(level), lookWarn}
+	case report.LevelNote:
+		return status{string(level), lookIdle}
+	default:
+		return status{string(level), lookFail}
+	}
+}
+
 // headline words the run's verdict. It is green only if nothing in the record qualifies a pass.
 func headline(rec *record.Record, rows []gate) status {
 	switch {
-	case rec.ExitCode != nil && *rec.ExitCode == exitNothing:
-		return status{"Nothing to rule on", lookHeld}
+	case rec.ExitCode != nil && *rec.ExitCode == record.ExitNothing:
+		return status{"Nothing to judge", lookHeld}
 	case rec.Verdict == nil || *rec.Verdict == unfinished:
 		return status{"Run unfinished", lookWarn}
 	case *rec.Verdict == gates.SetupFailed:

@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"math"
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -80,9 +81,12 @@ func plural(n int, noun string) string {
 }
 
 // countsInWords lists the counts that are not zero.
-func countsInWords(n report.Counts) string {
+func countsInWords(n report.Counts) string { return inWords(n, 0) }
+
+// inWords is countsInWords where so many errored cases are files that did not load.
+func inWords(n report.Counts, notLoaded int) string {
 	var words []string
-	for _, t := range tallyStates(n) {
+	for _, t := range tallyStates(n, notLoaded) {
 		words = append(words, number(t.N)+" "+t.Word)
 	}
 	s := strings.Join(words, ", ")
@@ -106,6 +110,9 @@ func duration(seconds float64) string {
 		return strings.TrimSuffix(fmt.Sprintf("%dh %02dm", whole/3600, whole/60%60), " 00m")
 	}
 }
+
+// link returns the address of a file in the reports folder, where the page lies too.
+func link(name string) string { return "./" + (&url.URL{Path: name}).EscapedPath() }
 
 // shortHex abbreviates a commit or a digest, keeping the name of its algorithm.
 func shortHex(s string) string {

@@ -10,7 +10,7 @@ import (
 
 func TestTimelinePlacesGatesAndPacksParts(t *testing.T) {
 	part := func(id string, from, seconds float64) gates.Part {
-		return gates.Part{ID: id, Ruling: ruled(nil), Started: after(noon, from), Seconds: seconds}
+		return gates.Part{ID: id, Ruling: verdictOn(nil), Started: after(noon, from), Seconds: seconds}
 	}
 	second := ran("second", 60, 50)
 	second.Parts = []gates.Part{part("c", 80, 30), part("a", 60, 20), part("b", 70, 20), {ID: "never started"}}

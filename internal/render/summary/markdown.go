@@ -73,6 +73,20 @@ func Text(s string) string {
 // Code is Text in a fixed-width face.
 func Code(s string) string { return "<code>" + Text(s) + "</code>" }
 
+// span is one line of foreign text as a code span. Unlike in [Code], GitHub makes no link of an address in it,
+// and no mention of a name. It must not stand in a table or directly in a tag.
+func span(s string) string {
+	s = textfmt.Line(s, 600)
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if fence != "`" || s == "" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
 // Block shows lines of foreign text as they are, with the middle left out of a long one.
 func Block(s string) string {
 	const most = 3000

@@ -1,26 +1,18 @@
-// Package summary draws a record as Markdown, for a job summary: gates first, then failures.
+// Package summary draws a record as Markdown, for a job summary and for a pull request's comment.
 package summary
 
 import (
 	"cmp"
 	"fmt"
 	"path"
-	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
-// How much a person will read before turning to the page.
-const (
-	openFailures     = 3
-	detailedFailures = 50
-	listedFailures   = 500
-	listedItems      = 50
-	shownIssues      = 3
-)
+// listedItems is how long a list may be.
+const listedItems = 50
 
 // FileName returns the summary's name in the reports folder.
 func FileName(exploratory bool) string {
@@ -28,10 +20,6 @@ func FileName(exploratory bool) string {
 		return "summary-filtered.md"
 	}
 	return "summary.md"
-}
-
-var icons = map[gates.Verdict]string{
-	gates.Passed: "✅", gates.Failed: "❌", gates.NotRun: "⏸️", gates.SetupFailed: "🚧", gates.Killed: "💥",
 }
 
 // Run draws a concluded record in fewer than limit bytes. reports is the folder that holds it, or "" if none does.
@@ -46,9 +34,13 @@ func Run(rec *record.Record, reports string, limit int) string {
 	for _, warning := range rec.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
 	}
+	groups, problems := record.Groups(rec.Gates), rec.Problems()
+	d.logErrors(problems)
 	d.weakened(rec)
-	d.gates(rec.Gates)
-	d.failures(rec.Findings())
+	d.gates(groups)
+	d.failures(problems)
+	d.findings(rec, problems)
+	d.commands(rec, groups)
 	if rec.Baseline != nil {
 		d.changes(rec.Baseline)
 	}
@@ -71,81 +63,6 @@ func (d *Document) issues(issues []record.Issue) {
 	for _, issue := range issues {
 		d.Add("> ❌ %s: %s\n\n", Code(string(issue.Kind)), Text(issue.Message))
 	}
-}
-
-func (d *Document) gates(rows []gates.Result) {
-	if len(rows) == 0 {
-		return
-	}
-	d.Add("| Gate | Verdict | What happened | Evidence | Where | Time |\n|---|---|---|---|---|--:|\n")
-	for _, row := range rows {
-		said := Text(row.Message)
-		if row.Counts.Total > 0 && row.Verdict != gates.Passed {
-			said += "<br>" + record.Tally(row.Counts)
-		}
-		for _, warning := range row.Warnings {
-			said += "<br>⚠️ " + Text(warning)
-		}
-		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n", Text(row.Name), icons[row.Verdict], Text(record.Label(row.Ruling)),
-			said, Text(record.Grounds(row)), Text(record.Where(row)), textfmt.Seconds(row.Seconds))
-	}
-	d.Add("\n")
-}
-
-func (d *Document) failures(findings []record.Finding) {
-	var worth []record.Finding
-	for _, f := range findings {
-		if !f.Ruling || f.Issues[0].Detail != "" { // the table has the message
-			worth = append(worth, f)
-		}
-	}
-	if len(worth) == 0 {
-		return
-	}
-	d.Add("### Failures\n\n")
-	shown := 0
-	for _, f := range worth[:min(len(worth), detailedFailures)] {
-		if !d.Add("%s", Fold(titleOf(f), bodyOf(f), shown < openFailures)) {
-			break
-		}
-		shown++
-	}
-	var list strings.Builder
-	rest := worth[shown:min(len(worth), listedFailures)]
-	for _, f := range rest {
-		fmt.Fprintf(&list, "- %s: %s\n", titleOf(f), Text(textfmt.Line(f.Issues[0].Message, 160)))
-	}
-	if len(rest) > 0 && d.Add("%s", Fold(fmt.Sprintf("%d more, in brief", len(rest)), list.String()+"\n", false)) {
-		shown += len(rest)
-	}
-	if left := len(worth) - shown; left > 0 {
-		d.Add("**%s left out here**; see the files named at the end.\n\n", textfmt.Count(left, "more failure"))
-	}
-}
-
-func titleOf(f record.Finding) string {
-	title := "<b>" + Text(f.Gate) + "</b> " + Code(textfmt.Line(f.Title, 200))
-	if place := f.Place(); place != "" {
-		title += " at " + Code(place)
-	}
-	return title
-}
-
-func bodyOf(f record.Finding) string {
-	var body string
-	for _, issue := range f.Issues[:min(len(f.Issues), shownIssues)] {
-		if !strings.Contains(issue.Detail, issue.Message) && !f.Ruling {
-			body += Block(issue.Message)
-		}
-		body += Block(issue.Detail)
-	}
-	if more := len(f.Issues) - shownIssues; more > 0 {
-		body += "And " + textfmt.Count(more, "more issue") + ".\n\n"
-	}
-	if f.Case != nil && f.Case.Output != "" && f.Case.Output != f.Issues[0].Detail {
-		body += "Output:\n\n" + Block(f.Case.Output)
-	}
-	return body
 }
 
 func (d *Document) list(title string, items []string, open bool) {
@@ -186,7 +103,7 @@ func (d *Document) notes(n *releasenotes.Report) {
 	d.Add("%s", Fold(textfmt.Count(len(n.Sections), "section"), table+"\n", len(n.Sections) <= 10))
 }
 
-// asides is what has no say in the verdict, and may still matter.
+// asides is what does not affect the verdict, and may still matter.
 func (d *Document) asides(rec *record.Record) {
 	var flaky, ignored []string
 	for _, row := range rec.Gates {
@@ -202,8 +119,8 @@ func (d *Document) asides(rec *record.Record) {
 	d.list("flaky", flaky, false)
 	d.list("not harvested", ignored, false)
 	if rec.Report != nil {
-		for _, deed := range rec.Report.Done {
-			d.Add("The report step %s.\n\n", Text(deed))
+		for _, done := range rec.Report.Done {
+			d.Add("The report step %s.\n\n", Text(done))
 		}
 	}
 }

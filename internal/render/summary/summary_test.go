@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
 // filled returns a record with the text in every place where foreign text can be.
@@ -26,12 +27,18 @@ func filled(text string, rows, failures int) *record.Record {
 	for i := range rows {
 		row := gates.Result{Name: fmt.Sprint("unit-", i), Ignored: []gates.Ignored{{Path: text, Why: "is stale"}}}
 		row.Cases = slices.Repeat([]report.Case{{
-			ID: text, State: report.AssertError, Output: text + "o", Issues: []report.Issue{{Message: text + "m", Detail: "d" + text + "d", File: text}},
+			ID: text, Selector: text, State: report.AssertError, Output: text + "o", Issues: []report.Issue{{Message: text + "m", Detail: "d" + text + "d", File: text}},
 		}}, failures)
 		row.Ruling = gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonTestsFailed, Message: text, Warnings: []string{text}, Counts: report.Count(row.Cases)}
+		row.Findings = &gates.Findings{Errors: 1, Items: []report.Finding{{Level: report.LevelError, Rule: text, Message: text, File: text, Placed: true}}}
+		row.LogErrors = []report.Issue{{Message: text, Detail: text, File: text}}
 		rec.Selected = append(rec.Selected, row.Name)
 		rec.Add(row)
 	}
+	for _, last := range []string{"1", "2"} {
+		rec.Add(sample.Cell(sample.Gate("cells", sample.Failure("a", 1, "no")), "a="+text, "b="+text+last))
+	}
+	rec.File = text
 	rec.Raise(record.BadShare, text)
 	rec.Warnings = []string{text}
 	rec.Baseline = &record.Changes{Vanished: []record.Test{{Gate: "unit", ID: text}}}
@@ -73,4 +80,43 @@ func TestItStaysWithinItsLimit(t *testing.T) {
 			}
 		}
 	}
+}
+
+// hasInOrder checks that a text has the phrases, each after the one before.
+func hasInOrder(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	rest := text
+	for _, phrase := range phrases {
+		var found bool
+		if _, rest, found = strings.Cut(rest, phrase); !found {
+			t.Fatalf("%q is missing, or too early, in:\n%s", phrase, text)
+		}
+	}
+}
+
+func TestAMatrixIsOneRowAndAGrid(t *testing.T) {
+	got := summary.Run(sample.Record(sample.Matrix()...), "reports", summary.Limit)
+	hasInOrder(t, got,
+		"|--:|\n| **unit** | ❌&nbsp;failed (tests_failed) | 6 cells: 2 failed, 4 passed.<br>3.12-sqlite, 3.13-sqlite: Tests failed. |",
+		"6.0s |\n\n| unit: python | db pg | db sqlite |", "| 3.13 | ✅&nbsp;1 passed | ❌&nbsp;1 failed |",
+		"<b>unit (3.12-sqlite, 3.13-sqlite)</b>", "Select with `test_a.py::test_total`",
+		"gatehouse run unit-3.12-sqlite unit-3.13-sqlite\ngatehouse shell unit-3.12-sqlite\n")
+	if n := strings.Count(got, "is empty"); n != 1 {
+		t.Errorf("the failure is there %d times", n)
+	}
+}
+
+func TestCausesComeFirst(t *testing.T) {
+	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_b")), sample.BrokenBuild("make"))
+	hasInOrder(t, summary.Run(rec, "reports", summary.Limit),
+		"src/a.c:2", "error: nope undeclared", "| Gate |", "1 passed, 1 test file did not load", "No module named", "import nosuch", "make: ***")
+}
+
+func TestFindingsAndReuse(t *testing.T) {
+	lint := sample.Lint("lint")
+	lint.Findings.Items = append(lint.Findings.Items, slices.Repeat(lint.Findings.Items[2:], 600)...)
+	lint.Findings.Notes += 1000
+	hasInOrder(t, summary.Run(sample.Record(lint, sample.Reused(sample.Gate("unit"))), "reports", summary.Limit),
+		"(1 reused)", "reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC",
+		"| ❌&nbsp;error | <code>src/a.py:3</code> | F401 | os is unused | lint |", "<summary>480 more findings", "503 more findings left out")
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
@@ -17,6 +18,7 @@ type Color string
 
 // The colours.
 const (
+	Plain  Color = ""
 	Bold   Color = "1"
 	Faint  Color = "2"
 	Red    Color = "31"
@@ -26,8 +28,10 @@ const (
 
 // A Console writes for people. It is safe for concurrent use.
 type Console struct {
-	// Group, if set, opens a section in place of a heading.
+	// Group, if set, opens a section of the console's output in place of a heading.
 	Group func(title string) io.WriteCloser
+	// File is what -f must be in a command that is shown for the user to type, if anything.
+	File func(*record.Record) string
 
 	out    io.Writer
 	screen *os.File // nil unless out is a terminal
@@ -39,7 +43,7 @@ type Console struct {
 
 // New returns a console that uses colour on a terminal, unless NO_COLOR is set.
 func New(out io.Writer) *Console {
-	c := &Console{out: out}
+	c := &Console{out: out, File: (*record.Record).FileFlag}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
 		c.screen, c.color = file, os.Getenv("NO_COLOR") == ""
 	}
@@ -48,7 +52,7 @@ func New(out io.Writer) *Console {
 
 // Paint colours text, if the console has colour.
 func (c *Console) Paint(color Color, text string) string {
-	if !c.color || text == "" {
+	if !c.color || color == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
@@ -58,8 +62,7 @@ func (c *Console) Paint(color Color, text string) string {
 func (c *Console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.status.hide(p)
-	return c.out.Write(p)
+	return c.write(p)
 }
 
 // Warn prints a warning.
@@ -70,16 +73,26 @@ func (c *Console) Warn(text string) {
 // Section opens a stretch of log.
 func (c *Console) Section(title string) io.WriteCloser {
 	if c.Group != nil {
-		return c.Group(title)
+		return group{c, c.Group(title)}
 	}
 	fmt.Fprintln(c, c.Paint(Bold, "── "+title))
 	return section{c}
+}
+
+// A group is written through the console, which then knows that the output is not silent.
+type group struct {
+	io.Writer
+	io.Closer
 }
 
 type section struct{ *Console }
 
 // Close also undoes any colour that the log left on.
 func (s section) Close() error {
-	_, err := fmt.Fprintln(s, map[bool]string{true: "\x1b[0m"}[s.color])
+	reset := ""
+	if s.color {
+		reset = "\x1b[0m"
+	}
+	_, err := fmt.Fprintln(s, reset)
 	return err
 }

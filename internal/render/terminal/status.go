@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -15,16 +14,20 @@ import (
 
 const (
 	redrawEvery = 200 * time.Millisecond
-	eraseLine   = "\r\x1b[K"
+	// statusAfter and heartbeatAfter are how long the output must have been silent.
+	statusAfter    = time.Second
+	heartbeatAfter = time.Minute
+	eraseLine      = "\r\x1b[K"
 )
 
-// A status is the last line of a terminal, which says what is running while the logs are held back.
+// A status knows what is running, and how the output stands.
 type status struct {
-	out         io.Writer
 	total, done int
 	running     []activity
-	shown       bool
-	midLine     bool
+
+	written time.Time
+	midLine bool
+	shown   bool // the status line is on the screen
 }
 
 type activity struct {
@@ -33,12 +36,10 @@ type activity struct {
 	parts, partsDone int
 }
 
-// ShowProgress keeps a status line for so many gates on a terminal, until stop is called.
+// ShowProgress shows that a run of so many gates is alive while it prints nothing, until stop is called.
+// A terminal gets a status line that is redrawn. A log gets a line each minute.
 func (c *Console) ShowProgress(total int) (stop func()) {
-	if c.screen == nil {
-		return func() {}
-	}
-	c.status = &status{out: c.out, total: total}
+	c.status = &status{total: total, written: time.Now()}
 	quit, ended := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(ended)
@@ -47,10 +48,7 @@ func (c *Console) ShowProgress(total int) (stop func()) {
 			case <-quit:
 				return
 			case now := <-time.After(redrawEvery):
-				width, _, _ := term.GetSize(int(c.screen.Fd()))
-				c.mu.Lock()
-				c.status.draw(c.Paint(Faint, textfmt.Cut(c.status.line(now), max(width, 20)-1)))
-				c.mu.Unlock()
+				c.showAlive(now)
 			}
 		}
 	}()
@@ -59,6 +57,34 @@ func (c *Console) ShowProgress(total int) (stop func()) {
 		<-ended
 		_, _ = c.Write(nil)
 	}
+}
+
+func (c *Console) showAlive(now time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch s, silence := c.status, now.Sub(c.status.written); {
+	case len(s.running) == 0:
+	case c.screen != nil && !s.midLine && silence >= statusAfter:
+		width, _, _ := term.GetSize(int(c.screen.Fd()))
+		fmt.Fprint(c.out, eraseLine, c.Paint(Faint, textfmt.Cut(s.line(now), max(width, 20)-1)))
+		s.shown = true
+	case silence >= heartbeatAfter:
+		if s.midLine {
+			fmt.Fprintln(c.out)
+		}
+		_, _ = c.write([]byte(c.Paint(Faint, "» still running: "+s.line(now)) + "\n"))
+	}
+}
+
+// write takes the status line away before it writes. The caller holds the lock.
+func (c *Console) write(p []byte) (int, error) {
+	if s := c.status; s != nil {
+		if s.shown {
+			fmt.Fprint(c.out, eraseLine)
+		}
+		s.shown, s.midLine, s.written = false, len(p) > 0 && p[len(p)-1] != '\n', time.Now()
+	}
+	return c.out.Write(p)
 }
 
 // Progress takes note of a gate or a part that begins or ends.
@@ -85,7 +111,7 @@ func (s *status) note(e gates.Event, now time.Time) {
 }
 
 func (s *status) line(now time.Time) string {
-	pieces := []string{fmt.Sprintf("%d/%d gates done", s.done, s.total)}
+	var pieces []string
 	for _, a := range s.running {
 		piece := a.gate + " " + textfmt.Duration(now.Sub(a.since).Truncate(time.Second))
 		if a.parts > 0 {
@@ -93,23 +119,5 @@ func (s *status) line(now time.Time) string {
 		}
 		pieces = append(pieces, piece)
 	}
-	return strings.Join(pieces, " · ")
-}
-
-func (s *status) draw(line string) {
-	if len(s.running) > 0 && !s.midLine {
-		fmt.Fprint(s.out, eraseLine, line)
-		s.shown = true
-	}
-}
-
-// hide takes the line away before other text is written.
-func (s *status) hide(next []byte) {
-	if s == nil {
-		return
-	}
-	if s.shown {
-		fmt.Fprint(s.out, eraseLine)
-	}
-	s.shown, s.midLine = false, len(next) > 0 && next[len(next)-1] != '\n'
+	return strings.Join(append(pieces, fmt.Sprintf("%d/%d gates done", s.done, s.total)), " · ")
 }

@@ -3,7 +3,6 @@ package terminal
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -11,11 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
-const (
-	shownFailures = 20
-	shownItems    = 5
-	messageLines  = 4
-)
+const shownItems = 5
 
 // A mark stands for a verdict at a glance.
 type mark struct {
@@ -29,18 +24,17 @@ var marks = map[gates.Verdict]mark{
 
 // Summary draws a concluded record, which is kept in the folder reports. The verdict comes last, where the eye rests.
 func (c *Console) Summary(rec *record.Record, reports string) {
-	// The release notes have just printed their own.
-	c.Failures(slices.DeleteFunc(rec.Findings(), func(f record.Finding) bool { return f.Gate == record.NotesRow }))
+	c.Problems(rec)
 	c.guard(rec)
 	if rec.Baseline != nil {
 		c.changes(rec.Baseline)
 	}
-	width := 0
-	for _, row := range rec.Gates {
-		width = max(width, len(row.Name))
+	groups, width := record.Groups(rec.Gates), 0
+	for _, g := range groups {
+		width = max(width, len(g.Name))
 	}
-	for _, row := range rec.Gates {
-		c.row(row, width)
+	for _, g := range groups {
+		c.gate(g, rec.Commands(g, c.File(rec)), width)
 	}
 	if len(rec.Gates) > 0 {
 		fmt.Fprintln(c)
@@ -56,8 +50,8 @@ func (c *Console) Outcome(rec *record.Record, reports string) {
 		c.Warn(warning)
 	}
 	if rec.Report != nil {
-		for _, deed := range rec.Report.Done {
-			fmt.Fprintf(c, "The report step %s.\n", textfmt.Line(deed, 500))
+		for _, done := range rec.Report.Done {
+			fmt.Fprintf(c, "The report step %s.\n", textfmt.Line(done, 500))
 		}
 		if rec.Report.Page != "" {
 			fmt.Fprintln(c, "Page:", path.Join(reports, rec.Report.Page))
@@ -76,52 +70,6 @@ func (c *Console) issues(issues []record.Issue) {
 func (c *Console) line(m mark, name string, width int, verdict, message string) {
 	fmt.Fprintf(c, "%s %s  %s  %s\n", c.Paint(m.color, m.sign), c.Paint(Bold, fmt.Sprintf("%-*s", width, name)),
 		c.Paint(m.color, verdict), textfmt.Line(message, 2000))
-}
-
-func (c *Console) row(row gates.Result, width int) {
-	c.line(marks[row.Verdict], row.Name, width, record.Label(row.Ruling), row.Message)
-	below := func(color Color, text string) {
-		fmt.Fprintf(c, "%*s%s\n", width+4, "", c.Paint(color, textfmt.Line(text, 2000)))
-	}
-	if !row.Started.IsZero() && row.Name != record.NotesRow {
-		below(Faint, "evidence "+record.Grounds(row)+" · "+textfmt.Seconds(row.Seconds))
-	}
-	if where := record.Where(row); where != "" {
-		below(Faint, where)
-	}
-	for _, warning := range row.Warnings {
-		below(Yellow, "warning: "+warning)
-	}
-	if row.Reason != gates.ReasonNoResults && len(row.Ignored) > 0 { // that message names them itself
-		var ignored []string
-		for _, item := range row.Ignored {
-			ignored = append(ignored, item.Path+" "+item.Why)
-		}
-		below(Faint, "not harvested: "+textfmt.List(ignored, shownItems, "; "))
-	}
-}
-
-// Failures lists the first findings, each with the place to open.
-func (c *Console) Failures(findings []record.Finding) {
-	findings = slices.DeleteFunc(findings, func(f record.Finding) bool { return f.Ruling })
-	if len(findings) == 0 {
-		return
-	}
-	for _, f := range findings[:min(len(findings), shownFailures)] {
-		fmt.Fprintln(c, strings.TrimSpace(fmt.Sprintf("%s %s %s  %s",
-			c.Paint(Red, "✗"), c.Paint(Faint, f.Gate), c.Paint(Bold, textfmt.Line(f.Title, 300)), textfmt.Line(f.Place(), 300))))
-		var lines []string
-		for _, issue := range f.Issues {
-			lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(issue.Message)), "\n")...)
-		}
-		for _, line := range lines[:min(len(lines), messageLines)] {
-			fmt.Fprintln(c, "   ", textfmt.Cut(line, 300))
-		}
-	}
-	if more := len(findings) - shownFailures; more > 0 {
-		fmt.Fprintln(c, "… and", textfmt.Count(more, "more failure"))
-	}
-	fmt.Fprintln(c)
 }
 
 func (c *Console) changes(changes *record.Changes) {

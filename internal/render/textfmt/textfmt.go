@@ -20,10 +20,21 @@ func Count(n int, noun string) string {
 
 // List joins the first few items, and says how many are left.
 func List(items []string, most int, separator string) string {
+	return strings.Join(First(items, most), separator)
+}
+
+// First returns the first few items and, if that is not all, one that says how many are left.
+func First(items []string, most int) []string {
 	if len(items) <= most {
-		return strings.Join(items, separator)
+		return items
 	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:most], separator), separator, len(items)-most)
+	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
+}
+
+// LastLines returns the end of a text.
+func LastLines(text string, n int) string {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
 }
 
 // Sentence gives text a capital and a full stop.

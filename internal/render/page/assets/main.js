@@ -16,11 +16,14 @@ function showChanges(changes, tests) {
 }
 
 /**
- * Those that are new since the baseline come first.
+ * Those that are new since the baseline come first. A failure that several gates have is listed once.
  * @param {Test[]} tests
  */
 function showFailures(tests) {
-  const red = tests.filter(isRed).sort((a, b) => Number(b.newlyFailing ?? 0) - Number(a.newlyFailing ?? 0));
+  const red = tests
+    .filter((test) => isRed(test) && !test.repeat)
+    .map((test) => ({ ...test, from: test.gates }))
+    .sort((a, b) => Number(b.newlyFailing ?? 0) - Number(a.newlyFailing ?? 0));
   if (red.length > 0) new List("failing", 20, 3).show(red);
 }
 

@@ -81,11 +81,13 @@ function issueOf(issue, test) {
 /** @param {Test} test */
 function bodyOf(test) {
   const body = element("div", "body", test.part && element("p", "dotted", `part ${test.part}`));
+  if (test.cause) body.append(element("p", "said", test.cause));
   for (const issue of test.issues ?? []) body.append(issueOf(issue, test));
   if (test.output) {
     const label = test.state === "skipped" ? "why it was skipped" : "output";
     body.append(element("div", "issue", element("p", "dotted", label), block(test.output)));
   }
+  if (test.selector) body.append(element("p", "aside", "select with ", element("code", "command", test.selector)));
   if (!body.hasChildNodes()) body.append(element("p", "dotted", "The record says no more of this test."));
   return body;
 }
@@ -96,7 +98,7 @@ function bodyOf(test) {
  */
 function gistOf(test) {
   const issue = test.issues?.[0];
-  const said = (issue?.message || issue?.detail || test.output || "").trimStart().slice(0, 300).split("\n")[0];
+  const said = (test.cause || issue?.message || issue?.detail || test.output || "").trimStart().slice(0, 300).split("\n")[0];
   return [issue && placeOf(issue), said].filter(Boolean).join(" · ");
 }
 
@@ -121,7 +123,7 @@ function rowOf(test, open) {
     "line",
     statusOf(test),
     name,
-    element("span", "from", source.name, noSay),
+    element("span", "from", test.from ?? source.name, noSay),
     element("span", "time", duration(test.seconds)),
     gist && element("span", "gist", gist),
   );

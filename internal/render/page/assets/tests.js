@@ -5,12 +5,13 @@
 /**
  * @typedef {{kind: string, message: string, detail?: string, file?: string, line?: number}} Issue
  * @typedef {{id: string, state: string, seconds: number, flaky?: boolean, expected_failure?: boolean,
- *   part?: string, issues?: Issue[], output?: string}} Case
- * @typedef {{name: string, origin: "run" | "merged" | "earlier", cases: Case[]}} Source
+ *   selector?: string, part?: string, issues?: Issue[], output?: string}} Case
+ * @typedef {{cause?: string, gates?: string, repeat?: boolean}} Failure
+ * @typedef {{name: string, origin: "run" | "merged" | "earlier", cases: Case[], failures?: Record<number, Failure>}} Source
  * @typedef {{gate: string, id: string}} Change
  * @typedef {Record<"newly_failing" | "fixed" | "newly_skipped" | "vanished", Change[]>} Changes
  * @typedef {{sources?: Source[], changes?: Changes}} Payload
- * @typedef {Case & {source: Source, newlyFailing?: boolean, searchText?: string}} Test
+ * @typedef {Case & Failure & {source: Source, from?: string, newlyFailing?: boolean, searchText?: string}} Test
  * @typedef {"failed" | "errored" | "flaky" | "skipped" | "passed"} Outcome
  */
 
@@ -19,7 +20,7 @@
  * @returns {Test[]}
  */
 function testsOf(sources) {
-  return sources.flatMap((source) => source.cases.map((c) => Object.assign(c, { source })));
+  return sources.flatMap((source) => source.cases.map((c, i) => Object.assign(c, source.failures?.[i], { source })));
 }
 
 /**

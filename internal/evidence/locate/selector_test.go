@@ -1,0 +1,39 @@
+package locate_test
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+)
+
+func TestSelectors(t *testing.T) {
+	top := repository(t, "py/tests/test_cart.py go/go.mod=module~shop.test/m go/cart/cart_test.go")
+	const pytest = "E   assert 3 == 4\n\ntests/test_cart.py:6: AssertionError"
+	for _, tc := range []struct{ id, message, detail, cwd, report, want string }{
+		{id: "tests.test_cart::test_total", detail: pytest, cwd: "py", want: "tests/test_cart.py::test_total"},
+		{id: "tests.test_cart.TestA.TestB::test_c[a.b::c d]", detail: pytest, want: "'py/tests/test_cart.py::TestA::TestB::test_c[a.b::c d]'"},
+		{id: "pytest::tests.test_cart", message: "collection failure", cwd: "py", want: "tests/test_cart.py"},
+		{id: "tests.test_gone::test_total", detail: pytest},
+		{id: "tests.test_cart.Cart::test_total", detail: "Traceback (most recent call last):\n  File \"tests/test_cart.py\", line 6"},
+		{id: "shop.test/m/cart::TestTotal/1+1", cwd: "go", want: `./cart -run '^TestTotal$/^1\+1$'`},
+		{id: "shop.test/m::TestTotal", cwd: "go", want: `. -run '^TestTotal$'`},
+		{id: "shop.test/m::TestTotal", cwd: "go/cart", want: `.. -run '^TestTotal$'`},
+		{id: "other.test/m::TestTotal"},
+		{id: "Sizes/Cart::Adds/0", message: "cart_test.cc:7\nExpected equality", want: "--gtest_filter=Sizes/Cart.Adds/0"},
+		{id: "shop.CartTest::adds(int)[1]", report: "target/surefire-reports/TEST-a.xml", want: "'-Dtest=shop.CartTest#adds'"},
+		{id: "shop.CartIT::adds", report: "target/failsafe-reports/TEST-a.xml", want: "'-Dit.test=shop.CartIT#adds'"},
+		{id: "shop.CartTest::adds()", report: "build/test-results/test/TEST-a.xml", want: "--tests shop.CartTest.adds"},
+		{id: "shop.CartTest::adds two items", report: "build/test-results/test/TEST-a.xml"},
+		{id: "shop.CartTest::adds"},
+	} {
+		f := report.File{Path: cmp.Or(tc.report, "r.xml"), Cases: []report.Case{
+			{ID: tc.id, State: report.ScriptError, Issues: []report.Issue{{Message: tc.message, Detail: tc.detail}}},
+		}}
+		locate.New(t.Context(), top, top).File(&f, locate.Origin{Mount: "/mnt", Cwd: tc.cwd})
+		if got := f.Cases[0].Selector; got != tc.want {
+			t.Errorf("%s: got %q, want %q", tc.id, got, tc.want)
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// shownNames is how many gates or cells are named in one breath.
+const shownNames = 6
+
+// A Group is a gate as the manifest has it: one row, or the cells of a matrix. A cell that is alone is a row like any other.
+type Group struct {
+	Name string
+	Rows []*gates.Result
+}
+
+// Groups gathers the cells of each matrix where the first of them stands.
+func Groups(rows []gates.Result) []Group {
+	var groups []Group
+	matrices := map[string]int{}
+	for i := range rows {
+		row := &rows[i]
+		if at, known := matrices[row.MatrixGate]; known {
+			groups[at] = Group{row.MatrixGate, append(groups[at].Rows, row)}
+			continue
+		}
+		if row.MatrixGate != "" {
+			matrices[row.MatrixGate] = len(groups)
+		}
+		groups = append(groups, Group{row.Name, []*gates.Result{row}})
+	}
+	return groups
+}
+
+// IsMatrix reports whether the group has several cells.
+func (g Group) IsMatrix() bool { return len(g.Rows) > 1 }
+
+// Ruling returns the verdict of the one row or, for a matrix, that of its worst cell with the cells counted.
+func (g Group) Ruling() gates.Ruling {
+	if !g.IsMatrix() {
+		return g.Rows[0].Ruling
+	}
+	worst, counts := g.Rows[0], report.Counts{}
+	var verdicts []gates.Verdict
+	for _, row := range g.Rows {
+		if worse(row, worst) {
+			worst = row
+		}
+		verdicts, counts = append(verdicts, row.Verdict), counts.Plus(row.Counts)
+	}
+	message := fmt.Sprintf("%d cells: %s.", len(g.Rows), tallyVerdicts(verdicts))
+	return gates.Ruling{Verdict: worst.Verdict, Reason: worst.Reason, Message: message, Counts: counts}
+}
+
+// worse ranks a row that was held back below every other red one.
+func worse(row, than *gates.Result) bool {
+	if row.Verdict != gates.Passed && than.Verdict != gates.Passed && heldBack(row) != heldBack(than) {
+		return heldBack(than)
+	}
+	return row.Verdict.Above(than.Verdict)
+}
+
+// Seconds adds up the time of the rows.
+func (g Group) Seconds() (seconds float64) {
+	for _, row := range g.Rows {
+		seconds += row.Seconds
+	}
+	return seconds
+}
+
+// Messages returns what the red cells of a matrix say. The message of a single row is in its [Group.Ruling].
+func (g Group) Messages() []string {
+	return g.remarks(func(row *gates.Result) []string {
+		if !g.IsMatrix() || row.Verdict == gates.Passed {
+			return nil
+		}
+		return []string{row.Message}
+	})
+}
+
+// Warnings returns the warnings of the rows.
+func (g Group) Warnings() []string {
+	return g.remarks(func(row *gates.Result) []string { return row.Warnings })
+}
+
+// Reused says which rows were reused, from which commit and when. Cells from one commit get the time of the earliest.
+func (g Group) Reused() []string {
+	earliest := map[string]gates.Reuse{}
+	for _, row := range g.Rows {
+		if from := row.Reused; from != nil {
+			if known, ok := earliest[from.Commit]; !ok || from.Started.Before(known.Started) {
+				earliest[from.Commit] = *from
+			}
+		}
+	}
+	return g.remarks(func(row *gates.Result) []string {
+		if row.Reused == nil {
+			return nil
+		}
+		return []string{Reused(earliest[row.Reused.Commit])}
+	})
+}
+
+// Ignored names what the rows did not harvest, unless a row's message does.
+func (g Group) Ignored() []string {
+	return g.remarks(func(row *gates.Result) (paths []string) {
+		if row.Reason != gates.ReasonNoResults {
+			for _, item := range row.Ignored {
+				paths = append(paths, item.Path+" "+item.Why)
+			}
+		}
+		return paths
+	})
+}
+
+// Grounds says what the verdicts rest on.
+func (g Group) Grounds() string {
+	if !g.IsMatrix() {
+		return Grounds(*g.Rows[0])
+	}
+	kinds := g.distinct(func(row *gates.Result) string {
+		if row.Started.IsZero() {
+			return ""
+		}
+		return string(row.Evidence)
+	})
+	if len(kinds) == 0 {
+		return string(gates.NoEvidence)
+	}
+	return strings.Join(kinds, ", ")
+}
+
+// Where says where the rows ran, or is "" if none did.
+func (g Group) Where() string {
+	places := g.distinct(func(row *gates.Result) string { return Where(*row) })
+	if len(places) <= 1 {
+		return strings.Join(places, "")
+	}
+	images := g.distinct(func(row *gates.Result) string { return row.Image })
+	networks := g.distinct(func(row *gates.Result) string { return row.Network })
+	text := textfmt.Count(len(images), "image") + ", network " + strings.Join(networks, " or ")
+	if slices.Contains(places, onHost) {
+		text += "; some " + onHost
+	}
+	return text
+}
+
+// distinct returns the values that the rows have, without the empty one.
+func (g Group) distinct(of func(*gates.Result) string) (values []string) {
+	for _, row := range g.Rows {
+		if value := of(row); value != "" && !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// remarks gives each text of the rows once. In a matrix, it follows the names of its cells.
+func (g Group) remarks(of func(*gates.Result) []string) []string {
+	var texts []string
+	having := map[string][]*gates.Result{}
+	for _, row := range g.Rows {
+		for _, text := range of(row) {
+			if having[text] == nil {
+				texts = append(texts, text)
+			}
+			if !slices.Contains(having[text], row) {
+				having[text] = append(having[text], row)
+			}
+		}
+	}
+	if g.IsMatrix() {
+		for i, text := range texts {
+			texts[i] = g.nameCells(having[text]) + ": " + text
+		}
+	}
+	return texts
+}
+
+func (g Group) nameCells(rows []*gates.Result) string {
+	if len(rows) == len(g.Rows) {
+		return fmt.Sprintf("all %d cells", len(rows))
+	}
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = cellName(row)
+	}
+	return textfmt.List(names, shownNames, ", ")
+}
+
+// cellName is what a cell's name adds to its gate's.
+func cellName(row *gates.Result) string { return strings.TrimPrefix(row.Name, row.MatrixGate+"-") }
+
+// nameRows names some of the groups' rows, as in "lint, unit (3.12, 3.13)".
+func nameRows(groups []Group, rows []*gates.Result) string {
+	if len(rows) == 1 {
+		return rows[0].Name
+	}
+	var names []string
+	for _, g := range groups {
+		switch own := slices.DeleteFunc(slices.Clone(rows), func(row *gates.Result) bool { return !slices.Contains(g.Rows, row) }); {
+		case len(own) == 1:
+			names = append(names, own[0].Name)
+		case len(own) > 1:
+			names = append(names, g.Name+" ("+g.nameCells(own)+")")
+		}
+	}
+	return textfmt.List(names, shownNames, ", ")
+}

@@ -1,0 +1,232 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+)
+
+// An Origin says where a problem was read.
+type Origin int
+
+// The origins.
+const (
+	FromTest    Origin = iota // a red test
+	FromRun                   // an error in a report that belongs to no test
+	FromLog                   // a compiler's or linter's line in the log
+	FromFinding               // a finding in a linter's report
+	FromNotes                 // the check of the release notes
+	FromVerdict               // the gate's own message, with the end of its log
+)
+
+// A Problem is one thing to fix, at the place where a person should look.
+type Problem struct {
+	// Gates names the rows that have it, as in "unit" or "unit (3.12, 3.13)".
+	Gates  string
+	Origin Origin
+	// Level is a finding's. It is empty for any other origin.
+	Level report.Level
+	// Title is a test's id or a finding's rule, or says what else went wrong.
+	Title string
+	// Cases holds the test as each of the rows ran it. It is empty for any other origin.
+	Cases []*report.Case
+	// Issues is never empty, and starts with the one to show if there is room for only one.
+	Issues []report.Issue
+
+	// outside is the file of a finding, if it is none of the repository's.
+	outside string
+	rows    []*gates.Result
+}
+
+// Place returns file:line, or as much of that as is known.
+func (p Problem) Place() string {
+	file, line := cmp.Or(p.Issues[0].File, p.outside), p.Issues[0].Line
+	if file != "" && line > 0 {
+		return fmt.Sprintf("%s:%d", file, line)
+	}
+	return file
+}
+
+// Red reports whether the problem is an error in a red gate. Only a finding may be less.
+func (p Problem) Red() bool {
+	isRed := func(row *gates.Result) bool { return row.Verdict != gates.Passed }
+	return p.Origin != FromFinding || p.Level == report.LevelError && slices.ContainsFunc(p.rows, isRed)
+}
+
+// Verdict returns the verdict of the first row that has the problem.
+func (p Problem) Verdict() gates.Verdict { return p.rows[0].Verdict }
+
+// Selector returns the arguments that make the test's runner run it alone, or "" if they are not known.
+func (p Problem) Selector() string {
+	if len(p.Cases) == 0 {
+		return ""
+	}
+	return p.Cases[0].Selector
+}
+
+// Explain returns an issue's message or, where that is only a runner's heading, the cause from its detail.
+func Explain(issue report.Issue) string {
+	if logscan.IsHeading(issue.Message) {
+		return cmp.Or(logscan.Cause(issue), issue.Message)
+	}
+	return issue.Message
+}
+
+// Problems returns all that is wrong, the most useful first. What several rows have alike is there once.
+// The gates alternate, so that one with a thousand failures hides none of the others from a reader of the first few.
+func (r *Record) Problems() []Problem {
+	fresh := map[Test]bool{}
+	if r.Baseline != nil {
+		for _, test := range r.Baseline.NewlyFailing {
+			fresh[test] = true
+		}
+	}
+	groups, seen := Groups(r.Gates), map[identity]*Problem{}
+	var byGroup [][]*Problem
+	for _, group := range groups {
+		var byRow [][]*Problem
+		for _, row := range group.Rows {
+			byRow = append(byRow, unseen(seen, row, r.problemsOf(row, fresh)))
+		}
+		byGroup = append(byGroup, interleave(byRow))
+	}
+	var all []Problem
+	for _, p := range interleave(byGroup) {
+		p.Gates = nameRows(groups, p.rows)
+		all = append(all, *p)
+	}
+	return all
+}
+
+// From returns the problems that have one of the origins.
+func From(problems []Problem, origins ...Origin) []Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !slices.Contains(origins, p.Origin) })
+}
+
+// heldBack reports whether a row did not start because another was red, and so has nothing of its own to say.
+func heldBack(row *gates.Result) bool {
+	return row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast
+}
+
+func (r *Record) problemsOf(row *gates.Result, fresh map[Test]bool) []Problem {
+	if row.Verdict == gates.Passed || heldBack(row) {
+		return findingsOf(row)
+	}
+	var found []Problem
+	if row.Kind == gates.KindReleaseNotes && r.Notes != nil {
+		for _, f := range r.Notes.Findings {
+			issue := report.Issue{Message: f.Message, File: r.Notes.Page, Line: f.Line}
+			found = append(found, Problem{Origin: FromNotes, Title: cmp.Or(f.Ticket, f.Version, string(f.Kind)), Issues: []report.Issue{issue}})
+		}
+	}
+	found = slices.Concat(found, eachIssue(FromRun, "outside any test", row.RunErrors), redCases(row, fresh))
+	explained := len(found) > 0 && (row.Reason == gates.ReasonTestsFailed || row.Kind == gates.KindReleaseNotes) ||
+		row.Reason == gates.ReasonFindings && row.Findings != nil && row.Findings.Errors > 0
+	if !explained {
+		found = slices.Insert(found, 0, Problem{
+			Origin: FromVerdict, Title: Label(row.Ruling), Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
+		})
+	}
+	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findingsOf(row))
+}
+
+func eachIssue(origin Origin, title string, issues []report.Issue) []Problem {
+	problems := make([]Problem, len(issues))
+	for i, issue := range issues {
+		problems[i] = Problem{Origin: origin, Title: title, Issues: []report.Issue{issue}}
+	}
+	return problems
+}
+
+// redCases puts first what is new, then what has a line, and last what only repeats a line already shown.
+func redCases(row *gates.Result, fresh map[Test]bool) []Problem {
+	var tiers [6][]Problem
+	shown := map[string]bool{}
+	for i := range row.Cases {
+		c := &row.Cases[i]
+		if !c.State.Red() {
+			continue
+		}
+		p := Problem{Origin: FromTest, Title: c.ID, Cases: []*report.Case{c}, Issues: slices.Clone(c.Issues)}
+		if len(p.Issues) == 0 {
+			p.Issues = []report.Issue{{Kind: c.State, Message: string(c.State)}}
+		}
+		if located := slices.IndexFunc(p.Issues, func(issue report.Issue) bool { return issue.File != "" }); located > 0 {
+			p.Issues[0], p.Issues[located] = p.Issues[located], p.Issues[0]
+		}
+		tier, place := 0, p.Place()
+		if place == "" {
+			tier = 1
+		} else if shown[place] {
+			tier = 2
+		}
+		shown[place] = true
+		if !fresh[Test{row.Name, c.ID}] {
+			tier += 3
+		}
+		tiers[tier] = append(tiers[tier], p)
+	}
+	return slices.Concat(tiers[:]...)
+}
+
+// An identity is equal for the problems of two rows that are the same problem.
+type identity struct {
+	origin             Origin
+	level              report.Level
+	title, place, text string
+	// repeat counts the same problem within one row, where it stays apart.
+	repeat int
+}
+
+var (
+	address = regexp.MustCompile(`0x[0-9a-fA-F]{6,}`)
+	figure  = regexp.MustCompile(`\d+`)
+)
+
+// identity leaves out what differs from run to run: addresses in a message, and times and versions in a log.
+func (p Problem) identity() identity {
+	var text strings.Builder
+	for _, issue := range p.Issues {
+		text.WriteString(string(issue.Kind) + "\n" + address.ReplaceAllString(Explain(issue), "") + "\n")
+	}
+	if p.Origin == FromVerdict {
+		text.WriteString(figure.ReplaceAllString(p.Issues[0].Detail, ""))
+	}
+	return identity{origin: p.Origin, level: p.Level, title: p.Title, place: p.Place(), text: text.String()}
+}
+
+// unseen returns the problems of a row that no earlier row has, and adds the row to those that one does.
+func unseen(seen map[identity]*Problem, row *gates.Result, problems []Problem) (own []*Problem) {
+	repeats := map[identity]int{}
+	for i := range problems {
+		p := &problems[i]
+		id := p.identity()
+		repeats[id]++
+		id.repeat = repeats[id]
+		if first := seen[id]; first != nil {
+			first.rows, first.Cases = append(first.rows, row), append(first.Cases, p.Cases...)
+			continue
+		}
+		p.rows, seen[id] = []*gates.Result{row}, p
+		own = append(own, p)
+	}
+	return own
+}
+
+// interleave takes the first of each queue, then the second of each, and so on. It uses up the list of queues.
+func interleave[T any](queues [][]T) (all []T) {
+	for {
+		if queues = slices.DeleteFunc(queues, func(queue []T) bool { return len(queue) == 0 }); len(queues) == 0 {
+			return all
+		}
+		for i, queue := range queues {
+			all, queues[i] = append(all, queue[0]), queue[1:]
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package summary
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// The first findings are in sight, and the next are folded.
+const (
+	openFindings   = 20
+	listedFindings = 500
+)
+
+var levelIcons = map[report.Level]string{report.LevelError: "❌", report.LevelWarning: "⚠️", report.LevelNote: "ℹ️"}
+
+func (d *Document) findings(rec *record.Record, problems []record.Problem) {
+	findings := record.Findings(problems)
+	if len(findings) == 0 {
+		return
+	}
+	shown := min(len(findings), openFindings)
+	if !d.Add("### Findings\n\n%s", d.findingsTable(findings[:shown])) {
+		shown = 0
+	}
+	rest := findings[shown:min(len(findings), listedFindings)]
+	if len(rest) > 0 && d.Add("%s", Fold(textfmt.Count(len(rest), "more finding"), d.findingsTable(rest), false)) {
+		shown += len(rest)
+	}
+	_, unlisted := record.CountFindings(rec.Gates...)
+	d.leftOut(len(findings)-shown+unlisted, "more finding")
+}
+
+func (d *Document) findingsTable(findings []record.Problem) string {
+	var table strings.Builder
+	table.WriteString("| Level | Place | Rule | Message | Gate |\n|---|---|---|---|---|\n")
+	for _, p := range findings {
+		fmt.Fprintf(&table, "| %s&nbsp;%s | %s | %s | %s | %s |\n",
+			levelIcons[p.Level], Text(string(p.Level)), d.place(p), Text(p.Title), Text(p.Issues[0].Message), Text(p.Gates))
+	}
+	return table.String() + "\n"
+}

@@ -1,0 +1,89 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
+func (c *Console) gate(g record.Group, commands []record.Command, width int) {
+	verdict := g.Ruling()
+	c.line(marks[verdict.Verdict], g.Name, width, record.Label(verdict), verdict.Message)
+	indent := strings.Repeat(" ", width+4)
+	below := func(color Color, text string) {
+		if text != "" {
+			fmt.Fprintln(c, indent+c.Paint(color, textfmt.Line(text, 2000)))
+		}
+	}
+	if g.IsMatrix() {
+		c.grid(g.Grid(), indent)
+	}
+	for _, message := range textfmt.First(g.Messages(), shownItems) {
+		below(Plain, message)
+	}
+	for _, reused := range g.Reused() {
+		below(Plain, reused)
+	}
+	if first := g.Rows[0]; g.IsMatrix() || !first.Started.IsZero() && record.IsGate(*first) {
+		below(Faint, "evidence "+g.Grounds()+" · "+textfmt.Seconds(g.Seconds()))
+	}
+	below(Faint, g.Where())
+	for _, warning := range g.Warnings() {
+		below(Yellow, "warning: "+warning)
+	}
+	if ignored := g.Ignored(); len(ignored) > 0 {
+		below(Faint, "not harvested: "+textfmt.List(ignored, shownItems, "; "))
+	}
+	for _, command := range commands {
+		below(Plain, command.Purpose+": "+command.Line)
+	}
+}
+
+// A field is a piece of text in a table.
+type field struct {
+	text  string
+	color Color
+}
+
+func (c *Console) grid(grid record.Grid, indent string) {
+	table := [][]field{{{grid.Corner, Faint}}}
+	for _, column := range grid.Columns {
+		table[0] = append(table[0], field{column, Faint})
+	}
+	for _, line := range grid.Lines {
+		fields := []field{{line.Label, Plain}}
+		for _, cell := range line.Cells {
+			f := field{"·", Faint}
+			if cell != nil {
+				f = field{marks[cell.Verdict].sign + " " + record.Brief(cell), marks[cell.Verdict].color}
+			}
+			fields = append(fields, f)
+		}
+		table = append(table, fields)
+	}
+	c.table(table, indent)
+}
+
+// table lines up fields by their text alone, which text/tabwriter cannot do once they have colour.
+func (c *Console) table(table [][]field, indent string) {
+	widths := make([]int, len(table[0]))
+	for _, fields := range table {
+		for i := range fields {
+			fields[i].text = textfmt.Line(fields[i].text, 60)
+			widths[i] = max(widths[i], utf8.RuneCountInString(fields[i].text))
+		}
+	}
+	for _, fields := range table {
+		line := indent
+		for i, f := range fields {
+			if widths[i] > 0 {
+				line += c.Paint(f.color, f.text) + strings.Repeat(" ", widths[i]-utf8.RuneCountInString(f.text)+3)
+			}
+		}
+		fmt.Fprintln(c, strings.TrimRight(line, " "))
+	}
+}

@@ -1,0 +1,73 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+const (
+	shownFailures = 20
+	messageLines  = 6
+	lineWidth     = 300
+)
+
+// Problems lists the first failures and the first findings, each with the place to open.
+func (c *Console) Problems(rec *record.Record) {
+	problems := rec.Problems()
+	c.failures(problems)
+	c.findings(rec, problems)
+}
+
+// failures leaves a gate's own message to its row, and the release notes print theirs as they are checked.
+func (c *Console) failures(problems []record.Problem) {
+	failures := record.From(problems, record.FromLog, record.FromRun, record.FromTest)
+	if len(failures) == 0 {
+		return
+	}
+	for _, p := range failures[:min(len(failures), shownFailures)] {
+		c.problem(mark{"✗", Red}, p)
+	}
+	if more := len(failures) - shownFailures; more > 0 {
+		fmt.Fprintln(c, "… and", textfmt.Count(more, "more failure"))
+	}
+	fmt.Fprintln(c)
+}
+
+var levelMarks = map[report.Level]mark{report.LevelError: {"✗", Red}, report.LevelWarning: {"!", Yellow}, report.LevelNote: {"·", Faint}}
+
+func (c *Console) findings(rec *record.Record, problems []record.Problem) {
+	findings := record.Findings(problems)
+	if len(findings) == 0 {
+		return
+	}
+	shown := findings[:min(len(findings), shownFailures)]
+	for _, p := range shown {
+		c.problem(levelMarks[p.Level], p)
+	}
+	if _, unlisted := record.CountFindings(rec.Gates...); len(findings)+unlisted > len(shown) {
+		fmt.Fprintln(c, "… and", textfmt.Count(len(findings)+unlisted-len(shown), "more finding"))
+	}
+	fmt.Fprintln(c)
+}
+
+func (c *Console) problem(m mark, p record.Problem) {
+	fmt.Fprintln(c, strings.TrimSpace(fmt.Sprintf("%s %s %s  %s", c.Paint(m.color, m.sign),
+		c.Paint(Faint, p.Gates), c.Paint(Bold, textfmt.Line(p.Title, lineWidth)), textfmt.Line(p.Place(), lineWidth))))
+	var lines []string
+	for _, issue := range p.Issues {
+		lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(record.Explain(issue))), "\n")...)
+	}
+	if len(lines) > messageLines {
+		lines = append(lines[:messageLines-1], "… and "+textfmt.Count(len(lines)-messageLines+1, "more line"))
+	}
+	for _, line := range lines {
+		fmt.Fprintln(c, "   ", textfmt.Cut(line, lineWidth))
+	}
+	if selector := p.Selector(); selector != "" {
+		fmt.Fprintln(c, "   ", c.Paint(Faint, "select with: "+textfmt.Line(selector, 2000)))
+	}
+}
