@@ -14,6 +14,7 @@ const KindChange Kind = "change"
 // The reasons that have to do with the change.
 const (
 	ReasonNoBase   Reason = "no_base"
+	ReasonCoverage Reason = "coverage"
 	ReasonWeakened Reason = "weakened"
 )
 

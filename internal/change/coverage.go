@@ -12,62 +12,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
-// A CoverageCheck asks whether tests ran the changed lines of the product.
-type CoverageCheck struct {
-	Scope Scope
-	// Min is min_coverage. Without it, coverage is only shown.
-	Min *float64
-	// AllowMissed is how many missed lines pass whatever the percentage.
-	AllowMissed int
-	// Tree holds the repository's files, and Mask hides the secrets in them.
-	Tree fs.FS
-	Mask func(string) string
+// A coverageCheck asks whether tests ran the changed lines of the product.
+type coverageCheck struct {
+	scope Scope
+	// min is min_coverage. Without it, coverage is only shown.
+	min         *float64
+	allowMissed int
+	// tree holds the repository's files, and mask hides the secrets in them.
+	tree fs.FS
+	mask func(string) string
 }
 
-// A CoverageResult is the answer to a [CoverageCheck].
-type CoverageResult struct {
-	record.ChangedCoverage
-	Failed   bool
-	Message  string
-	Warnings []string
-}
-
-// Judge compares the changed files with what the gates measured.
-func (c CoverageCheck) Judge(changed []File, measured *report.LineCoverage) CoverageResult {
-	r := CoverageResult{ChangedCoverage: c.measure(changed, measured)}
-	var unknown string
+// judge gives the verdict on what measure found.
+func (c coverageCheck) judge(changed record.ChangedCoverage, measured *report.LineCoverage) outcome {
+	o := outcome{Verdict: gates.Passed}
+	message, enough := c.judgeLines(changed)
+	unknown := c.unknown(changed, measured)
+	if unknown != "" && changed.Lines == 0 { // "no measurable lines changed" would claim too much
+		message = "The coverage of the change is unknown."
+	}
 	switch {
-	case len(measured.ByFile) == 0:
-		unknown = nothingMatched(measured)
-	case len(r.Unmeasured) > 0:
-		unknown = c.unmeasured(r.Unmeasured, measured)
+	case unknown == "":
+	case c.min == nil:
+		o.Warnings = []string{unknown}
+	default:
+		message, enough = message+" "+unknown, false
 	}
-
-	r.Message, r.Failed = c.judgeLines(r.ChangedCoverage)
-	if unknown == "" {
-		return r
+	if o.Message = message; !enough {
+		o.Verdict, o.Reason = gates.Failed, gates.ReasonCoverage
 	}
-	if r.Lines == 0 { // "no measurable lines changed" would claim too much
-		r.Message = "The coverage of the change is unknown."
-	}
-	if c.Min == nil {
-		r.Warnings = []string{unknown}
-	} else {
-		r.Message, r.Failed = r.Message+" "+unknown, true
-	}
-	return r
+	return o
 }
 
-func (c CoverageCheck) measure(changed []File, measured *report.LineCoverage) record.ChangedCoverage {
+// measure compares the changed files with what the gates measured.
+func (c coverageCheck) measure(changed []File, measured *report.LineCoverage) record.ChangedCoverage {
 	result := record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}
 	var files []measuredFile
 	for _, f := range changed {
-		if f.Deleted || len(f.Lines) == 0 || !c.Scope.IsCode(f.Path) {
+		if f.Deleted || len(f.Lines) == 0 || !c.scope.IsCode(f.Path) {
 			continue
 		}
 		states, listed := measured.ByFile[f.Path]
@@ -113,8 +101,8 @@ func measureFile(f File, states report.Lines) measuredFile {
 }
 
 // mayHoldCode is false for a file that no tool would list: a link, an empty file, and Go with nothing to measure.
-func (c CoverageCheck) mayHoldCode(file string) bool {
-	if info, err := fs.Lstat(c.Tree, file); err == nil && !info.Mode().IsRegular() || strings.HasSuffix(file, "_test.go") {
+func (c coverageCheck) mayHoldCode(file string) bool {
+	if info, err := fs.Lstat(c.tree, file); err == nil && !info.Mode().IsRegular() || strings.HasSuffix(file, "_test.go") {
 		return false
 	}
 	text, ok := c.read(file)
@@ -140,36 +128,42 @@ func mayHoldGoStatement(text []byte) bool {
 	return false
 }
 
-func (c CoverageCheck) judgeLines(r record.ChangedCoverage) (message string, failed bool) {
+func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, enough bool) {
 	if r.Lines == 0 {
-		return "No measurable lines changed.", false
+		return "No measurable lines changed.", true
 	}
 	ran := "Tests ran " + record.LinesRun(r.Covered, r.Lines, "changed line")
 	switch {
-	case c.Min == nil || float64(100*r.Covered)/float64(r.Lines) >= *c.Min:
-		return ran + ".", false
-	case r.Lines-r.Covered <= c.AllowMissed:
-		return fmt.Sprintf("%s, which passes since allow_missed is %d.", ran, c.AllowMissed), false
+	case c.min == nil || float64(100*r.Covered)/float64(r.Lines) >= *c.min:
+		return ran + ".", true
+	case r.Lines-r.Covered <= c.allowMissed:
+		return fmt.Sprintf("%s, which passes since allow_missed is %d.", ran, c.allowMissed), true
 	}
 	missed := make([]string, len(r.Missed))
 	for i, lines := range r.Missed {
 		missed[i] = lines.String()
 	}
-	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.Min, textfmt.List(missed, 3, ", ")), true
+	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.min, textfmt.List(missed, 3, ", ")), false
 }
 
-func nothingMatched(measured *report.LineCoverage) string {
-	if len(measured.Unmatched) == 0 {
+// unknown says what the reports leave out, or is "" if they account for the whole change.
+func (c coverageCheck) unknown(changed record.ChangedCoverage, measured *report.LineCoverage) string {
+	switch {
+	case len(measured.ByFile)+len(measured.Unmatched) == 0:
 		return "The coverage reports list no file; check which files the tool is told to measure."
+	case len(measured.ByFile) == 0:
+		return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); have the tool write paths from the root.",
+			textfmt.List(measured.Unmatched, 2, ", "))
+	case len(changed.Unmeasured) > 0:
+		return c.unmeasured(changed.Unmeasured, measured)
 	}
-	return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); have the tool write paths from the root.",
-		textfmt.List(measured.Unmatched, 2, ", "))
+	return ""
 }
 
-func (c CoverageCheck) unmeasured(files []string, measured *report.LineCoverage) string {
+func (c coverageCheck) unmeasured(files []string, measured *report.LineCoverage) string {
 	entries := make([]string, len(files))
 	for i, file := range files {
-		local, _ := c.Scope.Local(file)
+		local, _ := c.scope.Local(file)
 		entries[i] = `"!` + local + `"`
 	}
 	text := fmt.Sprintf("No coverage report lists %s; measure what changed, or leave it out with %s in change.code.",

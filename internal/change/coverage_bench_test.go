@@ -63,8 +63,8 @@ func BenchmarkChangedCoverage(b *testing.B) {
 			var ours, yardstick time.Duration
 			for b.Loop() {
 				ours += cpuTime(func() {
-					if r := judgeProject(b, top, base, coverage); r.Lines != 5*files || r.Covered != 4*files {
-						b.Fatal(r.Message)
+					if o := judgeProject(b, top, base, coverage); !strings.HasPrefix(o.Message, fmt.Sprintf("Tests ran %d of %d ", 4*files, 5*files)) {
+						b.Fatal(o.Message)
 					}
 				})
 				b.StopTimer()
@@ -85,7 +85,7 @@ func BenchmarkChangedCoverage(b *testing.B) {
 	}
 }
 
-func judgeProject(b *testing.B, top, base, coverage string) CoverageResult {
+func judgeProject(b *testing.B, top, base, coverage string) outcome {
 	b.Helper()
 	c, err := Take(b.Context(), top, base)
 	if err != nil {
@@ -97,8 +97,8 @@ func judgeProject(b *testing.B, top, base, coverage string) CoverageResult {
 	}
 	defer xml.Close()
 	measured := locate.New(b.Context(), top, top).Coverage(report.Read(coverage, xml), locate.Origin{Mount: "/work"})
-	check := CoverageCheck{Scope: Scope{Dir: ".", Code: []string{"src"}}, Min: new(90.0), Tree: os.DirFS(top), Mask: strings.Clone}
-	return check.Judge(c.Files, measured)
+	check := coverageCheck{scope: Scope{Dir: ".", Code: []string{"src"}}, min: new(90.0), tree: os.DirFS(top), mask: strings.Clone}
+	return check.judge(check.measure(c.Files, measured), measured)
 }
 
 // cpuTime measures a function, with the processes that it waits for.

@@ -20,16 +20,16 @@ const (
 )
 
 // read returns the text of a file, if it can be had and is not too large.
-func (c CoverageCheck) read(file string) (text []byte, ok bool) {
-	if info, err := fs.Lstat(c.Tree, file); err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
+func (c coverageCheck) read(file string) (text []byte, ok bool) {
+	if info, err := fs.Lstat(c.tree, file); err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
 		return nil, false
 	}
-	text, err := fs.ReadFile(c.Tree, file)
+	text, err := fs.ReadFile(c.tree, file)
 	return bytes.TrimPrefix(text, []byte("\ufeff")), err == nil
 }
 
 // sources describes the files, with excerpts of as many as there is room for.
-func (c CoverageCheck) sources(files []measuredFile) (sources []record.Source) {
+func (c coverageCheck) sources(files []measuredFile) (sources []record.Source) {
 	room := mostLines
 	for _, f := range files {
 		s := record.Source{File: f.Path, Lines: f.lines, Covered: f.covered, Cut: true}
@@ -45,7 +45,7 @@ func (c CoverageCheck) sources(files []measuredFile) (sources []record.Source) {
 }
 
 // excerpts returns at most so many lines of a file. If its changed lines do not fit, the missed ones are shown.
-func (c CoverageCheck) excerpts(f measuredFile, room int) (excerpts []record.Excerpt, cut bool) {
+func (c coverageCheck) excerpts(f measuredFile, room int) (excerpts []record.Excerpt, cut bool) {
 	content, ok := c.read(f.Path)
 	if !ok {
 		return nil, true
@@ -68,7 +68,7 @@ func (c CoverageCheck) excerpts(f measuredFile, room int) (excerpts []record.Exc
 	return excerpts, cut
 }
 
-func (c CoverageCheck) excerpt(f measuredFile, text []string, r Range) record.Excerpt {
+func (c coverageCheck) excerpt(f measuredFile, text []string, r Range) record.Excerpt {
 	e := record.Excerpt{From: r.From}
 	var states []report.LineState
 	for line := r.From; line <= r.To; line++ {
@@ -76,8 +76,8 @@ func (c CoverageCheck) excerpt(f measuredFile, text []string, r Range) record.Ex
 		if f.Has(line) {
 			state = f.states.At(line)
 		}
-		clean := strings.ReplaceAll(textfmt.Clean(c.Mask(strings.TrimSuffix(text[line-1], "\r"))), "\n", " ")
-		e.Text, states = append(e.Text, textfmt.Cut(c.Mask(clean), longestLine)), append(states, state)
+		clean := strings.ReplaceAll(textfmt.Clean(c.mask(strings.TrimSuffix(text[line-1], "\r"))), "\n", " ")
+		e.Text, states = append(e.Text, textfmt.Cut(c.mask(clean), longestLine)), append(states, state)
 	}
 	e.States = report.Lines(states)
 	return e

@@ -8,18 +8,19 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-func coverageCheck(files map[string]string) CoverageCheck {
+func checkOn(files map[string]string) coverageCheck {
 	tree := fstest.MapFS{"app/src/link.py": {Mode: fs.ModeSymlink, Data: []byte("a.py")}}
 	for name, text := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return CoverageCheck{
-		Scope: Scope{Dir: "app", Code: []string{"src"}, Tests: []string{"src/tests"}},
-		Tree:  tree, Mask: strings.NewReplacer("hunter2", "***").Replace,
+	return coverageCheck{
+		scope: Scope{Dir: "app", Code: []string{"src"}, Tests: []string{"src/tests"}},
+		tree:  tree, mask: strings.NewReplacer("hunter2", "***").Replace,
 	}
 }
 
@@ -69,25 +70,25 @@ func TestCoverageVerdicts(t *testing.T) {
 			message: "The coverage of the change is unknown. The coverage reports list no file; check which files the tool is told to measure."},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			check := coverageCheck(map[string]string{
+			check := checkOn(map[string]string{
 				"app/src/new.py": "x = 1\n", "app/src/blank.py": "\ufeff\r\n", "app/src/notes.md": "text\n",
 				"app/src/types.go":   "package p\n\ntype T struct{ n int }\n\nfunc (T) marker() {}\n",
 				"app/src/closure.go": "package p\n\nvar f = func() { println() }\n", "app/src/a_test.go": "package p\n\nfunc f() { f() }\n",
 			})
-			check.Min, check.AllowMissed = tc.min, tc.allow
+			check.min, check.allowMissed = tc.min, tc.allow
 			if tc.measured == nil {
 				tc.measured = measured
 			}
-			got := check.Judge(tc.changed, tc.measured)
-			if got.Failed != tc.failed || got.Message != tc.message || strings.Join(got.Warnings, "|") != tc.warning {
-				t.Errorf("failed: %v\n%s\n%q", got.Failed, got.Message, got.Warnings)
+			got := check.judge(check.measure(tc.changed, tc.measured), tc.measured)
+			if (got.Verdict == gates.Failed) != tc.failed || got.Message != tc.message || strings.Join(got.Warnings, "|") != tc.warning {
+				t.Errorf("%s\n%s\n%q", got.Verdict, got.Message, got.Warnings)
 			}
 		})
 	}
 }
 
 func TestChangedCoverage(t *testing.T) {
-	check := coverageCheck(map[string]string{
+	check := checkOn(map[string]string{
 		"app/src/a.py": "one\r\n", "app/src/b.py": numbered("b", 10) + strings.Repeat("x", 235) + "hunter2 and more\n\thun\x1b[0mter2\r\n",
 	})
 	measured := &report.LineCoverage{ByFile: map[string]report.Lines{"app/src/a.py": "1", "app/src/b.py": "00-0000000-1", "app/src/unread.py": "1"}}
@@ -104,7 +105,7 @@ func TestChangedCoverage(t *testing.T) {
 			{File: "app/src/unread.py", Lines: 1, Covered: 1, Cut: true},
 		},
 	}
-	if diff := cmp.Diff(want, check.Judge(changed, measured).ChangedCoverage); diff != "" {
+	if diff := cmp.Diff(want, check.measure(changed, measured)); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
@@ -119,7 +120,7 @@ func TestLargeChangeShowsItsMissedLinesFirst(t *testing.T) {
 		changed = append(changed, edited(name, Range{1, size}))
 	}
 	measured.ByFile["app/src/z"] = report.Lines(strings.Repeat("1", size-1) + "0")
-	sources, shown := coverageCheck(texts).Judge(changed, measured).Sources, 0
+	sources, shown := checkOn(texts).measure(changed, measured).Sources, 0
 	for _, s := range sources {
 		for _, e := range s.Excerpts {
 			shown += len(e.Text)

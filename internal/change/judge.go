@@ -42,13 +42,17 @@ type outcome struct {
 
 // Record returns what any run knows of a change before it is judged.
 func (c *Change) Record() *record.Change {
-	return &record.Change{Base: c.Base, Files: len(c.Files), Weakened: []record.Weakening{}}
+	return &record.Change{Base: c.Base, Files: len(c.Files), Weakened: []record.Weakening{},
+		ChangedCoverage: record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}}
 }
 
 // Judge gives the verdict on a change, and the detail behind it.
 func Judge(f Facts) (gates.Ruling, *record.Change) {
 	rec := f.Change.Record()
 	var outcomes []outcome
+	if f.Manifest.Change != nil && len(f.Manifest.CoverageGates()) > 0 {
+		outcomes = append(outcomes, coverage(f, rec))
+	}
 	if f.Guard != nil {
 		outcomes = append(outcomes, guard(f, rec))
 	}

@@ -29,6 +29,16 @@ func (m *Manifest) LoadOther(path string) (*Manifest, error) {
 	return Load(path, Options{Locked: m.locked})
 }
 
+// CoverageGates names the gates that have coverage_from.
+func (m *Manifest) CoverageGates() (names []string) {
+	for _, g := range m.Plan.Spec().Gates {
+		if len(g.CoverageFrom) > 0 {
+			names = append(names, g.Name)
+		}
+	}
+	return names
+}
+
 // hasChange tells gatehouse's section from another tool's of the same name, which has none of its keys.
 func hasChange(top mapping) bool {
 	v := top.get("change")
@@ -53,6 +63,8 @@ func (l *loader) change(v value) {
 	})
 	if !m.has("min_coverage") {
 		m.refuse("allow_missed", "has no effect without min_coverage")
+	} else if l.m.Plan != nil && len(l.m.CoverageGates()) == 0 {
+		m.refuse("min_coverage", "has no coverage to judge; add coverage_from to a gate")
 	}
 	c.AllowMissed = m.get("allow_missed").count()
 	if _, taken := l.names.meaning[record.ChangeRow]; taken {

@@ -9,6 +9,7 @@ type Change struct {
 	Base string `json:"base"`
 	// Files is how many files differ from the base.
 	Files int `json:"files"`
+	ChangedCoverage
 
 	// Weakened lists all that the guard found, whether or not Accepted excuses it.
 	Weakened []Weakening  `json:"weakened"`

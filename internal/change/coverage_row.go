@@ -1,0 +1,30 @@
+package change
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// coverage judges the changed lines, if every gate that measures coverage has all of its own.
+func coverage(f Facts, rec *record.Change) outcome {
+	unfinished := slices.DeleteFunc(f.Manifest.CoverageGates(), func(name string) bool {
+		return slices.ContainsFunc(f.Rows, func(row gates.Result) bool { return row.Name == name && row.Complete && row.Coverage != nil })
+	})
+	if len(unfinished) > 0 {
+		return outcome{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
+			"Coverage was not judged, since that of %s is missing or incomplete.", textfmt.List(unfinished, 3, ", "))}
+	}
+	check := coverageCheck{
+		scope: f.scope(), min: f.Manifest.Change.MinCoverage, allowMissed: f.Manifest.Change.AllowMissed,
+		tree: os.DirFS(f.Change.Top), mask: mask.New(f.Manifest.SecretValues()).String,
+	}
+	measured := record.CoverageOf(f.Rows)
+	rec.ChangedCoverage = check.measure(f.Change.Files, measured)
+	return check.judge(rec.ChangedCoverage, measured)
+}
