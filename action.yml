@@ -12,6 +12,8 @@ inputs:
   dry-run:
     description: With true, check everything and show the plan, and run nothing.
     default: "false"
+  cache-dir:
+    description: A folder in the workspace for stored passes and the gates' caches, for actions/cache to carry between jobs.
   fail-fast:
     description: With true, start no gate once one is red.
     default: "false"
@@ -63,6 +65,8 @@ outputs:
     description: How many were skipped.
   flaky:
     description: How many of those that passed had failed first.
+  reused:
+    description: How many gates were not run, since they had passed on the same inputs.
   record:
     description: The path of run.json, from the workspace.
   reports:

@@ -70,10 +70,9 @@ func accountOf(user, home, passwd string) (account, error) {
 func (e *Engine) setUpUser(ctx context.Context, id string, a account, c Command) error {
 	folders := []string{c.Home}
 	for _, m := range c.Mounts {
-		if m.Volume == "" {
-			continue
+		if m.Volume != "" {
+			folders = append(folders, m.Target)
 		}
-		folders = append(folders, m.Target)
 		// The engine makes the way to a nested mount point as root.
 		for parent := path.Dir(m.Target); strings.HasPrefix(parent, c.Home+"/"); parent = path.Dir(parent) {
 			folders = append(folders, parent)

@@ -22,14 +22,15 @@ type artifacts struct {
 
 	seen    map[workspace.File]bool
 	matched map[string]bool // by source
-	kept    []string
-	leftOut []string
+	// paths names the kept files from the root, and kept by what the store calls them.
+	paths, kept []string
+	leftOut     []string
 }
 
 // watchArtifacts notes what is there already. All that the gate's steps write from now on is fresh.
 func (r *gateRun) watchArtifacts() {
 	sources := evidence.Sources(evidence.TestReports, r.gate.Artifacts)
-	r.artifacts = artifacts{reader: r.reader, sources: sources, before: r.snapshot(sources), seen: map[workspace.File]bool{}, matched: map[string]bool{}}
+	r.artifacts = artifacts{reader: r.work, sources: sources, before: r.snapshot(sources), seen: map[workspace.File]bool{}, matched: map[string]bool{}}
 }
 
 func (r *gateRun) keepArtifacts(from locate.Origin) {
@@ -73,7 +74,7 @@ func (r *gateRun) keepArtifact(name string) error {
 		return errSecret
 	}
 	if kept := r.Store.KeepArtifact(r.gate.Name, name, info.Mode().Perm(), io.NewSectionReader(file, 0, info.Size())); kept != "" {
-		a.kept = append(a.kept, kept)
+		a.paths, a.kept = append(a.paths, name), append(a.kept, kept)
 	}
 	return nil
 }

@@ -24,6 +24,8 @@ type attempt struct {
 	tooLate  bool   // the run had ended
 	missing  bool   // no shard of a merge has it
 
+	badInputs string // why its inputs could not be copied
+
 	// The last step that ran: the runner, or the hook that barred its way.
 	role    Role
 	timeout time.Duration
@@ -48,6 +50,7 @@ type attempt struct {
 type task struct {
 	step    Step
 	log     *log
+	reader  evidence.Reader // of the tree that the sources lie in
 	sources []evidence.Source
 	before  evidence.Snapshot
 }
@@ -66,7 +69,7 @@ func (r *gateRun) attempts(ctx context.Context, g rules, next func(n int) task) 
 			return all
 		}
 		if !g.part { // other parts may be writing theirs
-			r.keepArtifacts(a.origin())
+			r.keepArtifacts(a.outcome.origin())
 		}
 		t.log.beginStep(fmt.Sprintf("retry %d of %d", n, g.Retries))
 	}
@@ -81,28 +84,40 @@ func (r *gateRun) attempt(ctx context.Context, t task) attempt {
 	if verdict, _, _ := decide(rules{}, a); verdict == SetupFailed || len(t.sources) == 0 {
 		return a
 	}
-	a.found = r.reader.Collect(evidence.Harvest{Sources: t.sources, Before: t.before, From: a.origin(), Reruns: r.gate.Reruns})
+	a.found = t.reader.Collect(evidence.Harvest{Sources: t.sources, Before: t.before, From: a.outcome.origin(), Reruns: r.gate.Reruns})
 	copies := make([]string, len(a.found.Files))
 	for i, f := range a.found.Files {
 		// A file that cannot be opened is among the broken already.
-		copies[i], _ = r.reader.Copy(f.Path, func(name string, content io.Reader) string { return r.Store.Keep(r.gate.Name, name, content) })
+		copies[i], _ = t.reader.Copy(f.Path, func(name string, content io.Reader) string { return r.Store.Keep(r.gate.Name, name, content) })
 	}
 	for _, f := range a.found.Broken {
-		a.cutOff = append(a.cutOff, r.reader.Path(f.Path))
+		a.cutOff = append(a.cutOff, t.reader.Path(f.Path))
 	}
-	a.found.TrimPaths(r.reader.Name(r.dir))
+	a.found.TrimPaths(t.reader.Name(r.dir))
 	for i, f := range a.found.Files {
 		a.files = append(a.files, File{f.Path, f.Class, f.Format, copies[i]})
 	}
 	return a
 }
 
-func (a attempt) origin() locate.Origin {
-	return locate.Origin{Mount: a.outcome.Mount, Cwd: a.outcome.Cwd}
+// origin says how a step saw the root. With no step, nothing is known.
+func (o *Outcome) origin() locate.Origin {
+	if o == nil {
+		return locate.Origin{}
+	}
+	return locate.Origin{Mount: o.Mount, Cwd: o.Cwd}
 }
 
 // runStep runs one step, and returns the facts of how it ended.
 func (r *gateRun) runStep(ctx context.Context, step Step, to *log) attempt {
+	if r.replaying {
+		a := attempt{role: step.Role, outcome: *r.resolved}
+		a.outcome.RC = new(0)
+		return a
+	}
+	if !r.onHost[step.Role] {
+		step.Root = r.copy
+	}
 	to.beginStep(r.reader.Mask.String(headingOf(step)))
 	if err := openFolders(r.dir, step.Results); err != nil {
 		return attempt{role: step.Role, outcome: Outcome{Lacked: ReasonStart, Cause: err.Error()}}

@@ -60,6 +60,7 @@ func check(spec Spec) Faults {
 		c.evidence(at, g)
 		c.findings(at, g)
 		c.patterns(at+".artifacts", g.Artifacts)
+		c.patterns(at+".inputs", g.Inputs)
 		c.among(at, g, spec.Gates[:i])
 	}
 	return c.faults

@@ -17,7 +17,8 @@ const (
 
 // A partList is what discovery found.
 type partList struct {
-	ids []string
+	// ids lists all parts, and own those that fall to this run.
+	ids, own []string
 	// unmatchedPatterns are those of split's files that matched nothing.
 	unmatchedPatterns []string
 	problem           string
@@ -27,7 +28,7 @@ type partList struct {
 func (r *gateRun) discover(ctx context.Context) (list partList, a attempt, ok bool) {
 	if split := r.gate.Split; split.Discover == nil {
 		a = attempt{role: RoleDiscovery, outcome: Outcome{RC: new(0)}}
-		list = listFiles(r.reader.Tree, split.Files)
+		list = listFiles(r.work.Tree, split.Files)
 	} else {
 		bounded, stop := context.WithCancel(ctx)
 		defer stop()

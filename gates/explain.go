@@ -2,7 +2,6 @@ package gates
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
@@ -16,8 +15,9 @@ func (r *gateRun) conclude(g rules, a attempt) Result {
 	}
 	explained := result.Reason == ReasonTestsFailed || len(a.found.Findings.Items) > 0
 	if !explained && result.Reason != ReasonInterrupted {
-		result.LogErrors = r.reader.Index.LogErrors(logscan.Errors(a.log.lastStep()), a.origin())
+		result.LogErrors = r.reader.Index.LogErrors(logscan.Errors(a.log.lastStep()), a.outcome.origin())
 	}
+	result.Warnings = append(result.Warnings, r.unseenWarnings(a)...)
 	if result.Verdict == Killed || result.Reason == ReasonBadReport {
 		if test := r.runningTest(a); test != "" {
 			result.Message += fmt.Sprintf(" The test %s was running.", textfmt.Line(test, 300))
@@ -29,10 +29,9 @@ func (r *gateRun) conclude(g rules, a attempt) Result {
 // runningTest names the test that had not ended, by a report that was being streamed or else by the log.
 func (r *gateRun) runningTest(a attempt) string {
 	for _, path := range a.cutOff {
-		if file, err := os.Open(path); err == nil {
-			masked := r.reader.Mask.Reader(file)
-			test := logscan.RunningTest(masked)
-			if _, _ = masked.Close(), file.Close(); test != "" {
+		if content, err := r.reader.OpenMasked(path); err == nil {
+			test := logscan.RunningTest(content)
+			if _ = content.Close(); test != "" {
 				return test
 			}
 		}

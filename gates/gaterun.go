@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A gateRun takes one gate from its precondition to its result.
@@ -21,9 +21,18 @@ type gateRun struct {
 	log    *log
 	dir    string // the gate's own scratch folder
 
+	// work reads the tree in which the runner runs: the root, or a copy.
+	work        evidence.Reader
+	workWatcher *evidence.Watcher
+	isolation
+	// resolved is where the runner runs, once that is known.
+	resolved  *Outcome
+	parts     partList
 	artifacts artifacts
-	// origin is how the runner sees the root, once that is resolved.
-	origin locate.Origin
+	// replaying is set while the files of a stored pass stand in for attempts. soughtKey is the last key that had none.
+	replaying bool
+	soughtKey string
+
 	result Result
 	// neighbours are the gates that ran at the same time. Only the schedule's goroutine uses it.
 	neighbours []Gate
@@ -33,7 +42,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 	return &gateRun{
 		run: r, gate: g, runner: r.Runner(g),
 		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
-		dir: filepath.Join(r.Scratch, "gate-"+g.Name),
+		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
 	}
 }
 
@@ -41,9 +50,11 @@ func (r *gateRun) execute(ctx context.Context) {
 	started := time.Now()
 	r.Progress(Event{Gate: r.gate.Name})
 	r.result = r.steps(ctx)
-	r.keepArtifacts(r.origin)
+	r.keepArtifacts(r.resolved.origin())
 	r.result.Artifacts, r.result.Warnings = r.artifacts.names(), append(r.result.Warnings, r.artifacts.warnings()...)
+	r.storePass(started)
 	r.closeRunner(ctx)
+	r.removeFiles()
 	r.result.Log = r.keepLog(r.gate.Name)
 	r.result.Started, r.result.Seconds = started, secondsSince(started)
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
@@ -56,16 +67,43 @@ func (r *gateRun) steps(ctx context.Context) Result {
 		return r.conclude(rules, a)
 	}
 	r.Store.Begin(g.Name)
+	if len(g.Inputs) > 0 {
+		return r.stepsInCopy(ctx)
+	}
 	r.watchArtifacts()
 	if a, ok := r.hook(ctx, RolePreamble, g.Preamble, nil); !ok {
 		return r.conclude(rules, a)
 	}
+	return r.runRunner(ctx)
+}
+
+// runRunner is the rest of the way, once the hooks have run.
+func (r *gateRun) runRunner(ctx context.Context) Result {
+	g, rules := r.gate, rulesOf(r.gate)
 	if g.Split != nil {
-		return r.runSplit(ctx)
+		list, a, ok := r.discover(ctx)
+		if !ok {
+			return r.conclude(rules, a)
+		}
+		list.own = r.Share(g.Name, slices.Clone(list.ids))
+		r.parts = list
+		if result, ok := r.reuse(ctx, r.files, list); ok {
+			return result
+		}
 	}
-	if a, ok := r.resolve(ctx); !ok {
-		return r.conclude(rules, a)
+	if r.resolved == nil && (g.Split == nil || len(r.parts.own) > 0) {
+		if resolved, a := r.resolve(ctx, r.runnerStep("runner", g.Timeout)); resolved.blocked() {
+			return r.conclude(rules, a)
+		}
 	}
+	return r.runAttempts(ctx, r.parts)
+}
+
+func (r *gateRun) runAttempts(ctx context.Context, parts partList) Result {
+	if r.gate.Split != nil {
+		return r.runParts(ctx, parts)
+	}
+	rules := rulesOf(r.gate)
 	return r.conclude(rules, r.attempts(ctx, rules, r.wholeGate))
 }
 
@@ -79,22 +117,25 @@ func (r *gateRun) hook(ctx context.Context, role Role, command Command, stdout i
 	return a, a.outcome.succeeded() && a.marker == nil
 }
 
-// resolve has the runner settle what it will run on, and reports whether it could.
-func (r *gateRun) resolve(ctx context.Context) (attempt, bool) {
-	resolver, ok := r.runner.(Resolver)
-	if !ok {
-		return attempt{}, true
+// resolve has the runner settle what a step will run on. If it cannot, the attempt says so.
+func (r *gateRun) resolve(ctx context.Context, step Step) (resolved Resolution, a attempt) {
+	if resolver, ok := r.runner.(Resolver); ok {
+		r.log.beginStep("")
+		a = r.observe(ctx, func(ctx context.Context, step Step) Outcome {
+			resolved = resolver.Resolve(ctx, step)
+			return resolved.Outcome
+		}, step, r.log)
 	}
-	r.log.beginStep("")
-	a := r.observe(ctx, resolver.Resolve, r.runnerStep("runner", r.gate.Timeout), r.log)
-	r.origin = a.origin()
-	return a, !a.outcome.blocked()
+	if step.Role == RoleRunner {
+		r.resolved = &resolved.Outcome
+	}
+	return resolved, a
 }
 
 // wholeGate returns the task of a gate that is not split.
 func (r *gateRun) wholeGate(int) task {
 	g := r.gate
-	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, sources: g.sources()}
+	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, reader: r.work, sources: g.sources()}
 	if g.JUnit != "" {
 		junit := path.Join(r.reader.Reports, g.JUnit)
 		t.step.JUnit, t.step.Results = r.reader.Path(junit), filepath.Join(r.dir, "results")
@@ -123,10 +164,18 @@ func (r *gateRun) marker(name string) string { return filepath.Join(r.dir, name+
 
 // snapshot notes the files that are not the next attempt's work. A gate that asks for no files needs none.
 func (r *gateRun) snapshot(sources []evidence.Source) evidence.Snapshot {
-	if len(sources) == 0 {
+	if len(sources) == 0 || r.replaying {
 		return evidence.Snapshot{}
 	}
-	return r.watcher.Snapshot(sources)
+	return r.workWatcher.Snapshot(sources)
+}
+
+// removeFiles removes the copy, and the parts' folders that were spared for storing. The run may be long.
+func (r *gateRun) removeFiles() {
+	if r.copy != "" {
+		workspace.RemoveAll(r.copy)
+		workspace.RemoveAll(r.dir)
+	}
 }
 
 func (r *gateRun) keepLog(gate string) string {

@@ -98,6 +98,8 @@ func decide(g rules, a attempt) (Verdict, Reason, string) {
 	case a.missing:
 		return NotRun, ReasonMissing, "There is no result for it; look at the job that was to run it."
 
+	case a.badInputs != "":
+		return SetupFailed, ReasonInputs, textfmt.Sentence("in its inputs, " + a.badInputs)
 	case o.Lacked != "" && (!hook || o.Lacked != ReasonStart):
 		return SetupFailed, o.Lacked, a.couldNotStart()
 	case o.Stopped == ReasonInterrupted && a.overdue:

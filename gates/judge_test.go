@@ -33,7 +33,7 @@ func TestVerdictTable(t *testing.T) {
 		stage      = new("seed")
 	)
 	runner := func(o Outcome, h evidence.Evidence) facts {
-		return facts{attempt: attempt{role: RoleRunner, outcome: o, found: h}}
+		return facts{attempt{role: RoleRunner, outcome: o, found: h}, rulesOf(Gate{Name: "unit"})}
 	}
 	with := func(f facts, change func(*facts)) facts { change(&f); return f }
 	marked := func(f *facts) { f.marker = stage }

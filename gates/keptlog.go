@@ -19,7 +19,9 @@ type keptLog struct {
 	err  error
 }
 
-func (k *keptLog) write(p []byte) {
+// Write takes every write. What cannot be kept is named when the log is read.
+func (k *keptLog) Write(p []byte) (int, error) {
+	written := len(p)
 	if k.file == nil && k.err == nil {
 		k.file, k.err = namelessFile()
 	}
@@ -29,6 +31,7 @@ func (k *keptLog) write(p []byte) {
 		_, k.err = k.file.WriteAt(p[:n], at)
 		p, k.size = p[n:], k.size+n
 	}
+	return written, nil
 }
 
 // offset says where in the file a byte of the stream lies.

@@ -61,7 +61,7 @@ func (l *log) write(p []byte) {
 	if _, err := l.to.Write(p); err != nil && l.spool != nil {
 		l.lost = err
 	}
-	l.kept.write(p)
+	_, _ = l.kept.Write(p)
 	l.midLine = p[len(p)-1] != '\n'
 }
 

@@ -10,7 +10,12 @@ import (
 )
 
 // outputs lists the patterns of all that the gate says it writes in the root.
-func (g Gate) outputs() []string { return slices.Concat(g.evidenceFrom(), g.Artifacts) }
+func (g Gate) outputs() []string {
+	if len(g.Inputs) > 0 {
+		return nil // it writes in its copy
+	}
+	return slices.Concat(g.evidenceFrom(), g.Artifacts)
+}
 
 // evidenceFrom lists the patterns of the root that the gate reads evidence from.
 func (g Gate) evidenceFrom() []string {
@@ -24,12 +29,12 @@ func (g Gate) evidenceFrom() []string {
 // Gates that declare the same place never run side by side, so it is only about those that did not declare it.
 func (r *gateRun) neighbourWarnings() []string {
 	entries, _ := workspace.SplitPatterns(r.gate.evidenceFrom())
-	if r.result.Verdict != Passed || len(entries) == 0 {
+	if r.result.Verdict != Passed || len(entries) == 0 || len(r.gate.Inputs) > 0 {
 		return nil
 	}
 	var names []string
 	for _, other := range r.neighbours {
-		if other.mayWriteTo(entries) {
+		if len(other.Inputs) == 0 && other.mayWriteTo(entries) {
 			names = append(names, other.Name)
 		}
 	}

@@ -27,6 +27,9 @@ type Gate struct {
 	// Precondition says whether the gate may run at all, and Preamble prepares for it. Either may be nil.
 	Precondition, Preamble Command
 	Command                Command
+	// Inputs, if set, lists the only files that the gate may read, as ResultsFrom does. It then runs in a copy
+	// that holds those, and a pass of it can be reused.
+	Inputs []string
 	// ResultsFrom lists the folders, files and globs where the runner writes. Each must yield evidence.
 	// An entry that starts with ! excludes.
 	ResultsFrom []string
@@ -127,7 +130,7 @@ func (s Spec) clone() Spec {
 	s.Gates = slices.Clone(s.Gates)
 	for i := range s.Gates {
 		g := &s.Gates[i]
-		for _, list := range []*[]string{&g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs} {
+		for _, list := range []*[]string{&g.Inputs, &g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs} {
 			*list = slices.Clone(*list)
 		}
 		if g.Split != nil {

@@ -38,6 +38,7 @@ const (
 	ReasonNetwork      Reason = "network"
 	ReasonService      Reason = "service"
 	ReasonStart        Reason = "start"
+	ReasonInputs       Reason = "inputs"
 	ReasonPrecondition Reason = "precondition"
 	ReasonPreamble     Reason = "preamble"
 	ReasonDiscovery    Reason = "discovery"

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -36,12 +38,22 @@ type Options struct {
 	// Progress hears of each gate and part as it begins and ends.
 	Progress func(Event)
 
+	// Cache says where the passes of gates with inputs are stored. By default, none is.
+	Cache Cache
 	// Store keeps the gates' files and results.
 	Store Store
 	// Admitted, Keep and Finished stand in for a store's Begin, Keep and End where there is no Store.
 	Admitted func(gate string)
 	Keep     func(gate, path string, content io.Reader) string
 	Finished func(Result)
+}
+
+// A Cache is a folder that holds passes for reuse. If it is below the root, it is left out of every search and copy.
+type Cache struct {
+	// Dir is absolute. Project names a folder for this project's passes, apart from those of others.
+	Dir, Project string
+	// Read lets a stored pass stand in for a run, and Write stores new ones.
+	Read, Write bool
 }
 
 // An Event is the beginning or the end of a gate, or of one of its parts.
@@ -74,7 +86,8 @@ type run struct {
 	reader  evidence.Reader
 	watcher *evidence.Watcher
 	// slots holds a token for each gate or part that is running.
-	slots chan struct{}
+	slots  chan struct{}
+	commit func() string
 }
 
 // Run runs the gates of the plan, and returns their results in the plan's order.
@@ -99,9 +112,12 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
 		}
 	}
 	tree := workspace.Tree{Root: root, Reports: plan.spec.Reports}
+	if opts.Cache.Dir != "" {
+		tree.Cache = tree.Name(opts.Cache.Dir)
+	}
 	r := &run{
 		Options: opts, reader: evidence.NewReader(ctx, tree, opts.Secrets), watcher: evidence.NewWatcher(tree),
-		slots: make(chan struct{}, opts.Jobs),
+		slots: make(chan struct{}, opts.Jobs), commit: sync.OnceValue(func() string { return git.Commit(ctx, root) }),
 	}
 	return r.schedule(ctx, plan.Spec()), nil
 }

@@ -17,10 +17,22 @@ type Runner interface {
 }
 
 // A Resolver is a [Runner] that can settle what a step will run on, such as its image, without running it.
-// A gate's runner is resolved once, after its hooks, so that every attempt and part runs on the same thing.
+// A gate's runner is resolved once, so that every attempt and part runs on the same thing.
+// That is after its hooks or, for a gate with inputs, before they are copied.
 type Resolver interface {
-	// Resolve gets what the step needs. If it cannot, Lacked or Stopped in the outcome says why.
-	Resolve(ctx context.Context, step Step) Outcome
+	// Resolve gets what the step needs.
+	Resolve(ctx context.Context, step Step) Resolution
+}
+
+// A Resolution is what a step will run on.
+type Resolution struct {
+	// Outcome says where it will run or, by Lacked or Stopped, why it cannot.
+	Outcome
+	// Reads names the paths of the root that the step is given besides its gate's inputs.
+	Reads []string
+	// DependsOn holds all else that the step's result depends on, under names such as "the image python:3.12".
+	// It is nil if that cannot be known, as on an open network. A pass is then not reused.
+	DependsOn map[string]string
 }
 
 // Role is what a step does for its gate.
@@ -38,6 +50,9 @@ const (
 type Step struct {
 	Role    Role
 	Command Command
+	// Root, if set, is a copy of the gate's inputs, which the command must see in place of the root.
+	// The other paths lie outside it.
+	Root string
 	// Args go after the command's own arguments.
 	Args []string
 	// Timeout counts from the command's start, so fetching an image is no part of it.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,20 +12,13 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// runSplit freezes the list of parts, and runs those that fall to this run.
-func (r *gateRun) runSplit(ctx context.Context) Result {
-	g := r.gate
-	list, a, ok := r.discover(ctx)
-	if !ok {
-		return r.conclude(rulesOf(g), a)
+// runParts runs the parts that fall to this run.
+func (r *gateRun) runParts(ctx context.Context, list partList) Result {
+	g, ids := r.gate, list.own
+	var before evidence.Snapshot
+	if !r.replaying {
+		before = r.workWatcher.Snapshot(nil)
 	}
-	ids := r.Share(g.Name, slices.Clone(list.ids))
-	if len(ids) > 0 {
-		if a, ok := r.resolve(ctx); !ok {
-			return r.conclude(rulesOf(g), a)
-		}
-	}
-	before := r.watcher.Snapshot(nil)
 	parts := make([]Result, len(ids))
 	gateLog := exclusive{r.log, new(sync.Mutex)}
 	r.spread(len(ids), func(i int) {
@@ -78,7 +70,7 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 		if n > 1 {
 			name += fmt.Sprintf("-attempt-%d", n)
 		}
-		t := task{step: r.runnerStep(name, r.gate.Split.Timeout), log: partLog, before: before}
+		t := task{step: r.runnerStep(name, r.gate.Split.Timeout), log: partLog, reader: r.reader, before: before}
 		t.step.Part, t.step.Results = id, filepath.Join(r.dir, name)
 		if r.gate.JUnit != "" {
 			t.step.JUnit = filepath.Join(t.step.Results, r.gate.JUnit)
@@ -87,8 +79,10 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 		folders = append(folders, t.step.Results)
 		return t
 	}))
-	for _, folder := range folders {
-		workspace.RemoveAll(folder)
+	if !r.mayReuse() { // else they are needed to store a pass
+		for _, folder := range folders {
+			workspace.RemoveAll(folder)
+		}
 	}
 	result.Started, result.Seconds = started, secondsSince(started)
 	return asPart(id, result)

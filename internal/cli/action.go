@@ -17,6 +17,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/selftest"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
@@ -34,7 +35,7 @@ var actionForms = []actionForm{
 	{[]string{"merge"}, []string{"manifest", "locked", "base", "baseline"}, (*app).actionMerge},
 	{[]string{"selftest"}, []string{"manifest", "locked"}, (*app).actionSelfTest},
 	{[]string{"prove"}, []string{"manifest", "gates", "jobs", "base", "locked"}, (*app).actionProve},
-	{nil, []string{"manifest", "gates", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "locked"}, (*app).actionRun},
+	{nil, []string{"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "locked"}, (*app).actionRun},
 }
 
 // inputs holds the inputs that are set to something other than their defaults.
@@ -127,6 +128,12 @@ func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
 	o = runOptions{gates: in.words("gates"), dryRun: in["dry-run"] != "", failFast: in["fail-fast"] != "", locked: in["locked"] != "", shard: in["shard"], baseline: in["baseline"], base: in["base"]}
 	if o.jobs, err = strconv.Atoi(cmp.Or(in["jobs"], "1")); err != nil {
 		return o, fmt.Errorf("the input jobs is %q; it takes a whole number", in["jobs"])
+	}
+	// Only the workspace is shared with the engine and with actions/cache.
+	if o.cacheDir = in["cache-dir"]; o.cacheDir != "" {
+		if dir, _ := filepath.Abs(o.cacheDir); !filepath.IsLocal(relative(".", dir)) || strings.HasPrefix(o.cacheDir, "~") {
+			return o, fmt.Errorf("the input cache-dir is %q; name a folder inside the workspace, by its path from there, such as .gatehouse-cache", o.cacheDir)
+		}
 	}
 	// A workflow's first run has no baseline to restore.
 	if _, err := os.Stat(o.baseline); o.baseline != "" && errors.Is(err, fs.ErrNotExist) {
@@ -225,7 +232,7 @@ func (a *app) sweepUp(ctx context.Context) {
 		fmt.Fprintln(a.console, "Nothing was started, so there is nothing to sweep up.")
 		return
 	}
-	if err := a.clean(ctx, root, runner.Leftovers{Run: github.Saved("run")}); err != nil {
+	if err := a.clean(ctx, root, runner.Leftovers{Run: github.Saved("run")}, pipeline.Cache{}); err != nil {
 		a.console.Warn(err.Error())
 	}
 }

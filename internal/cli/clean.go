@@ -10,16 +10,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 func (a *app) cleanCommand() *cobra.Command {
 	var also runner.Leftovers
+	var cacheDir string
 	cmd := &cobra.Command{
 		Use:     "clean",
-		Short:   "Remove the containers, networks and volumes that dead runs of this root left",
+		Short:   "Remove the containers, networks, volumes and copies that dead runs of this root left",
 		Example: "  gatehouse clean\n  gatehouse clean --caches",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -27,10 +30,18 @@ func (a *app) cleanCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.clean(cmd.Context(), root, also)
+			if cacheDir != "" && !also.Caches {
+				return errors.New("--cache-dir has no effect without --caches")
+			}
+			cache, err := pipeline.CacheOf(cmd.Context(), root, cacheDir)
+			if err != nil {
+				return err
+			}
+			return a.clean(cmd.Context(), root, also, cache)
 		},
 	}
-	cmd.Flags().BoolVar(&also.Caches, "caches", false, "remove this root's caches too")
+	cmd.Flags().BoolVar(&also.Caches, "caches", false, "remove this root's caches and stored passes too")
+	cacheDirFlag(cmd, &cacheDir)
 	return cmd
 }
 
@@ -53,12 +64,25 @@ func (a *app) cleanRoot() (string, error) {
 	return workspace.RealPath(path), nil
 }
 
-func (a *app) clean(ctx context.Context, root string, also runner.Leftovers) error {
+func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cache pipeline.Cache) error {
+	passes := 0
+	if also.Caches {
+		passes = cache.Clear()
+		fmt.Fprintf(a.console, "Removed the stored passes of this root (%d).\n", passes)
+	}
 	swept, err := runner.Clean(ctx, root, also)
+	// The containers go first, since they may still be writing in a copy.
+	if path, err := a.manifestPath(); err == nil {
+		if m, err := manifest.Load(path, manifest.Options{IgnorePins: true}); err == nil {
+			for _, scratch := range store.DeadScratch(reportsOf(m)) {
+				workspace.RemoveAll(scratch)
+			}
+		}
+	}
 	if err != nil {
 		return failure{err}
 	}
 	fmt.Fprintf(a.console, "Removed %s, %s and %s.\n",
 		textfmt.Count(swept.Containers, "container"), textfmt.Count(swept.Networks, "network"), textfmt.Count(swept.Volumes, "volume"))
-	return emit(a, map[string]int{"containers": swept.Containers, "networks": swept.Networks, "volumes": swept.Volumes})
+	return emit(a, map[string]int{"containers": swept.Containers, "networks": swept.Networks, "volumes": swept.Volumes, "passes": passes})
 }

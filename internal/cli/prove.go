@@ -38,7 +38,7 @@ Exit codes: 0 proved, 1 unproved or red now, 3 inconclusive or no code changed.`
 }
 
 func (a *app) prove(ctx context.Context, m *manifest.Manifest, o runOptions) error {
-	req, err := o.request(m)
+	req, err := o.request(ctx, m)
 	if err != nil {
 		return err
 	}

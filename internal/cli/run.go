@@ -24,12 +24,13 @@ import (
 
 // runOptions is what run, exec and the Action have in common.
 type runOptions struct {
-	gates, args            []string
-	dryRun, onHost, locked bool
-	failed, failFast       bool
-	jobs                   int
-	shard, baseline, base  string
-	timeout                time.Duration
+	gates, args               []string
+	dryRun, onHost, locked    bool
+	cacheDir                  string
+	noReuse, failed, failFast bool
+	jobs                      int
+	shard, baseline, base     string
+	timeout                   time.Duration
 }
 
 func (o *runOptions) commonFlags(cmd *cobra.Command) {
@@ -69,9 +70,16 @@ func (a *app) runCommand() *cobra.Command {
 	baseFlag(cmd, &o.base)
 	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
 	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
+	cmd.Flags().BoolVar(&o.noReuse, "no-reuse", false, "run gates with inputs even if they have passed on the same ones")
+	cacheDirFlag(cmd, &o.cacheDir)
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
 	cmd.Flags().StringVar(&o.shard, "shard", "", "run shard `I/N` of the gates and parts, for merge to put together")
 	return cmd
+}
+
+func cacheDirFlag(cmd *cobra.Command, dir *string) {
+	cmd.Flags().StringVar(dir, "cache-dir", "", "the `folder` for stored passes, which then holds the gates' caches too")
+	_ = cmd.MarkFlagDirname("cache-dir")
 }
 
 // completeFrom offers a shell the names that the manifest has, less those that are given already.
@@ -86,8 +94,8 @@ func (a *app) completeFrom(namesIn func(*manifest.Manifest) []string) cobra.Comp
 	}
 }
 
-func (o runOptions) request(m *manifest.Manifest) (req pipeline.Request, err error) {
-	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base}
+func (o runOptions) request(ctx context.Context, m *manifest.Manifest) (req pipeline.Request, err error) {
+	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, NoReuse: o.noReuse, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base}
 	switch {
 	case o.jobs < 1:
 		return req, errors.New("jobs must be 1 or more")
@@ -99,6 +107,9 @@ func (o runOptions) request(m *manifest.Manifest) (req pipeline.Request, err err
 		if req.Shard, err = shard.Parse(o.shard); err != nil {
 			return req, err
 		}
+	}
+	if req.Cache, err = pipeline.CacheOf(ctx, m.Root, o.cacheDir); err != nil {
+		return req, err
 	}
 	req.Baseline, err = readBaseline(o.baseline)
 	return req, err
@@ -133,7 +144,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 			return emit(a, last)
 		}
 	}
-	req, err := o.request(m)
+	req, err := o.request(ctx, m)
 	if err != nil {
 		return err
 	}
@@ -149,7 +160,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		a.step.Output("matrix", string(matrix))
 	}
 	if o.dryRun {
-		return a.dryRun(plan.Of(selection))
+		return a.dryRun(plan.Of(ctx, selection))
 	}
 	env := a.env()
 	if !a.inAction && m.Path != "" {

@@ -67,15 +67,29 @@ func (r Reader) open(name string) (*os.File, error) {
 
 // Copy hands a file's masked name and content to keep, and returns what keep does.
 func (r Reader) Copy(name string, keep func(name string, content io.Reader) string) (string, error) {
-	content, err := r.open(name)
+	content, err := r.OpenMasked(name)
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
-	masked := r.Mask.Reader(content)
-	defer masked.Close()
-	return keep(r.Mask.String(name), masked), nil
+	return keep(r.Mask.String(name), content), nil
 }
+
+// OpenMasked opens a file, whose content it gives with the secrets masked.
+func (r Reader) OpenMasked(name string) (io.ReadCloser, error) {
+	file, err := r.open(name)
+	if err != nil {
+		return nil, err
+	}
+	return maskedFile{r.Mask.Reader(file), file}, nil
+}
+
+type maskedFile struct {
+	io.ReadCloser
+	file *os.File
+}
+
+func (m maskedFile) Close() error { return errors.Join(m.ReadCloser.Close(), m.file.Close()) }
 
 // List returns the files at or below a path that a person named. It passes over what is no file,
 // and any link below the path that leads out of both the path and root.

@@ -14,13 +14,16 @@ import (
 
 // A Snapshot holds the files that were there before a runner began. No clock is consulted:
 // those of a container, a virtual machine and a network share can all differ from ours.
-// It covers the whole root, so that an old report is known when it is moved in from elsewhere.
+// It covers the whole root, so that an old report is known when it is moved in from elsewhere. To the zero value, every file is fresh.
 type Snapshot struct {
 	changed func() map[workspace.Version]int64
 }
 
 // Stale says why a file is not this runner's work, or "" if it is.
 func (s Snapshot) Stale(f workspace.File) string {
+	if s.changed == nil {
+		return ""
+	}
 	switch changed, old := s.changed()[f.Version]; {
 	case !old:
 		return ""
@@ -115,7 +118,7 @@ func (w *Watcher) list(dir string, old *folder) folder {
 			if slices.Contains(reportExtensions, strings.ToLower(path.Ext(name))) {
 				now.reports = append(now.reports, name)
 			}
-		case !entry.IsDir() || entry.Name() == ".git":
+		case !entry.IsDir() || entry.Name() == ".git" || name == w.tree.Cache:
 		case old != nil:
 			now.folders[name] = old.folders[name]
 		default:

@@ -54,6 +54,17 @@ func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
 	return slices.Compact(names), err
 }
 
+// Ignored returns those of some paths below dir that git's rules ignore, whether or not they are tracked.
+func Ignored(ctx context.Context, dir string, names []string) []string {
+	// If there is none, git exits 1.
+	out, _ := RunWithInput(ctx, dir, "./"+strings.Join(names, "\x00./"), "check-ignore", "--no-index", "--stdin", "-z")
+	ignored := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	for i, name := range ignored {
+		ignored[i] = strings.TrimPrefix(name, "./")
+	}
+	return ignored
+}
+
 // Create makes dir a repository with one commit, which holds all that is in it.
 // The user's settings are left out, since they may name hooks, filters or another repository.
 func Create(ctx context.Context, dir string) error {

@@ -153,6 +153,13 @@ func (s *Step) Publish(rec *record.Record, reports string) {
 	s.Output("errored", strconv.Itoa(rec.Counts.Errored))
 	s.Output("skipped", strconv.Itoa(rec.Counts.Skipped))
 	s.Output("flaky", strconv.Itoa(rec.Counts.Flaky))
+	reused := 0
+	for _, row := range rec.Gates {
+		if row.Reused != nil {
+			reused++
+		}
+	}
+	s.Output("reused", strconv.Itoa(reused))
 	if reports != "" {
 		s.Output("record", path.Join(reports, record.FileName(rec.Exploratory)))
 		s.Output("reports", reports)

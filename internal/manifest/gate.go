@@ -18,7 +18,7 @@ import (
 var (
 	kinds    = []string{"command", "suite", "impl"}
 	gateKeys = []string{
-		"name", "matrix", "command", "suite", "impl", "precondition", "preamble",
+		"name", "matrix", "command", "suite", "impl", "inputs", "precondition", "preamble",
 		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on", "coverage_from", "artifacts",
 		"retries", "args", "announce", "timeout", "needs", "services", "split",
 	}
@@ -57,6 +57,11 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	g.ResultsFrom, g.JUnit = l.outputs(entry.get("results_from"), base), entry.get("junit").text()
 	g.FindingsFrom, g.FailOn = l.outputs(entry.get("findings_from"), base), failOn(entry)
 	g.CoverageFrom, g.Artifacts = l.outputs(entry.get("coverage_from"), base), l.outputs(entry.get("artifacts"), base)
+	if g.Inputs = l.patterns(entry.get("inputs")); base == nil && g.Command != nil {
+		entry.refuse("inputs", "is for a gate in a container; on the host, nothing could keep it from reading other files")
+	} else if entry.has("inputs") && len(g.Inputs) == 0 {
+		entry.get("inputs").errorf("is empty; list the folders, files and globs that the gate reads")
+	}
 	checkClearing(entry.get("results"), first)
 	g.MinTests, g.Reruns, g.Args = entry.get("min_tests").count(), entry.get("reruns").boolean(), entry.get("args").boolean()
 	g.Retries, g.Timeout, g.Needs = entry.get("retries").count(), entry.get("timeout").duration(), l.needs(entry.get("needs"))
@@ -70,6 +75,17 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	}
 	l.m.Extras[g.Name] = Extra{Announce: entry.get("announce").text(), Services: l.services(entry, steps)}
 	return g
+}
+
+// warnOfLostFiles names the gates that may count on files which a gate with inputs leaves in its copy.
+func (l *loader) warnOfLostFiles() {
+	inCopy := map[string]bool{}
+	for _, g := range l.m.Plan.Spec().Gates {
+		inCopy[g.Name] = len(g.Inputs) > 0
+		if i := slices.IndexFunc(g.Needs, func(need string) bool { return inCopy[need] }); i >= 0 && !inCopy[g.Name] {
+			l.warn("Gate %q needs %q, which has inputs and so runs in a copy; no file that it writes reaches %[1]q.", g.Name, g.Needs[i])
+		}
+	}
 }
 
 func failOn(entry mapping) gates.FailOn {

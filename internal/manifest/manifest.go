@@ -205,6 +205,7 @@ func (l *loader) result() (*Manifest, error) {
 	if len(l.errs) > 0 {
 		return nil, l.errs.sorted()
 	}
+	l.warnOfLostFiles()
 	if len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.", strings.Join(l.unpinned, ", "))
 	}

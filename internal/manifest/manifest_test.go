@@ -81,7 +81,7 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		}
 		selection, _ := pipeline.Select(pipeline.Request{Manifest: m})
 		g := m.Plan.Spec().Gates[0]
-		return fmt.Sprint(plan.Of(selection), g.Preamble.(*command.Container).Env, g.Command.(*command.Container).Env)
+		return fmt.Sprint(plan.Of(t.Context(), selection), g.Preamble.(*command.Container).Env, g.Command.(*command.Container).Env)
 	}
 	want := planOf(t, cleanManifest)
 	if !strings.Contains(want, "map[ANSWER:yes HOOK:1 VERSION:3.10 ZIP:007] map[ANSWER:yes VERSION:3.10 ZIP:007]") {

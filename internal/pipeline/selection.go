@@ -31,6 +31,9 @@ type Request struct {
 	// Base is the user's choice of a base, or "". With IgnoreChange none is sought, whatever the manifest says.
 	Base         string
 	IgnoreChange bool
+	// Cache is where passes are stored and reused from. NoReuse runs every gate anyway.
+	Cache   Cache
+	NoReuse bool
 	// Timeout bounds the gates and the release notes together. Zero means no bound.
 	Timeout time.Duration
 }
@@ -82,7 +85,7 @@ func Select(req Request) (*Selection, error) {
 			return nil, err
 		}
 	}
-	return s, s.sparesCanonicalReports()
+	return s, s.adaptToExploring()
 }
 
 func (s *Selection) narrow(keep func(name string) bool) (err error) {
@@ -147,8 +150,8 @@ func (s *Selection) checkArgs() error {
 	return nil
 }
 
-// sparesCanonicalReports gives an exploratory run's junit files names of their own.
-func (s *Selection) sparesCanonicalReports() (err error) {
+// adaptToExploring gives an exploratory run's junit files names of their own. On the host, a copy would hide nothing.
+func (s *Selection) adaptToExploring() (err error) {
 	if !s.Exploratory() {
 		return nil
 	}
@@ -156,6 +159,9 @@ func (s *Selection) sparesCanonicalReports() (err error) {
 	for i, g := range spec.Gates {
 		if g.JUnit != "" {
 			spec.Gates[i].JUnit = strings.TrimSuffix(g.JUnit, ".xml") + "-filtered.xml"
+		}
+		if s.OnHost {
+			spec.Gates[i].Inputs = nil
 		}
 	}
 	s.Plan, err = gates.NewPlan(spec)

@@ -1,9 +1,7 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -20,7 +17,6 @@ import (
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
-	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // containers runs one gate's container commands, and holds what they share.
@@ -45,25 +41,6 @@ type imageKey struct {
 type fetched struct {
 	image container.Image
 	err   error
-}
-
-func (in *containers) resolve(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
-	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network, Mount: c.Workdir, Cwd: c.Cwd}
-	if _, err := in.session.connect(ctx); err != nil {
-		return withFailure(ctx, o, err)
-	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	image, err := in.image(ctx, c, step.Stderr)
-	if o.Image = image.Digest(); err != nil {
-		return withFailure(ctx, o, err)
-	}
-	for _, s := range in.services {
-		if _, err := in.image(ctx, s.Command, step.Stderr); err != nil {
-			return withFailure(ctx, o, fmt.Errorf("for the service %s, %w", s.Name, err))
-		}
-	}
-	return o
 }
 
 func (in *containers) run(ctx context.Context, step gates.Step, c *command.Container) gates.Outcome {
@@ -119,11 +96,11 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	cmd, err := in.translate(ctx, c, step.Stderr)
+	cmd, err := in.translate(ctx, step, c)
 	if err != nil {
 		return cmd, err
 	}
-	place := func(local string) string { return path.Join(c.Workdir, strings.TrimPrefix(local, in.root)) }
+	place := in.placer(step, c)
 	cmd.Env = slices.Concat([]string{"CI=true"}, cmd.Env, stepEnv(step, place))
 	cmd.Dir, cmd.Home = path.Join(c.Workdir, c.Cwd), command.Home
 	cmd.Timeout, cmd.Stdout, cmd.Stderr = step.Timeout, step.Stdout, step.Stderr
@@ -136,7 +113,7 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 			return cmd, err
 		}
 	}
-	if err := in.mountTree(&cmd, c); err != nil {
+	if err := in.mountTree(&cmd, step, c); err != nil {
 		return cmd, err
 	}
 	// A further mount could hide the marker's folder, so with one the proof is asked again.
@@ -145,7 +122,7 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	}
 	switch c.Network {
 	case command.ServicesNetwork:
-		cmd.Private, err = in.startServices(ctx, filepath.Dir(step.Marker), step.Stderr)
+		cmd.Private, err = in.startServices(ctx, step)
 	case command.JobNetwork:
 		cmd.Network = engine.OwnNetwork()
 	default:
@@ -155,8 +132,8 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 }
 
 // translate covers what a gate's command and a service have in common.
-func (in *containers) translate(ctx context.Context, c *command.Container, progress io.Writer) (container.Command, error) {
-	image, err := in.image(ctx, c, progress)
+func (in *containers) translate(ctx context.Context, step gates.Step, c *command.Container) (container.Command, error) {
+	image, err := in.image(ctx, c, step.Stderr)
 	cmd := container.Command{
 		Image: image, Entrypoint: c.Entrypoint, Args: c.Argv, Script: c.Script, Env: declaredEnv(c), User: c.User,
 		Memory: c.Memory, ShmSize: c.ShmSize, CPUs: c.CPUs, Labels: in.session.labels(),
@@ -164,17 +141,8 @@ func (in *containers) translate(ctx context.Context, c *command.Container, progr
 	if err != nil {
 		return cmd, err
 	}
-	for _, m := range c.Mounts {
-		source, err := filepath.EvalSymlinks(filepath.Join(in.root, m.Source))
-		if err != nil {
-			return cmd, fmt.Errorf("there is no %s to mount", m.Source)
-		}
-		if below, _ := filepath.Rel(in.root, source); !filepath.IsLocal(below) {
-			return cmd, fmt.Errorf("the mount %s is a link out of the root", m.Source)
-		}
-		cmd.Mounts = append(cmd.Mounts, container.Mount{Source: source, Target: m.Target, ReadOnly: m.ReadOnly})
-	}
-	return cmd, nil
+	cmd.Mounts, err = in.declaredMounts(step, c)
+	return cmd, err
 }
 
 func declaredEnv(c *command.Container) []string {
@@ -198,7 +166,11 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 		return got.image, got.err
 	}
 	if c.Build != nil {
-		got.image, got.err = in.session.engine.Build(ctx, c.BuildIn(in.root), progress)
+		build := c.BuildIn(in.root)
+		if cache, _ := filepath.Rel(build.Context, in.session.CacheDir); filepath.IsLocal(cache) {
+			build.Exclude = append(slices.Clip(build.Exclude), cache)
+		}
+		got.image, got.err = in.session.engine.Build(ctx, build, progress)
 	} else {
 		got.image, got.err = in.session.engine.Pull(ctx, c.Image, c.Platform, progress)
 	}
@@ -207,47 +179,6 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 	}
 	in.images[key] = got
 	return got.image, got.err
-}
-
-// mountTree adds the root, the gate's home and the caches.
-func (in *containers) mountTree(cmd *container.Command, c *command.Container) error {
-	in.home = cmp.Or(in.home, "gatehouse-home-"+strings.ToLower(rand.Text()[:12]))
-	for _, cache := range c.Caches {
-		// A volume for each user, since what one has written the next could not change.
-		user, _, _ := strings.Cut(cmd.User, ":")
-		if in.root != in.session.Project { // what is built from a broken copy must never reach a real run
-			user += "-selftest"
-		}
-		cmd.Mounts = append(cmd.Mounts, container.Mount{
-			Volume: strings.Join([]string{"gatehouse", in.session.id, cache.Volume, user}, "-"), Target: cache.Path,
-			Labels: map[string]string{rootLabel: in.session.id, cacheLabel: cache.Volume},
-		})
-	}
-	for _, m := range cmd.Mounts {
-		if below, inTree := strings.CutPrefix(m.Target, c.Workdir+"/"); inTree {
-			if err := makeMountPoint(filepath.Join(in.root, below), m); err != nil {
-				return err
-			}
-		}
-	}
-	cmd.Mounts = append(cmd.Mounts,
-		container.Mount{Source: in.root, Target: c.Workdir},
-		container.Mount{Volume: in.home, Target: command.Home, Labels: in.session.labels()})
-	return nil
-}
-
-// makeMountPoint forestalls the engine, which would make it in the tree as root.
-func makeMountPoint(point string, m container.Mount) error {
-	if _, err := os.Lstat(point); err == nil {
-		return nil
-	}
-	if info, err := os.Stat(m.Source); err != nil || info.IsDir() {
-		return workspace.MkdirAll(point)
-	}
-	if err := workspace.MkdirAll(filepath.Dir(point)); err != nil {
-		return err
-	}
-	return workspace.WriteFile(point, nil)
 }
 
 func (in *containers) close(ctx context.Context) error {

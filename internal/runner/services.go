@@ -5,30 +5,33 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"sync"
 
 	"github.com/gatehouse-ci/gatehouse/container"
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
 // startServices brings up the gate's services for the first step that is on their network.
 // They start in their declared order, each once the one before it is ready.
-func (in *containers) startServices(ctx context.Context, dir string, log io.Writer) (*container.Private, error) {
+func (in *containers) startServices(ctx context.Context, step gates.Step) (*container.Private, error) {
 	if in.private != nil || in.unready != nil {
 		return in.private, in.unready
 	}
 	in.logs = map[string]*tail{}
-	in.private, in.unready = in.session.engine.NewPrivate(ctx, dir, in.session.labels())
+	in.private, in.unready = in.session.engine.NewPrivate(ctx, filepath.Dir(step.Marker), in.session.labels())
 	for _, s := range in.services {
 		if in.unready == nil {
-			in.unready = in.startService(ctx, s, log)
+			in.unready = in.startService(ctx, step, s)
 		}
 	}
 	return in.private, in.unready
 }
 
-func (in *containers) startService(ctx context.Context, s command.Service, log io.Writer) error {
-	cmd, err := in.translate(ctx, s.Command, log)
+func (in *containers) startService(ctx context.Context, step gates.Step, s command.Service) error {
+	log := step.Stderr
+	cmd, err := in.translate(ctx, step, s.Command)
 	if err != nil {
 		return fmt.Errorf("for the service %s, %w", s.Name, err)
 	}

@@ -26,6 +26,8 @@ const (
 type Session struct {
 	// Project is the root that containers and caches are filed under, and Scratch is the call's folder below it.
 	Project, Scratch string
+	// CacheDir is left out of every build. Caches, if set, is the folder that holds the caches in place of volumes.
+	CacheDir, Caches string
 	// OnHost runs container commands on this machine.
 	OnHost bool
 	// InAction is true in the Action's own container, where the host is that container.
@@ -38,7 +40,8 @@ type Session struct {
 	err        error
 	id         string
 	// proven is set once a container has been seen to share our tree.
-	proven atomic.Bool
+	proven       atomic.Bool
+	fingerprints sync.Map // by variable
 }
 
 // Runner returns the runner for one gate, whose tree is root: the project, or a self-test's copy of it.
@@ -128,11 +131,11 @@ func (r *runner) Run(ctx context.Context, step gates.Step) gates.Outcome {
 }
 
 // Resolve gets the images of a container step and of its services. A step on the host has nothing to resolve.
-func (r *runner) Resolve(ctx context.Context, step gates.Step) gates.Outcome {
+func (r *runner) Resolve(ctx context.Context, step gates.Step) gates.Resolution {
 	if c, ok := step.Command.(*command.Container); ok && !r.session.OnHost {
 		return r.containers.resolve(ctx, step, c)
 	}
-	return gates.Outcome{OnHost: true}
+	return gates.Resolution{Outcome: gates.Outcome{OnHost: true}}
 }
 
 func (r *runner) Close(ctx context.Context) error {

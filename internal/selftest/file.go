@@ -24,7 +24,7 @@ const (
 	mostFileBytes = 64 << 20
 )
 
-// lookAtFiles checks what is expected of the copy's files once a gate has had its turn.
+// lookAtFiles checks what is expected of the copy's files once a gate has ended.
 func (t *testRun) lookAtFiles(gate string) {
 	if t.looked[gate] {
 		return
@@ -33,7 +33,7 @@ func (t *testRun) lookAtFiles(gate string) {
 	for _, e := range t.expectationsOf(gate) {
 		for _, check := range e.Files {
 			a := record.Assertion{Step: gate, File: check.Name, Comparison: string(check.Comparison), Line: check.Line}
-			if err := t.compareFile(&a, check); err != nil {
+			if err := t.compareFile(&a, check, path.Join(t.copies[gate], check.Name)); err != nil {
 				t.fail(fmt.Errorf("%s could not be compared: %w", check.Name, err))
 				continue
 			}
@@ -42,8 +42,8 @@ func (t *testRun) lookAtFiles(gate string) {
 	}
 }
 
-func (t *testRun) compareFile(a *record.Assertion, check manifest.FileCheck) error {
-	_, err := t.product.Files.Lstat(check.Name)
+func (t *testRun) compareFile(a *record.Assertion, check manifest.FileCheck, name string) error {
+	_, err := t.product.Files.Lstat(name)
 	exists := err == nil
 	if !exists && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return err
@@ -64,7 +64,7 @@ func (t *testRun) compareFile(a *record.Assertion, check manifest.FileCheck) err
 		t.rec.Sources[check.Src] = fmt.Sprintf("%x", sha256.Sum256([]byte(expected)))
 	}
 	if exists {
-		if actual, err = readFile(t.product.Files.FS(), check.Name); err != nil {
+		if actual, err = readFile(t.product.Files.FS(), name); err != nil {
 			return err
 		}
 	}

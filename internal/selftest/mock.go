@@ -24,8 +24,20 @@ func (t *testRun) runner(g gates.Gate) gates.Runner {
 	return mocking{t.session.Runner(t.product.Path, t.m.Extras[g.Name].Services), t, g.Name}
 }
 
+// Resolve asks nothing of the engine for a step that has a mock.
+func (r mocking) Resolve(ctx context.Context, step gates.Step) gates.Resolution {
+	if _, ok := r.test.test.Mocks[manifest.Step{Gate: r.gate, Role: step.Role}]; !ok {
+		return r.Runner.(gates.Resolver).Resolve(ctx, step)
+	}
+	_, contained := step.Command.(*command.Container)
+	return gates.Resolution{Outcome: gates.Outcome{OnHost: !contained}}
+}
+
 func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	t, name := r.test, manifest.Step{Gate: r.gate, Role: step.Role}
+	if step.Root != "" {
+		t.copies[r.gate] = strings.TrimPrefix(step.Root, t.product.Path+"/")
+	}
 	mock, ok := t.test.Mocks[name]
 	if !ok {
 		return r.Runner.Run(ctx, step)
@@ -38,6 +50,8 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	for _, file := range mock.Files {
 		if step.Part != "" { // a part has a folder of its own, whose name nobody could know
 			file.Name = path.Join(strings.TrimPrefix(step.Results, t.product.Path+"/"), file.Name)
+		} else if step.Root != "" {
+			file.Name = path.Join(t.copies[r.gate], file.Name)
 		}
 		if err := t.product.put(ctx, file); err != nil {
 			t.fail(fmt.Errorf("the mock of %s could not write its files: %w", name, err))

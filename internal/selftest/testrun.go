@@ -27,12 +27,14 @@ type testRun struct {
 	mocked []manifest.Step
 	// looked holds the gates whose files have been checked.
 	looked map[string]bool
+	// copies holds, by gate, where in the product a gate with inputs has its own copy.
+	copies map[string]string
 	// err is the first thing that kept the self-test from being tried.
 	err error
 }
 
 func (c *call) newTestRun(test manifest.SelfTest, result *record.SelfTest) *testRun {
-	return &testRun{call: c, test: test, result: result, looked: map[string]bool{}}
+	return &testRun{call: c, test: test, result: result, looked: map[string]bool{}, copies: map[string]string{}}
 }
 
 func (t *testRun) try(ctx context.Context) {
@@ -91,8 +93,9 @@ func (t *testRun) runGates(ctx context.Context) error {
 	if issues := t.result.Run.Issues; len(issues) > 0 {
 		return fmt.Errorf("in the copy, %s", issues[0].Message)
 	}
-	for _, row := range t.result.Run.Gates {
-		t.lookAtFiles(row.Name) // if it never ran
+	for i, row := range t.result.Run.Gates {
+		t.result.Run.Gates[i].Log, t.result.Run.Gates[i].Artifacts = "", nil // and so do these
+		t.lookAtFiles(row.Name)                                              // if it never ran
 		t.compareProperties(row)
 	}
 	slices.SortStableFunc(t.result.Assertions, func(a, b record.Assertion) int { return a.Line - b.Line })

@@ -1,7 +1,15 @@
 // Package version says which gatehouse this is.
 package version
 
-import "runtime/debug"
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"runtime/debug"
+	"sync"
+)
 
 // stamp is set by the linker in a release.
 var stamp string
@@ -21,3 +29,21 @@ func choose(stamp string, build *debug.BuildInfo) string {
 	}
 	return "devel"
 }
+
+// Exact tells this program from every other: it is the release's version, or else the digest of the program's own file.
+var Exact = sync.OnceValue(func() string {
+	if stamp != "" {
+		return stamp
+	}
+	sum := sha256.New()
+	name, _ := os.Executable()
+	program, err := os.Open(name)
+	if err == nil {
+		defer program.Close()
+		_, err = io.Copy(sum, program)
+	}
+	if err != nil {
+		return rand.Text()
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+})

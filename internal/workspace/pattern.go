@@ -43,6 +43,22 @@ func MightOverlap(a, b []string) bool {
 	return false
 }
 
+// Covers reports whether a pattern matches a name, or a folder that the name lies in.
+func Covers(pattern, name string) bool {
+	if Within(name, pattern) {
+		return true
+	}
+	if !strings.ContainsAny(pattern, "*?[{") {
+		return false
+	}
+	for ; name != "."; name = path.Dir(name) {
+		if fits(pattern, name) {
+			return true
+		}
+	}
+	return false
+}
+
 func fits(pattern, name string) bool {
 	return pattern == name || doublestar.MatchUnvalidated(pattern, name)
 }

@@ -86,7 +86,7 @@ type link struct{ name, folder string }
 
 // visit looks at one path. It may be or cross a link if it is linked.
 func (s *search) visit(name, folder string, linked bool) {
-	if name == s.Reports || path.Base(name) == ".git" ||
+	if name == s.Reports || name == s.Cache || path.Base(name) == ".git" ||
 		slices.ContainsFunc(s.Excludes, func(pattern string) bool { return fits(pattern, name) || Within(name, pattern) }) {
 		return
 	}

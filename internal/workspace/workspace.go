@@ -14,6 +14,8 @@ type Tree struct {
 	Root string
 	// Reports is the folder below Root that gatehouse writes to. Searches leave it out.
 	Reports string
+	// Cache, if set, is the folder below Root that holds stored passes and caches. It is no part of the project.
+	Cache string
 }
 
 // Path returns the absolute path of a name in the tree.

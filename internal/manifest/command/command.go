@@ -70,6 +70,9 @@ func (c *Container) String() string {
 	return textfmt.Quote(slices.Concat(c.Entrypoint, c.Argv))
 }
 
+// Closed reports whether the command can reach nothing but its gate's services.
+func (c *Container) Closed() bool { return c.Network == "none" || c.Network == ServicesNetwork }
+
 // BuildIn returns the build as it is to be made from the tree at root.
 func (c *Container) BuildIn(root string) container.Build {
 	b := *c.Build

@@ -3,6 +3,7 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -34,29 +35,36 @@ type Gate struct {
 	Split    string   `json:"split,omitempty"`
 	Evidence string   `json:"evidence"`
 	Timeout  string   `json:"timeout"`
+	// Inputs says how many files the gate takes, and Reuse whether a stored pass could stand in for it.
+	Inputs    string            `json:"inputs,omitempty"`
+	Reuse     string            `json:"reuse"`
+	Matrix    map[string]string `json:"matrix,omitempty"`
+	Retries   int               `json:"retries,omitempty"`
+	Artifacts []string          `json:"artifacts,omitempty"`
 }
 
 // A Step is one command. One with no image runs on the host.
 type Step struct {
-	Role    string   `json:"role"`
-	Command string   `json:"command"`
-	Image   string   `json:"image,omitempty"`
-	Pin     string   `json:"pin,omitempty"`
-	Network string   `json:"network,omitempty"`
-	Mounts  []string `json:"mounts,omitempty"`
+	Role      string   `json:"role"`
+	Command   string   `json:"command"`
+	Arguments []string `json:"arguments,omitempty"`
+	Image     string   `json:"image,omitempty"`
+	Pin       string   `json:"pin,omitempty"`
+	Network   string   `json:"network,omitempty"`
+	Mounts    []string `json:"mounts,omitempty"`
 	// Env holds names only.
 	Env []string `json:"env,omitempty"`
 }
 
 // Of describes a selection.
-func Of(s *pipeline.Selection) Plan {
+func Of(ctx context.Context, s *pipeline.Selection) Plan {
 	spec := s.Plan.Spec()
 	p := Plan{Reports: spec.Reports, Exploratory: s.Exploratory(), Gates: []Gate{}, Matrix: s.Matrix}
 	if spec.Precondition != nil {
 		p.Precondition = new(stepOf(string(gates.RolePrecondition), spec.Precondition, s.OnHost))
 	}
 	for _, g := range spec.Gates {
-		p.Gates = append(p.Gates, gateOf(g, s))
+		p.Gates = append(p.Gates, gateOf(ctx, g, s))
 	}
 	if s.Notes {
 		p.Notes = s.Manifest.Releases.Page
@@ -67,8 +75,17 @@ func Of(s *pipeline.Selection) Plan {
 	return p
 }
 
-func gateOf(g gates.Gate, s *pipeline.Selection) Gate {
-	described := Gate{Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g)}
+func gateOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) Gate {
+	described := Gate{
+		Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g), Retries: g.Retries, Artifacts: g.Artifacts,
+		Inputs: inputsOf(ctx, g, s), Reuse: "yes, if it has passed with the same inputs, images and variables",
+	}
+	if why := s.WhyNotReused(g); why != "" {
+		described.Reuse = "no, since " + why
+	}
+	if g.Cell != nil {
+		described.Matrix = g.Cell.Values
+	}
 	add := func(role gates.Role, c gates.Command) {
 		if c != nil {
 			described.Steps = append(described.Steps, stepOf(string(role), c, s.OnHost))
@@ -87,9 +104,20 @@ func gateOf(g gates.Gate, s *pipeline.Selection) Gate {
 	}
 	add(gates.RoleRunner, g.Command)
 	if g.Args && len(s.Args) > 0 {
-		described.Steps[len(described.Steps)-1].Command += " " + textfmt.Quote(s.Args)
+		described.Steps[len(described.Steps)-1].Arguments = s.Args
 	}
 	return described
+}
+
+func inputsOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) string {
+	if len(g.Inputs) == 0 {
+		return ""
+	}
+	inputs, err := s.Inputs(ctx, g)
+	if err != nil {
+		return "as things are now, " + err.Error()
+	}
+	return fmt.Sprintf("a copy of %s, from %s", textfmt.Count(len(inputs.Names), "file"), strings.Join(g.Inputs, ", "))
 }
 
 func evidenceOf(g gates.Gate) string {
@@ -99,13 +127,20 @@ func evidenceOf(g gates.Gate) string {
 	} else if g.JUnit != "" {
 		places = append(places, g.JUnit)
 	}
-	switch {
-	case len(places) == 0:
-		return "none: the exit code alone"
-	case g.MinTests > 0:
-		return fmt.Sprintf("fresh reports in %s, with at least %s", strings.Join(places, ", "), textfmt.Count(g.MinTests, "test"))
+	var kinds []string
+	if len(places) > 0 {
+		kinds = []string{"fresh reports in " + strings.Join(places, ", ")}
 	}
-	return "fresh reports in " + strings.Join(places, ", ")
+	if g.MinTests > 0 {
+		kinds[0] += ", with at least " + textfmt.Count(g.MinTests, "test")
+	}
+	if len(g.FindingsFrom) > 0 {
+		kinds = append(kinds, fmt.Sprintf("fresh findings in %s, with fail_on: %s", strings.Join(g.FindingsFrom, ", "), cmp.Or(g.FailOn, gates.FailOnError)))
+	}
+	if len(g.CoverageFrom) > 0 {
+		kinds = append(kinds, "fresh coverage in "+strings.Join(g.CoverageFrom, ", "))
+	}
+	return cmp.Or(strings.Join(kinds, "\n"), "none: the exit code alone")
 }
 
 func stepOf(role string, anyCommand gates.Command, onHost bool) Step {

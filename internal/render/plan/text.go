@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
@@ -18,12 +19,18 @@ func (p Plan) String() string {
 	for i, g := range p.Gates {
 		fmt.Fprintf(&t, "%d. %s\n", i+1, g.Name)
 		t.line("needs", strings.Join(g.Needs, ", "))
+		t.line("inputs", g.Inputs)
 		for _, step := range g.Steps {
 			t.step(step)
 		}
 		t.line("split", g.Split)
 		t.line("evidence", g.Evidence)
+		t.line("artifacts", strings.Join(g.Artifacts, ", "))
+		if g.Retries > 0 {
+			t.line("retries", strconv.Itoa(g.Retries))
+		}
 		t.line("timeout", g.Timeout)
+		t.line("reuse", g.Reuse)
 		t.WriteString("\n")
 	}
 	if p.Notes != "" {
@@ -43,6 +50,7 @@ type text struct{ strings.Builder }
 
 func (t *text) step(s Step) {
 	t.line(s.Role, s.Command)
+	t.line("  arguments", textfmt.Quote(s.Arguments))
 	if s.Image == "" {
 		t.line("  where", "on the host, unpinned and not isolated")
 		return
