@@ -67,6 +67,10 @@ outputs:
     description: How many of those that passed had failed first.
   reused:
     description: How many gates were not run, since they had passed on the same inputs.
+  coverage:
+    description: The percentage of lines that tests ran, such as 87.5. It is empty if none was measured.
+  changed-coverage:
+    description: The same for the lines that the change added or edited.
   record:
     description: The path of run.json, from the workspace.
   reports:

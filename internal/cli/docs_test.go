@@ -82,7 +82,7 @@ func TestTheActionTheCodeAndTheDocsAgree(t *testing.T) {
 	rec.Conclude()
 	github.New(io.Discard).Publish(rec, "reports")
 	written, _ := os.ReadFile(file)
-	outputs := append(found(t, `(?m)^(\w+)=`, string(written)), "matrix")
+	outputs := append(found(t, `(?m)^([\w-]+)=`, string(written)), "matrix")
 
 	_, manual, _ := strings.Cut(textOf(t, "docs/action.md"), "## Inputs")
 	inputsTable, outputsTable, _ := strings.Cut(manual, "## Outputs")

@@ -29,6 +29,8 @@ type Annotation struct {
 	// File is relative to the repository.
 	File         string
 	Line, Column int
+	// EndLine is the last line of a range.
+	EndLine int
 }
 
 // Errors annotates the first few, and says how many more there are.
@@ -46,6 +48,9 @@ func (s *Step) annotate(level string, list []Annotation) {
 			properties["file"] = harmless(a.File)
 			if a.Line > 0 {
 				properties["line"] = strconv.Itoa(a.Line)
+			}
+			if a.EndLine > 0 {
+				properties["endLine"] = strconv.Itoa(a.EndLine)
 			}
 			if a.Column > 0 {
 				properties["col"] = strconv.Itoa(a.Column)
@@ -70,8 +75,9 @@ func (s *Step) annotateRun(rec *record.Record) {
 			warnings = append(warnings, annotationOf(p))
 		}
 	}
-	s.Errors(errorsOf(rec, red))
-	s.annotate("warning", warnings)
+	missedErrors, missedWarnings := missedLinesOf(rec)
+	s.Errors(append(errorsOf(rec, red), missedErrors...))
+	s.annotate("warning", append(warnings, missedWarnings...))
 	s.weakened(rec)
 	s.annotate("notice", notices[:min(len(notices), allowance-2)]) // Errors and weakened may each have taken one
 }
@@ -160,6 +166,7 @@ func (s *Step) Publish(rec *record.Record, reports string) {
 		}
 	}
 	s.Output("reused", strconv.Itoa(reused))
+	s.outputCoverage(rec)
 	if reports != "" {
 		s.Output("record", path.Join(reports, record.FileName(rec.Exploratory)))
 		s.Output("reports", reports)

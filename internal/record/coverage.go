@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -90,4 +91,37 @@ func totals(c *report.LineCoverage) *report.LineCoverage {
 		return nil
 	}
 	return &report.LineCoverage{Files: c.Files, Lines: c.Lines, Covered: c.Covered}
+}
+
+// ChangedCoverage returns the coverage of the change. It is zero if that was not judged.
+func (r *Record) ChangedCoverage() ChangedCoverage {
+	if r.Change == nil {
+		return ChangedCoverage{}
+	}
+	return r.Change.ChangedCoverage
+}
+
+// FailsCoverage reports whether the change is red for its coverage.
+func (r *Record) FailsCoverage() bool {
+	return slices.ContainsFunc(r.Gates, func(row gates.Result) bool { return row.Reason == gates.ReasonCoverage })
+}
+
+// A MissedFile is a changed file with its missed lines.
+type MissedFile struct {
+	Source
+	Missed []LineRange
+}
+
+// MissedFiles returns the files with missed lines, those with the most first.
+func (c ChangedCoverage) MissedFiles() (files []MissedFile) {
+	missed := map[string][]LineRange{}
+	for _, r := range c.Missed {
+		missed[r.File] = append(missed[r.File], r)
+	}
+	for _, s := range c.Sources {
+		if ranges := missed[s.File]; ranges != nil {
+			files = append(files, MissedFile{s, ranges})
+		}
+	}
+	return files
 }

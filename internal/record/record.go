@@ -32,6 +32,8 @@ type Record struct {
 	Lock     string    `json:"lock_sha256,omitempty"`
 	// File is the manifest, from the top of the repository, or "" for a call that had none.
 	File string `json:"file,omitempty"`
+	// Repository is the web address of the repository, in a workflow.
+	Repository string `json:"repository,omitempty"`
 	// Dirty is true if tracked files differed from Commit when the run began.
 	Dirty bool `json:"dirty,omitempty"`
 	// Selected names the rows that the call set out to judge.

@@ -105,6 +105,9 @@ func (r *Record) Headline() (verdict, detail string) {
 	if findings := TallyFindings(r.Gates...); findings != "" {
 		parts = append(parts, "findings: "+findings)
 	}
+	if c := r.Coverage; c != nil && c.Lines > 0 {
+		parts = append(parts, "coverage: "+Percent(c.Covered, c.Lines)+"%")
+	}
 	if !r.Complete {
 		parts = append(parts, "incomplete")
 	}

@@ -50,7 +50,7 @@ type document struct {
 
 // render returns the page as far as its cases.
 func render(rec *record.Record) (string, error) {
-	style, err := bundle("base.css", "run.css", "cases.css")
+	style, err := bundle("base.css", "run.css", "cases.css", "coverage.css")
 	if err != nil {
 		return "", err
 	}

@@ -21,6 +21,7 @@ type run struct {
 	Rows          []gate
 	Groups        []group
 	Troubles      []*trouble
+	Coverage      *coverage
 	Timeline      *timeline
 	Findings      excerpt[record.Problem]
 	NotesFindings excerpt[releasenotes.Finding]
@@ -40,6 +41,7 @@ func newRun(rec *record.Record) run {
 		r.Headline.Word += " with uncommitted changes"
 	}
 	r.Notices = noticesOf(rec)
+	r.Coverage = newCoverage(rec)
 	r.Timeline = newTimeline(r.Rows)
 	verdicts := make([]gates.Verdict, len(r.Rows))
 	for i, g := range r.Rows {

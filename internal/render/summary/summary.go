@@ -36,6 +36,7 @@ func Run(rec *record.Record, reports string, limit int) string {
 	}
 	groups, problems := record.Groups(rec.Gates), rec.Problems()
 	d.logErrors(problems)
+	d.missedLines(rec)
 	d.weakened(rec)
 	d.gates(groups)
 	d.failures(problems)

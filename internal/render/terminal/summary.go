@@ -25,6 +25,7 @@ var marks = map[gates.Verdict]mark{
 // Summary draws a concluded record, which is kept in the folder reports. The verdict comes last, where the eye rests.
 func (c *Console) Summary(rec *record.Record, reports string) {
 	c.Problems(rec)
+	c.missedLines(rec)
 	c.guard(rec)
 	if rec.Baseline != nil {
 		c.changes(rec.Baseline)

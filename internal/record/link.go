@@ -1,0 +1,22 @@
+package record
+
+import (
+	"fmt"
+	"net/url"
+)
+
+// Link returns the address of some lines at the run's commit, or of the whole file if From is 0.
+// It is "" where the repository's address is not known, or the lines may not be the commit's.
+func (r *Record) Link(at LineRange) string {
+	if r.Repository == "" || r.Commit == "" || r.Dirty {
+		return ""
+	}
+	link := r.Repository + "/blob/" + r.Commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
+	if at.From > 0 {
+		link += fmt.Sprint("#L", at.From)
+	}
+	if at.To > at.From {
+		link += fmt.Sprint("-L", at.To)
+	}
+	return link
+}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+)
+
+// openSources is how many files with missed lines are open when the page loads.
+const openSources = 10
+
+// A coverage is what the record says of lines run and missed, arranged for the template.
+type coverage struct {
+	// Changed and Total are phrases, and empty where no line is measurable.
+	Changed, Total string
+	Unmeasured     excerpt[string]
+	Sources        excerpt[changedFile]
+}
+
+// newCoverage returns nil if no gate measured coverage.
+func newCoverage(rec *record.Record) *coverage {
+	if rec.Coverage == nil {
+		return nil
+	}
+	changed := rec.ChangedCoverage()
+	sources := make([]changedFile, len(changed.Sources))
+	for i, s := range changed.Sources {
+		sources[i] = changedFile{Source: s, Open: s.Covered < s.Lines && i < openSources}
+	}
+	return &coverage{
+		Changed: record.LinesRun(changed.Covered, changed.Lines, "changed line"), Total: record.LinesRun(rec.Coverage.Covered, rec.Coverage.Lines, "line"),
+		Unmeasured: excerptOf(changed.Unmeasured), Sources: excerptOf(sources),
+	}
+}
+
+// A changedFile is a source, arranged for the template.
+type changedFile struct {
+	record.Source
+	Open bool
+}
+
+// Status says how many of the file's changed lines were missed.
+func (s changedFile) Status() status {
+	if missed := s.Lines - s.Covered; missed > 0 {
+		return status{number(missed) + " missed", lookFail}
+	}
+	return status{"all run", lookPass}
+}
+
+// Summary words the file's counts.
+func (s changedFile) Summary() string { return record.LinesRun(s.Covered, s.Lines, "changed line") }
+
+// A sourceLine is one row of a listing. Its status is zero unless it is changed and measurable.
+type sourceLine struct {
+	status
+	Number  int
+	Text    string
+	Changed bool
+}
+
+var lineStatuses = map[report.LineState]status{report.LineCovered: {"run", lookPass}, report.LineMissed: {"missed", lookFail}}
+
+// Listings returns the rows of each excerpt.
+func (s changedFile) Listings() [][]sourceLine {
+	listings := make([][]sourceLine, len(s.Excerpts))
+	for i, e := range s.Excerpts {
+		for k, text := range e.Text {
+			state := e.States.At(k + 1)
+			listings[i] = append(listings[i], sourceLine{lineStatuses[state], e.From + k, text, state != record.Unchanged})
+		}
+	}
+	return listings
+}

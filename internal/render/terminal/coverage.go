@@ -1,0 +1,25 @@
+package terminal
+
+import (
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+const shownMissed = 20
+
+// missedLines prints the changed lines that no test ran, a file to a line.
+func (c *Console) missedLines(rec *record.Record) {
+	changed := rec.ChangedCoverage()
+	var lines []string
+	for _, file := range changed.Unmeasured {
+		lines = append(lines, file+" is in no coverage report")
+	}
+	for _, f := range changed.MissedFiles() {
+		ranges := make([]string, len(f.Missed))
+		for i, r := range f.Missed {
+			ranges[i] = r.Numbers()
+		}
+		lines = append(lines, f.File+":"+textfmt.List(ranges, shownMissed, ", "))
+	}
+	c.titledList("Missed lines", lines, shownMissed)
+}
