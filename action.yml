@@ -37,6 +37,12 @@ inputs:
   prove:
     description: With true, check that the tests of the change fail without its code, in place of running the gates.
     default: "false"
+  comment:
+    description: "With true, keep one comment on the pull request up to date. It needs the permission pull-requests: write."
+    default: "false"
+  token:
+    description: The token that the comment is written with. No gate gets it.
+    default: ${{ github.token }}
   image:
     description: With no manifest, the image of the one gate.
   network:

@@ -52,6 +52,7 @@ func scripts(t *testing.T, dir string, env ...string) {
 		Dir: filepath.Join("testdata", dir), RequireExplicitExec: true,
 		Setup: func(e *testscript.Env) error {
 			e.Values[registryKey{}], e.Values[faultsKey{}] = new(testRegistry), new(faults)
+			e.Values[gitHubKey{}] = new(*testbed.GitHub)
 			e.Vars = append(append(e.Vars, env...),
 				"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.test", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.test",
 				"UNIQUE=gatehouse-test-"+strconv.FormatInt(time.Now().UnixNano(), 36), "GORACE=atexit_sleep_ms=0")
@@ -73,7 +74,7 @@ func scripts(t *testing.T, dir string, env ...string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "field": field, "nowhere": nowhere, "expand": expand, "workflow": workflow, "cleanup": cleanup, "capture": capture,
-			"registry": registryCommand, "example": example, "replace": replace, "runner": runnerCommand,
+			"registry": registryCommand, "example": example, "replace": replace, "runner": runnerCommand, "pull-request": pullRequest,
 			"proxy": proxyCommand, "signal": signalCommand, "exited": exited, "leftovers": leftoversCommand,
 		},
 	})

@@ -31,11 +31,11 @@ type actionForm struct {
 
 // actionForms is tried in order. The last is chosen when no other is.
 var actionForms = []actionForm{
-	{[]string{"image", "network", "run", "results-from"}, []string{"dry-run", "locked", "baseline"}, (*app).actionSingle},
-	{[]string{"merge"}, []string{"manifest", "locked", "base", "baseline"}, (*app).actionMerge},
+	{[]string{"image", "network", "run", "results-from"}, []string{"dry-run", "locked", "baseline", "comment"}, (*app).actionSingle},
+	{[]string{"merge"}, []string{"manifest", "locked", "base", "baseline", "comment"}, (*app).actionMerge},
 	{[]string{"selftest"}, []string{"manifest", "locked"}, (*app).actionSelfTest},
 	{[]string{"prove"}, []string{"manifest", "gates", "jobs", "base", "locked"}, (*app).actionProve},
-	{nil, []string{"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "locked"}, (*app).actionRun},
+	{nil, []string{"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "comment", "locked"}, (*app).actionRun},
 }
 
 // inputs holds the inputs that are set to something other than their defaults.
@@ -69,11 +69,12 @@ func (a *app) action(ctx context.Context) error {
 			return err
 		}
 	}
+	a.takeToken() // it has a default, so it goes with every form
 	in := inputs{}
 	for _, name := range inputNames() {
 		value := a.step.Input(name)
 		isDefault := value == "" || name == "jobs" && value == "1" ||
-			slices.Contains([]string{"dry-run", "fail-fast", "locked", "prove", "selftest"}, name) && strings.EqualFold(value, "false")
+			slices.Contains([]string{"comment", "dry-run", "fail-fast", "locked", "prove", "selftest"}, name) && strings.EqualFold(value, "false")
 		if !isDefault {
 			in[name] = value
 		}
@@ -95,7 +96,7 @@ func (a *app) action(ctx context.Context) error {
 }
 
 func inputNames() []string {
-	var names []string
+	names := []string{"token"}
 	for _, form := range actionForms {
 		names = slices.Concat(names, form.chosenBy, form.takes)
 	}
@@ -120,7 +121,7 @@ func (in inputs) lines(name string) []string {
 }
 
 func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
-	for _, name := range []string{"dry-run", "fail-fast", "locked", "prove"} {
+	for _, name := range []string{"comment", "dry-run", "fail-fast", "locked", "prove"} {
 		if value := in[name]; value != "" && !strings.EqualFold(value, "true") {
 			return o, fmt.Errorf("the input %s is %q; it takes true or false", name, value)
 		}
@@ -149,6 +150,8 @@ func (a *app) actionManifest(in inputs, load func(manifest.Options) (*manifest.M
 	if err != nil {
 		return nil, o, err
 	}
+	a.commenting = in["comment"] != ""
+	a.commentOn(o, strconv.FormatBool(in["merge"] != ""), in["image"], in["run"])
 	m, err := load(manifest.Options{Locked: o.locked})
 	if err == nil && !o.dryRun {
 		a.step.Save("root", m.Root)

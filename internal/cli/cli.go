@@ -40,6 +40,10 @@ type app struct {
 	inAction bool
 	id       string
 	code     int
+
+	// commenting is true while a comment is still to be written.
+	commenting bool
+	comment    github.Comment
 }
 
 // A failure is an error that is no mistake of the user's: exit code 1, where any other error is 2.
@@ -60,7 +64,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return a.code
 	}
-	a.complain(err)
+	a.complain(ctx, err)
 	switch _, failed := errors.AsType[failure](err); {
 	case ctx.Err() != nil:
 		return record.ExitInterrupted
@@ -124,7 +128,7 @@ func (a *app) open(inAction bool) {
 }
 
 // complain prints an error and, in a workflow, annotates it.
-func (a *app) complain(err error) {
+func (a *app) complain(ctx context.Context, err error) {
 	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(textfmt.Clean(err.Error())), "\n", "\n  ")
 	annotations := []github.Annotation{{Title: "gatehouse", Message: err.Error()}}
 	if errs, ok := errors.AsType[manifest.Errors](err); ok {
@@ -139,11 +143,8 @@ func (a *app) complain(err error) {
 	}
 	fmt.Fprintln(github.Defuse(a.stderr), text)
 	a.step.Errors(annotations)
-	a.step.Summarize(func(limit int) string {
-		d := summary.NewDocument(limit)
-		d.Add("## ❌ gatehouse: no verdict\n\n%s", summary.Block(text))
-		return d.End()
-	})
+	a.step.Summarize(func(int) string { return summary.NoVerdict(text) })
+	a.postComment(ctx, func() error { return a.comment.PostError(ctx, text) })
 	a.step.Output("verdict", string(gates.NotRun))
 	a.step.Output("complete", "false")
 }
@@ -177,6 +178,7 @@ func (a *app) manifestPath() (string, error) {
 
 func (a *app) warned(m *manifest.Manifest, err error) (*manifest.Manifest, error) {
 	if err == nil {
+		m.Token = a.comment.Token
 		for _, warning := range m.Warnings {
 			a.console.Warn(warning)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -24,6 +25,7 @@ func (a *app) execCommand() *cobra.Command {
 				return errors.New("exec takes the command to run after --, and nothing but flags before it")
 			}
 			single.Argv = args
+			a.commentOn(o, single.Image, textfmt.Quote(args))
 			m, err := a.warned(manifest.FromSingle(workspace.RealPath("."), single, manifest.Options{Locked: o.locked}))
 			if err != nil {
 				return err
@@ -37,5 +39,6 @@ func (a *app) execCommand() *cobra.Command {
 	flags.StringArrayVar(&single.ResultsFrom, "results-from", nil, "a folder, file or glob where the command writes reports; may be repeated")
 	flags.IntVar(&single.MinTests, "min-tests", 0, "the fewest executed tests that may pass")
 	o.commonFlags(cmd)
+	a.commentFlag(cmd)
 	return cmd
 }

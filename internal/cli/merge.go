@@ -19,6 +19,7 @@ repeated, unfinished, exploratory or from another commit, manifest, lock or part
 		Example: "  gatehouse merge shard-1 shard-2 shard-3\n  gatehouse merge downloads",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
+			a.commentOn(o, "merge")
 			m, err := a.load(manifest.Options{})
 			if err != nil {
 				return err
@@ -26,6 +27,7 @@ repeated, unfinished, exploratory or from another commit, manifest, lock or part
 			return a.merge(cmd.Context(), m, dirs, o)
 		},
 	}
+	a.commentFlag(cmd)
 	baseFlag(cmd, &o.base)
 	cmd.Flags().StringVar(&o.baseline, "baseline", "", "an earlier `run.json` to compare with")
 	return cmd
@@ -40,5 +42,5 @@ func (a *app) merge(ctx context.Context, m *manifest.Manifest, dirs []string, o 
 	if err != nil {
 		return err
 	}
-	return a.deliver(rec, m)
+	return a.deliver(ctx, rec, m)
 }

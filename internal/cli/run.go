@@ -59,6 +59,7 @@ func (a *app) runCommand() *cobra.Command {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				o.gates, o.args = args[:dash], args[dash:]
 			}
+			a.commentOn(o)
 			m, err := a.load(manifest.Options{Locked: o.locked})
 			if err != nil {
 				return err
@@ -67,6 +68,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	o.commonFlags(cmd)
+	a.commentFlag(cmd)
 	baseFlag(cmd, &o.base)
 	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
 	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
@@ -172,7 +174,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 	if err != nil {
 		return err
 	}
-	return a.deliver(rec, m)
+	return a.deliver(ctx, rec, m)
 }
 
 func (a *app) env() pipeline.Env {
@@ -206,9 +208,10 @@ func (a *app) dryRun(p plan.Plan) error {
 
 func reportsOf(m *manifest.Manifest) string { return filepath.Join(m.Root, m.Plan.Spec().Reports) }
 
-// deliver is the one way out for a record: to the terminal, the workflow, standard output and the exit code.
-func (a *app) deliver(rec *record.Record, m *manifest.Manifest) error {
+// deliver is the one way out for a record: to the terminal, the pull request, the workflow, standard output and the exit code.
+func (a *app) deliver(ctx context.Context, rec *record.Record, m *manifest.Manifest) error {
 	a.console.Summary(rec, relative(".", reportsOf(m)))
+	a.postComment(ctx, func() error { return a.comment.Post(ctx, rec) })
 	a.publish(rec, relative(os.Getenv("GITHUB_WORKSPACE"), reportsOf(m)))
 	return emit(a, rec)
 }

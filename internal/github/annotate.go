@@ -41,6 +41,11 @@ func (s *Step) Errors(list []Annotation) {
 	}
 }
 
+// Warn annotates the run with a warning.
+func (s *Step) Warn(text string) {
+	s.annotate("warning", []Annotation{{Title: "gatehouse", Message: text}})
+}
+
 func (s *Step) annotate(level string, list []Annotation) {
 	for _, a := range list[:min(len(list), allowance)] {
 		properties := githubactions.CommandProperties{"title": harmless(textfmt.Line(a.Title, 250))}
@@ -148,7 +153,7 @@ func warningsOf(rec *record.Record) (warnings []Annotation) {
 // reports is the folder that holds it, from the workspace, or "" if none does.
 func (s *Step) Publish(rec *record.Record, reports string) {
 	s.annotateRun(rec)
-	s.Summarize(func(limit int) string { return summary.Run(rec, reports, limit) })
+	s.Summarize(func(limit int) string { return summary.Linked(rec, filesOf(rec), reports, limit) })
 
 	s.Output("verdict", string(*rec.Verdict))
 	s.Output("complete", strconv.FormatBool(rec.Complete))
@@ -159,13 +164,7 @@ func (s *Step) Publish(rec *record.Record, reports string) {
 	s.Output("errored", strconv.Itoa(rec.Counts.Errored))
 	s.Output("skipped", strconv.Itoa(rec.Counts.Skipped))
 	s.Output("flaky", strconv.Itoa(rec.Counts.Flaky))
-	reused := 0
-	for _, row := range rec.Gates {
-		if row.Reused != nil {
-			reused++
-		}
-	}
-	s.Output("reused", strconv.Itoa(reused))
+	s.Output("reused", strconv.Itoa(rec.CountReused()))
 	s.outputCoverage(rec)
 	if reports != "" {
 		s.Output("record", path.Join(reports, record.FileName(rec.Exploratory)))

@@ -1,4 +1,5 @@
 // Package github talks to the runner of GitHub Actions: inputs, outputs, log groups, annotations and the job summary.
+// It also keeps a comment on the pull request, through the REST API.
 package github
 
 import (

@@ -54,6 +54,8 @@ type Manifest struct {
 	Tags []container.Reference
 	// Secrets names the variables whose values are masked.
 	Secrets []string
+	// Token is the caller's GitHub token, if any. It is masked too.
+	Token string
 	// Warnings are for the log.
 	Warnings []string
 
@@ -65,6 +67,9 @@ func (m *Manifest) SecretValues() []string {
 	values := make([]string, len(m.Secrets))
 	for i, name := range m.Secrets {
 		values[i] = os.Getenv(name)
+	}
+	if m.Token != "" {
+		values = append(values, m.Token)
 	}
 	return values
 }

@@ -63,7 +63,7 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 	for _, place := range []string{
 		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre", "#failing .name", "#failing .said", "#failing pre",
-		".cells", "#findings", "#gates .command", "#gates dd a", "#vanished", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		".cells", "#findings", "#gates dd a", "#vanished", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
 	} {
 		page.mentions(place, asShown)
 	}

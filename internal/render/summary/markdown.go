@@ -17,9 +17,10 @@ const closingRoom = 8 << 10
 
 // A Document is Markdown that stays within a size.
 type Document struct {
-	text strings.Builder
-	room int
-	cut  bool
+	text  strings.Builder
+	room  int
+	cut   bool
+	files Files
 }
 
 // NewDocument begins a document of fewer than limit bytes.
@@ -73,10 +74,13 @@ func Text(s string) string {
 // Code is Text in a fixed-width face.
 func Code(s string) string { return "<code>" + Text(s) + "</code>" }
 
+// backticks matches a run that would need a long fence. Parsers limit the length of those.
+var backticks = regexp.MustCompile("`{4,}")
+
 // span is one line of foreign text as a code span. Unlike in [Code], GitHub makes no link of an address in it,
-// and no mention of a name. It must not stand in a table or directly in a tag.
+// and no mention of a name. It must not stand in a table or in a block of HTML.
 func span(s string) string {
-	s = textfmt.Line(s, 600)
+	s = backticks.ReplaceAllString(textfmt.Line(s, 600), "```…")
 	fence := "`"
 	for strings.Contains(s, fence) {
 		fence += "`"

@@ -81,7 +81,9 @@ func (d *Document) titleOf(p record.Problem) string {
 	return title
 }
 
-func (d *Document) place(p record.Problem) string { return Code(p.Place()) }
+func (d *Document) place(p record.Problem) string {
+	return d.link(Code(p.Place()), p.Issues[0].File, p.Issues[0].Line)
+}
 
 func bodyOf(p record.Problem) string {
 	if p.Origin == record.FromVerdict {

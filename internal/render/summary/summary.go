@@ -24,12 +24,14 @@ func FileName(exploratory bool) string {
 
 // Run draws a concluded record in fewer than limit bytes. reports is the folder that holds it, or "" if none does.
 func Run(rec *record.Record, reports string, limit int) string {
+	return Linked(rec, "", reports, limit)
+}
+
+// Linked is [Run] in which each place is a link to its line.
+func Linked(rec *record.Record, files Files, reports string, limit int) string {
 	d := NewDocument(limit)
-	verdict, detail := rec.Headline()
-	d.Add("## %s gatehouse: %s\n\n%s\n\n", icons[*rec.Verdict], verdict, Text(detail))
-	if rec.Exploratory {
-		d.Add("> This run is exploratory, and is not the canonical result.\n\n")
-	}
+	d.files = files
+	d.headline(rec)
 	d.issues(rec.Issues)
 	for _, warning := range rec.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
@@ -53,11 +55,22 @@ func Run(rec *record.Record, reports string, limit int) string {
 	if reports == "" {
 		return d.End()
 	}
-	files := []string{path.Join(reports, record.FileName(rec.Exploratory))}
+	kept := []string{path.Join(reports, record.FileName(rec.Exploratory))}
 	if rec.Report != nil && rec.Report.Page != "" {
-		files = append(files, path.Join(reports, rec.Report.Page))
+		kept = append(kept, path.Join(reports, rec.Report.Page))
 	}
-	return d.End(files...)
+	return d.End(kept...)
+}
+
+// NoVerdict draws the error that kept a call from giving a verdict.
+func NoVerdict(text string) string { return "## ❌ gatehouse: no verdict\n\n" + Block(text) }
+
+func (d *Document) headline(rec *record.Record) {
+	verdict, detail := rec.Headline()
+	d.Add("## %s gatehouse: %s\n\n%s\n\n", icons[*rec.Verdict], verdict, Text(detail))
+	if rec.Exploratory {
+		d.Add("> This run is exploratory, and is not the canonical result.\n\n")
+	}
 }
 
 func (d *Document) issues(issues []record.Issue) {

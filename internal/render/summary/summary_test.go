@@ -46,11 +46,16 @@ func filled(text string, rows, failures int) *record.Record {
 	return rec
 }
 
-// tags renders Markdown as GitHub does, and returns the structure without the text.
+// rendered turns Markdown into HTML as GitHub does.
+func rendered(markdown string) string {
+	var b bytes.Buffer
+	_ = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &b)
+	return b.String()
+}
+
+// tags returns the structure of Markdown without the text.
 func tags(markdown string) string {
-	var rendered bytes.Buffer
-	_ = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &rendered)
-	return strings.Join(regexp.MustCompile(`<[^>]*>`).FindAllString(rendered.String(), -1), "")
+	return strings.Join(regexp.MustCompile(`<[^>]*>`).FindAllString(rendered(markdown), -1), "")
 }
 
 func TestForeignTextAddsNoStructure(t *testing.T) {

@@ -1,0 +1,244 @@
+package github_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gatehouse-ci/gatehouse/internal/github"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
+)
+
+// inJob makes the test a job of run 100 for a pull request, on a server of its own.
+func inJob(t *testing.T) *testbed.GitHub {
+	t.Helper()
+	server := testbed.NewGitHub()
+	t.Cleanup(server.Close)
+	for name, value := range server.Env() {
+		t.Setenv(name, value)
+	}
+	t.Setenv("GITHUB_WORKFLOW", "CI")
+	t.Setenv("GITHUB_JOB", "gates")
+	t.Setenv("GITHUB_SHA", sample.Commit)
+	pushed(t, "aaa", "100")
+	return server
+}
+
+func pushed(t *testing.T, head, run string) {
+	t.Helper()
+	t.Setenv("GITHUB_RUN_ID", run)
+	triggeredBy(t, `{"pull_request": {"number": 7, "head": {"sha": "`+head+`"}}}`)
+}
+
+func triggeredBy(t *testing.T, event string) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "event.json")
+	if err := os.WriteFile(file, []byte(event), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GITHUB_EVENT_PATH", file)
+}
+
+func red() *record.Record   { return sample.Record(sample.Matrix()...) }
+func green() *record.Record { return sample.Record(sample.Gate("unit")) }
+
+func post(t *testing.T, token string, rec *record.Record, subject ...string) {
+	t.Helper()
+	if err := (github.Comment{Token: token, Subject: subject}).Post(t.Context(), rec); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// verdicts returns the author and the verdict of each comment that has one.
+func verdicts(server *testbed.GitHub) (list []string) {
+	for _, c := range server.Comments() {
+		if _, rest, ok := strings.Cut(c.Body, " gatehouse: "); ok {
+			verdict, _, _ := strings.Cut(rest, "\n")
+			list = append(list, c.User.Login+" "+verdict)
+		}
+	}
+	return list
+}
+
+func TestTheComment(t *testing.T) {
+	server := inJob(t)
+	post(t, testbed.JobToken, red())
+	_, got, _ := strings.Cut(server.Comments()[0].Body, " commit aaa run 100 -->\n")
+	same(t, got, strings.ReplaceAll(`## ❌ gatehouse: failed
+
+gates: 2 failed, 4 passed · tests: 6 passed, 2 failed · 9.0s
+
+- ❌ **'unit'** failed (tests_failed): '6 cells: 2 failed, 4 passed.'<br>'3.12-sqlite, 3.13-sqlite: Tests failed.'
+
+**What went wrong**
+
+- 'unit (3.12-sqlite, 3.13-sqlite): test_a::test_total' at <a href="https://github.test/shop/cart/blob/`+sample.Commit+`/test_a.py#L6">'test_a.py:6'</a><br>'<Cart at 0x7f00aa01> is empty'
+
+[Summary and logs](https://github.test/shop/cart/actions/runs/100) · commit 'aaa' · 'CI / gates'
+`, "'", "`"))
+}
+
+func TestACommentIsFoundOnAnyPageByItsMarkerAndAuthor(t *testing.T) {
+	for token, login := range map[string]string{testbed.JobToken: "github-actions[bot]", testbed.AppToken: "checks[bot]", testbed.PersonalToken: "maintainer"} {
+		t.Run(login, func(t *testing.T) {
+			server := inJob(t)
+			for range 250 {
+				server.Add("visitor", "Any news?")
+			}
+			post(t, token, red())
+			body := server.Comments()[250].Body
+			server.Add("visitor", strings.Replace(body, "commit aaa run 100", "commit zzz run 999", 1))
+			server.Add("other[bot]", body)
+			server.Add(login, "> "+body)
+
+			pushed(t, "bbb", "101")
+			post(t, token, green())
+			same(t, verdicts(server), []string{login + " passed", "visitor failed", "other[bot] failed", login + " failed"})
+		})
+	}
+}
+
+func TestEachWorkflowJobAndSubjectHasItsOwn(t *testing.T) {
+	server := inJob(t)
+	for _, name := range []string{"GITHUB_RUN_ATTEMPT", "GITHUB_WORKFLOW", "GITHUB_JOB", "RUNNER_ARCH"} {
+		t.Setenv(name, "another")
+		post(t, testbed.JobToken, red())
+		post(t, testbed.JobToken, green())
+	}
+	post(t, testbed.JobToken, green(), "lint")
+	same(t, len(server.Comments()), 5)
+}
+
+func TestAnOlderCommitDoesNotOverwriteANewer(t *testing.T) {
+	server := inJob(t)
+	pushed(t, "bbb", "101")
+	post(t, testbed.JobToken, red())
+
+	pushed(t, "aaa", "100")
+	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
+		t.Errorf("got %v", err)
+	}
+	// A workflow that follows another is as old as that one.
+	t.Setenv("GITHUB_RUN_ID", "500")
+	triggeredBy(t, `{"workflow_run": {"id": 100, "head_sha": "aaa", "pull_requests": [{"number": 7}]}}`)
+	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
+		t.Errorf("after another workflow, got %v", err)
+	}
+	same(t, verdicts(server), []string{"github-actions[bot] failed"})
+
+	pushed(t, "bbb", "99")
+	post(t, testbed.JobToken, green())
+	same(t, verdicts(server), []string{"github-actions[bot] passed"})
+}
+
+func TestADeletedCommentIsWrittenAgain(t *testing.T) {
+	server := inJob(t)
+	post(t, testbed.JobToken, red())
+	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Method == http.MethodPatch {
+			testbed.Refuse(w, http.StatusNotFound, "Not Found")
+		}
+		return r.Method == http.MethodPatch
+	})
+	post(t, testbed.JobToken, green())
+	same(t, verdicts(server)[1], "github-actions[bot] passed")
+}
+
+func TestAShortLimitIsWaitedOut(t *testing.T) {
+	server := inJob(t)
+	var until time.Time
+	server.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Method == http.MethodPost && until.IsZero() {
+			until = time.Now().Add(time.Second)
+		}
+		if !time.Now().Before(until) {
+			return false
+		}
+		w.Header().Set("Retry-After", "1")
+		testbed.Refuse(w, http.StatusForbidden, "You have exceeded a secondary rate limit.")
+		return true
+	})
+	post(t, testbed.JobToken, red())
+	same(t, len(server.Comments()), 1)
+}
+
+func TestAnErrorNamesItsCause(t *testing.T) {
+	inAnHour := fmt.Sprint(time.Now().Add(time.Hour).Unix())
+	for _, tc := range []struct {
+		name, token string
+		status      int
+		header      http.Header
+		body, want  string
+	}{
+		{name: "no token", want: "there is no token"},
+		{name: "a wrong token", token: "expired", want: "does not accept the token (401 Bad credentials)"},
+		{name: "a fork", token: testbed.ReadOnlyToken, want: "needs the permission pull-requests: write"},
+		{"the hourly limit", testbed.JobToken, 403, http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {inAnHour}}, "{}", "rate limit is reached"},
+		{"a long wait", testbed.JobToken, 429, http.Header{"Retry-After": {"120"}}, "{}", "rate limit is reached, for another 2m"},
+		{"a limit with no header", testbed.JobToken, 403, nil, `{"message":"a secondary rate limit"}`, "rate limit is reached, for another 1m"},
+		{"an outage", testbed.JobToken, 502, nil, "<html>", "GitHub answered 502"},
+		{"a proxy's page", testbed.JobToken, 200, nil, "<html>", "is not GitHub's"},
+		{"a page elsewhere", testbed.JobToken, 200, http.Header{"Link": {`<http://elsewhere.test/2>; rel="next"`}}, "[]", "the next page is not on"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			server, requests := inJob(t), make(chan struct{}, 10)
+			server.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
+				if tc.status == 0 {
+					return false
+				}
+				requests <- struct{}{}
+				maps.Copy(w.Header(), tc.header)
+				w.WriteHeader(tc.status)
+				_, _ = io.WriteString(w, tc.body)
+				return true
+			})
+			if err := (github.Comment{Token: tc.token}).Post(t.Context(), red()); err == nil || !strings.Contains(err.Error(), tc.want) {
+				t.Errorf("got %v, want %q", err, tc.want)
+			}
+			if len(server.Comments()) > 0 || len(requests) > 1 {
+				t.Errorf("it wrote %d comments, and was refused %d times", len(server.Comments()), len(requests))
+			}
+		})
+	}
+}
+
+func TestAServerThatHangsUp(t *testing.T) {
+	inJob(t).Intercept(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) })
+	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), red()); err == nil || !strings.Contains(err.Error(), "did not answer") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPlacesLinkOnlyToTheFilesThatRan(t *testing.T) {
+	inJob(t)
+	t.Setenv("GITHUB_OUTPUT", "")
+	for _, tc := range []struct {
+		name   string
+		change func(*record.Record)
+		linked bool
+	}{
+		{"the merge", func(*record.Record) {}, true},
+		{"the head", func(r *record.Record) { r.Commit = "aaa" }, true},
+		{"another repository", func(r *record.Record) { r.Commit = "ccc" }, false},
+		{"uncommitted changes", func(r *record.Record) { r.Dirty = true }, false},
+	} {
+		file, rec := filepath.Join(t.TempDir(), "summary"), red()
+		t.Setenv("GITHUB_STEP_SUMMARY", file)
+		tc.change(rec)
+		github.New(io.Discard).Publish(rec, "reports")
+		got, _ := os.ReadFile(file)
+		link := `<a href="https://github.test/shop/cart/blob/` + rec.Commit + `/test_a.py#L6">`
+		if !strings.Contains(string(got), "test_a.py:6") || strings.Contains(string(got), link) != tc.linked {
+			t.Errorf("%s: the summary is:\n%s", tc.name, got)
+		}
+	}
+}

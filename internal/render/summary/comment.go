@@ -1,0 +1,117 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// In a comment, GitHub turns @name, #12 and addresses into mentions and links, even if they are escaped.
+// It leaves only code alone, so all foreign text here is a [span] or a [Block].
+
+// commentLimit is the length past which GitHub refuses a comment.
+const commentLimit = 65_536
+
+// A comment is short. The job summary has the rest.
+const (
+	commentGates    = 20
+	commentProblems = 10
+)
+
+// A Footer says where a comment comes from. Any of it may be empty.
+type Footer struct{ Workflow, Job, Commit, RunURL string }
+
+func (f Footer) String() string {
+	var parts []string
+	if f.RunURL != "" {
+		parts = append(parts, "[Summary and logs]("+f.RunURL+")")
+	}
+	if f.Commit != "" {
+		parts = append(parts, "commit "+span(fmt.Sprintf("%.12s", f.Commit)))
+	}
+	if job := strings.Trim(f.Workflow+" / "+f.Job, " /"); job != "" {
+		parts = append(parts, span(job))
+	}
+	return strings.Join(parts, " · ") + "\n"
+}
+
+// Comment draws a concluded record for a pull request: the headline, the red gates and the first of their problems.
+func Comment(rec *record.Record, files Files, footer Footer) string {
+	d := NewDocument(commentLimit)
+	d.files = files
+	d.headline(rec)
+	for _, issue := range rec.Issues[:min(len(rec.Issues), commentProblems)] {
+		d.Add("> ❌ %s\n\n", span(issue.Message))
+	}
+	groups := record.Groups(rec.Gates)
+	d.items("", redGates(groups), commentGates)
+	d.items("What went wrong", d.redProblems(rec), commentProblems)
+	if rec.Change != nil {
+		weakened := spans(rec.Change.Weakenings())
+		d.items("Weakened checks", weakened, commentProblems)
+		for _, a := range rec.Change.Accepted[:min(len(rec.Change.Accepted), len(weakened), commentProblems)] {
+			d.Add("Accepted, because %s\n\n", span(a.Reason))
+		}
+	}
+	var reused []string
+	for _, g := range groups {
+		for _, text := range g.Reused() {
+			reused = append(reused, g.Name+": "+text)
+		}
+	}
+	d.items("Reused", spans(reused), commentProblems)
+	return d.text.String() + footer.String()
+}
+
+// ErrorComment draws for a pull request why a call gave no verdict.
+func ErrorComment(text string, footer Footer) string { return NoVerdict(text) + footer.String() }
+
+func (d *Document) items(title string, items []string, most int) {
+	if len(items) == 0 {
+		return
+	}
+	if title != "" {
+		d.Add("**%s**\n\n", title)
+	}
+	for _, item := range textfmt.First(items, most) {
+		d.Add("- %s\n", item)
+	}
+	d.Add("\n")
+}
+
+func redGates(groups []record.Group) (items []string) {
+	for _, g := range groups {
+		if verdict := g.Ruling(); verdict.Verdict != gates.Passed {
+			messages := slices.Concat([]string{verdict.Message}, textfmt.First(g.Messages(), shownMessages))
+			items = append(items, fmt.Sprintf("%s **%s** %s: %s",
+				icons[verdict.Verdict], span(g.Name), Text(record.Label(verdict)), strings.Join(spans(messages), "<br>")))
+		}
+	}
+	return items
+}
+
+// redProblems has an item for each problem, of which only those that are shown are filled in.
+func (d *Document) redProblems(rec *record.Record) []string {
+	problems := slices.DeleteFunc(rec.Problems(), func(p record.Problem) bool { return !p.Red() || p.Origin == record.FromVerdict })
+	items := make([]string, len(problems))
+	for i, p := range problems[:min(len(problems), commentProblems)] {
+		items[i] = span(textfmt.Line(p.Gates+": "+p.Title, 300))
+		if issue := p.Issues[0]; p.Place() != "" {
+			items[i] += " at " + d.link(span(p.Place()), issue.File, issue.Line)
+		}
+		items[i] += "<br>" + span(logscan.Cause(p.Issues[0]))
+	}
+	return items
+}
+
+func spans(texts []string) []string {
+	for i, text := range texts {
+		texts[i] = span(text)
+	}
+	return texts
+}
