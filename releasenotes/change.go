@@ -2,12 +2,56 @@ package releasenotes
 
 import "slices"
 
-// A change is a merge, a squashed pull request or a direct commit that names a number.
+// A change is a merge, a squashed pull request or a direct commit.
 type change struct {
-	commit  *commit // the one that landed it
+	commit  *commit   // the one that landed it
+	own     []*commit // those that were written for it
 	title   string
 	pull    int
 	tickets []citation
+
+	direct      bool // it is a commit that names no number, and so cannot be asked for
+	ignored     bool
+	reverted    bool    // it was undone in the same release, or undid such a change
+	reappliedBy *change // the revert of its revert
+	backports   []backport
+
+	// The rest is read only for a change that would otherwise be red.
+	files      []changedFile
+	offProduct bool
+	entry      entryState
+	edit       edit
+}
+
+// An entryState is what became of the entry that a change wrote.
+type entryState int
+
+const (
+	noEntry         entryState = iota
+	entryUnread                // it edited the page or added a fragment, and no entry of its own is known
+	entryOnPage                // it need not name its own pull request
+	entryLost                  // its entry was deleted, or is under another release
+	fragmentWaiting            // a fragment that it added still exists
+	fragmentOnPage             // a fragment that it added was made part of the section
+)
+
+func (c *change) commits() []*commit {
+	if c.commit.merge() {
+		return append([]*commit{c.commit}, c.own...)
+	}
+	return c.own
+}
+
+// keys gives the change's tickets and its pull request.
+func (c *change) keys() []ticketKey {
+	var keys []ticketKey
+	for _, t := range c.tickets {
+		keys = append(keys, t.key)
+	}
+	if c.pull != 0 {
+		keys = append(keys, pullTicket(c.pull).key)
+	}
+	return keys
 }
 
 // A citation is a ticket, with the commit that names it.
@@ -28,13 +72,12 @@ func (c *change) cite(by *commit, tickets []ticket) {
 // work is the changes in a range of history.
 type work struct {
 	rules      rules
-	changes    []change
+	changes    []*change
 	unnumbered int // commits with no number to check
-	ignored    int // changes that the ignore patterns set aside
 }
 
-// addLine adds a line of history on which each entry landed by itself.
-func (w *work) addLine(line []entry) {
+// addLine adds a line of history on which each commit landed by itself.
+func (w *work) addLine(line []landing) {
 	for _, e := range line {
 		if e.merge() {
 			w.addMerge(e)
@@ -46,7 +89,7 @@ func (w *work) addLine(line []entry) {
 
 func (w *work) addCommit(c *commit) {
 	from := originOf(c)
-	ch := change{commit: c, title: c.subject, pull: from.pull}
+	ch := &change{commit: c, own: []*commit{c}, title: c.subject, pull: from.pull}
 	ch.cite(c, w.ticketsOf(c, from.words))
 	if from.pull != 0 {
 		for _, subject := range squashedSubjects(c.body) {
@@ -56,22 +99,18 @@ func (w *work) addCommit(c *commit) {
 		}
 	}
 
-	isChange := ch.pull != 0 || len(ch.tickets) > 0
-	switch ignored := w.rules.ignores(c); {
-	case isChange && ignored:
-		w.ignored++
-	case isChange:
-		w.changes = append(w.changes, ch)
-	case !ignored:
+	ch.direct, ch.ignored = ch.pull == 0 && len(ch.tickets) == 0, w.rules.ignores(c)
+	if ch.direct && !ch.ignored {
 		w.unnumbered++
 	}
+	w.changes = append(w.changes, ch)
 }
 
 func (w *work) ticketsOf(c *commit, subject string) []ticket {
 	return append(w.rules.tickets.all(subject), w.rules.tickets.closed(c.body)...)
 }
 
-func (w *work) addMerge(e entry) {
+func (w *work) addMerge(e landing) {
 	from := originOf(e.commit)
 	if w.longLived(from, e.brought) {
 		w.addLine(e.brought)
@@ -81,13 +120,14 @@ func (w *work) addMerge(e entry) {
 	if len(own) == 0 {
 		return // it brought nothing new, or only changes that stand for themselves
 	}
-	own = slices.DeleteFunc(own, w.rules.ignores)
+	ch := &change{commit: e.commit, own: own, title: pullTitle(e.commit), pull: from.pull}
+	w.changes = append(w.changes, ch)
+	own = slices.DeleteFunc(slices.Clone(own), w.rules.ignores)
 	if len(own) == 0 {
-		w.ignored++
+		ch.ignored = true
 		return
 	}
 
-	ch := change{commit: e.commit, title: pullTitle(e.commit), pull: from.pull}
 	// The merge's author is never tried on the ignore patterns: bots merge the work of people.
 	ignored := w.rules.subjects.matches(e.subject) || w.rules.subjects.matches(ch.title)
 	if isTemporaryMerge(e.commit) {
@@ -100,24 +140,20 @@ func (w *work) addMerge(e entry) {
 		ch.cite(e.commit, w.ticketsOf(e.commit, from.words))
 	}
 
-	if ignored && len(ch.tickets) == 0 {
-		w.ignored++
-		return
-	}
-	if ch.pull == 0 && len(ch.tickets) == 0 {
+	ch.ignored = ignored && len(ch.tickets) == 0
+	if !ignored && ch.pull == 0 && len(ch.tickets) == 0 {
 		w.unnumbered += len(own)
 	}
-	w.changes = append(w.changes, ch)
 }
 
 // longLived reports whether a merge is no change itself, but only carries some. A branch's name alone does
 // not settle that for a pull request, which may come from the main branch of a fork.
-func (w *work) longLived(from origin, brought []entry) bool {
+func (w *work) longLived(from origin, brought []landing) bool {
 	integration := integrationBranch.MatchString(from.branch)
 	if !integration && !defaultBranch.MatchString(from.branch) {
 		return false
 	}
-	return from.pull == 0 || slices.ContainsFunc(brought, func(e entry) bool {
+	return from.pull == 0 || slices.ContainsFunc(brought, func(e landing) bool {
 		if e.merge() {
 			return len(e.brought) > 0
 		}
@@ -127,7 +163,7 @@ func (w *work) longLived(from origin, brought []entry) bool {
 
 // ownCommits gives the commits that were written for a branch. Pull requests and long-lived branches that
 // were merged into it are added as changes of their own.
-func (w *work) ownCommits(branch []entry) []*commit {
+func (w *work) ownCommits(branch []landing) []*commit {
 	squashes := holdsSquashes(branch)
 	var own []*commit
 	for _, e := range branch {
@@ -147,7 +183,7 @@ func (w *work) ownCommits(branch []entry) []*commit {
 
 // holdsSquashes tells squashed pull requests on a branch from commits that end with their ticket, which look
 // the same. One number is taken for a ticket, and several for pull requests.
-func holdsSquashes(branch []entry) bool {
+func holdsSquashes(branch []landing) bool {
 	first := 0
 	for _, e := range branch {
 		switch pull := originOf(e.commit).pull; {

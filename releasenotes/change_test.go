@@ -21,7 +21,7 @@ func lacks(tickets ...string) []string {
 func TestMergeHistory(t *testing.T) {
 	r := released(t)
 	r.branch("cart", "Add a cart (si#12)", "Test the cart\n\nFixes #13\nSee #99")
-	r.branch("typo", "Mend a typo", "Work around acme/lib#5")
+	r.branch("typo", "Fix a typo", "Work around acme/lib#5")
 	r.mergePull(20, "cart")
 	r.mergePull(21, "typo")
 	r.commit("Tidy")
@@ -51,17 +51,21 @@ func TestMergeHistory(t *testing.T) {
 func TestSquashHistory(t *testing.T) {
 	r := released(t)
 	r.commit("Add a cart (#20)")
-	r.commit("Mend totals (#3) (#21)")
+	r.commit("Fix totals (#3) (#21)")
 	r.commit("Add coupons (#22)\n\n* Parse codes, si#4\n\n* Test them\n\nCloses: #5, #6 and #7. Like #99.\n\n* a list\n* about #98")
 
 	r.expect(complete, next(""), lacks("#20", "#3", "#5", "#6", "#7", "si#4")...)
 	r.expect(complete, next("#20 #21 #22"))
 	r.expect(complete, next("#20 #3 #4 #5 #6 #7"))
+
+	r.commit("resolves #8 show tax (PR #23)")
+	r.expect(complete, next("#20 #21 #22"), lacks("#8")...)
+	r.expect(complete, next("#20 #21 #22 #8"))
 }
 
 func TestRebaseHistory(t *testing.T) {
 	r := released(t)
-	r.branch("cart", "PROJ-7: add a cart", "Test the cart", "Round totals\n\nresolves PROJ-8", "Mend #9", "Mend #9 again")
+	r.branch("cart", "PROJ-7: add a cart", "Test the cart", "Round totals\n\nresolves PROJ-8", "Fix #9", "Fix #9 again")
 	r.commit("Tidy")
 	r.on("cart", func() { r.git("rebase", "-q", "main") })
 	r.git("merge", "-q", "--ff-only", "cart")
@@ -78,9 +82,9 @@ func TestRebaseHistory(t *testing.T) {
 
 func TestLongLivedBranchIsTheChangesThatItCarries(t *testing.T) {
 	for name, land := range map[string]func(*repo){
-		"by a plain merge":  func(r *repo) { r.merge("develop") },
-		"by a pull request": func(r *repo) { r.mergePull(30, "develop") },
-		"on trial":          func(r *repo) { r.tryMerge("develop") },
+		"by a plain merge":     func(r *repo) { r.merge("develop") },
+		"by a pull request":    func(r *repo) { r.mergePull(30, "develop") },
+		"by a temporary merge": func(r *repo) { r.tryMerge("develop") },
 		"under another name": func(r *repo) {
 			r.git("branch", "sprint", "develop")
 			r.mergePull(30, "sprint")
@@ -124,7 +128,7 @@ func TestGitFlowOverTwoReleases(t *testing.T) {
 func TestBackMergeIsNoChange(t *testing.T) {
 	r := released(t)
 	r.branch("si#77-cart", "Add a cart")
-	r.commit("Mend totals (#20)")
+	r.commit("Fix totals (#20)")
 	r.on("si#77-cart", func() {
 		r.merge("main")
 		report := r.expect(complete, next(""), lacks("#20")...)
@@ -146,7 +150,8 @@ func TestPullRequestFromTheMainBranchOfAFork(t *testing.T) {
 
 func TestSubjectsOfMerges(t *testing.T) {
 	for subject, ticket := range map[string]string{
-		"Add a cart (#20)": "#20",
+		"Add a cart (#20)":    "#20",
+		"Add a cart (PR #20)": "#20",
 		"Merge pull request 'Add a cart' (#20) from cart into main": "#20",
 		"Merged in cart (pull request #20)":                         "#20",
 		"Merge branch 'cart' into 'main'\n\nCloses #4":              "#4",
@@ -161,8 +166,8 @@ func TestSubjectsOfMerges(t *testing.T) {
 
 func TestOctopusMerge(t *testing.T) {
 	r := released(t)
-	r.branch("one", "Mend #1")
-	r.branch("two", "Mend #2")
+	r.branch("one", "Fix #1")
+	r.branch("two", "Fix #2")
 	r.git("merge", "-q", "--no-ff", "--no-edit", "one", "two")
 	r.expect(complete, next(""), lacks("#1", "#2")...)
 }
@@ -194,7 +199,7 @@ func TestTemporaryMerge(t *testing.T) {
 	})
 	t.Run("a branch that edits the page need not know its number", func(t *testing.T) {
 		r := released(t)
-		r.on("cart", func() { r.commit("Add a cart", "cart.c", notes) })
+		r.on("cart", func() { r.commitText("Add a cart", notes, next("A cart.")) })
 		r.tryMerge("cart")
 		r.expect(onPull, next("A cart."))
 		r.expect(onPull, "## 1.0.0", "unreleased Unreleased #30")
@@ -204,7 +209,7 @@ func TestTemporaryMerge(t *testing.T) {
 func TestChangesThatEditThePage(t *testing.T) {
 	r := released(t)
 	r.commit("Reword the notes, si#3 (#20)", notes)
-	r.commit("Add a cart (#21)", "cart.c", notes)
+	r.commitText("Add a cart (#21)", notes, next("A cart."))
 	r.commit("Add coupons, si#4 (#22)", "coupon.c", notes)
 	r.commit("Edit another page (#23)", "docs/"+notes)
 	r.git("commit", "-q", "--allow-empty", "-m", "Change nothing (#24)")
@@ -213,7 +218,7 @@ func TestChangesThatEditThePage(t *testing.T) {
 	r.mergePull(25, "later")
 	r.mergePull(26, "reword")
 
-	report := r.expect(complete, next(""), lacks("si#4", "#23", "#24", "#25")...)
+	report := r.expect(complete, next("A cart."), lacks("si#4", "#23", "#24", "#25")...)
 	expectEqual(t, report.Sections[0].Excused, 3)
 }
 

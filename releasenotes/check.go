@@ -5,8 +5,8 @@
 // chosen version on, a section also has to name the tickets of the changes in its range. On the temporary
 // merge of a pull request the branch's commits are read, so an omission is red before it is merged.
 //
-// The check needs the git program and a clone with its whole history. It changes nothing, and runs git five
-// times at most. Whatever keeps it from comparing makes it red.
+// The check needs the git program and a clone with its whole history. It changes nothing, and runs git a dozen
+// times at most, however long the history is. Whatever keeps it from comparing makes it red.
 package releasenotes
 
 import (
@@ -15,13 +15,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Check compares the page that c names with the repository that holds dir. It trusts that repository
 // whoever owns it. The page is read from the working tree, so edits count before they are committed.
 //
-// Check returns no error: a faulty Config, a missing page or a failing git give a red Report with the cause.
+// Check returns no error: an invalid Config, a missing page or a failing git give a red Report with the cause.
 func Check(ctx context.Context, dir string, c Config) Report {
 	report := Report{Page: filepath.ToSlash(c.Page), Sections: []Section{}, Findings: []Finding{}}
 	if err := report.fill(ctx, dir, c); err != nil {
@@ -35,6 +37,9 @@ func Check(ctx context.Context, dir string, c Config) Report {
 	for i, f := range report.Findings {
 		report.Findings[i].Message = oneLine(f.Message)
 	}
+	for i, warning := range report.Warnings {
+		report.Warnings[i] = oneLine(warning)
+	}
 	if len(report.Findings) > 0 {
 		report.Reason = ReasonNotes
 	}
@@ -43,69 +48,149 @@ func Check(ctx context.Context, dir string, c Config) Report {
 }
 
 // fill notes each fact as it is learnt, so that a check that cannot finish still tells what it saw.
-func (r *Report) fill(ctx context.Context, dir string, c Config) error {
-	rules, faults := c.compile()
-	if len(faults) > 0 {
-		return faultsError(faults)
+func (r *Report) fill(ctx context.Context, dir string, config Config) error {
+	rules, problems := config.compile()
+	if len(problems) > 0 {
+		return invalidSettings(problems)
 	}
-	repo, pagePath, err := locate(dir, c.Page)
+	at, err := locate(dir, config.Page)
 	if err != nil {
 		return err
 	}
-	r.Page = pagePath
+	r.Page = at.page
+	text, err := readPage(filepath.Join(at.repo.top, at.page))
+	if err != nil {
+		return err
+	}
 
-	source, err := readPage(filepath.Join(repo.top, pagePath))
-	if err != nil {
-		return err
-	}
-	page := parsePage(source, rules)
-	if len(page) == 0 {
+	c := &comparison{at: at, rules: rules}
+	var parsing sync.WaitGroup
+	parsing.Go(func() { c.page = parsePage(text, formatsOf(at.page), rules) })
+	c.history, err = readHistory(ctx, at.repo, rules.prefix)
+	parsing.Wait()
+	if len(c.page.sections) == 0 {
 		return errors.New(`no heading on the page names a version: add one such as "## 1.2.0"`)
 	}
-	from := cmp.Or(rules.from, page.oldest())
-	if rules.completeFrom != "" && rules.completeFrom.below(from) {
-		from = rules.completeFrom // a release cannot name its tickets without a section
-	}
-	r.From, r.Documented = from.String(), page.documented(from)
-
-	history, err := readHistory(ctx, repo, rules.prefix)
+	r.beginAt(c, c.page.oldest())
 	if err != nil {
 		return err
 	}
-	r.Head = history.describeHead(rules.pullRequest)
-	r.Folder = componentFolder(repo.top, pagePath, rules.prefix, history.otherTags)
+	r.Head = c.history.describeHead(rules.pullRequest)
 
-	lineup, err := lineUp(page, history, from, rules)
-	if err != nil {
+	if err := r.findProduct(ctx, c, config); err != nil {
 		return err
 	}
-	r.Tagged = lineup.tagged()
-
-	doubtful := lineup.doubtful()
-	files, err := repo.files(ctx, doubtful)
-	if err != nil {
+	if err := r.lineUp(ctx, c, text); err != nil {
 		return err
 	}
-	footprints := make(map[*commit]footprint, len(doubtful))
-	for _, c := range doubtful {
-		footprints[c] = footprintOf(files[c.id], pagePath, r.Folder)
+	if err := c.readFiles(ctx); err != nil {
+		return err
 	}
-	r.Sections, r.Findings = lineup.judge(page, footprints)
+	if err := c.readEntries(ctx); err != nil {
+		if err := r.withoutOldContents(ctx, at.repo, err); err != nil {
+			return err
+		}
+		c.trustEntries()
+	}
+	c.judge(r)
+	r.Warnings = append(r.Warnings, rules.except.warnings()...)
 	return nil
 }
 
-// locate finds the repository, and the page's path from its top as git knows it: with links followed.
-func locate(dir, page string) (repository, string, error) {
+// beginAt settles the oldest release that is checked, which is oldest unless a setting says otherwise.
+func (r *Report) beginAt(c *comparison, oldest version) {
+	c.from = cmp.Or(c.rules.from, oldest)
+	if c.rules.completeFrom.numbered && c.rules.completeFrom.below(c.from) {
+		c.from = c.rules.completeFrom // a release cannot name its tickets without a section
+	}
+	r.From, r.Documented = c.from.String(), c.page.documented(c.from)
+}
+
+// findProduct settles which files need a mention, and which are entries themselves.
+func (r *Report) findProduct(ctx context.Context, c *comparison, config Config) error {
+	patterns := pathPatterns(c.at.folder, config.Paths)
+	problems, err := unmatchedPaths(ctx, c.at.repo, patterns)
+	if err != nil {
+		return err
+	}
+	if len(problems) > 0 {
+		return invalidSettings(problems)
+	}
+	if !includesAny(patterns) {
+		r.Folder = componentFolder(c.at.repo.top, c.at.page, c.rules.prefix, c.history.otherTags)
+	}
+	fragments, err := readFragments(c.at, config.Fragments, c.rules.tickets)
+	r.Fragments = fragments.folder
+	c.product = product{patterns: patterns, folder: r.Folder, page: c.at.page, fragments: fragments}
+	return err
+}
+
+// lineUp picks the tags that are releases, names the others, and pairs the releases with the sections.
+func (r *Report) lineUp(ctx context.Context, c *comparison, text string) (err error) {
+	sections := c.page.byVersion()
+	tags, skipped := releaseTags(c.history.tags, sections)
+	if len(tags) == 0 {
+		return noReleaseTags(c.history, c.rules.prefix, c.at.page, sections)
+	}
+	mayHaveLostSections := !c.rules.from.numbered && tags[0].version.below(c.from)
+	if newest := newestTag(tags, sections); newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
+		if c.published, err = readPublished(ctx, c.at, newest, text, c.page, c.rules); err != nil {
+			if err := r.withoutOldContents(ctx, c.at.repo, err); err != nil {
+				return err
+			}
+		}
+		if oldest := c.published.oldest(tags); oldest.numbered && oldest.below(c.from) {
+			r.beginAt(c, oldest)
+		}
+	}
+
+	for _, t := range slices.Backward(skipped) {
+		if t.commit.behindHead && !t.version.below(c.from) {
+			r.SkippedTags = append(r.SkippedTags, t.name)
+		}
+	}
+	if names := c.history.unreadableTags(c.rules.prefix, c.from); len(names) > 0 {
+		r.Warnings = append(r.Warnings, unreadableWarning(names, c.rules.prefix))
+	}
+	if c.lineup, err = lineUp(c.page, tags, c.history.head, c.from, c.rules); err != nil {
+		return err
+	}
+	c.inPreparation().fragments = c.product.fragments
+	r.Tagged = c.tagged()
+	return nil
+}
+
+// withoutOldContents turns the failure to read an old page into a warning, in a partial clone that cannot
+// reach its remote. Anywhere else it gives the error back.
+func (r *Report) withoutOldContents(ctx context.Context, repo repository, err error) error {
+	if !repo.partial(ctx) {
+		return err
+	}
+	const warning = "Deleted entries and sections were not looked for, because this partial clone cannot fetch the page's earlier versions."
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+	return nil
+}
+
+// A location is where a check runs. Its paths are from the top of the repository, as git knows them: with
+// links followed.
+type location struct {
+	repo         repository
+	folder, page string
+}
+
+func locate(dir, page string) (location, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return repository{}, "", fmt.Errorf("the folder cannot be opened: %w", err)
+		return location{}, fmt.Errorf("the folder cannot be opened: %w", err)
 	}
 	repo, err := findRepository(dir)
 	if err != nil {
-		return repository{}, "", err
+		return location{}, err
 	}
 
 	file := filepath.Join(dir, page)
@@ -113,17 +198,18 @@ func locate(dir, page string) (repository, string, error) {
 	if target, err := filepath.EvalSymlinks(file); err == nil {
 		file = target
 	}
-	path, err := filepath.Rel(repo.top, file)
-	if err != nil || !filepath.IsLocal(path) {
-		return repository{}, "", errors.New("the page is a link that leads out of the repository")
+	page, err = filepath.Rel(repo.top, file)
+	if err != nil || !filepath.IsLocal(page) {
+		return location{}, errors.New("the page is a link that leads out of the repository")
 	}
-	return repo, filepath.ToSlash(path), nil
+	folder, err := filepath.Rel(repo.top, dir)
+	return location{repo, filepath.ToSlash(folder), filepath.ToSlash(page)}, err
 }
 
-func faultsError(faults []Fault) error {
-	lines := make([]string, len(faults))
-	for i, f := range faults {
-		lines[i] = f.Key + ": " + f.Message
+func invalidSettings(problems []Fault) error {
+	lines := make([]string, len(problems))
+	for i, p := range problems {
+		lines[i] = p.Key + ": " + p.Message
 	}
 	return fmt.Errorf("the settings are invalid: %s", strings.Join(lines, "; "))
 }

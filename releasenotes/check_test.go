@@ -153,9 +153,9 @@ func TestOnlyAFinishedCheckIsGreen(t *testing.T) {
 
 func TestControlCharactersAreLeftOut(t *testing.T) {
 	r := released(t)
-	r.commit("Mend \x1b[2J\r::error::totals\u202e (#7)")
+	r.commit("Fix \x1b[2J\r::error::totals\u202e (#7)")
 	report := r.expect(complete, next(""), lacks("#7")...)
-	expectWords(t, report.String(), `"Mend ::error::totals (#7)"`)
+	expectWords(t, report.String(), `"Fix ::error::totals (#7)"`)
 	if strings.ContainsAny(report.String()+report.Findings[0].Message, "\x1b\r\u202e") {
 		t.Errorf("a control character came through: %q", report.String())
 	}
@@ -194,9 +194,9 @@ func TestValidate(t *testing.T) {
 		},
 	} {
 		var keys []string
-		for _, fault := range tc.config.Validate() {
-			keys = append(keys, fault.Key)
-			expectNothingToCheck(t, releasenotes.Check(t.Context(), t.TempDir(), tc.config), fault.Key+": "+fault.Message)
+		for _, problem := range tc.config.Validate() {
+			keys = append(keys, problem.Key)
+			expectNothingToCheck(t, releasenotes.Check(t.Context(), t.TempDir(), tc.config), problem.Key+": "+problem.Message)
 		}
 		expectEqual(t, keys, tc.keys)
 	}

@@ -2,6 +2,7 @@ package releasenotes
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,7 +12,8 @@ import (
 
 // Config says which page to check, and how much to ask of it. Only Page is required.
 type Config struct {
-	// Page is the Markdown file. It is relative to the folder given to Check, and lies inside it.
+	// Page is the file: Markdown, reStructuredText, AsciiDoc or GNU NEWS. It is relative to the folder given
+	// to Check, and lies inside it.
 	Page string
 	// From is the oldest release that is checked. Empty means the oldest version on the page.
 	From string
@@ -53,15 +55,15 @@ const NoFragments = "none"
 
 // A Fault is a setting that cannot be used.
 type Fault struct {
-	// Key is one of page, from, complete_from, tag_prefix, ticket_pattern and ignore.
+	// Key is one of page, from, complete_from, tag_prefix, ticket_pattern, ignore, paths, written, fragments and except.
 	Key     string
 	Message string
 }
 
-// Validate lists every fault in c. It reads no file.
+// Validate lists every invalid setting in c. It reads no file.
 func (c Config) Validate() []Fault {
-	_, faults := c.compile()
-	return faults
+	_, problems := c.compile()
+	return problems
 }
 
 // rules is a Config that is known to be usable.
@@ -70,23 +72,25 @@ type rules struct {
 	prefix             tagPrefix
 	tickets            ticketSyntax
 	subjects, authors  ignoreList
+	written            Written
+	except             exceptions
 	pullRequest        int
 }
 
 func (c Config) compile() (rules, []Fault) {
-	var faults []Fault
+	var problems []Fault
 	note := func(key string, errs ...error) {
 		for _, err := range errs {
 			if err != nil {
-				faults = append(faults, Fault{key, err.Error()})
+				problems = append(problems, Fault{key, err.Error()})
 			}
 		}
 	}
-	r := rules{prefix: tagPrefix(c.TagPrefix), pullRequest: max(c.PullRequest, 0)}
+	r := rules{prefix: tagPrefix(c.TagPrefix), written: c.Written, pullRequest: max(c.PullRequest, 0)}
 
 	switch {
 	case c.Page == "":
-		faults = append(faults, Fault{"page", "name the Markdown file that holds the release notes, such as CHANGELOG.md"})
+		problems = append(problems, Fault{"page", "name the file that holds the release notes, such as CHANGELOG.md"})
 	case !filepath.IsLocal(c.Page):
 		note("page", fmt.Errorf("%q is not a relative path that stays inside its folder", c.Page))
 	}
@@ -96,7 +100,7 @@ func (c Config) compile() (rules, []Fault) {
 	note("from", err)
 	r.completeFrom, err = r.prefix.setting(c.CompleteFrom)
 	note("complete_from", err)
-	if r.completeFrom != "" && r.completeFrom.below(r.from) {
+	if r.completeFrom.numbered && r.completeFrom.below(r.from) {
 		note("complete_from", fmt.Errorf("%s is below from, %s, where the check begins: raise it, or lower from", r.completeFrom, r.from))
 	}
 
@@ -115,8 +119,23 @@ func (c Config) compile() (rules, []Fault) {
 	r.authors, errs = compileIgnoreList(c.IgnoreAuthors)
 	note("ignore", errs...)
 
+	for _, written := range c.Paths {
+		note("paths", validatePath(written))
+	}
+	if !slices.Contains([]Written{"", PerChange, AtRelease}, c.Written) {
+		note("written", fmt.Errorf("%q is neither %s nor %s", c.Written, PerChange, AtRelease))
+	}
+	if path.IsAbs(c.Fragments) || strings.Contains(c.Fragments, `\`) {
+		note("fragments", fmt.Errorf("%q is neither %s nor a relative path with forward slashes", c.Fragments, NoFragments))
+	}
+	for _, written := range c.Except {
+		e, err := parseException(written, r)
+		note("except", err)
+		r.except = append(r.except, e)
+	}
+
 	// A pattern that is tried on both subjects and authors is one mistake.
-	return r, distinct(faults)
+	return r, distinct(problems)
 }
 
 // compilePattern refuses a pattern that matches the empty text, which would be found everywhere.
@@ -131,9 +150,9 @@ func compilePattern(expr string) (*regexp.Regexp, error) {
 	return re, nil
 }
 
-func distinct(faults []Fault) []Fault {
+func distinct(problems []Fault) []Fault {
 	var kept []Fault
-	for _, f := range faults {
+	for _, f := range problems {
 		if !slices.Contains(kept, f) {
 			kept = append(kept, f)
 		}

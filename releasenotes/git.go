@@ -5,7 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
@@ -34,6 +38,12 @@ func (r repository) git(ctx context.Context, input string, args ...string) (stri
 func (r repository) shallow(ctx context.Context) (bool, error) {
 	out, err := r.git(ctx, "", "rev-parse", "--is-shallow-repository")
 	return strings.TrimSpace(out) == "true", err
+}
+
+// partial reports whether the clone fetches the contents of files only when they are asked for.
+func (r repository) partial(ctx context.Context) bool {
+	_, err := r.git(ctx, "", "config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
+	return err == nil
 }
 
 // refs is where HEAD and the tags point.
@@ -104,11 +114,16 @@ func (r repository) commits(ctx context.Context, tips []string) (map[string]*com
 	return byID, nil
 }
 
-// files lists, by commit id, the paths in which each commit differs from its first parent. It compares
-// trees alone, so a clone without the old files' contents will do.
-func (r repository) files(ctx context.Context, commits []*commit) (map[string][]string, error) {
+// A changedFile is a path in which a commit differs from its first parent.
+type changedFile struct {
+	path  string
+	added bool
+}
+
+// diff compares each commit with its first parent.
+func (r repository) diff(ctx context.Context, commits []*commit, args ...string) (string, error) {
 	if len(commits) == 0 {
-		return nil, nil
+		return "", nil
 	}
 	var input strings.Builder
 	for _, c := range commits {
@@ -118,25 +133,83 @@ func (r repository) files(ctx context.Context, commits []*commit) (map[string][]
 		}
 		input.WriteString("\n")
 	}
-	out, err := r.git(ctx, input.String(),
-		"diff-tree", "--stdin", "-r", "-z", "--raw", "--root", "--no-renames", "--ignore-submodules=none")
+	return r.diffTree(ctx, input.String(), args...)
+}
+
+func (r repository) diffTree(ctx context.Context, input string, args ...string) (string, error) {
+	return r.git(ctx, input, append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"}, args...)...)
+}
+
+// files lists the changed files by commit id. It compares trees alone, so a clone without the old files'
+// contents will do.
+func (r repository) files(ctx context.Context, commits []*commit) (map[string][]changedFile, error) {
+	out, err := r.diff(ctx, commits, "-z", "--raw")
 	if err != nil {
 		return nil, err
 	}
 
 	// A commit's id is followed by pairs of a status, which begins with a colon, and a path.
-	files := map[string][]string{}
-	var id string
-	var pathFollows bool
+	files := map[string][]changedFile{}
+	var id, status string
 	for value := range strings.SplitSeq(out, "\x00") {
 		switch {
-		case pathFollows:
-			files[id], pathFollows = append(files[id], value), false
+		case status != "":
+			files[id], status = append(files[id], changedFile{value, strings.HasSuffix(status, "A")}), ""
 		case strings.HasPrefix(value, ":"):
-			pathFollows = true
+			status = value
 		default:
 			id = value
 		}
 	}
 	return files, nil
+}
+
+// Every other line of a patch begins with a sign or a word.
+var patchStart = regexp.MustCompile(`(?m)^[0-9a-f]{40,64}$`)
+
+// patches gives, by commit id, the lines that each commit changed in the given files and folders.
+func (r repository) patches(ctx context.Context, commits []*commit, paths []string) (map[string][]*gitdiff.File, error) {
+	out, err := r.diff(ctx, commits, append([]string{"--patch", "--unified=0", "--text"}, pathspecs(paths)...)...)
+	if err != nil {
+		return nil, err
+	}
+	patches := map[string][]*gitdiff.File{}
+	for _, span := range slices.Backward(patchStart.FindAllStringIndex(out, -1)) {
+		id := out[span[0]:span[1]]
+		if patches[id], _, err = gitdiff.Parse(strings.NewReader(out[span[1]:])); err != nil {
+			return nil, fmt.Errorf("the patch of %s cannot be read: %w", id, err)
+		}
+		out = out[:span[0]]
+	}
+	return patches, nil
+}
+
+// pastFiles lists the files in the given folders that the history of HEAD has ever had.
+func (r repository) pastFiles(ctx context.Context, folders []string) ([]string, error) {
+	if len(folders) == 0 {
+		return nil, nil
+	}
+	ids, err := r.git(ctx, "", "rev-list", "--no-merges", "HEAD", "--")
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.diffTree(ctx, ids, append([]string{"-z", "--name-only", "--no-commit-id", "--diff-filter=A"}, pathspecs(folders)...)...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+func pathspecs(paths []string) []string {
+	args := []string{"--"}
+	for _, p := range paths {
+		args = append(args, ":(literal)"+p)
+	}
+	return args
+}
+
+// content gives a file as a commit has it, or "" if the commit has no such file.
+func (r repository) content(ctx context.Context, c *commit, file string) (string, error) {
+	out, err := r.git(ctx, c.id+":"+file+"\n", "cat-file", "--batch=%(objecttype)")
+	if content, ok := strings.CutPrefix(out, "blob\n"); ok {
+		return strings.TrimSuffix(content, "\n"), nil
+	}
+	return "", err
 }

@@ -17,7 +17,7 @@ type heading struct {
 const unreleased = "Unreleased"
 
 var (
-	headingWord = regexp.MustCompile(`[\pL\pN@](?:[\pL\pN@./_+'’-]*[\pL\pN])?`)
+	headingWord = regexp.MustCompile(`[\pL\pN@](?:[\pL\pN@./_+!'’-]*[\pL\pN])?`)
 	dottedDate  = regexp.MustCompile(`^\d\d?\.\d\d?\.(?:19|20)\d\d$`)
 	// These words make a heading speak about a version: "Upgrading from 1.1.0".
 	aboutVersion = regexp.MustCompile(`\b(?:from|to|since|before|after|than)(?: version)?$`)
@@ -28,8 +28,8 @@ var (
 		`documentation|dependencies|highlights|what['’]s (?:changed|new)|new contributors)\PL*$`)
 )
 
-// parseHeading finds the version that a heading names.
-func parseHeading(text string, level int, prefix tagPrefix) (heading, bool) {
+// parseHeading finds the version that a heading names. With dates, 2026-01-31 is one.
+func parseHeading(text string, level int, prefix tagPrefix, dates bool) (heading, bool) {
 	const mostWords = 12 // further on, a version is part of a sentence
 	var name []string
 	for _, span := range headingWord.FindAllStringIndex(text, mostWords) {
@@ -45,10 +45,10 @@ func parseHeading(text string, level int, prefix tagPrefix) (heading, bool) {
 			first, _, _ := strings.Cut(word, "/")
 			s, ok = parseVersion(first)
 		}
-		if ok && !dottedDate.MatchString(word) {
+		if ok && (dates || s.shape != dated) && !dottedDate.MatchString(word) {
 			h.spelling = s
 			// "1.1 Introduction" and "Python 3.12 support" hold a number, and name no release.
-			mereNumber := s.twoPart && word == s.text && runsOn.MatchString(h.rest)
+			mereNumber := s.shape == twoPart && word == s.text && runsOn.MatchString(h.rest)
 			return h, !mereNumber && !aboutVersion.MatchString(h.name)
 		}
 		if strings.ContainsFunc(word, unicode.IsLetter) {
@@ -64,18 +64,18 @@ func (h heading) subheadingOf(section heading) bool {
 	switch {
 	case h.level <= section.level:
 		return false
-	case h.version == "":
+	case !h.version.numbered:
 		return runsOn.MatchString(h.rest)
-	case h.version == section.version && h.twoPart == section.twoPart:
+	case h.version == section.version && h.shape == section.shape:
 		return h.name != "" || runsOn.MatchString(h.rest)
 	case h.name == "" || h.name == section.name || h.name == "version" || h.name == "release":
 		return false
 	}
-	dated := strings.ContainsFunc(h.rest, unicode.IsDigit)
-	return !dated && (h.twoPart || h.level > 2)
+	hasDate := strings.ContainsFunc(h.rest, unicode.IsDigit)
+	return !hasDate && (h.shape == twoPart || h.level > 2)
 }
 
 // groups reports whether h only gathers the releases of a series, as "1.9" does above "1.9.1".
 func (h heading) groups(next heading) bool {
-	return h.twoPart && !next.twoPart && h.level < next.level && h.version.series() == next.version.series()
+	return h.shape == twoPart && next.shape == full && h.level < next.level && h.version.series() == next.version.series()
 }

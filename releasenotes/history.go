@@ -8,24 +8,21 @@ import (
 	"slices"
 )
 
+// shortestID is the length to which git abbreviates an id.
+const shortestID = 7
+
 type commit struct {
 	id            string
 	parents       []*commit
 	author, email string
 	subject, body string
 	behindHead    bool // HEAD, or one of its ancestors
+	onMainline    bool // HEAD, or reached from it by first parents alone
 }
 
 func (c *commit) merge() bool { return len(c.parents) > 1 }
 
-func (c *commit) shortID() string { return c.id[:min(len(c.id), 7)] }
-
-// A tag is one that has the prefix and a version, and points at a commit.
-type tag struct {
-	spelling
-	name   string
-	commit *commit
-}
+func (c *commit) shortID() string { return c.id[:min(len(c.id), shortestID)] }
 
 // history is all that is read of a repository before the page is judged.
 type history struct {
@@ -82,6 +79,10 @@ func readHistory(ctx context.Context, repo repository, prefix tagPrefix) (histor
 }
 
 func markAncestors(head *commit) {
+	head.onMainline = true
+	for c := head; len(c.parents) > 0; c = c.parents[0] {
+		c.parents[0].onMainline = true
+	}
 	for todo := []*commit{head}; len(todo) > 0; {
 		c := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
@@ -113,10 +114,10 @@ func (h history) describeHead(pullRequest int) string {
 	return fmt.Sprintf("commit %s, on no branch", head.shortID())
 }
 
-// An entry is a commit on a line of first parents. A merge comes with the lines that it brought in.
-type entry struct {
+// A landing is a commit on a line of first parents. A merge comes with the lines that it brought in.
+type landing struct {
 	*commit
-	brought []entry
+	brought []landing
 }
 
 // claims hands out each commit once. Taking the releases from the lowest up thus gives every commit to the
@@ -124,11 +125,11 @@ type entry struct {
 type claims map[*commit]bool
 
 // take gives what tip adds to all that was taken before, oldest first.
-func (taken claims) take(tip *commit) []entry {
-	var line []entry
+func (taken claims) take(tip *commit) []landing {
+	var line []landing
 	for c := tip; !taken[c]; c = c.parents[0] {
 		taken[c] = true
-		line = append(line, entry{commit: c})
+		line = append(line, landing{commit: c})
 		if len(c.parents) == 0 {
 			break
 		}

@@ -28,18 +28,38 @@ func compileIgnoreList(patterns []string) (ignoreList, []error) {
 	return list, errs
 }
 
-// An escaped character is matched first, so that a bracket behind a backslash is left alone.
-var bracketedWord = regexp.MustCompile(`\\.|\[[A-Za-z]{2}[A-Za-z _-]*\]`)
+var (
+	// An escaped character is matched first, so that a bracket behind a backslash is left alone.
+	brackets  = regexp.MustCompile(`\\.|\[\^?(?:\[:\w+:\]|\\.|[^\]\\])+\][*+?{]?`)
+	plainWord = regexp.MustCompile(`^[A-Za-z]{2}[A-Za-z _-]*$`)
+	classPart = regexp.MustCompile(`[a-z]-[a-z]|[A-Z]-[A-Z]|\PL`)
+)
 
-// quoteBracketedWords makes [bot] and [skip ci] mean themselves. As character classes they would match
-// nearly every commit, and so turn the check off without a word. [Bb] stays a class.
+// quoteBracketedWords makes [bot], [skip ci] and [no.notes] mean themselves. As character classes they would
+// match nearly every commit, and so turn the check off without a word.
 func quoteBracketedWords(pattern string) string {
-	return bracketedWord.ReplaceAllStringFunc(pattern, func(s string) string {
-		if s[0] == '\\' || len(s) == len("[Bb]") && strings.EqualFold(s[1:2], s[2:3]) {
+	return brackets.ReplaceAllStringFunc(pattern, func(s string) string {
+		end := strings.LastIndex(s, "]") + 1
+		if s[0] == '\\' {
 			return s
 		}
-		return regexp.QuoteMeta(s)
+		// A class that is the whole pattern is of no use, so [1.x] and [3.0] are text too.
+		if whole := s[:end] == pattern; !whole && isClass(s[1:end-1], end < len(s)) {
+			return s
+		}
+		return regexp.QuoteMeta(s[:end]) + s[end:]
 	})
+}
+
+// isClass tells [Bb], [a-z0-9], [(:], [^x] and [\w.] from words, by what stands between the brackets.
+func isClass(inside string, repeated bool) bool {
+	switch {
+	case len(inside) == len("Bb") && strings.EqualFold(inside[:1], inside[1:]):
+		return true
+	case plainWord.MatchString(inside):
+		return false
+	}
+	return repeated || inside[0] == '^' || strings.ContainsAny(inside, `\[`) || classPart.ReplaceAllString(inside, "") == ""
 }
 
 func (l ignoreList) matches(text string) bool {

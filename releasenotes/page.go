@@ -1,116 +1,156 @@
 package releasenotes
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 const maxPageSize = 16 << 20
 
-// A section is a version's heading, and the tickets that are named below it.
+// A section is a version's heading, and what stands below it.
 type section struct {
 	heading
-	line  int
-	names map[ticketKey]bool
+	line    int
+	blocks  []block // the heading is the first
+	names   map[ticketKey]bool
+	commits func() map[string]bool // the ids that it names, whole or abbreviated
 }
 
-// A page is the sections of the release notes, from top to bottom.
-type page []*section
+// A page is the release notes.
+type page struct {
+	format   format
+	sections []*section // from top to bottom
+}
 
-// readPage gives the text of a file, with line feeds for line ends.
-func readPage(file string) ([]byte, error) {
+func readPage(file string) (string, error) {
 	info, err := os.Stat(file)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("the page does not exist: create it, or correct the setting page")
-	case err != nil:
-		return nil, fmt.Errorf("the page cannot be read: %w", err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("the page is not a file: set page to the Markdown file that holds the release notes")
-	case info.Size() > maxPageSize:
-		return nil, fmt.Errorf("the page is larger than %d MiB: move its older sections to another file", maxPageSize>>20)
+		return "", errors.New("the page does not exist: create it, or correct the setting page")
+	case err == nil && !info.Mode().IsRegular():
+		return "", errors.New("the page is not a file: set page to the file that holds the release notes")
+	case err == nil && info.Size() > maxPageSize:
+		return "", fmt.Errorf("the page is larger than %d MiB: move its older sections to another file", maxPageSize>>20)
 	}
 	source, err := os.ReadFile(file)
-	if err == nil {
-		source, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
-	}
 	if err != nil {
-		return nil, fmt.Errorf("the page cannot be read: %w", err)
+		return "", fmt.Errorf("the page cannot be read: %w", err)
 	}
-	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(source, []byte("\r"), []byte("\n")), nil
+	return decode(string(source)), nil
 }
 
-// To Markdown, the front matter of a site generator looks like an underlined heading.
-var frontMatter = regexp.MustCompile(`\A---[ \t]*\n[\w-]+:(?s:.*?)\n---[ \t]*\n`)
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func parsePage(source []byte, r rules) page {
-	skipped := frontMatter.Find(source)
-	source = source[len(skipped):]
-	lines := lineCounter{source: source, line: 1 + bytes.Count(skipped, []byte("\n"))}
+// decode gives the text of a file, with line feeds for line ends.
+func decode(content string) string {
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what is invalid
+	return lineEnds.Replace(text)
+}
 
-	var p page
-	var open *section
-	content := prose{source: source}
-	end := func() {
-		if open != nil {
-			open.names = r.tickets.named(content.String(), content.addresses)
+// parsePage reads the text in the format that finds the most sections.
+func parsePage(text string, formats []format, r rules) page {
+	var best page
+	for _, f := range formats {
+		blocks := f.blocks(text)
+		p := page{f, sectionsOf(blocks, r.prefix, false)}
+		if !p.oldest().numbered {
+			// Only where nothing else is a version are dates taken for versions.
+			p.sections = sectionsOf(blocks, r.prefix, true)
 		}
-		open, content = nil, prose{source: source}
+		if len(p.sections) > len(best.sections) {
+			best = p
+		}
 	}
+	for _, s := range best.sections {
+		text, addresses := s.content()
+		s.names = r.tickets.named(text, addresses)
+		s.commits = sync.OnceValue(func() map[string]bool { return namedCommits(s.content()) })
+	}
+	return best
+}
 
-	// Only the document's own blocks are looked at: a heading in a quotation or a list is not the page's.
-	document := goldmark.DefaultParser().Parse(text.NewReader(source))
-	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
-		if node, ok := block.(*ast.Heading); ok {
-			title := plainText(node, source)
-			h, versioned := parseHeading(title, node.Level, r.prefix)
+func sectionsOf(blocks []block, prefix tagPrefix, dates bool) []*section {
+	var sections []*section
+	var open *section
+	for _, b := range blocks {
+		if b.kind == title {
+			h, versioned := parseHeading(b.text, b.level, prefix, dates)
 			switch {
 			case versioned && (open == nil || !h.subheadingOf(open.heading)):
 				if open != nil && open.groups(h) {
-					p = p[:len(p)-1]
+					sections = sections[:len(sections)-1]
 				}
-				end()
-				open = &section{heading: h, line: lines.at(node.Lines().At(0).Start)}
-				p = append(p, open)
-			case open != nil && node.Level <= open.level && !entryGroup.MatchString(title):
-				end()
+				open = &section{heading: h, line: b.line}
+				sections = append(sections, open)
+			case open != nil && b.level <= open.level && !entryGroup.MatchString(b.text):
+				open = nil
 			}
 		}
-		content.add(block)
+		if open != nil {
+			open.blocks = append(open.blocks, b)
+		}
 	}
-	end()
-	return p
+	return sections
 }
 
-// A lineCounter turns rising offsets into line numbers.
-type lineCounter struct {
-	source       []byte
-	offset, line int
+func (s *section) content() (text string, addresses []string) {
+	var all strings.Builder
+	for _, b := range s.blocks {
+		all.WriteString(b.text)
+		all.WriteByte('\n')
+		addresses = append(addresses, b.addresses...)
+	}
+	return all.String(), addresses
 }
 
-func (c *lineCounter) at(offset int) int {
-	c.line += bytes.Count(c.source[c.offset:offset], []byte("\n"))
-	c.offset = offset
-	return c.line
+// namesCommit reports whether the section has the commit's id, in its text or in a link.
+func (s *section) namesCommit(c *commit) bool {
+	ids := s.commits()
+	for length := shortestID; len(ids) > 0 && length <= len(c.id); length++ {
+		if ids[c.id[:length]] {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	yankedMark     = regexp.MustCompile(`(?i)\byanked\b`)
+	unreleasedMark = regexp.MustCompile(`(?i)^\PL*(?:unreleased|not yet released|in development)\PL*$`)
+)
+
+// yanked reports whether the heading says that the release was withdrawn, which may have cost it its tag.
+func (s *section) yanked() bool { return yankedMark.MatchString(s.rest + " " + s.name) }
+
+// saysUnreleased reports whether a numbered section has that word in place of a date.
+func (s *section) saysUnreleased() bool {
+	return unreleasedMark.MatchString(s.rest) || len(s.blocks) > 1 && s.blocks[1].kind == paragraph && unreleasedMark.MatchString(s.blocks[1].text)
+}
+
+// byVersion gives the first section of each version. Unreleased is under the zero version.
+func (p page) byVersion() map[version]*section {
+	sections := map[version]*section{}
+	for _, s := range slices.Backward(p.sections) {
+		sections[s.version] = s
+	}
+	return sections
 }
 
 // oldest gives the lowest version on the page, if there is one.
 func (p page) oldest() version {
 	var oldest version
-	for _, s := range p {
-		if s.version != "" && (oldest == "" || s.version.below(oldest)) {
+	for _, s := range p.sections {
+		if s.version.numbered && (!oldest.numbered || s.version.below(oldest)) {
 			oldest = s.version
 		}
 	}
@@ -121,32 +161,28 @@ func (p page) oldest() version {
 // the last one.
 func (p page) lineFor(v version) int {
 	var lower *section
-	for _, s := range p {
-		if s.version != "" && s.version.below(v) && (lower == nil || lower.version.below(s.version)) {
+	for _, s := range p.sections {
+		if s.version.numbered && s.version.below(v) && (lower == nil || lower.version.below(s.version)) {
 			lower = s
 		}
 	}
 	if lower == nil {
-		lower = p[len(p)-1]
+		lower = p.sections[len(p.sections)-1]
 	}
 	return lower.line
 }
 
 // naming gives the first section that names a ticket, or nil.
 func (p page) naming(key ticketKey) *section {
-	if i := slices.IndexFunc(p, func(s *section) bool { return s.names[key] }); i >= 0 {
-		return p[i]
+	if i := slices.IndexFunc(p.sections, func(s *section) bool { return s.names[key] }); i >= 0 {
+		return p.sections[i]
 	}
 	return nil
 }
 
 // documented counts the versions that have a section, from the given one on.
 func (p page) documented(from version) int {
-	versions := map[version]bool{}
-	for _, s := range p {
-		if s.version != "" && !s.version.below(from) {
-			versions[s.version] = true
-		}
-	}
-	return len(versions)
+	sections := p.byVersion()
+	maps.DeleteFunc(sections, func(v version, _ *section) bool { return !v.numbered || v.below(from) })
+	return len(sections)
 }

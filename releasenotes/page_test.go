@@ -10,7 +10,7 @@ import (
 // withTicket gives a repository whose release 1.2.0 has to name #7.
 func withTicket(t *testing.T) *repo {
 	r := released(t)
-	r.release("v1.2.0", "Mend totals (#7)")
+	r.release("v1.2.0", "Fix totals (#7)")
 	return r
 }
 
@@ -36,7 +36,7 @@ func TestHeadingsThatNameAVersion(t *testing.T) {
 func TestHeadingsThatNameNoVersion(t *testing.T) {
 	r := withTicket(t)
 	for _, heading := range []string{
-		"## 1.2.x", "## 1.2.0.4", "## Upgrading from 1.2.0", "## 1.2 Introduction", "## web/v1.2.0", "##", "1.2.0",
+		"## 1.2.x", "## 1.2.0.4.5", "## Upgrading from 1.2.0", "## 1.2 Introduction", "## web/v1.2.0", "##", "1.2.0",
 		"```\n## 1.2.0\n```", "    ## 1.2.0", "<!--\n## 1.2.0\n-->", "> ## 1.2.0", "---\ntitle: Release 1.2.0\n---",
 	} {
 		t.Run(heading, func(t *testing.T) {

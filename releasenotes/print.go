@@ -27,6 +27,12 @@ func (r Report) String() string {
 		if r.Folder != "" {
 			line("Changes that touch nothing in " + r.Folder + "/ need no mention.")
 		}
+		if r.Fragments != "" {
+			line("Unreleased entries are read from " + r.Fragments + "/.")
+		}
+		if len(r.SkippedTags) > 0 {
+			line("These tags need no section, and their changes count toward the next release: " + textfmt.List(r.SkippedTags, 20, ", ") + ".")
+		}
 		line("")
 	}
 	if len(r.Sections) > 0 {
@@ -44,7 +50,10 @@ func (r Report) String() string {
 		}
 		line(place + ": " + f.Message)
 	}
-	if len(r.Findings) > 0 {
+	for _, warning := range r.Warnings {
+		line("warning: " + warning)
+	}
+	if len(r.Findings)+len(r.Warnings) > 0 {
 		line("")
 	}
 	line(r.Message)
@@ -73,30 +82,51 @@ func table(sections []Section) string {
 
 // sentence sums up a check that ran to its end. A green one claims only what was compared.
 func (r Report) sentence() string {
+	var clauses []string
 	if len(r.Findings) > 0 {
-		return fmt.Sprintf("%s needs fixing: %s.", r.Page, strings.Join(tally(r.Findings), ", "))
+		clauses = []string{fmt.Sprintf("%s needs fixing: %s", r.Page, strings.Join(r.tally(), ", "))}
+	} else {
+		clauses = r.agreement()
 	}
-	var checked bool
-	var tickets, unnumbered int
-	for _, s := range r.Sections {
-		if s.Checked {
-			checked, tickets, unnumbered = true, tickets+s.Tickets, unnumbered+s.Unnumbered
-		}
+	if r.Pending > 0 {
+		clauses = append(clauses, textfmt.Count(r.Pending, "change")+" after the last tag will be asked for at the next release")
 	}
-	text := fmt.Sprintf("%s agrees with %s", r.Page, textfmt.Count(r.Tagged, "release tag"))
-	if !checked {
-		return text + "; no section was checked for tickets."
+	if r.Excepted > 0 {
+		clauses = append(clauses, "except dropped "+textfmt.Count(r.Excepted, "finding"))
 	}
-	text += fmt.Sprintf(" and names %d of %s", tickets, textfmt.Count(tickets, "ticket"))
-	if unnumbered > 0 {
-		text += fmt.Sprintf("; %s had no number to check", textfmt.Count(unnumbered, "commit"))
-	}
-	return text + "."
+	return strings.Join(clauses, "; ") + "."
 }
 
-func tally(findings []Finding) []string {
+func (r Report) agreement() []string {
+	var checked bool
+	var tickets, named, unnumbered int
+	for _, s := range r.Sections {
+		if s.Checked {
+			checked, tickets, named, unnumbered = true, tickets+s.Tickets, named+s.Named, unnumbered+s.Unnumbered
+		}
+	}
+	clauses := []string{fmt.Sprintf("%s agrees with %s", r.Page, textfmt.Count(r.Tagged, "release tag"))}
+	if checked {
+		clauses[0] += fmt.Sprintf(" and names %d of %s", named, textfmt.Count(tickets, "ticket"))
+	} else {
+		clauses = append(clauses, "no section was checked for tickets")
+	}
+	if r.InFragments > 0 {
+		clauses = append(clauses, "fragments name "+textfmt.Count(r.InFragments, "unreleased ticket"))
+	}
+	if unnumbered > 0 {
+		clauses = append(clauses, textfmt.Count(unnumbered, "commit")+" had no number to check")
+	}
+	return clauses
+}
+
+func (r Report) tally() []string {
+	home := "section"
+	if r.Fragments != "" {
+		home = "fragment"
+	}
 	counts := map[Kind]int{}
-	for _, f := range findings {
+	for _, f := range r.Findings {
 		counts[f.Kind]++
 	}
 	var parts []string
@@ -109,7 +139,9 @@ func tally(findings []Finding) []string {
 	add(KindUntaggedSection, "section", "with no tag")
 	add(KindDuplicateSection, "section", "repeated")
 	add(KindMissingTicket, "ticket", "not named")
-	add(KindUnreleased, "item", "after the last tag with no section")
+	add(KindEmptySection, "section", "with no entry")
+	add(KindRemovedEntry, "item", "removed from a release")
+	add(KindUnreleased, "item", "after the last tag with no "+home)
 	return parts
 }
 

@@ -1,23 +1,23 @@
 package releasenotes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 )
 
 // A release is a version that has a tag, a section or both, or the one that is in preparation.
 type release struct {
-	version version  // empty for a release in preparation that has no number yet
+	version version  // zero for a release in preparation that has no number yet
 	tag     *tag     // nil if it is in preparation
 	section *section // nil if the page lacks it
-	// spare is an Unreleased section that is kept above a numbered one in preparation. Either may name a ticket.
-	spare    *section
-	previous string // the next lower tag
-	checked  bool   // it has to name its tickets
-	work     work
+	// others are the sections with no tag that may name its tickets too: a yanked release below it, or
+	// Unreleased above a numbered section in preparation.
+	others    []*section
+	fragments fragments // only the release in preparation has any
+	previous  string    // the next lower tag
+	checked   bool      // it has to name its tickets
+	work      work
 }
 
 // span is the release's range in git's notation.
@@ -32,8 +32,16 @@ func (r *release) span() string {
 	return r.previous + ".." + tip
 }
 
+func (r *release) sections() []*section {
+	if r.section == nil {
+		return r.others
+	}
+	return append([]*section{r.section}, r.others...)
+}
+
 func (r *release) names(key ticketKey) bool {
-	return r.section != nil && r.section.names[key] || r.spare != nil && r.spare.names[key]
+	return r.section != nil && r.section.names[key] || r.fragments.names[key] ||
+		slices.ContainsFunc(r.others, func(s *section) bool { return s.names[key] })
 }
 
 // A lineup is the page and the tags, set side by side from one version on.
@@ -48,112 +56,119 @@ type lineup struct {
 // A repeat is a section for a version that had one already.
 type repeat struct{ first, again *section }
 
-// lineUp pairs sections with tags, and gives each release its share of the history.
-func lineUp(p page, h history, from version, r rules) (lineup, error) {
+// ours reports whether a tag is of this line of development: HEAD reaches it, or the page has it.
+func (t tag) ours(sections map[version]*section) bool {
+	return t.commit.behindHead || sections[t.version] != nil
+}
+
+// newestTag gives the highest release that is ours, or the zero tag.
+func newestTag(tags []tag, sections map[version]*section) tag {
+	for _, t := range slices.Backward(tags) {
+		if t.ours(sections) {
+			return t
+		}
+	}
+	return tag{}
+}
+
+// lineUp pairs sections with the tags of releases, and gives each release its part of the history.
+func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, error) {
 	l := lineup{from: from}
-	sections := map[version]*section{} // Unreleased is under the empty version
-	for _, s := range p {
-		if first := sections[s.version]; first != nil {
+	sections := p.byVersion()
+	for _, s := range p.sections {
+		if first := sections[s.version]; first != s && (!s.version.numbered || !s.version.below(from)) {
 			l.repeats = append(l.repeats, repeat{first, s})
-		} else {
-			sections[s.version] = s
 		}
 	}
 
-	tags := releaseTags(h.tags, sections)
-	if len(tags) == 0 {
-		return l, noReleaseTags(h, r.prefix)
-	}
-	// A tag that HEAD does not reach and the page does not know is of another line of development.
-	ours := func(t tag) bool { return t.commit.behindHead || sections[t.version] != nil }
-	var newest version
-	for _, t := range tags {
-		if ours(t) {
-			newest = t.version
-		}
-	}
-
+	newest := newestTag(tags, sections).version
 	next := l.sortOutUntagged(p, sections, tags, newest)
+	var maintenance backports
 	taken, previous := claims{}, ""
 	for _, t := range tags {
 		if newest.below(t.version) && !t.version.below(next.version) {
 			break
 		}
+		rel := &release{version: t.version, tag: &t, section: sections[t.version], previous: previous}
 		line := taken.take(t.commit)
-		if ours(t) && !t.version.below(l.from) {
-			l.add(&release{version: t.version, tag: &t, section: sections[t.version], previous: previous}, line, r)
+		listed, offMainline := t.ours(sections) && !t.version.below(from), !t.commit.onMainline && rel.section != nil
+		if listed || offMainline {
+			rel.fill(line, &maintenance, r)
+		}
+		if listed {
+			l.releases = append(l.releases, rel)
+		}
+		if offMainline {
+			maintenance.add(rel.work.changes, rel.section)
 		}
 		previous = t.name
 	}
 	next.previous = previous
-	l.add(next, taken.take(h.head), r)
+	next.fill(taken.take(head), &maintenance, r)
+	next.checked = next.checked && (r.written != AtRelease || next.version.numbered)
+	l.releases = append(l.releases, next)
 
-	if l.tagged() == 0 && len(l.untagged) == 0 && (next.version == "" || !next.checked) {
-		return l, nothingReleased(l.from, newest, r)
+	if l.tagged() == 0 && len(l.untagged) == 0 && (!next.version.numbered || !next.checked) {
+		return l, nothingReleased(from, newest, r)
 	}
+	l.attachUntagged(newest, r.except)
 	return l, nil
 }
 
 // sortOutUntagged finds the release in preparation among the sections with no tag, and notes the others.
 func (l *lineup) sortOutUntagged(p page, sections map[version]*section, tags []tag, newest version) *release {
-	next := &release{section: sections[""]}
-	for _, s := range p {
+	top := sections[version{}]
+	next := &release{section: top}
+	for _, s := range p.sections {
 		_, tagged := slices.BinarySearchFunc(tags, s.version, func(t tag, v version) int { return t.version.compare(v) })
-		if s.version == "" || tagged || sections[s.version] != s || s.version.below(l.from) {
+		if !s.version.numbered || tagged || sections[s.version] != s || s.version.below(l.from) {
 			continue
 		}
 		l.untagged = append(l.untagged, s)
-		if newest.below(s.version) && next.version.below(s.version) {
-			next = &release{version: s.version, section: s, spare: sections[""]}
+		if newest.below(s.version) && next.version.below(s.version) && !s.yanked() {
+			next = &release{version: s.version, section: s}
 		}
+	}
+	if top != nil && top != next.section {
+		next.others = []*section{top}
 	}
 	l.untagged = slices.DeleteFunc(l.untagged, func(s *section) bool { return s == next.section })
 	return next
 }
 
-func (l *lineup) add(rel *release, line []entry, r rules) {
-	rel.checked = r.completeFrom != "" && (rel.version == "" || !rel.version.below(r.completeFrom))
-	rel.work = work{rules: r}
-	rel.work.addLine(line)
-	l.releases = append(l.releases, rel)
+// attachUntagged gives each section that may lack a tag to the release whose range has its changes.
+func (l *lineup) attachUntagged(newest version, except exceptions) {
+	l.untagged = slices.DeleteFunc(l.untagged, func(s *section) bool {
+		allowed := s.yanked() || newest.below(s.version) && s.saysUnreleased()
+		if allowed || except.has(s.version) {
+			r := l.releases[slices.IndexFunc(l.releases, func(r *release) bool { return r.tag == nil || s.version.below(r.version) })]
+			r.others = append(r.others, s)
+		}
+		return allowed
+	})
+}
+
+func (r *release) fill(line []landing, maintenance *backports, settings rules) {
+	r.checked = settings.completeFrom.numbered && (!r.version.numbered || !r.version.below(settings.completeFrom))
+	r.work = work{rules: settings}
+	r.work.addLine(line)
+	r.work.cancelReverts()
+	if r.checked {
+		for _, c := range r.work.changes {
+			c.backports = maintenance.of(c)
+		}
+	}
 }
 
 func (l *lineup) tagged() int { return len(l.releases) - 1 }
 
-// releaseTags picks one tag for each released version, in rising order.
-func releaseTags(tags []tag, sections map[version]*section) []tag {
-	chosen := map[version]tag{}
-	for _, t := range tags {
-		s := sections[t.version]
-		if t.twoPart && (s == nil || !s.twoPart) || t.version.prerelease() && s == nil {
-			continue
-		}
-		// Beside v1.9.0, v1.9 floats. Of 1.9.0 and v1.9.0, the later name wins.
-		if rival, ok := chosen[t.version]; !ok || rival.twoPart || !t.twoPart {
-			chosen[t.version] = t
-		}
-	}
-	return slices.SortedFunc(maps.Values(chosen), func(a, b tag) int { return a.version.compare(b.version) })
-}
-
-func noReleaseTags(h history, prefix tagPrefix) error {
-	problem := fmt.Sprintf("no tag of the checkout is a release such as %s1.2.0", cmp.Or(prefix, "v"))
-	for _, name := range slices.Backward(h.otherTags) {
-		if other, ok := prefixOf(name); ok && other != "" {
-			return fmt.Errorf("%s: if %s is one, set tag_prefix to %s; otherwise fetch the tags (%s)", problem, name, other, wholeCheckout)
-		}
-	}
-	if len(h.tags) > 0 {
-		problem += fmt.Sprintf(", and %s counts only if the page has it", h.tags[len(h.tags)-1].name)
-	}
-	return fmt.Errorf("%s: tag the first release, or fetch the tags (%s)", problem, wholeCheckout)
-}
+func (l *lineup) inPreparation() *release { return l.releases[len(l.releases)-1] }
 
 func nothingReleased(from, newest version, r rules) error {
 	switch {
-	case newest == "":
+	case !newest.numbered:
 		return errors.New("no release's tag is in the history of HEAD or has a section on the page")
-	case r.from == "":
+	case !r.from.numbered:
 		return fmt.Errorf("the page begins at %s, above all releases: add a section for the newest, %s, or set complete_from to %[1]s", from, newest)
 	}
 	return fmt.Errorf("from is %s, above all releases: lower it to the newest, %s, or further", from, newest)

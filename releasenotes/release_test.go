@@ -59,7 +59,7 @@ func TestKindsOfTag(t *testing.T) {
 	r.commit("Add coupons (#21)")
 	r.git("tag", "-a", "-m", "A release", "inner")
 	r.git("tag", "-a", "-m", "A tag of a tag", "v1.1.0", "inner")
-	r.release("v1.1.1", "Mend totals (#22)")
+	r.release("v1.1.1", "Fix totals (#22)")
 	r.git("tag", "v1")
 	r.git("tag", "v1.1")
 	r.release("v1.2", "Add taxes (#23)")
@@ -75,9 +75,9 @@ func TestKindsOfTag(t *testing.T) {
 
 func TestBackportTag(t *testing.T) {
 	r := released(t)
-	r.on("1.0.x", func() { r.release("v1.0.1", "Backport the mended totals (#22)") })
+	r.on("1.0.x", func() { r.release("v1.0.1", "Backport the fixed totals (#22)") })
 	r.commit("Add a cart (#20)")
-	r.release("v1.1.0", "Mend totals (#21)")
+	r.release("v1.1.0", "Fix totals (#21)")
 
 	r.expect(complete, "## 1.1.0\n#20 #21\n## 1.0.0")
 	r.expect(complete, "## 1.1.0\n#20 #21\n## 1.0.1\n## 1.0.0", "missing_ticket 1.0.1 #22")

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,6 +77,30 @@ func (r *repo) commit(message string, files ...string) {
 	}
 	r.git(append([]string{"add", "--"}, files...)...)
 	r.git("commit", "-q", "-m", message)
+}
+
+// commitText commits files with the given contents, as pairs of a name and a text, and a change to the product.
+func (r *repo) commitText(message string, pairs ...string) {
+	r.t.Helper()
+	r.stage(pairs...)
+	r.commit(message)
+}
+
+// commitOnly is commitText with no change to the product.
+func (r *repo) commitOnly(message string, pairs ...string) {
+	r.t.Helper()
+	r.stage(pairs...)
+	r.git("commit", "-q", "-m", message)
+}
+
+func (r *repo) stage(pairs ...string) {
+	r.t.Helper()
+	add := []string{"add", "--"}
+	for pair := range slices.Chunk(pairs, 2) {
+		r.write(pair[0], pair[1])
+		add = append(add, pair[0])
+	}
+	r.git(add...)
 }
 
 // branch makes commits on a new branch, and comes back.

@@ -27,6 +27,18 @@ type Report struct {
 	Tagged     int       `json:"tagged"`
 	Sections   []Section `json:"sections"`
 	Findings   []Finding `json:"findings"`
+	// Fragments is the folder in which unreleased entries wait as files, from the top of the repository.
+	Fragments string `json:"fragments,omitempty"`
+	// InFragments counts the tickets after the last tag that fragments name, where no section counts them.
+	InFragments int `json:"in_fragments,omitempty"`
+	// Pending counts the changes after the last tag that are not asked for yet, under AtRelease.
+	Pending int `json:"pending,omitempty"`
+	// Excepted counts the findings that Config.Except dropped.
+	Excepted int `json:"excepted,omitempty"`
+	// SkippedTags names the tags, such as pre-releases, that would be releases if they had a section.
+	SkippedTags []string `json:"skipped_tags,omitempty"`
+	// Warnings are sentences about what was not checked, or is set in vain. They do not make the check red.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Passed reports whether the check is green: it read the history, and found nothing wrong. The zero Report is not.
@@ -41,7 +53,7 @@ type Section struct {
 	// Checked is true if the section has to name its tickets.
 	Checked bool `json:"checked"`
 	Changes int  `json:"changes"`
-	// Excused counts the changes that need no mention, for their files or by an ignore pattern.
+	// Excused counts the changes that need no mention, for their files, by an ignore pattern or as reverted.
 	Excused int `json:"excused"`
 	Tickets int `json:"tickets"`
 	Named   int `json:"named"`
@@ -58,6 +70,8 @@ const (
 	KindUntaggedSection  Kind = "untagged_section"  // a section has no tag, and is not the release in preparation
 	KindDuplicateSection Kind = "duplicate_section" // a version has a second section
 	KindMissingTicket    Kind = "missing_ticket"    // a section does not name a ticket of its range
+	KindEmptySection     Kind = "empty_section"     // a release changed the product, and its section has no entry
+	KindRemovedEntry     Kind = "removed_entry"     // a release's section has lost an entry since the newest tag
 	KindUnreleased       Kind = "unreleased"        // a change after the last tag has no section to hold it
 	KindNothingToCheck   Kind = "nothing_to_check"  // the settings, the page or the checkout allow no comparison
 )

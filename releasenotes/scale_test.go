@@ -87,7 +87,7 @@ func TestGitCallsDoNotGrowWithTags(t *testing.T) {
 	if testing.Short() {
 		t.Skip("skipped under -short, since it makes a long history")
 	}
-	green := []string{"rev-parse", "show-ref", "branch", "rev-list"}
+	green := []string{"rev-parse", "show-ref", "branch", "rev-list", "cat-file"}
 	for _, releases := range []int{1, 25} {
 		r, page := busyRepo(t, releases)
 		expectEqual(t, gitCalls(t, r, page), green)
@@ -103,13 +103,13 @@ func TestRangesAgreeWithGit(t *testing.T) {
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var im importer
-		im.commit("Mend #1")
+		im.commit("Fix #1")
 		for n := 2; n <= 40; n++ {
 			a, b := n-1-random.IntN(min(n-1, 4)), 1+random.IntN(n-1)
 			if merges := []string{"Merge branch 'main'", "Merge branch 'topic'"}; a != b && random.IntN(3) == 0 {
 				im.commit(merges[random.IntN(2)], a, b)
 			} else {
-				im.commit(fmt.Sprintf("Mend #%d", n), a)
+				im.commit(fmt.Sprintf("Fix #%d", n), a)
 			}
 		}
 		versions := []string{"1.0.0", "1.1.0", "1.2.0", "1.3.0"}

@@ -47,11 +47,14 @@ func originOf(c *commit) origin {
 			return origin{branch: m[1] + m[2], words: m[0]}
 		}
 	}
-	// A squash, or a merge that is titled like one: "Title (#42)".
-	if open := strings.LastIndex(c.subject, "(#"); open >= 0 {
-		digits, closed := strings.CutSuffix(c.subject[open+len("(#"):], ")")
-		if pull, err := strconv.ParseUint(digits, 10, 31); closed && err == nil {
-			return origin{pull: int(pull), words: c.subject[:open]}
+	// A squash, or a merge that is titled like one: "Title (#42)" or "Title (PR #42)".
+	if open := strings.LastIndex(c.subject, "("); open >= 0 {
+		rest, numbered := strings.CutPrefix(strings.TrimPrefix(c.subject[open+1:], "PR "), "#")
+		digits, closed := strings.CutSuffix(rest, ")")
+		if numbered && closed {
+			if pull, err := strconv.ParseUint(digits, 10, 31); err == nil {
+				return origin{pull: int(pull), words: c.subject[:open]}
+			}
 		}
 	}
 	return origin{words: c.subject}

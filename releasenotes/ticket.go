@@ -147,7 +147,14 @@ func (s ticketSyntax) closed(body string) []ticket {
 	return tickets
 }
 
-var trackerLink = regexp.MustCompile(`/(?:pulls?|issues)/(\d+)\b`)
+var (
+	trackerLink = regexp.MustCompile(`/(?:pulls?|issues)/(\d+)\b`)
+	// The roles of Sphinx and MyST that lead to the tracker: :issue:`11`, {pr}`12, 13`, :pr:`the fix <12>`.
+	trackerRole = regexp.MustCompile("(?i)[:{](?:gh|(?:gh|github)?[-_]?(?:pr|pull|pull[-_]request|issue|bug|ticket)s?)[:}]`(?:[^`<]*<)?([#\\d,\\s]+)>?`")
+	// An id that follows a slash or a dot is part of some other address, such as that of a comparison.
+	commitID   = regexp.MustCompile(`(?:/commits?/|(?:^|[^\w/.#-]))([0-9a-f]{7,64})\b`)
+	commitLink = regexp.MustCompile(`/commits?/([0-9a-f]{7,64})\b`)
+)
 
 // named gives the tickets that a section names in its text or by the addresses of its links.
 func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool {
@@ -165,5 +172,21 @@ func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool 
 	for _, m := range trackerLink.FindAllStringSubmatch(text+"\n"+links, -1) {
 		keys[ticketKey("#"+m[1])] = true
 	}
+	if strings.Contains(text, ":`") || strings.Contains(text, "}`") {
+		for _, m := range trackerRole.FindAllStringSubmatch(text, -1) {
+			for digits := range strings.FieldsFuncSeq(m[1], func(r rune) bool { return !unicode.IsDigit(r) }) {
+				keys[ticketKey("#"+digits)] = true
+			}
+		}
+	}
 	return keys
+}
+
+// namedCommits gives the ids, whole or abbreviated, that a section has in its text or links to.
+func namedCommits(text string, addresses []string) map[string]bool {
+	ids := map[string]bool{}
+	for _, m := range slices.Concat(commitID.FindAllStringSubmatch(text, -1), commitLink.FindAllStringSubmatch(strings.Join(addresses, "\n"), -1)) {
+		ids[m[1]] = true
+	}
+	return ids
 }

@@ -37,6 +37,11 @@ func (a *app) notesCommand() *cobra.Command {
 			if cmd.Context().Err() != nil {
 				return errors.New("interrupted")
 			}
+			if notes.Reason == releasenotes.ReasonNothingToCheck {
+				if err := settingsError(config.ValidatePaths(cmd.Context(), dir), given); err != nil {
+					return err
+				}
+			}
 			fmt.Fprint(a.console, notes)
 			rec := record.New(record.NotesRow)
 			rec.AddNotes(notes, started)
@@ -62,34 +67,85 @@ func (a *app) notesCommand() *cobra.Command {
 	return cmd
 }
 
-// notesConfig lays the flags over the manifest's settings, if there are any.
+// notesConfig lays the flags over the manifest's settings, if there are any. Paths in flags are relative to
+// the current folder, and those of the manifest to its root; the result's are relative to dir.
 func (a *app) notesConfig(given releasenotes.Config) (dir string, c releasenotes.Config, err error) {
-	dir = workspace.RealPath(".")
+	here := workspace.RealPath(".")
 	m, err := a.load(manifest.Options{IgnorePins: true})
 	if err != nil && !errors.Is(err, manifest.ErrNotFound) {
 		return "", c, err
 	}
+	root := here
 	if m != nil && m.Releases != nil {
-		c = *m.Releases
-		if given.Page == "" {
-			dir = m.Root
-		}
+		c, root = *m.Releases, m.Root
 	}
-	c.Page, c.From, c.CompleteFrom = cmp.Or(given.Page, c.Page), cmp.Or(given.From, c.From), cmp.Or(given.CompleteFrom, c.CompleteFrom)
+	switch {
+	case given.Page == "" && c.Page == "":
+		dir = here
+		if c.Page, err = releasenotes.FindPage(here); err != nil {
+			return "", c, fmt.Errorf("%w; name the page with --page, or with releases in the manifest", err)
+		}
+	case given.Page == "":
+		dir = root
+	case filepath.IsLocal(given.Page):
+		dir, c.Page = here, given.Page
+	default:
+		dir, c.Page = workspace.RealPath(filepath.Dir(given.Page)), filepath.Base(given.Page)
+	}
+
+	c.From, c.CompleteFrom, c.Written = cmp.Or(given.From, c.From), cmp.Or(given.CompleteFrom, c.CompleteFrom), cmp.Or(given.Written, c.Written)
 	c.TagPrefix, c.TicketPattern = cmp.Or(given.TagPrefix, c.TagPrefix), cmp.Or(given.TicketPattern, c.TicketPattern)
 	if given.IgnoreSubjects != nil {
 		c.IgnoreSubjects, c.IgnoreAuthors = given.IgnoreSubjects, given.IgnoreSubjects
 	}
-	if given.Page != "" && !filepath.IsLocal(given.Page) {
-		dir, c.Page = filepath.Split(given.Page)
+	if given.Except != nil {
+		c.Except = given.Except
 	}
+	c.Paths, c.Fragments = movePaths(c.Paths, root, dir), moveFragments(c.Fragments, root, dir)
+	if given.Paths != nil {
+		c.Paths = movePaths(given.Paths, here, dir)
+	}
+	c.Fragments = cmp.Or(moveFragments(given.Fragments, here, dir), c.Fragments)
 	c.PullRequest = github.PullRequest()
-	if c.Page == "" {
-		return "", c, errors.New("there is no page to check; name it with --page, or with releases in the manifest")
+	return dir, c, settingsError(c.Validate(), given)
+}
+
+// movePaths makes entries of paths that are relative to one folder relative to another.
+func movePaths(entries []string, from, to string) []string {
+	moved := make([]string, len(entries))
+	for i, entry := range entries {
+		name := strings.TrimPrefix(entry, "!")
+		moved[i] = strings.TrimSuffix(entry, name) + movePath(name, from, to)
 	}
+	return moved
+}
+
+func moveFragments(folder, from, to string) string {
+	if folder == releasenotes.NoFragments {
+		return folder
+	}
+	return movePath(folder, from, to)
+}
+
+func movePath(name, from, to string) string {
+	if name == "" || from == to || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.ToSlash(relative(to, filepath.Join(from, name)))
+}
+
+// settingsError names each invalid setting by its flag, or for paths from the manifest by its key.
+func settingsError(problems []releasenotes.Fault, given releasenotes.Config) error {
 	var errs []error
-	for _, f := range c.Validate() {
-		errs = append(errs, fmt.Errorf("--%s: %s", strings.ReplaceAll(f.Key, "_", "-"), f.Message))
+	for _, p := range problems {
+		name := "--" + strings.ReplaceAll(p.Key, "_", "-")
+		if p.Key == "paths" {
+			name = "--path"
+			if given.Paths == nil {
+				name = "releases.paths"
+			}
+		}
+		errs = append(errs, fmt.Errorf("%s: %s", name, p.Message))
 	}
-	return dir, c, errors.Join(errs...)
+	return errors.Join(errs...)
 }

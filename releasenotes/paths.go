@@ -1,0 +1,155 @@
+package releasenotes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gatehouse-ci/gatehouse/internal/git"
+)
+
+// A pathPattern is an entry of Config.Paths, made relative to the top of the repository.
+type pathPattern struct {
+	written string
+	exclude bool
+	literal string // the entry as the name of a file or folder
+	glob    string // empty if it has no wildcard
+}
+
+func validatePath(written string) error {
+	switch name := strings.TrimPrefix(written, "!"); {
+	case name == "":
+		return errors.New("an entry is empty: give a folder or a glob, such as src")
+	case path.IsAbs(name) || strings.Contains(name, `\`):
+		return fmt.Errorf("%q is not a relative path with forward slashes", written)
+	case !doublestar.ValidatePattern(name):
+		return fmt.Errorf("%q is not a valid glob: close its brackets and braces", written)
+	}
+	return nil
+}
+
+var wildcard = regexp.MustCompile(`[*?[\]{}]`)
+
+// pathPatterns reads entries that are relative to a folder of the repository.
+func pathPatterns(folder string, entries []string) []pathPattern {
+	patterns := make([]pathPattern, len(entries))
+	for i, written := range entries {
+		name, exclude := strings.CutPrefix(written, "!")
+		patterns[i] = pathPattern{written: written, exclude: exclude, literal: path.Join(folder, name)}
+		if wildcard.MatchString(name) {
+			patterns[i].glob = path.Join(wildcard.ReplaceAllString(folder, `\$0`), name)
+		}
+	}
+	return patterns
+}
+
+// matches reports whether the pattern fits the file, or a folder that holds it.
+func (p pathPattern) matches(file string) bool {
+	return within(p.literal, file) ||
+		p.glob != "" && (doublestar.MatchUnvalidated(p.glob, file) || doublestar.MatchUnvalidated(p.glob+"/**", file))
+}
+
+// base gives the longest path that holds all matches.
+func (p pathPattern) base() string {
+	if p.glob == "" {
+		return p.literal
+	}
+	base, _ := doublestar.SplitPattern(p.glob)
+	return base
+}
+
+func within(folder, file string) bool {
+	rest, ok := strings.CutPrefix(file, folder)
+	return folder == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// ValidatePaths lists the entries of c.Paths that match no file of the repository that holds dir, now or
+// in its history. Such an entry is a typo, which would excuse every change. Whatever else keeps the paths
+// from being tried, such as a shallow clone, is left for Check to report.
+func (c Config) ValidatePaths(ctx context.Context, dir string) []Fault {
+	if len(c.Paths) == 0 || len(c.Validate()) > 0 {
+		return nil
+	}
+	at, err := locate(dir, c.Page)
+	if err != nil {
+		return nil
+	}
+	if shallow, err := at.repo.shallow(ctx); shallow || err != nil {
+		return nil
+	}
+	problems, _ := unmatchedPaths(ctx, at.repo, pathPatterns(at.folder, c.Paths))
+	return problems
+}
+
+// unmatchedPaths searches the history only for the patterns that no present file matches.
+func unmatchedPaths(ctx context.Context, repo repository, patterns []pathPattern) ([]Fault, error) {
+	if len(patterns) == 0 {
+		return nil, nil
+	}
+	unmatched := slices.Clone(patterns)
+	dropMatched := func(files []string) {
+		unmatched = slices.DeleteFunc(unmatched, func(p pathPattern) bool { return slices.ContainsFunc(files, p.matches) })
+	}
+	files, err := git.Files(ctx, repo.top)
+	if err != nil {
+		return nil, err
+	}
+	dropMatched(files)
+
+	var bases []string
+	for _, p := range unmatched {
+		if !within("..", p.literal) {
+			bases = append(bases, p.base())
+		}
+	}
+	if files, err = repo.pastFiles(ctx, bases); err != nil {
+		return nil, err
+	}
+	dropMatched(files)
+
+	var problems []Fault
+	for _, p := range unmatched {
+		problems = append(problems, Fault{"paths", fmt.Sprintf("%q has never matched a file of the repository: correct it, or remove it", p.written)})
+	}
+	return problems, nil
+}
+
+// A product is the files whose changes need a mention.
+type product struct {
+	patterns  []pathPattern
+	folder    string // of a monorepo's component; "" for the whole repository
+	page      string
+	fragments fragments
+}
+
+func includesAny(patterns []pathPattern) bool {
+	return slices.ContainsFunc(patterns, func(p pathPattern) bool { return !p.exclude })
+}
+
+func (p product) has(file string) bool {
+	if file == p.page || p.fragments.holds(file) {
+		return false
+	}
+	included := !includesAny(p.patterns) && (p.folder == "" || within(p.folder, file))
+	for _, pattern := range p.patterns {
+		if pattern.matches(file) {
+			if pattern.exclude {
+				return false
+			}
+			included = true
+		}
+	}
+	return included
+}
+
+// touchedBy reports whether a change to the files needs a mention. Without paths, an empty commit is taken
+// at its word, as a change to the product.
+func (p product) touchedBy(files []changedFile) bool {
+	return len(files) == 0 && len(p.patterns) == 0 || slices.ContainsFunc(files, func(f changedFile) bool { return p.has(f.path) })
+}

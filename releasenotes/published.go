@@ -1,0 +1,78 @@
+package releasenotes
+
+import (
+	"context"
+	"slices"
+	"sync"
+)
+
+// published is the page as it was at the newest release's tag. What it had must not vanish unnoticed.
+type published struct {
+	tag      string
+	sections map[version]*section
+	// gained gives the words of the entries that a section has now and did not have then.
+	gained func() map[string]bool
+}
+
+// readPublished gives nothing if the tag does not have the page, or has it as it is now.
+func readPublished(ctx context.Context, at location, t tag, text string, p page, r rules) (published, error) {
+	content, err := at.repo.content(ctx, t.commit, at.page)
+	if err != nil || content == text || len(content) > maxPageSize {
+		return published{}, err
+	}
+	old := published{tag: t.name, sections: parsePage(decode(content), []format{p.format}, r).byVersion()}
+	old.gained = sync.OnceValue(func() map[string]bool {
+		var gained []entry
+		for _, s := range p.sections {
+			gained = append(gained, without(entriesOf(s.blocks), old.entries(s.version))...)
+		}
+		return wordsOf(gained)
+	})
+	return old, nil
+}
+
+func (old published) entries(v version) []entry {
+	if s := old.sections[v]; s != nil {
+		return entriesOf(s.blocks)
+	}
+	return nil
+}
+
+// oldest gives the lowest of the releases that had a section, if there is one.
+func (old published) oldest(releases []tag) version {
+	if i := slices.IndexFunc(releases, func(t tag) bool { return old.sections[t.version] != nil }); i >= 0 {
+		return releases[i].version
+	}
+	return version{}
+}
+
+// removedFrom lists the entries that a section has lost. To reword, join or move entries loses none.
+func (old published) removedFrom(s *section) []entry {
+	was := old.sections[s.version]
+	if was == nil {
+		return nil
+	}
+	// Where a section has a list, its paragraphs only explain the items.
+	kind := paragraph
+	if was.count(listItem) > 0 {
+		kind = listItem
+	}
+	if s.count(kind) >= was.count(kind) {
+		return nil
+	}
+	before, now := entriesOf(was.blocks), entriesOf(s.blocks)
+	fresh := without(now, before)
+	return slices.DeleteFunc(without(before, now), func(e entry) bool {
+		return e.kind != kind || slices.ContainsFunc(fresh, e.livesOnIn) || old.gained()[e.words]
+	})
+}
+
+func (s *section) count(kind blockKind) int {
+	n := 0
+	for _, b := range s.blocks {
+		if b.kind == kind {
+			n++
+		}
+	}
+	return n
+}
