@@ -52,9 +52,9 @@ func (r *release) mustNotBeEmpty() bool {
 		!slices.ContainsFunc(r.sections(), func(s *section) bool { return !s.empty() })
 }
 
-// doubtful lists the changes that are red unless their files say otherwise.
+// doubtful lists the changes that need a mention unless their files say otherwise.
 func (r *release) doubtful() []*change {
-	if !r.checked {
+	if !r.checked && !r.deferred {
 		return nil
 	}
 	all := r.mustNotBeEmpty()

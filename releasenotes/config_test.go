@@ -8,12 +8,13 @@ import (
 )
 
 func TestWrittenAtRelease(t *testing.T) {
-	c := complete
+	c := withPaths("src")
 	c.Written = releasenotes.AtRelease
 	r := released(t)
 	r.release("v1.1.0", "Add a cart (#20)")
 	r.commit("Add coupons (#21)")
 	r.commit("Show tax (#22)")
+	r.commit("Explain tax (#23)", "docs/tax.md")
 
 	for _, top := range []string{"", "## Unreleased\n"} {
 		report := r.expect(c, top+"## 1.1.0\n#20\n## 1.0.0")

@@ -27,12 +27,11 @@ func (c *comparison) judge(r *Report) {
 		r.Sections = append(r.Sections, rel.account(audits[i])...)
 		j.release(rel, audits[i])
 	}
-	if next, a := c.inPreparation(), audits[len(audits)-1]; !next.version.numbered {
-		if c.rules.written == AtRelease {
-			r.Pending = a.changes - a.excused
-		} else if next.section == nil && next.checked && next.fragments.folder != "" {
-			r.InFragments = a.tickets - len(onePerTicket(a.unmet))
-		}
+	switch next, a := c.inPreparation(), audits[len(audits)-1]; {
+	case next.deferred:
+		r.Pending = a.changes - a.excused
+	case next.checked && next.section == nil && next.fragments.folder != "":
+		r.InFragments = a.tickets - len(onePerTicket(a.unmet))
 	}
 	for _, s := range c.untagged {
 		j.untaggedSection(s)

@@ -89,7 +89,7 @@ func (r Report) sentence() string {
 		clauses = r.agreement()
 	}
 	if r.Pending > 0 {
-		clauses = append(clauses, textfmt.Count(r.Pending, "change")+" after the last tag will be asked for at the next release")
+		clauses = append(clauses, textfmt.Count(r.Pending, "change")+" after the last tag left for the next release")
 	}
 	if r.Excepted > 0 {
 		clauses = append(clauses, "except dropped "+textfmt.Count(r.Excepted, "finding"))

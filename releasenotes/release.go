@@ -17,6 +17,7 @@ type release struct {
 	fragments fragments // only the release in preparation has any
 	previous  string    // the next lower tag
 	checked   bool      // it has to name its tickets
+	deferred  bool      // its changes are only counted, until its section is written
 	work      work
 }
 
@@ -105,7 +106,8 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 	}
 	next.previous = previous
 	next.fill(taken.take(head), &maintenance, r)
-	next.checked = next.checked && (r.written != AtRelease || next.version.numbered)
+	next.deferred = r.written == AtRelease && !next.version.numbered
+	next.checked = next.checked && !next.deferred
 	l.releases = append(l.releases, next)
 
 	if l.tagged() == 0 && len(l.untagged) == 0 && (!next.version.numbered || !next.checked) {

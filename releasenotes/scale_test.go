@@ -60,18 +60,24 @@ func busyRepo(t testing.TB, releases int) (*repo, string) {
 			tip = im.commit("Tidy the imports", tip)
 			section += fmt.Sprintf("- Totals are rounded (si#%d).\n- Coupons work ([#%d](https://example.test/acme/shop/pull/%[2]d)).\n", n, n+2)
 		}
-		im.tag(fmt.Sprintf("v1.%d.0", release), tip)
+		if release < releases-1 {
+			im.tag(fmt.Sprintf("v1.%d.0", release), tip)
+		}
 		sections = append(sections, section)
 	}
 	slices.Reverse(sections)
-	return im.repo(t), strings.Join(sections, "\n")
+	page := strings.Join(sections, "\n")
+	tip = im.commit("Write the notes", tip)
+	fmt.Fprintf(&im, "M 644 inline %s\ndata %d\n%s\n", notes, len(page), page)
+	im.tag(fmt.Sprintf("v1.%d.0", releases-1), tip)
+	return im.repo(t), page
 }
 
 // gitCalls runs a check, and gives the commands that git's own trace saw.
-func gitCalls(t *testing.T, r *repo, page string, want ...string) []string {
+func gitCalls(t *testing.T, r *repo, c releasenotes.Config, page string, want ...string) []string {
 	trace := filepath.Join(t.TempDir(), "trace")
 	t.Setenv("GIT_TRACE", trace)
-	r.expect(complete, page, want...)
+	r.expect(c, page, want...)
 	data, err := os.ReadFile(trace)
 	must(t, err)
 	var calls []string
@@ -90,8 +96,17 @@ func TestGitCallsDoNotGrowWithTags(t *testing.T) {
 	green := []string{"rev-parse", "show-ref", "branch", "rev-list", "cat-file"}
 	for _, releases := range []int{1, 25} {
 		r, page := busyRepo(t, releases)
-		expectEqual(t, gitCalls(t, r, page), green)
-		expectEqual(t, gitCalls(t, r, strings.Replace(page, "(si#4)", "", 1), "missing_ticket 1.0.0 si#4"), append(green, "diff-tree"))
+		expectEqual(t, gitCalls(t, r, complete, page), green)
+		expectEqual(t, gitCalls(t, r, complete, strings.Replace(page, "(si#4)", "", 1), "missing_ticket 1.0.0 si#4"), append(green, "diff-tree"))
+
+		// The most: a path that is only in the history, and entries with no number.
+		r.git("reset", "-q", "--hard")
+		r.commit("Add a tool", "tools/gen.c")
+		r.git("rm", "-qr", "tools")
+		page = "## Unreleased\n" + rounded + page
+		r.commitText("Round the totals (#1)", notes, page)
+		expectEqual(t, gitCalls(t, r, withPaths("src", "tools"), page),
+			[]string{"rev-parse", "show-ref", "branch", "rev-list", "ls-files", "rev-list", "diff-tree", "cat-file", "diff-tree", "diff-tree"})
 	}
 }
 
@@ -135,24 +150,31 @@ func TestRangesAgreeWithGit(t *testing.T) {
 }
 
 // BenchmarkCheck checks 50,000 commits and 500 tags, and fails if that takes over three times as long as
-// one git log of the same history.
+// one git log of the same history or, with paths, twice as long as one git log --name-only.
 func BenchmarkCheck(b *testing.B) {
 	r, page := busyRepo(b, 500)
+	r.git("reset", "-q", "--hard")
+	log, logNames := []string{"log"}, []string{"log", "--name-only"}
 	for _, bc := range []struct {
 		name, page string
+		config     releasenotes.Config
 		findings   int
+		baseline   []string
+		most       float64
 	}{
-		{"green", page, 0},
-		{"one ticket in ten missing", strings.NewReplacer("0).\n", "0x).\n").Replace(page), 2000},
+		{"green", page, complete, 0, log, 3},
+		{"one ticket in ten missing", strings.ReplaceAll(page, "0).\n", "0x).\n"), complete, 2000, log, 3},
+		{"paths, green", page, withPaths("src"), 0, logNames, 2},
+		{"paths excuse every change", strings.NewReplacer("si#", "", "[#", "[", "/pull/", "/").Replace(page), withPaths("!src/**/*.c"), 0, logNames, 2},
 	} {
 		b.Run(bc.name, func(b *testing.B) {
 			r.write(notes, bc.page)
 			var logging time.Duration
 			for b.Loop() {
-				report := releasenotes.Check(b.Context(), r.dir, complete)
+				report := releasenotes.Check(b.Context(), r.dir, bc.config)
 				b.StopTimer()
 				expectEqual(b, []int{report.Tagged, len(report.Findings)}, []int{500, bc.findings})
-				log := exec.Command("git", "log")
+				log := exec.Command("git", bc.baseline...)
 				log.Dir, log.Env = r.dir, gitEnvironment
 				start := time.Now()
 				must(b, log.Run())
@@ -161,8 +183,8 @@ func BenchmarkCheck(b *testing.B) {
 			}
 			ratio := float64(b.Elapsed()) / float64(logging)
 			b.ReportMetric(ratio, "x-git-log")
-			if ratio > 3 {
-				b.Errorf("the check took %.1f times as long as git log, and may take 3", ratio)
+			if ratio > bc.most {
+				b.Errorf("the check took %.1f times as long as git %s, and may take %g", ratio, strings.Join(bc.baseline, " "), bc.most)
 			}
 		})
 	}

@@ -22,6 +22,11 @@ import (
 // An error is a refusal to begin; whatever else goes wrong is in the record.
 func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	m := s.Manifest
+	if s.Notes {
+		if problems := m.Releases.ValidatePaths(ctx, m.Root); len(problems) > 0 {
+			return nil, fmt.Errorf("releases.paths: %s", problems[0].Message)
+		}
+	}
 	rec := record.New(s.Rows()...)
 	rec.Exploratory = s.Exploratory()
 	if s.partition != nil {

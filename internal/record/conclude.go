@@ -60,6 +60,7 @@ func MissingRow(name string, kind gates.Kind) gates.Result {
 func (r *Record) AddNotes(notes releasenotes.Report, started time.Time) {
 	row := Row(NotesRow, gates.KindReleaseNotes, gates.Failed, gates.Reason(notes.Reason), notes.Message)
 	row.Started, row.Seconds, row.Complete = started, SecondsSince(started), notes.Reason != releasenotes.ReasonNothingToCheck
+	row.Warnings = append(row.Warnings, notes.Warnings...)
 	if notes.Passed() {
 		row.Verdict = gates.Passed
 	}
