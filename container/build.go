@@ -4,28 +4,22 @@ import (
 	"archive/tar"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
-	"github.com/distribution/reference"
-	"github.com/docker/docker/api/types/build"
-	"github.com/docker/docker/api/types/registry"
-	"github.com/moby/patternmatcher"
-	"github.com/moby/patternmatcher/ignorefile"
+	"github.com/opencontainers/go-digest"
+
+	"github.com/gatehouse-ci/gatehouse/container/internal/buildkit"
 )
 
-const (
-	buildTimeout = time.Hour
-	// sentDockerfile is the name under which the Dockerfile travels with the context.
-	sentDockerfile = ".gatehouse.Dockerfile"
-)
+const buildTimeout = time.Hour
 
-// A Build is an image to make from a folder, with the engine's classic builder and its cache.
+// A Build is an image to make from a folder, with the builder that docker build would use, and its cache.
 type Build struct {
 	Context string
 	// Dockerfile is a path on this machine. The default is Dockerfile in the context.
@@ -50,7 +44,7 @@ func (e *Engine) Build(ctx context.Context, b Build, progress io.Writer) (Image,
 	if err != nil {
 		return Image{}, fail(ErrImage, fmt.Errorf("the image could not be built: %w", trimPrefix(err)))
 	}
-	built, err := e.api.ImageInspect(ctx, id)
+	built, err := e.inspect(ctx, Reference{pin: digest.Digest(id)}, b.Platform)
 	if err != nil {
 		return Image{}, fail(ErrImage, fmt.Errorf("the image that was built is gone: %w", trimPrefix(err)))
 	}
@@ -62,132 +56,63 @@ func (e *Engine) build(ctx context.Context, b Build, progress io.Writer) (id str
 	if err != nil {
 		return "", err
 	}
-	if feature, line := file.buildKitFeature(); feature != "" {
-		return "", atLine(line, fmt.Errorf("%s needs BuildKit, and gatehouse uses the classic builder; do without it, or run docker build first and name the result as image", feature))
+	if e.usesBuildKit() {
+		return e.buildWithBuildKit(ctx, b, file, progress)
 	}
-	options := build.ImageBuildOptions{
-		Dockerfile: sentDockerfile, Platform: b.Platform.String(), Remove: true, ForceRemove: true,
-		BuildArgs: map[string]*string{}, AuthConfigs: map[string]registry.AuthConfig{},
+	return e.buildClassic(ctx, b, file, progress)
+}
+
+// usesBuildKit chooses as docker build does: by DOCKER_BUILDKIT, else by what the engine recommends.
+func (e *Engine) usesBuildKit() bool {
+	if chosen, err := strconv.ParseBool(os.Getenv("DOCKER_BUILDKIT")); err == nil && !e.isPodman() {
+		return chosen
 	}
-	for name, value := range b.Args {
-		options.BuildArgs[name] = &value
-	}
+	return e.prefersBuildKit
+}
+
+func (e *Engine) buildWithBuildKit(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (id string, err error) {
 	for _, base := range file.bases {
-		if pin, ok := b.Pins[base.ref.String()]; ok {
-			image, err := e.pullAt(ctx, base.ref, pin, base.platform, progress)
-			if err == nil {
-				err = file.replace(base, image.inspected.ID)
-			}
-			if err != nil {
-				return "", err
-			}
-		} else if base.ref.named != nil {
-			login, err := e.login(base.ref.named)
-			if err != nil {
-				return "", err
-			}
-			options.AuthConfigs[cmp.Or(login.ServerAddress, reference.Domain(base.ref.named))] = login
+		pin, pinned := b.Pins[base.ref.String()]
+		if !pinned {
+			continue
+		}
+		ref, err := base.ref.At(pin)
+		if err == nil && ref.layers == "" {
+			err = file.replace(base, ref.locator())
+		} else if err == nil {
+			// BuildKit takes no image by its id. It takes the local one of that name, if it is for the right platform.
+			_, err = e.Pull(ctx, ref, cmp.Or(base.platform, ownPlatform), progress)
+		}
+		if err != nil {
+			return "", err
 		}
 	}
-	file.declare(b.platformArgs())
-
-	sent, sending := io.Pipe()
-	defer sent.Close()
-	go func() { sending.CloseWithError(b.pack(sending, file.String())) }()
-	response, err := e.api.ImageBuild(ctx, sent, options)
-	if err != nil {
-		return "", err
+	request := buildkit.Request{
+		Args: map[string]string{}, Platform: b.Platform.String(), Login: e.buildKitLogin,
+		Archive: func(w io.Writer) error {
+			archive := tar.NewWriter(w)
+			return cmp.Or(packFile(archive, buildkit.DockerfileName, file.String()), b.packContext(archive, buildkit.ContextFolder), archive.Close())
+		},
 	}
-	defer response.Body.Close()
-	return printProgress(response.Body, progress)
+	for name, value := range e.buildArgs(b) {
+		request.Args[name] = *value
+	}
+	return buildkit.Build(ctx, e.dialBuildKit, request, progress)
 }
 
-func (e *Engine) pullAt(ctx context.Context, ref Reference, pin Pin, platform Platform, progress io.Writer) (Image, error) {
-	ref, err := ref.At(pin)
-	if err != nil {
-		return Image{}, err
+// dialBuildKit reaches the engine's gRPC server. Docker 29 deprecates /grpc, and serves gRPC on the socket itself.
+func (e *Engine) dialBuildKit(ctx context.Context) (net.Conn, error) {
+	if conn, err := e.api.DialHijack(ctx, "/grpc", "h2c", nil); err == nil {
+		return conn, nil
 	}
-	return e.Pull(ctx, ref, platform, progress)
+	return e.api.Dialer()(ctx)
 }
 
-// pack writes the context as the archive that the builder wants.
-func (b Build) pack(w io.Writer, dockerfile string) error {
-	ignored, err := b.ignored()
-	if err != nil {
-		return err
+// buildArgs adds the proxies in the Docker CLI's configuration to a build's own arguments.
+func (e *Engine) buildArgs(b Build) map[string]*string {
+	args := map[string]*string{}
+	for name, value := range b.Args {
+		args[name] = &value
 	}
-	folder, err := filepath.EvalSymlinks(b.Context)
-	if err != nil {
-		return err
-	}
-	archive := tar.NewWriter(w)
-	err = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		name, _ := filepath.Rel(folder, path)
-		if skip, _ := ignored.MatchesOrParentMatches(name); skip && name != "." {
-			if entry.IsDir() && (err != nil || !ignored.Exclusions()) {
-				return filepath.SkipDir
-			}
-			return nil
-		}
-		if err != nil || name == "." || name == ".dockerignore" {
-			return err
-		}
-		return packEntry(archive, path, name, entry)
-	})
-	// The builder drops from the context a Dockerfile that .dockerignore names, and that file with it.
-	return errors.Join(err,
-		packFile(archive, sentDockerfile, dockerfile),
-		packFile(archive, ".dockerignore", ".dockerignore\n"+sentDockerfile+"\n"),
-		archive.Close())
-}
-
-// ignored reads the Dockerfile's own ignore file, or else the context's.
-func (b Build) ignored() (*patternmatcher.PatternMatcher, error) {
-	file, err := os.Open(b.dockerfile() + ".dockerignore")
-	if errors.Is(err, fs.ErrNotExist) {
-		file, err = os.Open(filepath.Join(b.Context, ".dockerignore"))
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return patternmatcher.New(b.Exclude)
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	patterns, err := ignorefile.ReadAll(file)
-	if err != nil {
-		return nil, err
-	}
-	return patternmatcher.New(append(patterns, b.Exclude...))
-}
-
-func packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error {
-	info, err := entry.Info()
-	if err != nil || entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
-		return err
-	}
-	target, _ := os.Readlink(path)
-	header, err := tar.FileInfoHeader(info, target)
-	if err != nil {
-		return err
-	}
-	header.Name, header.Uid, header.Gid, header.Uname, header.Gname = name, 0, 0, "", ""
-	if err := archive.WriteHeader(header); err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	content, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	_, err = io.Copy(archive, content)
-	return err
-}
-
-func packFile(archive *tar.Writer, name, content string) error {
-	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(content))}); err != nil {
-		return err
-	}
-	_, err := io.WriteString(archive, content)
-	return err
+	return e.config.ParseProxyConfig(e.api.DaemonHost(), args)
 }

@@ -1,16 +1,98 @@
 package container
 
 import (
+	"archive/tar"
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"regexp"
-	"runtime"
 	"strings"
 
+	"github.com/distribution/reference"
+	"github.com/docker/docker/api/types/build"
+	"github.com/docker/docker/api/types/registry"
 	"github.com/moby/buildkit/frontend/dockerfile/command"
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
-	ocispec "github.com/opencontainers/image-spec/specs-go/v1"
 )
+
+// sentDockerfile is the name of the Dockerfile in the archive of the context.
+const sentDockerfile = ".gatehouse.Dockerfile"
+
+// buildClassic builds through POST /build, which Docker answers with its classic builder, and Podman with Buildah.
+func (e *Engine) buildClassic(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (id string, err error) {
+	if err := e.checkReadable(file); err != nil {
+		return "", err
+	}
+	options := build.ImageBuildOptions{
+		Dockerfile: sentDockerfile, Platform: b.Platform.String(), Remove: true, ForceRemove: true,
+		BuildArgs: e.buildArgs(b), AuthConfigs: map[string]registry.AuthConfig{},
+	}
+	for _, base := range file.bases {
+		if pin, ok := b.Pins[base.ref.String()]; ok {
+			if err := e.pinByID(ctx, file, base, pin, progress); err != nil {
+				return "", err
+			}
+		} else if base.ref.named != nil {
+			host := reference.Domain(base.ref.named)
+			login, err := e.login(host)
+			if err != nil {
+				return "", err
+			}
+			options.AuthConfigs[cmp.Or(login.ServerAddress, host)] = login
+		}
+	}
+	if !e.isPodman() {
+		file.declare(b.platformArgs())
+	}
+
+	sent, sending := io.Pipe()
+	defer sent.Close()
+	go func() {
+		archive := tar.NewWriter(sending)
+		// This .dockerignore replaces the context's. The builder drops a Dockerfile that it names, and itself.
+		sending.CloseWithError(cmp.Or(
+			b.packContext(archive, "."),
+			packFile(archive, sentDockerfile, file.String()),
+			packFile(archive, ".dockerignore", ".dockerignore\n"+sentDockerfile+"\n"),
+			archive.Close()))
+	}()
+	response, err := e.api.ImageBuild(ctx, sent, options)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	return printProgress(response.Body, progress)
+}
+
+// pinByID pulls a pinned base, and makes the Dockerfile name it by its id.
+func (e *Engine) pinByID(ctx context.Context, file *dockerfile, b base, pin Pin, progress io.Writer) error {
+	ref, err := b.ref.At(pin)
+	if err != nil {
+		return err
+	}
+	image, err := e.Pull(ctx, ref, b.platform, progress)
+	if err != nil {
+		return err
+	}
+	return file.replace(b, image.inspected.ID)
+}
+
+// checkReadable refuses a Dockerfile that the builder would misread.
+func (e *Engine) checkReadable(file *dockerfile) error {
+	feature, line := file.buildKitFeature()
+	switch {
+	case e.isPodman():
+		return e.checkHeredocsOnPodman(file)
+	case feature == "":
+		return nil
+	}
+	advice := "use Docker 23 or later, or do without it"
+	if e.prefersBuildKit {
+		advice = "unset DOCKER_BUILDKIT"
+	}
+	return atLine(line, fmt.Errorf("%s needs BuildKit, and this build uses the classic builder; %s", feature, advice))
+}
 
 var (
 	// standardSyntax matches the names of the Dockerfile language itself, as opposed to another front end.
@@ -50,23 +132,6 @@ func buildKitOption(node *parser.Node) string {
 		}
 	}
 	return ""
-}
-
-// platformArgs returns the arguments that BuildKit defines by itself.
-// The engine is on this machine, so it has this program's processor.
-func (b Build) platformArgs() variables {
-	own := &ocispec.Platform{OS: "linux", Architecture: runtime.GOARCH}
-	args := variables{}
-	for prefix, spec := range map[string]*ocispec.Platform{"BUILD": own, "TARGET": cmp.Or(b.Platform.spec, own)} {
-		args[prefix+"PLATFORM"], args[prefix+"OS"] = Platform{spec}.String(), spec.OS
-		args[prefix+"ARCH"], args[prefix+"VARIANT"] = spec.Architecture, spec.Variant
-	}
-	for name := range args {
-		if given, ok := b.Args[name]; ok {
-			args[name] = given
-		}
-	}
-	return args
 }
 
 // declare puts an ARG before the first instruction for each of the arguments that the Dockerfile mentions.

@@ -56,6 +56,9 @@ type Command struct {
 	// Witness is a path that must exist in the container before it starts,
 	// as proof that a mount shows what it should.
 	Witness string
+	// Temporary lists mounted folders of this process that it will remove. When the command ends, the folders
+	// that it made in them as another user become this process's.
+	Temporary []string
 
 	// Memory and ShmSize are in bytes. Zero leaves each of the three to the engine.
 	Memory, ShmSize int64
@@ -101,7 +104,7 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 	}
 	if c.Witness != "" {
 		if _, err := e.api.ContainerStatPath(ctx, id, c.Witness); err != nil {
-			return id, fail(ErrEngine, messageError{"the engine does not see the same files as this process; it must run on this machine and be allowed to mount them", err})
+			return id, fail(ErrEngine, messageError{"the engine does not see the same files as this process; " + e.mountAdvice(), err})
 		}
 	}
 	if c.Home != "" {
@@ -145,7 +148,7 @@ func (e *Engine) configure(ctx context.Context, c Command) (*container.Config, *
 		}
 	}
 	host := &container.HostConfig{
-		Init: new(c.service == ""), SecurityOpt: []string{"no-new-privileges"}, ShmSize: c.ShmSize,
+		Init: new(c.service == ""), SecurityOpt: e.securityOptions(), ShmSize: c.ShmSize,
 		LogConfig: container.LogConfig{Type: "none"}, // the output is streamed, and may be larger than the disk
 		Resources: container.Resources{Memory: c.Memory, MemorySwap: c.Memory, NanoCPUs: int64(c.CPUs * 1e9)},
 	}
@@ -153,10 +156,18 @@ func (e *Engine) configure(ctx context.Context, c Command) (*container.Config, *
 	if c.Private != nil {
 		config.Hostname, mounts = cmp.Or(c.service, hostname), slices.Concat(mounts, c.Private.mounts())
 		host.NetworkMode, host.DNS = container.NetworkMode(c.Private.name), []string{"127.0.0.1"}
+		if e.isPodman() { // its bridge has a link-local address
+			host.Sysctls = map[string]string{"net.ipv6.conf.eth0.disable_ipv6": "1"}
+		}
 	} else if err := e.join(ctx, c.Network, config, host); err != nil {
 		return nil, nil, err
 	}
 	for _, m := range mounts {
+		if e.isPodman() && m.Volume != "" {
+			if err := e.createVolume(ctx, m); err != nil {
+				return nil, nil, err
+			}
+		}
 		mounted, err := e.mount(m)
 		if err != nil {
 			return nil, nil, err
@@ -191,6 +202,9 @@ func (e *Engine) join(ctx context.Context, name string, config *container.Config
 	case name == network.NetworkNone:
 		// Without this, the container's own name would not resolve.
 		config.Hostname, host.ExtraHosts = hostname, []string{hostname + ":127.0.0.1"}
+		if e.isPodman() {
+			host.ExtraHosts = append(host.ExtraHosts, "ip6-localhost:::1", "ip6-loopback:::1")
+		}
 	case name != network.NetworkHost && name != network.NetworkBridge && !host.NetworkMode.IsContainer():
 		found, err := e.api.NetworkInspect(ctx, name, network.InspectOptions{})
 		// The engine also takes the start of an id, so a name like db could match by chance.
@@ -239,7 +253,7 @@ func (e *Engine) create(ctx context.Context, image Image, config *container.Conf
 		_ = e.remove(ctx, name) // it may exist, though the answer never came
 		return "", fail(ErrEngine, errors.New("the engine did not answer in time"))
 	case strings.Contains(err.Error(), "bind source path does not exist"):
-		return "", fail(ErrEngine, fmt.Errorf("the engine does not see the same files as this process: %w", trimPrefix(err)))
+		return "", fail(ErrEngine, fmt.Errorf("the engine does not see the same files as this process (%w); %s", trimPrefix(err), e.mountAdvice()))
 	case cerrdefs.IsNotFound(err):
 		return "", fail(ErrImage, trimPrefix(err))
 	default:

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/distribution/reference"
@@ -36,10 +38,28 @@ func endpoint() (*configfile.ConfigFile, []client.Opt, error) {
 			options = append(options, client.WithTLSClientConfig(pathIfExists(tls, "ca.pem"), pathIfExists(tls, "cert.pem"), pathIfExists(tls, "key.pem")))
 		}
 	}
+	if host == "" {
+		options = append(options, client.WithHost("unix://"+firstSocket(usualSockets())))
+	}
 	if strings.HasPrefix(host, "ssh://") {
 		return nil, nil, fmt.Errorf("the engine at %s is on another machine, where it cannot see these files", host)
 	}
 	return file, options, nil
+}
+
+// usualSockets lists where engines listen: Docker, then Podman for this user on Linux and on macOS, then Podman for root.
+func usualSockets() []string {
+	sockets := []string{"/var/run/docker.sock"}
+	sockets = append(sockets, filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "podman", "podman.sock"))
+	if runtime.GOOS == "darwin" { // where the temporary folder is the user's own
+		sockets = append(sockets, filepath.Join(os.TempDir(), "podman", "podman-machine-default-api.sock"))
+	}
+	return append(sockets, "/run/podman/podman.sock")
+}
+
+// firstSocket returns the first path that is a socket. If none is, it returns the first, for the error to name.
+func firstSocket(paths []string) string {
+	return paths[max(0, slices.IndexFunc(paths, isSocket))]
 }
 
 func contextHost(path string) (string, error) {
@@ -63,11 +83,11 @@ func pathIfExists(dir, name string) string {
 	return path
 }
 
-// login finds the credentials for an image's registry, where the Docker CLI would find them.
-func (e *Engine) login(name reference.Named) (registry.AuthConfig, error) {
-	found, err := e.config.GetAuthConfig(reference.Domain(name))
+// login finds the credentials for a registry, where the Docker CLI would find them.
+func (e *Engine) login(host string) (registry.AuthConfig, error) {
+	found, err := e.config.GetAuthConfig(host)
 	if err != nil {
-		return registry.AuthConfig{}, fmt.Errorf("the login for %s could not be read: %w", reference.Domain(name), err)
+		return registry.AuthConfig{}, fmt.Errorf("the login for %s could not be read: %w", host, err)
 	}
 	return registry.AuthConfig{
 		Username: found.Username, Password: found.Password, ServerAddress: found.ServerAddress,
@@ -76,9 +96,20 @@ func (e *Engine) login(name reference.Named) (registry.AuthConfig, error) {
 }
 
 func (e *Engine) encodedLogin(name reference.Named) (string, error) {
-	login, err := e.login(name)
+	login, err := e.login(reference.Domain(name))
 	if err != nil {
 		return "", err
 	}
 	return registry.EncodeAuthConfig(login)
+}
+
+func (e *Engine) buildKitLogin(host string) (user, secret string, err error) {
+	if host == "registry-1.docker.io" {
+		host = "docker.io"
+	}
+	login, err := e.login(host)
+	if login.IdentityToken != "" {
+		return "", login.IdentityToken, err
+	}
+	return login.Username, login.Password, err
 }

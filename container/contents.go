@@ -15,6 +15,9 @@ import (
 
 const maxPasswdBytes = 16 << 20
 
+// An imageKey tells images apart. In the containerd store, all the platforms of an image have one id.
+type imageKey struct{ id, platform string }
+
 // contents is what a command needs to know of an image's files.
 type contents struct {
 	passwd string
@@ -27,7 +30,8 @@ type contents struct {
 func (e *Engine) contentsOf(ctx context.Context, c Command) (*contents, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if known := e.contents[c.Image.inspected.ID]; known != nil {
+	key := imageKey{c.Image.inspected.ID, c.Image.platform.String()}
+	if known := e.contents[key]; known != nil {
 		return known, nil
 	}
 	id, err := e.create(ctx, c.Image, &container.Config{Cmd: []string{"none"}, Labels: c.Labels}, &container.HostConfig{NetworkMode: "none"})
@@ -43,7 +47,7 @@ func (e *Engine) contentsOf(ctx context.Context, c Command) (*contents, error) {
 	if err != nil {
 		return nil, fail(ErrImage, fmt.Errorf("the image's files are unreadable: %w", trimPrefix(err)))
 	}
-	e.contents[c.Image.inspected.ID] = found
+	e.contents[key] = found
 	return found, nil
 }
 

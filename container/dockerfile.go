@@ -2,6 +2,7 @@ package container
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -75,6 +76,21 @@ func atLine(line int, err error) error { return fmt.Errorf("line %d of the Docke
 
 // variables are a Dockerfile's build arguments.
 type variables map[string]string
+
+// platformArgs returns the arguments that BuildKit defines by itself.
+func (b Build) platformArgs() variables {
+	args := variables{}
+	for prefix, p := range map[string]Platform{"BUILD": ownPlatform, "TARGET": cmp.Or(b.Platform, ownPlatform)} {
+		args[prefix+"PLATFORM"], args[prefix+"OS"] = p.String(), p.spec.OS
+		args[prefix+"ARCH"], args[prefix+"VARIANT"] = p.spec.Architecture, p.spec.Variant
+	}
+	for name := range args {
+		if given, ok := b.Args[name]; ok {
+			args[name] = given
+		}
+	}
+	return args
+}
 
 func (v variables) Keys() []string { return slices.Sorted(maps.Keys(v)) }
 

@@ -8,7 +8,6 @@ package container
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -20,23 +19,23 @@ import (
 
 const connectTimeout = 20 * time.Second
 
-// An Engine is a connection to a Docker engine. It is safe for concurrent use.
+// An Engine is a connection to Docker, or to Podman's Docker socket. It is safe for concurrent use.
 type Engine struct {
-	api      *client.Client
-	config   *configfile.ConfigFile
-	rootless bool
+	api    *client.Client
+	config *configfile.ConfigFile
+	traits
 	// self is the container that this process runs in, if it is one of this engine's.
 	self *container.InspectResponse
 
 	mu       sync.Mutex
-	contents map[string]*contents // by image id
+	contents map[imageKey]*contents
 
 	// cancelled holds the time at which each context was first seen to have ended, by its Done channel.
 	cancelled sync.Map
 }
 
 // Connect reaches the engine that DOCKER_HOST, DOCKER_CONTEXT or the current context names,
-// else the default one, and agrees on an API version with it.
+// else Docker's default socket or Podman's, and agrees on an API version with it.
 func Connect(ctx context.Context) (*Engine, error) {
 	config, options, err := endpoint()
 	if err != nil {
@@ -48,8 +47,8 @@ func Connect(ctx context.Context) (*Engine, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	info, err := api.Info(ctx)
-	if err != nil {
+	e := &Engine{api: api, config: config, contents: map[imageKey]*contents{}}
+	if e.traits, err = e.describe(ctx); err != nil {
 		_ = api.Close()
 		why := ""
 		if strings.Contains(err.Error(), "permission denied") {
@@ -59,8 +58,6 @@ func Connect(ctx context.Context) (*Engine, error) {
 		}
 		return nil, kindError{ErrEngine, messageError{"no Docker engine answers at " + api.DaemonHost() + why, err}}
 	}
-	e := &Engine{api: api, config: config, contents: map[string]*contents{}}
-	e.rootless = slices.ContainsFunc(info.SecurityOptions, func(o string) bool { return strings.Contains(o, "name=rootless") })
 	if self, err := api.ContainerInspect(ctx, ownContainer()); err == nil {
 		e.self = &self
 	}

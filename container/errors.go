@@ -1,6 +1,8 @@
 package container
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -55,9 +57,12 @@ func causeOf(err error) error {
 	return err
 }
 
-// trimPrefix drops the engine's standard prefix from an error's text.
+// trimPrefix drops the engine's standard prefix from an error's text, and the JSON that Podman leaves around some.
 func trimPrefix(err error) error {
-	return messageError{strings.TrimPrefix(strings.TrimSpace(err.Error()), "Error response from daemon: "), err}
+	text := strings.TrimPrefix(strings.TrimSpace(err.Error()), "Error response from daemon: ")
+	var wrapped struct{ Message string }
+	_ = json.Unmarshal([]byte(text), &wrapped)
+	return messageError{cmp.Or(wrapped.Message, text), err}
 }
 
 // A messageError replaces its cause's text.

@@ -1,6 +1,7 @@
 package container
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/distribution/reference"
+	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/client"
 	"github.com/opencontainers/go-digest"
@@ -42,7 +44,7 @@ func (e *Engine) Pull(ctx context.Context, ref Reference, platform Platform, pro
 	if ref.Floating() {
 		return Image{}, fail(ErrImage, fmt.Errorf("the image %s names no version; give it a tag or a digest", ref))
 	}
-	local, err := e.api.ImageInspect(ctx, ref.locator())
+	local, err := e.inspect(ctx, ref, platform)
 	absent := cerrdefs.IsNotFound(err) || err == nil && !platform.fits(local.Architecture, local.Variant)
 	if absent && (ref.named == nil || ref.layers != "") {
 		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is in no registry, and this engine lacks it; build or load it first", ref))
@@ -51,7 +53,7 @@ func (e *Engine) Pull(ctx context.Context, ref Reference, platform Platform, pro
 		if err := e.pull(ctx, ref, platform, progress); err != nil {
 			return Image{}, fail(ErrImage, fmt.Errorf("the image %s could not be pulled: %w", platform.of(ref), err))
 		}
-		local, err = e.api.ImageInspect(ctx, ref.locator())
+		local, err = e.inspect(ctx, ref, platform)
 	}
 	switch {
 	case err != nil:
@@ -64,6 +66,29 @@ func (e *Engine) Pull(ctx context.Context, ref Reference, platform Platform, pro
 		return Image{local, ref.pin.String(), platform}, nil
 	}
 	return Image{local, repoDigest(local, ref.named), platform}, nil
+}
+
+// inspect describes a local image. Of one with several platforms, it describes the one that will run.
+func (e *Engine) inspect(ctx context.Context, ref Reference, platform Platform) (image.InspectResponse, error) {
+	if e.isPodman() {
+		return e.inspectOnPodman(ctx, ref)
+	}
+	local, err := e.api.ImageInspect(ctx, ref.locator())
+	if err != nil || !e.containerdStore || cmp.Or(platform, ownPlatform).fits(local.Architecture, local.Variant) {
+		return local, err
+	}
+	// Before API 1.49, the only way to ask about another platform is to create a container of it.
+	id, err := e.create(ctx, Image{inspected: local, platform: platform}, &container.Config{Cmd: []string{"none"}}, &container.HostConfig{NetworkMode: "none"})
+	if err != nil {
+		return local, err
+	}
+	defer e.remove(ctx, id) //nolint:errcheck // it holds nothing
+	created, err := e.api.ContainerInspect(ctx, id)
+	if err == nil && platform.spec != nil && local.Config != nil {
+		local.Architecture, local.Variant = platform.spec.Architecture, platform.spec.Variant
+		local.Config.User, local.Config.Env, local.Config.Healthcheck = created.Config.User, created.Config.Env, created.Config.Healthcheck
+	}
+	return local, err
 }
 
 // of names an image with its platform, since the engine may well have it for another.
@@ -90,40 +115,6 @@ func (e *Engine) pull(ctx context.Context, ref Reference, platform Platform, pro
 	})
 }
 
-// Resolve returns what a tag means now. An image that was made on this engine is pinned by its
-// layers, and no registry is asked: one of the same name there would be someone else's.
-func (e *Engine) Resolve(ctx context.Context, ref Reference) (Pin, error) {
-	if ref.Pinned() {
-		return ref.Pin(), nil
-	}
-	local, localErr := e.api.ImageInspect(ctx, ref.locator())
-	if localErr == nil && repoDigest(local, ref.named) == "" {
-		return Pin{Layers: layersOf(local).String()}, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, pullTimeout)
-	defer cancel()
-	var pin Pin
-	login, err := e.encodedLogin(ref.named)
-	if err == nil {
-		err = retry(ctx, io.Discard, func() error {
-			remote, err := e.api.DistributionInspect(ctx, ref.locator(), login)
-			if err != nil {
-				return trimPrefix(err)
-			}
-			pin.Digest = remote.Descriptor.Digest.String()
-			return nil
-		})
-	}
-	switch {
-	case err == nil:
-		return pin, nil
-	case localErr == nil && local.Descriptor != nil && refused(err):
-		// The containerd store gives every image a digest, whether or not a registry has seen it.
-		return Pin{Layers: layersOf(local).String()}, nil
-	}
-	return Pin{}, fail(ErrImage, fmt.Errorf("the image %s could not be resolved: %w", ref, err))
-}
-
 // retry tries again after an error that may be temporary.
 func retry(ctx context.Context, progress io.Writer, try func() error) error {
 	for attempt := 1; ; attempt++ {
@@ -133,7 +124,7 @@ func retry(ctx context.Context, progress io.Writer, try func() error) error {
 			return nil
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
 			return fmt.Errorf("it ran out of time: %w", err)
-		case attempt == attempts || refused(err) || client.IsErrConnectionFailed(err) || ctx.Err() != nil:
+		case attempt == attempts || isDenied(err) || isAbsent(err) || client.IsErrConnectionFailed(err) || ctx.Err() != nil:
 			return err
 		}
 		fmt.Fprintf(progress, "Attempt %d of %d failed: %v\n", attempt, attempts, err)
@@ -143,18 +134,25 @@ func retry(ctx context.Context, progress io.Writer, try func() error) error {
 	}
 }
 
-// The engine passes most of a registry's refusals on as plain text.
-var refusal = regexp.MustCompile(`(?i)unauthorized|denied|forbidden|authentication required|auth credentials|manifest unknown|not found|no matching manifest`)
+// The engine passes on most of what it learns from a registry as plain text.
+var (
+	deniedText  = regexp.MustCompile(`(?i)unauthorized|denied|forbidden|authentication required|auth credentials|invalid username`)
+	absentText  = regexp.MustCompile(`(?i)(manifest|name)[ _]unknown|not found|no matching manifest|no image found`)
+	offlineText = regexp.MustCompile(`lookup \S+ on |no such host|server misbehaving|name resolution|network is unreachable`)
+)
 
-// refused reports whether the registry gave an answer that another attempt would not change.
-func refused(err error) bool {
-	return cerrdefs.IsNotFound(err) || cerrdefs.IsUnauthorized(err) || cerrdefs.IsPermissionDenied(err) || refusal.MatchString(err.Error())
+func isDenied(err error) bool {
+	return cerrdefs.IsUnauthorized(err) || cerrdefs.IsPermissionDenied(err) || deniedText.MatchString(err.Error())
 }
+
+func isAbsent(err error) bool { return cerrdefs.IsNotFound(err) || absentText.MatchString(err.Error()) }
+
+func isOffline(err error) bool { return offlineText.MatchString(err.Error()) }
 
 // repoDigest returns the digest under which a repository holds the image, or "".
 func repoDigest(local image.InspectResponse, repository reference.Named) string {
 	for _, text := range local.RepoDigests {
-		if known, err := ParseReference(text); err == nil && known.named != nil && known.named.Name() == repository.Name() {
+		if known, err := ParseReference(text); err == nil && known.named != nil && repository != nil && known.named.Name() == repository.Name() {
 			return known.pin.String()
 		}
 	}

@@ -35,11 +35,7 @@ func (e *Engine) NewPrivate(ctx context.Context, dir string, labels map[string]s
 	if err = cmp.Or(err, ctx.Err()); err == nil {
 		creating, cancel := e.cleanupContext(ctx)
 		defer cancel()
-		_, err = e.api.NetworkCreate(creating, p.name, network.CreateOptions{
-			Driver: "bridge", Internal: true, EnableIPv6: new(false), Labels: labels,
-			Options: map[string]string{"com.docker.network.bridge.inhibit_ipv4": "true"}, // the host gets no address on it
-		})
-		if err != nil && creating.Err() != nil {
+		if err = e.createNetwork(creating, p.name, labels); err != nil && creating.Err() != nil {
 			_ = e.removeNetwork(ctx, p.name) // it may exist, though the answer never came
 		}
 	}
@@ -47,6 +43,18 @@ func (e *Engine) NewPrivate(ctx context.Context, dir string, labels map[string]s
 		return nil, fail(ErrNetwork, fmt.Errorf("the private network could not be made: %w", trimPrefix(err)))
 	}
 	return p, nil
+}
+
+// createNetwork makes an internal network on which the host has no address.
+func (e *Engine) createNetwork(ctx context.Context, name string, labels map[string]string) error {
+	if e.isPodman() {
+		return e.createNetworkOnPodman(ctx, name, labels)
+	}
+	_, err := e.api.NetworkCreate(ctx, name, network.CreateOptions{
+		Driver: "bridge", Internal: true, EnableIPv6: new(false), Labels: labels,
+		Options: map[string]string{"com.docker.network.bridge.inhibit_ipv4": "true"},
+	})
+	return err
 }
 
 // writeReadable writes a file that any user in a container can read, whatever the umask.

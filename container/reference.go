@@ -3,6 +3,7 @@ package container
 import (
 	"fmt"
 	"regexp"
+	"runtime"
 
 	"github.com/distribution/reference"
 	"github.com/opencontainers/go-digest"
@@ -95,6 +96,9 @@ var platformForm = regexp.MustCompile(`^(linux)/([a-z0-9_]+)(?:/([a-z0-9.]+))?$`
 
 // A Platform is a system and a processor. The zero value is the engine's own.
 type Platform struct{ spec *ocispec.Platform }
+
+// ownPlatform is the engine's. It runs on this machine, so it has this program's processor.
+var ownPlatform = Platform{&ocispec.Platform{OS: "linux", Architecture: runtime.GOARCH}}
 
 // ParsePlatform reads a platform such as linux/amd64 or linux/arm/v7.
 func ParsePlatform(text string) (Platform, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/docker/docker/api/types"
@@ -38,6 +39,7 @@ func (e *Engine) Run(ctx context.Context, c Command) (Exit, error) {
 		return Exit{}, cmp.Or(ctx.Err(), err)
 	}
 	defer p.release(ctx)
+	defer e.reclaim(ctx, p.id, c)
 
 	var deadline <-chan time.Time
 	if c.Timeout > 0 {
@@ -79,7 +81,7 @@ type process struct {
 	lost        error
 }
 
-// start attaches and waits before it starts, so that neither output nor the exit can be missed.
+// start attaches before it starts the container, so that no output can be missed.
 func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 	id, err := e.prepare(ctx, c)
 	if err != nil {
@@ -99,8 +101,7 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 		_, _ = stdcopy.StdCopy(cmp.Or(c.Stdout, io.Discard), io.MultiWriter(&p.stderr, cmp.Or(c.Stderr, io.Discard)), p.output.Reader)
 		_, _ = io.Copy(io.Discard, p.output.Reader) // a writer that fails must not block the command
 	}()
-	p.watch(ctx)
-	if err := e.api.ContainerStart(ctx, id, container.StartOptions{}); err != nil {
+	if err := p.startWatched(ctx); err != nil {
 		p.release(ctx)
 		if disconnected(err) {
 			return nil, fail(ErrLost, err)
@@ -135,11 +136,21 @@ func attach(ctx context.Context, open func() (types.HijackedResponse, error)) (t
 	}
 }
 
-func (p *process) watch(ctx context.Context) {
+// startWatched starts the container so that its exit cannot be missed, however soon it comes.
+func (p *process) startWatched(ctx context.Context) error {
+	if p.engine.isPodman() { // it answers a wait for the next exit before it has begun to listen
+		defer p.watch(ctx, container.WaitConditionNotRunning)
+	} else {
+		p.watch(ctx, container.WaitConditionNextExit)
+	}
+	return p.engine.api.ContainerStart(ctx, p.id, container.StartOptions{})
+}
+
+func (p *process) watch(ctx context.Context, until container.WaitCondition) {
 	waiting, stopWaiting := context.WithCancel(context.WithoutCancel(ctx))
 	p.stopWaiting = stopWaiting
 	stop := context.AfterFunc(ctx, stopWaiting) // only until the engine has taken the request
-	exited, failed := p.engine.api.ContainerWait(waiting, p.id, container.WaitConditionNextExit)
+	exited, failed := p.engine.api.ContainerWait(waiting, p.id, until)
 	stop()
 	go func() {
 		defer close(p.ended)
@@ -166,6 +177,13 @@ func (p *process) running() bool {
 // outlivesOutput tells an output that was cut from one that has ended, which look the same.
 // The engine ends it only with the container, and answers for a container only when it has dealt with its end.
 func (p *process) outlivesOutput(ctx context.Context) bool {
+	if p.engine.isPodman() { // it ends the output first
+		select {
+		case <-p.ended:
+			return false
+		case <-time.After(podmanExitDelay):
+		}
+	}
 	state, err := p.engine.api.ContainerInspect(ctx, p.id)
 	return err == nil && state.State.Running
 }
@@ -194,7 +212,8 @@ func (p *process) stop(ctx context.Context) {
 }
 
 // The init is what starts the command, so a missing one shows only as its message and its exit code.
-var initError = regexp.MustCompile(`^\[FATAL tini \(\d+\)\] exec (.*) failed: (.*)`)
+// Docker's init is tini, and Podman's is catatonit.
+var initError = regexp.MustCompile(`^(?:\[FATAL tini \(\d+\)\] exec .* failed|ERROR \(catatonit:\d+\): failed to exec pid1): (.*)`)
 
 // exit says how a process that has ended did so.
 func (p *process) exit(ctx context.Context) (Exit, error) {
@@ -203,11 +222,10 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 	}
 	draining, cancel := p.engine.cleanupContext(ctx)
 	defer cancel()
+	var startError [][]byte
 	select {
 	case <-p.drained:
-		if message := initError.FindSubmatch(p.stderr); message != nil && p.code != 0 {
-			return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", message[1], bytes.ToLower(message[2])))
-		}
+		startError = initError.FindSubmatch(p.stderr)
 	case <-draining.Done():
 	}
 	// A slow reader of the output may have used up all of the first timeout.
@@ -217,7 +235,17 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 	if err != nil {
 		return Exit{}, fail(ErrLost, fmt.Errorf("it exited %d, and the engine could say no more of it (%w)", p.code, trimPrefix(err)))
 	}
-	return Exit{Code: p.code, OutOfMemory: state.State.OOMKilled}, nil
+	code := p.code
+	if code == podmanUnknownExit {
+		if status := state.State.Status; status != container.StateExited && status != "stopped" {
+			return Exit{}, fail(ErrLost, fmt.Errorf("the engine gave no exit code, and says that the container is %s", status))
+		}
+		code = state.State.ExitCode
+	}
+	if argv := slices.Concat(state.Config.Entrypoint, state.Config.Cmd); startError != nil && code != 0 && len(argv) > 0 {
+		return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1])))
+	}
+	return Exit{Code: code, OutOfMemory: state.State.OOMKilled}, nil
 }
 
 // release removes the container, and returns once nothing more will be written to its streams.

@@ -9,11 +9,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/api/types/network"
+
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // The engine mounts /etc/hostname from a folder named for the container. Where containers share
@@ -115,14 +116,14 @@ func (e *Engine) OwnNetwork() string {
 
 // Owner returns the user, as uid:gid, whose files in a mounted folder belong to that folder's owner.
 // Under a rootless engine that is root, which stands for the user who runs the engine.
+// It is also root if this process is, and root owns most of what the folder holds.
 func (e *Engine) Owner(folder string) (string, error) {
 	if e.rootless && e.self == nil {
 		return "0:0", nil
 	}
-	info, err := os.Stat(folder)
+	uid, gid, err := workspace.User(folder)
 	if err != nil {
 		return "", fail(ErrStart, err)
 	}
-	stat := info.Sys().(*syscall.Stat_t)
-	return fmt.Sprintf("%d:%d", stat.Uid, stat.Gid), nil
+	return fmt.Sprintf("%d:%d", uid, gid), nil
 }

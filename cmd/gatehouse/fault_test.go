@@ -142,14 +142,14 @@ func exited(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// proxy start [rootless] sets PROXY to the address of a proxy for the engine.
+// proxy start [rootless|selinux|snap] sets PROXY to the address of a proxy for the engine.
 // proxy cut ENDING breaks the connections that serve such a path, and proxy close breaks all, for good.
 func proxyCommand(ts *testscript.TestScript, _ bool, args []string) {
 	f := ts.Value(faultsKey{}).(*faults)
 	switch args[0] {
 	case "start":
 		var err error
-		f.proxy, err = testbed.NewProxy(testbed.ProxyOptions{Rootless: args[len(args)-1] == "rootless"})
+		f.proxy, err = testbed.NewProxy(testbed.ProxyOptions{Claims: strings.Join(args[1:], "")})
 		ts.Check(err)
 		ts.Defer(f.proxy.Close)
 		ts.Setenv("PROXY", f.proxy.Host)

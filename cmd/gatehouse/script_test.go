@@ -65,6 +65,8 @@ func scripts(t *testing.T, dir string, env ...string) {
 			switch name {
 			case "root":
 				return os.Geteuid() == 0, nil
+			case "podman", "containerd", "buildkit":
+				return testbed.Is(name), nil
 			case "mount":
 				return canMount(), nil
 			case "pytest":

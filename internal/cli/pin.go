@@ -33,7 +33,14 @@ func (a *app) pinCommand() *cobra.Command {
 				return failure{fmt.Errorf("%w\n%s is unchanged", err, lockfile.Name)}
 			}
 			for _, c := range changes {
-				fmt.Fprintf(a.console, "%-7s  %s  %s%s\n", c.Change, c.Image, c.Pin, map[bool]string{true: " (its layers: it exists only here)"}[c.Local])
+				note := ""
+				if c.Local {
+					note = " (its layers: it exists only here)"
+				}
+				fmt.Fprintf(a.console, "%-7s  %s  %s%s\n", c.Change, c.Image, c.Pin, note)
+				if c.Warning != "" {
+					fmt.Fprintln(a.console, "warning:", c.Warning)
+				}
 			}
 			fmt.Fprintf(a.console, "%s pins %s; commit it.\n", relative(".", filepath.Join(m.Root, lockfile.Name)), textfmt.Count(len(m.Tags), "image"))
 			return emit(a, struct {
@@ -41,6 +48,6 @@ func (a *app) pinCommand() *cobra.Command {
 			}{changes})
 		},
 	}
-	cmd.Flags().BoolVar(&update, "update", false, "move the pins that there are")
+	cmd.Flags().BoolVar(&update, "update", false, "move existing pins to what their tags mean now")
 	return cmd
 }

@@ -22,10 +22,12 @@ type PinChange struct {
 	// Pin is a digest or, for an image that exists only locally, that of its layers.
 	Pin   string `json:"pin"`
 	Local bool   `json:"local"`
+	// Warning is set if no registry could confirm that the image is local.
+	Warning string `json:"warning,omitempty"`
 }
 
 func changeOf(image, change string, pin container.Pin) PinChange {
-	return PinChange{image, change, cmp.Or(pin.Digest, pin.Layers), pin.Layers != ""}
+	return PinChange{Image: image, Change: change, Pin: cmp.Or(pin.Digest, pin.Layers), Local: pin.Layers != ""}
 }
 
 // Pin writes the lock for a manifest's tags. A tag that is pinned stays so, unless update moves it.
@@ -43,7 +45,7 @@ func Pin(ctx context.Context, m *manifest.Manifest, update bool) ([]PinChange, e
 	changes, pins := []PinChange{}, map[string]container.Pin{}
 	for _, ref := range m.Tags {
 		was, known := old.Pins[ref.String()]
-		pin := was
+		pin, warning := was, ""
 		if !known || update {
 			if engine == nil {
 				if engine, err = container.Connect(ctx); err != nil {
@@ -52,7 +54,11 @@ func Pin(ctx context.Context, m *manifest.Manifest, update bool) ([]PinChange, e
 				defer engine.Close()
 			}
 			pin, err = engine.Resolve(ctx, ref)
-			errs = append(errs, err)
+			if errors.Is(err, container.ErrUnconfirmed) && was.Digest == "" {
+				warning = fmt.Sprintf("%s is taken to be local, since its registry is out of reach or wants a login. If it was pulled, fix that and run gatehouse pin --update.", ref)
+			} else {
+				errs = append(errs, err)
+			}
 		}
 		change := "kept"
 		if !known {
@@ -61,6 +67,7 @@ func Pin(ctx context.Context, m *manifest.Manifest, update bool) ([]PinChange, e
 			change = "moved"
 		}
 		pins[ref.String()], changes = pin, append(changes, changeOf(ref.String(), change, pin))
+		changes[len(changes)-1].Warning = warning
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,6 +113,8 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 		if cmd.User, err = engine.Owner(in.root); err != nil {
 			return cmd, err
 		}
+	} else {
+		cmd.Temporary = in.temporary(step)
 	}
 	if err := in.mountTree(&cmd, step, c); err != nil {
 		return cmd, err
@@ -129,6 +132,15 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 		cmd.Network = c.Network
 	}
 	return cmd, err
+}
+
+// temporary lists the folders that a step can write to, and that are removed after the run.
+func (in *containers) temporary(step gates.Step) []string {
+	folders := []string{cmp.Or(step.Results, filepath.Dir(step.Marker))}
+	if in.root != in.session.Project {
+		folders = append(folders, in.root)
+	}
+	return folders
 }
 
 // translate covers what a gate's command and a service have in common.

@@ -81,7 +81,7 @@ func (h *host) process(l launch) *exec.Cmd {
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	// The Action is root, and what its steps write must belong to the workspace's owner.
-	if uid, gid, err := workspace.Owner(h.root); err == nil && h.inAction && os.Geteuid() == 0 && uid != 0 {
+	if uid, gid, err := workspace.User(h.root); err == nil && h.inAction && os.Geteuid() == 0 && uid != 0 {
 		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 	}
 	return cmd

@@ -33,8 +33,8 @@ type Proxy struct {
 
 // ProxyOptions says how a [Proxy] differs from the engine.
 type ProxyOptions struct {
-	// Rootless makes the engine describe itself so.
-	Rootless bool
+	// Claims makes the engine describe itself as rootless, selinux or snap.
+	Claims string
 	// BreakAt is the number of a request, counted from 1, that the engine carries out and nobody hears
 	// the answer to. The proxy is gone from then on.
 	BreakAt int
@@ -100,12 +100,16 @@ func (p *Proxy) answer(response *http.Response) error {
 	if broken {
 		p.Close()
 	}
-	if !p.options.Rootless || !strings.HasSuffix(request.URL.Path, "/info") {
+	if p.options.Claims == "" || !strings.HasSuffix(request.URL.Path, "/info") {
 		return nil
 	}
 	defer response.Body.Close()
 	info, err := io.ReadAll(response.Body)
-	info = bytes.Replace(info, []byte(`"SecurityOptions":[`), []byte(`"SecurityOptions":["name=rootless",`), 1)
+	field, added := `"SecurityOptions":[`, `"name=`+p.options.Claims+`",`
+	if p.options.Claims == "snap" {
+		field, added = `"DockerRootDir":"`, "/var/snap/docker/common"
+	}
+	info = bytes.Replace(info, []byte(field), []byte(field+added), 1)
 	response.Body = io.NopCloser(bytes.NewReader(info))
 	response.Header.Del("Content-Length")
 	return err

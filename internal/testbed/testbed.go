@@ -92,6 +92,19 @@ var Host = sync.OnceValue(func() string {
 	return host
 })
 
+// Is reports whether the engine is podman, has the containerd image store, or builds with buildkit.
+func Is(kind string) bool { return kinds()[kind] }
+
+var kinds = sync.OnceValue(func() map[string]bool {
+	server, _ := docker(nil, "version", "--format", "{{.Server.Version}} {{range .Server.Components}}{{.Name}} {{end}}")
+	store, _ := docker(nil, "info", "--format", "{{.DriverStatus}}")
+	var major int
+	_, _ = fmt.Sscanf(server, "%d.", &major)
+	return map[string]bool{
+		"podman": strings.Contains(server, "Podman"), "containerd": strings.Contains(store, "io.containerd.snapshotter"), "buildkit": major >= 23,
+	}
+})
+
 var architecture = sync.OnceValues(func() (string, error) {
 	arch, err := docker(nil, "version", "--format", "{{.Server.Arch}}")
 	if err != nil {

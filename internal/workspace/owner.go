@@ -23,6 +23,27 @@ func Owner(path string) (uid, gid int, err error) {
 	return int(stat.Uid), int(stat.Gid), nil
 }
 
+// User returns whom to run as, to be able to write in a tree. That is its owner, except in a job with a container:
+// there the folder is the runner's, and the checkout in it is root's.
+func User(root string) (uid, gid int, err error) {
+	if os.Geteuid() == 0 && filledByRoot(root) {
+		return 0, 0, nil
+	}
+	return Owner(root)
+}
+
+// filledByRoot reports whether root owns at least half of what a folder holds, which is more than an earlier step's leftovers.
+func filledByRoot(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	roots := 0
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Sys().(*syscall.Stat_t).Uid == 0 {
+			roots++
+		}
+	}
+	return roots > 0 && 2*roots >= len(entries)
+}
+
 // Adopt gives path to the owner of its folder, as far as the file system has owners to give.
 func Adopt(path string) {
 	if os.Geteuid() != 0 {

@@ -22,8 +22,8 @@ import (
 const Name = "gatehouse.lock"
 
 const (
-	version   = 1
-	mostBytes = 1 << 20
+	version  = 1
+	maxBytes = 1 << 20
 )
 
 // A Lock maps the short form of each tag to its pin.
@@ -53,7 +53,7 @@ func Read(path string) (*Lock, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, mostBytes+1))
+	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func parse(content []byte) (*Lock, error) {
 	switch {
 	case doc.Version > version:
 		return nil, fmt.Errorf("is of version %d, and this release reads up to %d; %w", doc.Version, version, ErrNewer)
-	case len(content) > mostBytes:
+	case len(content) > maxBytes:
 		return nil, broken("it is larger than 1 MiB")
 	case bytes.Contains(content, []byte("\n<<<<<<<")):
 		return nil, broken("it holds a merge conflict")

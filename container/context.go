@@ -1,0 +1,90 @@
+package container
+
+import (
+	"archive/tar"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/moby/patternmatcher"
+	"github.com/moby/patternmatcher/ignorefile"
+)
+
+// packContext adds the context's files to an archive, below a folder and without those that are ignored.
+func (b Build) packContext(archive *tar.Writer, folder string) error {
+	ignored, err := b.ignored()
+	if err != nil {
+		return err
+	}
+	root, err := filepath.EvalSymlinks(b.Context)
+	if err != nil {
+		return err
+	}
+	return filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(root, file)
+		if skip, _ := ignored.MatchesOrParentMatches(name); skip && name != "." {
+			if entry.IsDir() && (err != nil || !ignored.Exclusions()) {
+				return filepath.SkipDir
+			}
+			return nil
+		}
+		if name = path.Join(folder, name); err != nil || name == "." {
+			return err
+		}
+		return packEntry(archive, file, name, entry)
+	})
+}
+
+// ignored reads the Dockerfile's own ignore file, or else the context's.
+func (b Build) ignored() (*patternmatcher.PatternMatcher, error) {
+	file, err := os.Open(b.dockerfile() + ".dockerignore")
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = os.Open(filepath.Join(b.Context, ".dockerignore"))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return patternmatcher.New(b.Exclude)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	patterns, err := ignorefile.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	return patternmatcher.New(append(patterns, b.Exclude...))
+}
+
+func packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error {
+	info, err := entry.Info()
+	if err != nil || entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
+		return err
+	}
+	target, _ := os.Readlink(path)
+	header, err := tar.FileInfoHeader(info, target)
+	if err != nil {
+		return err
+	}
+	header.Name, header.Uid, header.Gid, header.Uname, header.Gname = name, 0, 0, "", ""
+	if err := archive.WriteHeader(header); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	content, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	_, err = io.Copy(archive, content)
+	return err
+}
+
+func packFile(archive *tar.Writer, name, content string) error {
+	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(content))}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(archive, content)
+	return err
+}

@@ -1,0 +1,82 @@
+package container
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/docker/docker/api/types/container"
+
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+// reclaim takes over the folders that another user made in a command's temporary folders, so that this process
+// can empty them. An upload of each folder's entry does that, and needs no program in the image.
+// If it fails, the removal will say what is left.
+func (e *Engine) reclaim(ctx context.Context, id string, c Command) {
+	uid, gid := os.Geteuid(), os.Getegid()
+	if uid == 0 {
+		return
+	}
+	if e.rootless && e.self == nil {
+		uid, gid = 0, 0
+	}
+	ctx, cancel := e.cleanupContext(ctx)
+	defer cancel()
+	for _, folder := range c.Temporary {
+		target, mounted := c.targetOf(folder)
+		// A folder that was closed to this process shows its own folders only in the next round.
+		for done := []string(nil); mounted; {
+			foreign := foreignFolders(folder)
+			if len(foreign) == 0 || slices.Equal(foreign, done) || e.chown(ctx, id, target, foreign, uid, gid) != nil {
+				break
+			}
+			done = foreign
+		}
+	}
+}
+
+// targetOf returns where the container has a folder of this process.
+func (c Command) targetOf(folder string) (target string, mounted bool) {
+	for _, m := range c.Mounts {
+		if below, err := filepath.Rel(m.Source, folder); m.Source != "" && !m.ReadOnly && err == nil && filepath.IsLocal(below) {
+			return path.Join(m.Target, below), true
+		}
+	}
+	return "", false
+}
+
+// foreignFolders lists the folders below root that belong to another user.
+func foreignFolders(root string) (names []string) {
+	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != root {
+			if uid, _, err := workspace.Owner(name); err == nil && uid != os.Geteuid() {
+				below, _ := filepath.Rel(root, name)
+				names = append(names, below)
+			}
+		}
+		return nil
+	})
+	return names
+}
+
+// chown leaves the folders open to all, since a command beside this one may still be writing to them.
+func (e *Engine) chown(ctx context.Context, id, parent string, folders []string, uid, gid int) error {
+	var upload bytes.Buffer
+	archive := tar.NewWriter(&upload)
+	for _, name := range folders {
+		if err := archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o777, ModTime: time.Now(), Uid: uid, Gid: gid}); err != nil {
+			return err
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	return e.api.CopyToContainer(ctx, id, parent, &upload, container.CopyToContainerOptions{})
+}
