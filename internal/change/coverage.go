@@ -77,27 +77,34 @@ type measuredFile struct {
 	File
 	states         report.Lines
 	lines, covered int
-	missed         []record.LineRange
+	missed, spans  []record.LineRange
 }
 
 func measureFile(f File, states report.Lines) measuredFile {
 	m := measuredFile{File: f, states: states}
 	for _, r := range f.Lines {
+		inSpan := false
 		for line := r.From; line <= r.To; line++ {
 			switch states.At(line) {
 			case report.LineCovered:
-				m.lines, m.covered = m.lines+1, m.covered+1
+				m.lines, m.covered, inSpan = m.lines+1, m.covered+1, false
 			case report.LineMissed:
-				m.lines++
-				if last := len(m.missed) - 1; last >= 0 && m.missed[last].To == line-1 {
-					m.missed[last].To = line
-				} else {
-					m.missed = append(m.missed, record.LineRange{File: f.Path, From: line, To: line})
-				}
+				follows := inSpan && states.At(line-1) == report.LineMissed
+				m.missed, m.spans = addLine(m.missed, f.Path, line, follows), addLine(m.spans, f.Path, line, inSpan)
+				m.lines, inSpan = m.lines+1, true
 			}
 		}
 	}
 	return m
+}
+
+// addLine extends the last range to a line, or starts a new one there.
+func addLine(ranges []record.LineRange, file string, line int, extend bool) []record.LineRange {
+	if !extend {
+		return append(ranges, record.LineRange{File: file, From: line, To: line})
+	}
+	ranges[len(ranges)-1].To = line
+	return ranges
 }
 
 // mayHoldCode is false for a file that no tool would list: a link, an empty file, and Go with nothing to measure.
@@ -139,9 +146,9 @@ func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, eno
 	case r.Lines-r.Covered <= c.allowMissed:
 		return fmt.Sprintf("%s, which passes since allow_missed is %d.", ran, c.allowMissed), true
 	}
-	missed := make([]string, len(r.Missed))
-	for i, lines := range r.Missed {
-		missed[i] = lines.String()
+	var missed []string
+	for _, span := range r.Spans() {
+		missed = append(missed, span.String())
 	}
 	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.min, textfmt.List(missed, 3, ", ")), false
 }

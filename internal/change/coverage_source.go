@@ -32,7 +32,7 @@ func (c coverageCheck) read(file string) (text []byte, ok bool) {
 func (c coverageCheck) sources(files []measuredFile) (sources []record.Source) {
 	room := mostLines
 	for _, f := range files {
-		s := record.Source{File: f.Path, Lines: f.lines, Covered: f.covered, Cut: true}
+		s := record.Source{File: f.Path, Lines: f.lines, Covered: f.covered, Spans: f.spans, Cut: true}
 		if room > 0 {
 			s.Excerpts, s.Cut = c.excerpts(f, min(room, mostFileLines))
 		}

@@ -47,7 +47,11 @@ func TestCoverageVerdicts(t *testing.T) {
 	}{
 		{name: "at the minimum", min: new(70.0), changed: []File{all}, message: "Tests ran 7 of 10 changed lines (70%)."},
 		{name: "below it", min: new(70.5), allow: 2, changed: []File{all}, failed: true,
-			message: "Tests ran 7 of 10 changed lines (70%), and min_coverage is 70.5; add tests that run app/src/a.py:9-10, app/src/a.py:12."},
+			message: "Tests ran 7 of 10 changed lines (70%), and min_coverage is 70.5; add tests that run app/src/a.py:9-12."},
+		{name: "a span holds no unchanged line", min: new(1.0), changed: []File{edited("app/src/a.py", Range{9, 10}, Range{12, 12})}, failed: true,
+			message: "Tests ran 0 of 3 changed lines (0%), and min_coverage is 1; add tests that run app/src/a.py:9-10, app/src/a.py:12."},
+		{name: "nor one that ran", min: new(99.0), changed: []File{all}, measured: &report.LineCoverage{ByFile: map[string]report.Lines{"app/src/a.py": "0-1-0"}}, failed: true,
+			message: "Tests ran 1 of 3 changed lines (33.3%), and min_coverage is 99; add tests that run app/src/a.py:1, app/src/a.py:5."},
 		{name: "a few missed lines are allowed", min: new(100.0), allow: 3, changed: []File{all},
 			message: "Tests ran 7 of 10 changed lines (70%), which passes since allow_missed is 3."},
 		{name: "never rounded up", min: new(90.0), changed: []File{edited("app/src/long.py", Range{1, 10000})}, failed: true,
@@ -97,7 +101,7 @@ func TestChangedCoverage(t *testing.T) {
 		Lines: 6, Covered: 3, Unmeasured: []string{},
 		Missed: []record.LineRange{{File: "app/src/b.py", From: 2, To: 2}, {File: "app/src/b.py", From: 4, To: 5}},
 		Sources: []record.Source{
-			{File: "app/src/b.py", Lines: 4, Covered: 1, Excerpts: []record.Excerpt{
+			{File: "app/src/b.py", Lines: 4, Covered: 1, Spans: []record.LineRange{{File: "app/src/b.py", From: 2, To: 5}}, Excerpts: []record.Excerpt{
 				{From: 1, States: " 0-00  ", Text: strings.Split(strings.TrimSpace(numbered("b", 7)), "\n")},
 				{From: 9, States: "  -1", Text: []string{"b line 9", "b line 10", strings.Repeat("x", 235) + "*** …", "\t***"}},
 			}},

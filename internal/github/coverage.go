@@ -26,7 +26,7 @@ func missedLinesOf(rec *record.Record) (errs, warnings []Annotation) {
 		list = append(list, Annotation{Title: "change: unmeasured file", Message: "No coverage report lists this file.", File: file})
 	}
 	longestFirst := func(a, b record.LineRange) int { return (b.To - b.From) - (a.To - a.From) }
-	for _, r := range slices.SortedStableFunc(slices.Values(changed.Missed), longestFirst) {
+	for _, r := range slices.SortedStableFunc(slices.Values(changed.Spans()), longestFirst) {
 		message := "No test ran lines " + r.Numbers() + "."
 		if r.From == r.To {
 			message = "No test ran this line."

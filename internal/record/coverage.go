@@ -41,10 +41,12 @@ func (r LineRange) String() string { return r.File + ":" + r.Numbers() }
 
 // A Source is a changed file, with as much of its text as a page needs.
 type Source struct {
-	File     string    `json:"file"`
-	Lines    int       `json:"lines"`
-	Covered  int       `json:"covered"`
-	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	File    string `json:"file"`
+	Lines   int    `json:"lines"`
+	Covered int    `json:"covered"`
+	// Spans are its missed ranges for people: joined where only changed lines with nothing to run lie between.
+	Spans    []LineRange `json:"spans,omitempty"`
+	Excerpts []Excerpt   `json:"excerpts,omitempty"`
 	// Cut is true if some of its changed lines are in no excerpt.
 	Cut bool `json:"cut,omitempty"`
 }
@@ -106,22 +108,10 @@ func (r *Record) FailsCoverage() bool {
 	return slices.ContainsFunc(r.Gates, func(row gates.Result) bool { return row.Reason == gates.ReasonCoverage })
 }
 
-// A MissedFile is a changed file with its missed lines.
-type MissedFile struct {
-	Source
-	Missed []LineRange
-}
-
-// MissedFiles returns the files with missed lines, those with the most first.
-func (c ChangedCoverage) MissedFiles() (files []MissedFile) {
-	missed := map[string][]LineRange{}
-	for _, r := range c.Missed {
-		missed[r.File] = append(missed[r.File], r)
-	}
+// Spans returns the spans of all files, in the order of Sources.
+func (c ChangedCoverage) Spans() (spans []LineRange) {
 	for _, s := range c.Sources {
-		if ranges := missed[s.File]; ranges != nil {
-			files = append(files, MissedFile{s, ranges})
-		}
+		spans = append(spans, s.Spans...)
 	}
-	return files
+	return spans
 }

@@ -19,9 +19,12 @@ func (d *Document) missedLines(rec *record.Record) {
 	for _, file := range changed.Unmeasured {
 		rows = append(rows, fmt.Sprintf("| %s | unmeasured | No coverage report lists it. |\n", linked(Code(file), rec.Link(record.LineRange{File: file}))))
 	}
-	for _, f := range changed.MissedFiles() {
-		ranges := make([]string, len(f.Missed))
-		for i, r := range f.Missed[:min(len(f.Missed), listedRanges)] {
+	for _, f := range changed.Sources {
+		if len(f.Spans) == 0 {
+			continue
+		}
+		ranges := make([]string, len(f.Spans))
+		for i, r := range f.Spans[:min(len(f.Spans), listedRanges)] {
 			ranges[i] = linked(r.Numbers(), rec.Link(r))
 		}
 		rows = append(rows, fmt.Sprintf("| %s | %d of %d | %s |\n", Code(f.File), f.Covered, f.Lines, textfmt.List(ranges, listedRanges, ", ")))

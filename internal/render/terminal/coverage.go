@@ -14,9 +14,12 @@ func (c *Console) missedLines(rec *record.Record) {
 	for _, file := range changed.Unmeasured {
 		lines = append(lines, file+" is in no coverage report")
 	}
-	for _, f := range changed.MissedFiles() {
-		ranges := make([]string, len(f.Missed))
-		for i, r := range f.Missed {
+	for _, f := range changed.Sources {
+		if len(f.Spans) == 0 {
+			continue
+		}
+		ranges := make([]string, len(f.Spans))
+		for i, r := range f.Spans {
 			ranges[i] = r.Numbers()
 		}
 		lines = append(lines, f.File+":"+textfmt.List(ranges, shownMissed, ", "))
