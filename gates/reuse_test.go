@@ -1,0 +1,193 @@
+package gates_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+)
+
+// describing is a runner whose report says all that it can see: a test for each file, named for its mode and content.
+func describing(text, variable string) fake {
+	return fake{text, func(s scene) int {
+		cases := []string{"pass:" + text + variable + s.Part}
+		_ = filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, _ error) error {
+			if info, _ := entry.Info(); !entry.IsDir() && s.Part == "" {
+				content, _ := os.ReadFile(path)
+				outcome := map[bool]string{true: "fail", false: "pass"}[string(content) == "bad"]
+				cases = append(cases, fmt.Sprintf("%s:%s-%v-%.4x", outcome, strings.TrimPrefix(path, s.dir), info.Mode(), sha256.Sum256(content)))
+			}
+			return nil
+		})
+		s.junit(filepath.Join(s.Results, "out/r.xml"), cases...)
+		if s.Part != "" {
+			s.junit(filepath.Join(s.Results, "r.xml"), "skip:"+s.Part)
+		}
+		s.write("shot.png", strings.Join(cases, ""))
+		return 0
+	}}
+}
+
+func cacheIn(dir string) gates.Cache {
+	return gates.Cache{Dir: dir, Project: "p", Read: true, Write: true}
+}
+
+// timeless leaves what must be equal in a reused result and a fresh one.
+func timeless(r gates.Result, stored map[string]string) []any {
+	r.Started, r.Seconds, r.Reused = time.Time{}, 0, nil
+	for i := range r.Parts {
+		r.Parts[i].Started, r.Parts[i].Seconds = time.Time{}, 0
+	}
+	maps.DeleteFunc(stored, func(name, _ string) bool { return strings.HasSuffix(name, ".log") })
+	return []any{r, stored}
+}
+
+func TestAReusedResultEqualsAFreshOne(t *testing.T) {
+	base, hits := tempRoot(t), 0
+	testbed.Property(t, func(t *rapid.T) {
+		dir, _ := os.MkdirTemp(base, "")
+		root := scene{dir: filepath.Join(dir, "root")}
+		root.write("src/keep", "")
+		g, text, variable := gates.Gate{Name: "unit", Inputs: []string{"src"}, Artifacts: []string{"*.png"}}, "a", ""
+		if g.ResultsFrom = []string{"out"}; rapid.Bool().Draw(t, "split") {
+			g.ResultsFrom, g.Split = nil, &gates.Split{Files: []string{"src/*"}}
+		}
+		name := rapid.SampledFrom([]string{"src/a", "src/b", "src/sub/a", "docs/a"})
+		edits := []func(){
+			func() {},
+			func() {
+				root.write(name.Draw(t, "write"), rapid.SampledFrom([]string{"", "one", "two", "bad"}).Draw(t, "content"))
+			},
+			func() { _ = os.Remove(filepath.Join(root.dir, name.Draw(t, "remove"))) },
+			func() { _ = os.Chmod(filepath.Join(root.dir, name.Draw(t, "chmod")), 0o755) },
+			func() {
+				_ = os.Rename(filepath.Join(root.dir, name.Draw(t, "from")), filepath.Join(root.dir, name.Draw(t, "to")))
+			},
+			func() { _ = os.Symlink("keep", filepath.Join(root.dir, "src/b")) },
+			func() {
+				g.Inputs = rapid.SampledFrom([][]string{{"src"}, {"."}, {"src", "!src/sub"}}).Draw(t, "inputs")
+			},
+			func() { g.MinTests = rapid.IntRange(0, 4).Draw(t, "min_tests") },
+			func() { text = rapid.SampledFrom([]string{"a", "b"}).Draw(t, "command") },
+			func() { variable = rapid.SampledFrom([]string{"", "x"}).Draw(t, "variable") },
+		}
+		for _, edit := range rapid.SliceOfN(rapid.IntRange(0, len(edits)-1), 2, 5).Draw(t, "edits") {
+			edits[edit]()
+			g.Command = describing(text, variable)
+			opts := gates.Options{Runner: func(gates.Gate) gates.Runner { return inProcess{root.dir, map[string]string{"the variable": variable}} }}
+			fresh, freshFiles := runGates(t, root.dir, opts, g)
+			opts.Cache = cacheIn(filepath.Join(dir, "cache"))
+			got, gotFiles := runGates(t, root.dir, opts, g)
+			if got[0].Reused != nil {
+				hits++
+			}
+			if diff := cmp.Diff(timeless(fresh[0], freshFiles), timeless(got[0], gotFiles)); diff != "" {
+				t.Fatalf("reused: %v\n%s", got[0].Reused != nil, diff)
+			}
+		}
+	})
+	if hits < 20 {
+		t.Errorf("only %d results were reused", hits)
+	}
+}
+
+// A project is a root with one input, and a cache.
+type project struct {
+	t     *testing.T
+	root  scene
+	cache gates.Cache
+}
+
+func newProject(t *testing.T) project {
+	p := project{t, scene{dir: tempRoot(t)}, cacheIn(tempRoot(t))}
+	p.root.write("src/a", "good")
+	return p
+}
+
+func (p project) run(retries int, command fake) gates.Result {
+	results, _ := runGates(p.t, p.root.dir, gates.Options{Cache: p.cache},
+		gates.Gate{Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"r.xml"}, Retries: retries, Command: command})
+	return results[0]
+}
+
+var passing = does(func(s scene) int { s.junit("r.xml", "pass:a"); return 0 })
+
+func (p project) expect(what string, reused bool) {
+	p.t.Helper()
+	if r := p.run(0, passing); r.Verdict != gates.Passed || (r.Reused != nil) != reused {
+		p.t.Errorf("%s: %s, reused: %v", what, r.Verdict, r.Reused != nil)
+	}
+}
+
+func TestAnEditDuringTheRunIsNotStoredAsPassed(t *testing.T) {
+	p := newProject(t)
+	p.run(0, does(func(s scene) int { p.root.write("src/a", "bad"); return passing.run(s) }))
+	p.expect("the edited tree", false)
+	p.root.write("src/a", "good")
+	p.expect("the tree that ran", true)
+}
+
+func TestOnlyAPlainPassIsStored(t *testing.T) {
+	p := newProject(t)
+	flaky, _ := inTurns("1 fail:a", "0 pass:a", "0 pass:a")
+	if first, second := p.run(1, flaky), p.run(1, flaky); first.Verdict != gates.Passed || second.Reused != nil {
+		t.Errorf("a pass on a retry was %s, and then reused: %v", first.Verdict, second.Reused != nil)
+	}
+
+	p.expect("at first", false)
+	p.expect("again", true)
+	p.cache.Read = false
+	p.run(0, does(func(scene) int { return 1 }))
+	p.cache.Read = true
+	p.expect("after a red run on the same key", false)
+}
+
+func TestABrokenStoreIsAMiss(t *testing.T) {
+	for name, damage := range map[string]func([]byte) []byte{
+		"empty":       func([]byte) []byte { return nil },
+		"cut off":     func(b []byte) []byte { return b[:len(b)/2] },
+		"other tests": func(b []byte) []byte { return []byte(strings.Replace(string(b), `name="a"`, `name="b"`, 1)) },
+	} {
+		p := newProject(t)
+		p.expect("at first", false)
+		entries, _ := filepath.Glob(filepath.Join(p.cache.Dir, "*", "p", "*.tar"))
+		content, _ := os.ReadFile(entries[0])
+		p.root.write(entries[0], string(damage(content)))
+		p.expect(name, false)
+		p.expect("after "+name, true)
+	}
+
+	p := newProject(t)
+	p.root.write(filepath.Join(p.cache.Dir, "passes"), "a file where a folder must go")
+	p.expect("with no room", false)
+	p.expect("with no room again", false)
+}
+
+func TestRunsShareAStore(t *testing.T) {
+	cache := cacheIn(tempRoot(t))
+	var running sync.WaitGroup
+	for range 6 {
+		p := newProject(t)
+		p.cache = cache
+		running.Go(func() {
+			for range 5 {
+				if r := p.run(0, passing); r.Verdict != gates.Passed || r.Counts.Passed != 1 {
+					t.Errorf("%s with %+v", r.Verdict, r.Counts)
+				}
+			}
+		})
+	}
+	running.Wait()
+}
