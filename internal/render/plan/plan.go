@@ -23,6 +23,7 @@ type Plan struct {
 	Gates        []Gate `json:"gates"`
 	// Notes is the page of release notes that would be checked.
 	Notes  string   `json:"release_notes,omitempty"`
+	Change *Change  `json:"change,omitempty"`
 	Render *Step    `json:"render,omitempty"`
 	Matrix []string `json:"matrix"`
 }
@@ -69,6 +70,7 @@ func Of(ctx context.Context, s *pipeline.Selection) Plan {
 	if s.Notes {
 		p.Notes = s.Manifest.Releases.Page
 	}
+	p.Change = changeOf(s)
 	if render := s.Manifest.Report.Render; render != nil && !p.Exploratory {
 		p.Render = new(stepOf("render", render, false))
 	}

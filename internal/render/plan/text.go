@@ -38,6 +38,7 @@ func (p Plan) String() string {
 		t.line("checks", p.Notes+" against git tags and history")
 		t.WriteString("\n")
 	}
+	t.change(p.Change)
 	t.WriteString("The report step\n")
 	t.line("writes to", p.Reports+map[bool]string{true: ", apart from the canonical results, since the run is exploratory"}[p.Exploratory])
 	if p.Render != nil {

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// A Change is how the change would be judged.
+type Change struct {
+	Base   string   `json:"base"`
+	Code   []string `json:"code"`
+	Tests  []string `json:"tests,omitempty"`
+	Checks []string `json:"checks"`
+}
+
+func changeOf(s *pipeline.Selection) *Change {
+	if !s.Change {
+		return nil
+	}
+	asked := s.Manifest.Change
+	c := &Change{Base: "the event's, or else where HEAD left origin's default branch", Code: asked.Code, Tests: asked.Tests, Checks: []string{}}
+	if s.Base != "" {
+		c.Base = "where HEAD left " + s.Base
+	}
+	if asked.MinCoverage != nil {
+		c.Checks = append(c.Checks, fmt.Sprintf("that tests ran %v%% of the changed lines, or missed at most %s", *asked.MinCoverage, textfmt.Count(asked.AllowMissed, "line")))
+	}
+	if asked.Guard {
+		c.Checks = append(c.Checks, "that nothing is weakened; without a baseline of the base, the gates that count tests run there too")
+	}
+	return c
+}
+
+func (t *text) change(c *Change) {
+	if c == nil {
+		return
+	}
+	fmt.Fprintf(t, "The %s\n", record.ChangeRow)
+	t.line("base", c.Base)
+	t.line("code", strings.Join(c.Code, ", "))
+	t.line("tests", strings.Join(c.Tests, ", "))
+	t.line("checks", cmp.Or(strings.Join(c.Checks, "\n"), "nothing, since neither min_coverage nor guard is set"))
+	t.WriteString("\n")
+}
