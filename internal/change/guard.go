@@ -20,7 +20,7 @@ type Guard struct {
 	Dir, NoManifest string
 	// Tests has an entry for each gate of the base that counts tests.
 	Tests []record.GateTests
-	// Files lists the working tree.
+	// Files lists what git tracks.
 	Files []string
 	// Messages are those of the change's commits.
 	Messages []git.Message

@@ -149,16 +149,23 @@ func (r *relaxations) compareSections(base, now *manifest.Manifest) {
 	}
 }
 
-// compareCode names the files that were code on the base, still exist, and are code no longer. files lists the working tree.
+// compareCode names the files that were code on the base, still exist, and are code no longer. tracked lists what git tracks.
 // A file that was merely moved out of code is left alone, unless the entries changed too or now name nothing.
-func (r *relaxations) compareCode(was, is Scope, c *Change, files []string) {
+func (r *relaxations) compareCode(was, is Scope, c *Change, tracked []string) {
+	files := filter(tracked, func(name string) bool {
+		_, changed := c.File(name)
+		return !changed
+	})
+	for _, f := range filter(c.Files, func(f File) bool { return !f.Deleted }) {
+		files = append(files, f.Path)
+	}
 	sameEntries := slices.Equal(was.Code, is.Code) && slices.Equal(was.Tests, is.Tests) && slices.ContainsFunc(files, is.IsCode)
 	var dropped []string
 	for _, name := range files {
 		old := name
 		if f, changed := c.File(name); changed {
 			old = f.Old
-			if f.Deleted || old == "" || old != name && (sameEntries || is.IsTest(name)) {
+			if old == "" || old != name && (sameEntries || is.IsTest(name)) {
 				continue
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
@@ -35,11 +36,7 @@ func TestsOf(row gates.Result) record.GateTests {
 
 // standsIn reports whether a case is no test, but stands for a part that left no report or a file that did not load.
 func standsIn(c report.Case) bool {
-	return c.State.Red() && (c.ID == c.Part || slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
-		return issue.Message == "collection failure" || // pytest
-			strings.HasSuffix(c.ID, "::initializationError") || // JUnit
-			strings.Contains(c.ID, "Test suite failed to run") // Jest
-	}))
+	return c.State.Red() && (c.ID == c.Part || logscan.DidNotLoad(c) || strings.HasSuffix(c.ID, "::initializationError")) // the last is JUnit's
 }
 
 // A census counts how often each gate ran and skipped each id, since a report may repeat one.

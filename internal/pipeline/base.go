@@ -64,7 +64,7 @@ func (c *call) readBase(ctx context.Context, g *baseGuard, name string) (err err
 		return err
 	}
 	var listErr error
-	g.Files, listErr = git.Files(ctx, top)
+	g.Files, listErr = git.Tracked(ctx, top)
 	g.Messages, err = git.Messages(ctx, top, g.commit)
 	return errors.Join(listErr, err)
 }

@@ -46,9 +46,6 @@ func (c *call) takeChange(ctx context.Context, s *Selection) {
 		return
 	}
 	c.take(ctx, s.Base)
-	if c.taken.change != nil && !s.Exploratory() {
-		c.findGuard(ctx)
-	}
 	if !needed && c.taken.noBase != nil && s.Base != "" {
 		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.taken.noBase))
 	}
@@ -68,11 +65,24 @@ func (c *call) take(ctx context.Context, ref string, leaveOut ...string) {
 
 // judgeChange follows the gates. A full run gets the row of the change, and any other records what a merge will need.
 func (c *call) judgeChange(ctx context.Context, s *Selection) {
+	started := time.Now()
+	if c.taken.change != nil && s.NeedsChange() {
+		c.rec.Change = c.taken.change.Record()
+	}
+	// Not before the gates: they would find the copy of the base in the root, and some would run its tests.
+	if c.taken.change != nil && !s.Exploratory() {
+		c.findGuard(ctx)
+	}
 	if s.IgnoreChange || c.m.Change == nil && c.taken.guard == nil {
 		return
 	}
-	started := time.Now()
-	if c.taken.guard != nil {
+	red, anyRed := change.FirstRed(c.rec.Gates)
+	switch stopped := s.FailFast && anyRed; {
+	case stopped && s.full():
+		c.putChangeRow(record.Row(c.changeRowName(), gates.KindChange, gates.NotRun, gates.ReasonFailFast,
+			fmt.Sprintf("It was not judged, since %s was red and --fail-fast is set.", red.Name)))
+		return
+	case !stopped && c.taken.guard != nil:
 		c.findBaseTests(ctx, s)
 	}
 	if s.full() || c.taken.noBase != nil && c.taken.noBase.Required && !s.Exploratory() {
@@ -80,6 +90,7 @@ func (c *call) judgeChange(ctx context.Context, s *Selection) {
 		return
 	}
 	c.rec.Change = cmp.Or(c.taken.change, new(change.Change)).Record()
+	c.rec.Change.Pending = true
 	if c.taken.guard != nil {
 		c.rec.Change.BaseTests = c.taken.guard.Tests
 	}
@@ -114,6 +125,8 @@ func (c *call) addChangeRow(ctx context.Context, started time.Time) {
 	c.putChangeRow(row)
 }
 
+func isChangeRow(row gates.Result) bool { return row.Kind == gates.KindChange }
+
 func (c *call) putChangeRow(row gates.Result) {
 	if !slices.Contains(c.rec.Selected, row.Name) {
 		c.rec.Selected = append(c.rec.Selected, row.Name)
@@ -124,16 +137,16 @@ func (c *call) putChangeRow(row gates.Result) {
 // mergeChange judges the change from what the shards recorded, and runs nothing.
 func (c *call) mergeChange(ctx context.Context, shards []shard.Folder, req MergeRequest) {
 	started := time.Now()
-	recorded, asked := c.baseOf(shards)
-	if c.m.Change == nil && !asked {
-		return
-	}
+	recorded := c.baseOf(shards)
 	for _, s := range shards { // a full run has judged it, and one that lacked its base has said so
-		if i := slices.IndexFunc(s.Record.Gates, func(row gates.Result) bool { return row.Kind == gates.KindChange }); i >= 0 {
+		if i := slices.IndexFunc(s.Record.Gates, isChangeRow); i >= 0 {
 			c.rec.Change = s.Record.Change
 			c.putChangeRow(s.Record.Gates[i])
 			return
 		}
+	}
+	if c.m.Change == nil && !slices.ContainsFunc(shards, func(s shard.Folder) bool { return s.Record.ChangeLeftOut() }) {
+		return
 	}
 	c.take(ctx, cmp.Or(req.Base, recorded), absolute(req.Dirs)...)
 	if t := c.taken.change; t != nil {
@@ -148,8 +161,8 @@ func (c *call) mergeChange(ctx context.Context, shards []shard.Folder, req Merge
 	c.addChangeRow(ctx, started)
 }
 
-// baseOf returns the base that the shards have in common, and whether any of them was asked about the change.
-func (c *call) baseOf(shards []shard.Folder) (base string, asked bool) {
+// baseOf returns the base that the shards have in common.
+func (c *call) baseOf(shards []shard.Folder) (base string) {
 	var first *shard.Folder
 	for _, s := range shards {
 		switch own := s.Record.Change; {
@@ -162,5 +175,5 @@ func (c *call) baseOf(shards []shard.Folder) (base string, asked bool) {
 			base = cmp.Or(base, own.Base)
 		}
 	}
-	return base, first != nil
+	return base
 }

@@ -69,7 +69,7 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		return slices.ContainsFunc(last.Gates, func(row gates.Result) bool {
 			// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
-			return row.Name == name && (row.Verdict == gates.Passed || row.Kind == gates.KindChange && row.Reason == gates.ReasonNeeds)
+			return row.Name == name && (row.Verdict == gates.Passed || isChangeRow(row) && (row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast))
 		})
 	})
 	if len(words) > 0 {

@@ -40,7 +40,11 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 			rec.Raise(issue.Kind, issue.Message)
 		}
 	}
-	for _, name := range Declared(m) {
+	names := Declared(m)
+	if i := slices.IndexFunc(last.Gates, isChangeRow); i >= 0 && m.Change == nil { // only the base asked for it
+		names = append(names, last.Gates[i].Name)
+	}
+	for _, name := range names {
 		if row, known := c.latest(name, last); known {
 			rec.Selected = append(rec.Selected, name)
 			rec.Add(row)

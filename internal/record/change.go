@@ -4,7 +4,6 @@ package record
 const ChangeRow = "change"
 
 // A Change is what is known of the working tree against its base.
-// A run of some gates has only Base, Files and BaseTests, which are for a merge to judge by.
 type Change struct {
 	Base string `json:"base"`
 	// Files is how many files differ from the base.
@@ -18,6 +17,8 @@ type Change struct {
 	Moved   []Move `json:"moved,omitempty"`
 	Renamed []Move `json:"renamed,omitempty"`
 
+	// Pending is true for a run of some gates, which leaves the verdict to a merge. BaseTests is for that merge.
+	Pending   bool        `json:"pending,omitempty"`
 	BaseTests []GateTests `json:"base_tests,omitempty"`
 }
 

@@ -1,19 +1,12 @@
 package record
 
-import (
-	"slices"
-
-	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
-)
+import "github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 
 // NotJudged is what to say when [Record.ChangeLeftOut] is true.
 const NotJudged = "The change was not judged; a full run or a merge does that."
 
 // ChangeLeftOut reports whether the manifest judges the change, and this run of some gates did not.
-func (r *Record) ChangeLeftOut() bool {
-	return r.Change != nil && !slices.ContainsFunc(r.Gates, func(row gates.Result) bool { return row.Kind == gates.KindChange })
-}
+func (r *Record) ChangeLeftOut() bool { return r.Change != nil && r.Change.Pending }
 
 // Weakenings gives a line for each weakening. A test that several gates lost has one, which names them.
 func (c *Change) Weakenings() []string {
