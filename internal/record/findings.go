@@ -17,7 +17,7 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	}
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
-		p := Problem{Origin: FromFinding, Level: f.Level, Title: cmp.Or(f.Rule, string(f.Level))}
+		p := Problem{Origin: FromFinding, Level: f.Level, Changed: f.Changed, Title: cmp.Or(f.Rule, string(f.Level))}
 		if f.Placed {
 			issue.File = f.File
 		} else {
@@ -29,12 +29,13 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	return problems
 }
 
-// Findings returns the problems that linters reported: errors, then warnings, then notes.
+// Findings returns the problems that linters reported: errors, then warnings, then notes, and all that are on changed lines first.
 func Findings(problems []Problem) []Problem {
 	levels := []report.Level{report.LevelError, report.LevelWarning, report.LevelNote}
 	findings := From(problems, FromFinding)
 	slices.SortStableFunc(findings, func(p, q Problem) int { return slices.Index(levels, p.Level) - slices.Index(levels, q.Level) })
-	return findings
+	onChanged := slices.DeleteFunc(slices.Clone(findings), func(p Problem) bool { return !p.Changed })
+	return append(onChanged, slices.DeleteFunc(findings, func(p Problem) bool { return p.Changed })...)
 }
 
 // CountFindings adds up the findings of rows. It also returns how many of them the rows count and do not list.

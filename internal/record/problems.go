@@ -32,6 +32,8 @@ type Problem struct {
 	Origin Origin
 	// Level is a finding's. It is empty for any other origin.
 	Level report.Level
+	// Changed is true for a finding on a changed line, under fail_on: changed.
+	Changed bool
 	// Title is a test's id or a finding's rule, or says what else went wrong.
 	Title string
 	// Cases holds the test as each of the rows ran it. It is empty for any other origin.
@@ -54,9 +56,14 @@ func (p Problem) Place() string {
 }
 
 // Red reports whether the problem is an error in a red gate. Only a finding may be less.
+// Where a gate has findings on changed lines, those are what is red, and its old errors are not.
 func (p Problem) Red() bool {
-	isRed := func(row *gates.Result) bool { return row.Verdict != gates.Passed }
-	return p.Origin != FromFinding || p.Level == report.LevelError && slices.ContainsFunc(p.rows, isRed)
+	return p.Origin != FromFinding || slices.ContainsFunc(p.rows, func(row *gates.Result) bool {
+		if row.Findings.Items[0].Changed { // they come first
+			return p.Changed && p.Level != report.LevelNote
+		}
+		return p.Level == report.LevelError && row.Verdict != gates.Passed
+	})
 }
 
 // Verdict returns the verdict of the first row that has the problem.

@@ -46,6 +46,8 @@ func (g gate) Grounds() string {
 		return "no evidence yet"
 	case g.Kind == gates.KindReleaseNotes && g.Verdict != gates.NotRun:
 		return "the page, tags and history"
+	case g.Kind == gates.KindChange && g.Complete:
+		return record.Grounds(g.Result)
 	case g.Evidence == gates.Counted:
 		return plural(g.Counts.Total-record.NotLoaded(g.Result), "test") + " counted"
 	case g.Evidence == gates.Linted:

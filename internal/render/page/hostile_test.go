@@ -29,6 +29,7 @@ func hostileRun() *record.Record {
 		row.Cases = nil
 		rec.Gates = append(rec.Gates, row)
 	}
+	rec.Change.Weakened, rec.Change.Accepted, rec.Change.Renamed = make([]record.Weakening, 1), make([]record.Acceptance, 1), make([]record.Move, 1)
 	fillStrings(reflect.ValueOf(rec))
 	for i := range len(rec.Gates) - 2 { // the last two stay cells of one matrix
 		rec.Gates[i].MatrixGate = ""
@@ -63,7 +64,7 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 	for _, place := range []string{
 		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre", "#failing .name", "#failing .said", "#failing pre",
-		".cells", "#findings", "#gates dd a", "#vanished", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		".cells", "#findings", "#gates dd a", "#vanished", "#guard .issue", "#guard p > code:only-child", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
 	} {
 		page.mentions(place, asShown)
 	}

@@ -41,6 +41,10 @@ func filled(text string, rows, failures int) *record.Record {
 	rec.File = text
 	rec.Raise(record.BadShare, text)
 	rec.Warnings = []string{text}
+	rec.Change = &record.Change{
+		Weakened: []record.Weakening{{Kind: record.TestVanished, Gate: "unit", Message: text}}, Accepted: []record.Acceptance{{Commit: "c", Reason: text}},
+		Renamed: []record.Move{{From: record.Test{ID: text}, To: record.Test{Gate: "unit", ID: text}}},
+	}
 	rec.Baseline = &record.Changes{Vanished: []record.Test{{Gate: "unit", ID: text}}}
 	rec.Conclude()
 	return rec
