@@ -60,9 +60,11 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
 }
 
+func (r *gateRun) rules() rules { return rules{Gate: r.gate, change: r.Change} }
+
 // steps is the way through one gate: hooks, resolve, attempts, judge.
 func (r *gateRun) steps(ctx context.Context) Result {
-	g, rules := r.gate, rules{Gate: r.gate, change: r.Change}
+	g, rules := r.gate, r.rules()
 	if a, ok := r.hook(ctx, RolePrecondition, g.Precondition, nil); !ok {
 		return r.conclude(rules, a)
 	}
@@ -79,7 +81,7 @@ func (r *gateRun) steps(ctx context.Context) Result {
 
 // runRunner is the rest of the way, once the hooks have run.
 func (r *gateRun) runRunner(ctx context.Context) Result {
-	g, rules := r.gate, rulesOf(r.gate)
+	g, rules := r.gate, r.rules()
 	if g.Split != nil {
 		list, a, ok := r.discover(ctx)
 		if !ok {
@@ -103,7 +105,7 @@ func (r *gateRun) runAttempts(ctx context.Context, parts partList) Result {
 	if r.gate.Split != nil {
 		return r.runParts(ctx, parts)
 	}
-	rules := rulesOf(r.gate)
+	rules := r.rules()
 	return r.conclude(rules, r.attempts(ctx, rules, r.wholeGate))
 }
 

@@ -33,7 +33,7 @@ type isolation struct {
 
 // stepsInCopy is the way through a gate with inputs, after its precondition: resolve, reuse or else copy, and run.
 func (r *gateRun) stepsInCopy(ctx context.Context) Result {
-	g, rules := r.gate, rulesOf(r.gate)
+	g, rules := r.gate, r.rules()
 	if a, ok := r.resolveAll(ctx); !ok {
 		return r.conclude(rules, a)
 	}
