@@ -72,6 +72,8 @@ type Command struct {
 
 	// service is the name that a service goes by. It gets no init, since its image may bring its own.
 	service string
+	// console is set by [Engine.Shell].
+	console *console
 }
 
 // A Mount shows a path of this process, or a named volume, at Target.
@@ -152,6 +154,7 @@ func (e *Engine) configure(ctx context.Context, c Command) (*container.Config, *
 		LogConfig: container.LogConfig{Type: "none"}, // the output is streamed, and may be larger than the disk
 		Resources: container.Resources{Memory: c.Memory, MemorySwap: c.Memory, NanoCPUs: int64(c.CPUs * 1e9)},
 	}
+	c.console.configure(config, host)
 	mounts := e.withNested(c.Mounts)
 	if c.Private != nil {
 		config.Hostname, mounts = cmp.Or(c.service, hostname), slices.Concat(mounts, c.Private.mounts())

@@ -90,7 +90,7 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 	}
 	p := &process{engine: e, id: id, drained: make(chan struct{}), ended: make(chan struct{})}
 	p.output, err = attach(ctx, func() (types.HijackedResponse, error) {
-		return e.api.ContainerAttach(ctx, id, container.AttachOptions{Stream: true, Stdout: true, Stderr: true})
+		return e.api.ContainerAttach(ctx, id, c.console.attachOptions())
 	})
 	if err != nil {
 		_ = e.remove(ctx, id)
@@ -98,7 +98,11 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 	}
 	go func() {
 		defer close(p.drained)
-		_, _ = stdcopy.StdCopy(cmp.Or(c.Stdout, io.Discard), io.MultiWriter(&p.stderr, cmp.Or(c.Stderr, io.Discard)), p.output.Reader)
+		if c.console.hasTerminal() {
+			_, _ = io.Copy(io.MultiWriter(&p.stderr, c.Stdout), p.output.Reader)
+		} else {
+			_, _ = stdcopy.StdCopy(cmp.Or(c.Stdout, io.Discard), io.MultiWriter(&p.stderr, cmp.Or(c.Stderr, io.Discard)), p.output.Reader)
+		}
 		_, _ = io.Copy(io.Discard, p.output.Reader) // a writer that fails must not block the command
 	}()
 	if err := p.startWatched(ctx); err != nil {
@@ -108,6 +112,7 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 		}
 		return nil, fail(ErrStart, trimPrefix(err))
 	}
+	c.console.connect(ctx, p)
 	return p, nil
 }
 
@@ -213,7 +218,7 @@ func (p *process) stop(ctx context.Context) {
 
 // The init is what starts the command, so a missing one shows only as its message and its exit code.
 // Docker's init is tini, and Podman's is catatonit.
-var initError = regexp.MustCompile(`^(?:\[FATAL tini \(\d+\)\] exec .* failed|ERROR \(catatonit:\d+\): failed to exec pid1): (.*)`)
+var initError = regexp.MustCompile(`^(?:\[FATAL tini \(\d+\)\] exec .* failed|ERROR \(catatonit:\d+\): failed to exec pid1): ([^\r\n]*)`)
 
 // exit says how a process that has ended did so.
 func (p *process) exit(ctx context.Context) (Exit, error) {

@@ -103,7 +103,7 @@ Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to judge, 13
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "one JSON document on standard output, and all else on standard error")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml")
 	root.AddCommand(
-		a.runCommand(), a.logsCommand(), a.execCommand(), a.countCommand(), a.notesCommand(), a.reportCommand(),
+		a.runCommand(), a.logsCommand(), a.shellCommand(), a.execCommand(), a.countCommand(), a.notesCommand(), a.reportCommand(),
 		a.mergeCommand(), a.pinCommand(), a.initCommand(), a.selfTestCommand(), a.proveCommand(), a.cleanCommand(), a.actionCommand(),
 	)
 	addCompletion(root)

@@ -83,8 +83,12 @@ func Create(ctx context.Context, dir string) error {
 
 var token = regexp.MustCompile(`(?im)^\s*(extraheader\s*=.*authorization|url\s*=\s*https?://[^/\s]+:[^/\s]+@)`)
 
-// HoldsToken reports whether whoever is given dir can read a login in its .git/config.
-func HoldsToken(dir string) bool {
-	config, _ := os.ReadFile(filepath.Join(dir, ".git", "config"))
+// HoldsToken reports whether a gate that is given dir can read a login in the settings of its repository.
+func HoldsToken(ctx context.Context, dir string) bool {
+	repository := filepath.Join(dir, ".git")
+	if external := FindExternal(ctx, dir); external != nil {
+		repository = external.Common
+	}
+	config, _ := os.ReadFile(filepath.Join(repository, "config"))
 	return token.Match(config)
 }

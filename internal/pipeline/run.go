@@ -39,7 +39,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	defer c.end()
 	c.session.OnHost = s.OnHost
 	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, m.Root, c.folder.Name)
-	c.warn(s)
+	c.warn(ctx, s)
 	c.writeRecord()
 
 	bounded := ctx
@@ -62,7 +62,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	return rec, nil
 }
 
-func (c *call) warn(s *Selection) {
+func (c *call) warn(ctx context.Context, s *Selection) {
 	if c.rec.Exploratory {
 		c.Console.Warn(fmt.Sprintf("This run is exploratory: its results go to %s, and the canonical ones stay as they are.", path.Join(c.folder.Name, c.m.Filtered)))
 	}
@@ -71,7 +71,7 @@ func (c *call) warn(s *Selection) {
 			c.Console.Warn(fmt.Sprintf("The secret %s is empty or not set.", name))
 		}
 	}
-	if !s.OnHost && len(gateNames(s.Plan)) > 0 && git.HoldsToken(c.m.Root) {
+	if !s.OnHost && len(gateNames(s.Plan)) > 0 && git.HoldsToken(ctx, c.m.Root) {
 		c.rec.Warnings = append(c.rec.Warnings, "The checkout left a token in .git/config, where every gate can read it; check out with persist-credentials: false.")
 	}
 }

@@ -51,7 +51,12 @@ func (in *containers) run(ctx context.Context, step gates.Step, c *command.Conta
 	if err != nil {
 		return withFailure(ctx, o, err)
 	}
-	exit, err := in.session.engine.Run(ctx, cmd)
+	var exit container.Exit
+	if c.InPlaceOf != nil {
+		exit, err = in.shell(ctx, step, *c.InPlaceOf, cmd)
+	} else {
+		exit, err = in.session.engine.Run(ctx, cmd)
+	}
 	if err != nil {
 		return withFailure(ctx, o, err)
 	}
@@ -122,6 +127,9 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	// A further mount could hide the marker's folder, so with one the proof is asked again.
 	if !in.session.proven.Load() || len(c.Caches)+len(c.Mounts) > 0 {
 		cmd.Witness = place(filepath.Dir(step.Marker))
+	}
+	if err := in.session.mountRepository(ctx, &cmd, c.Workdir, filepath.Dir(step.Marker)); err != nil {
+		return cmd, err
 	}
 	switch c.Network {
 	case command.ServicesNetwork:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
@@ -34,6 +35,11 @@ type Session struct {
 	InAction bool
 	// NoEngine is advice for one who turns out to have no engine.
 	NoEngine string
+	// Stdio is for a shell.
+	Stdio Stdio
+
+	findingRepository sync.Once
+	external          *git.External
 
 	connecting sync.Once
 	engine     *container.Engine

@@ -54,13 +54,9 @@ type Folder struct {
 // Hold makes the reports folder if need be, and keeps every other call out of it until Release.
 // The locks are the kernel's, so they go with the process however it dies.
 func Hold(c Claim) (*Folder, error) {
-	f := &Folder{Path: c.Path(c.Reports), Name: c.Reports, claim: c}
-	f.Scratch = filepath.Join(f.Path, scratchPrefix+c.Run)
-	if err := workspace.MkdirAll(f.Path); err != nil {
+	f, err := newFolder(c)
+	if err != nil {
 		return nil, err
-	}
-	if !workspace.Inside(c.Root, f.Path) {
-		return nil, Refusal(fmt.Sprintf("the reports folder %s is a link out of the root, where no container can follow; make it a real folder", f.Name))
 	}
 	if err := f.lock(f.Path); errors.Is(err, syscall.EWOULDBLOCK) {
 		return nil, Refusal(fmt.Sprintf("another run is using %s; wait for it to end", f.Name))
@@ -70,6 +66,31 @@ func Hold(c Claim) (*Folder, error) {
 	if err := f.prepare(); err != nil {
 		f.Release()
 		return nil, err
+	}
+	return f, nil
+}
+
+// HoldScratch is [Hold] for a call that needs only a scratch folder. Other calls can run beside it.
+func HoldScratch(tree workspace.Tree, run string) (*Folder, error) {
+	f, err := newFolder(Claim{Tree: tree, Run: run})
+	if err != nil {
+		return nil, err
+	}
+	if err := f.makeScratch(); err != nil {
+		f.Release()
+		return nil, err
+	}
+	return f, nil
+}
+
+func newFolder(c Claim) (*Folder, error) {
+	f := &Folder{Path: c.Path(c.Reports), Name: c.Reports, claim: c}
+	f.Scratch = filepath.Join(f.Path, scratchPrefix+c.Run)
+	if err := workspace.MkdirAll(f.Path); err != nil {
+		return nil, err
+	}
+	if !workspace.Inside(c.Root, f.Path) {
+		return nil, Refusal(fmt.Sprintf("the reports folder %s is a link out of the root, where no container can follow; make it a real folder", f.Name))
 	}
 	return f, nil
 }
@@ -84,6 +105,10 @@ func (f *Folder) prepare() error {
 	for _, scratch := range DeadScratch(f.Path) {
 		workspace.RemoveAll(scratch)
 	}
+	return f.makeScratch()
+}
+
+func (f *Folder) makeScratch() error {
 	if err := workspace.MkdirAll(f.Scratch); err != nil {
 		return err
 	}

@@ -44,6 +44,9 @@ type Container struct {
 	User            string
 	Memory, ShmSize int64
 	CPUs            float64
+
+	// InPlaceOf is set if this is a shell for a person, and is the gate's own command.
+	InPlaceOf *Container
 }
 
 // A Cache is a volume that lasts from run to run.
@@ -64,6 +67,9 @@ type Service struct {
 }
 
 func (c *Container) String() string {
+	if c.InPlaceOf != nil && len(c.Argv) == 0 {
+		return "a shell"
+	}
 	if c.Script != "" {
 		return strings.TrimSpace(c.Script)
 	}
