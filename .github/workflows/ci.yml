@@ -4,6 +4,7 @@ on:
   pull_request:
   push:
     branches: [main]
+  workflow_call:
 
 permissions:
   contents: read
@@ -30,3 +31,15 @@ jobs:
         with: {go-version-file: go.mod}
       - run: go test ./...
         env: {GATEHOUSE_REQUIRE_ENGINE: "1"}
+
+  setup:
+    strategy:
+      matrix: {os: [ubuntu-latest, macos-latest]}
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - uses: ./setup
+      - run: gatehouse --version

@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -44,23 +47,49 @@ func BenchmarkColdBuild(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	build := func(dir string) time.Duration {
-		const tag = "gatehouse-test/cold:1"
-		started := time.Now()
-		if err := testbed.Build(dir, "--no-cache", "--tag", tag); err != nil {
-			b.Fatal(err)
-		}
-		defer testbed.Docker(b, "image", "rm", tag)
-		return time.Since(started)
-	}
 	var baseline, ours time.Duration
 	for b.Loop() {
-		baseline += build(minimal)
-		ours += build(top)
+		baseline += coldBuild(b, minimal)
+		ours += coldBuild(b, top)
 	}
 	b.ReportMetric(baseline.Seconds()/float64(b.N), "minimal-s")
 	b.ReportMetric(ours.Seconds()/float64(b.N), "build-s")
 	b.ReportMetric(float64(ours)/float64(baseline), "x-minimal")
+}
+
+func coldBuild(b *testing.B, dir string) time.Duration {
+	b.Helper()
+	const tag = "gatehouse-test/cold:1"
+	started := time.Now()
+	if err := testbed.Build(dir, "--no-cache", "--tag", tag); err != nil {
+		b.Fatal(err)
+	}
+	defer testbed.Docker(b, "image", "rm", tag)
+	return time.Since(started)
+}
+
+// BenchmarkSetup compares the setup action at a release with the cold build of the Action's image.
+// The tool cache is empty, and the archive comes from loopback.
+func BenchmarkSetup(b *testing.B) {
+	testbed.Bases(b)
+	top, dist, r := testbed.Repository(b), newFolder(b), newSetupRunner(b)
+	dist.run("env", "DIST=.", filepath.Join(top, ".ci", "release"), "1.2.3", runtime.GOOS+"/"+runtime.GOARCH)
+	server := httptest.NewServer(http.FileServer(http.Dir(dist.path)))
+	defer server.Close()
+	r.release(server.URL, dist.run("cat", "gatehouse_1.2.3_checksums.txt"))
+	var baseline, ours time.Duration
+	for b.Loop() {
+		baseline += coldBuild(b, top)
+		r.cache = newFolder(b)
+		started := time.Now()
+		if version := r.installs(runnerPlatform()...); version != "gatehouse v1.2.3" {
+			b.Fatalf("the version is %q", version)
+		}
+		ours += time.Since(started)
+	}
+	b.ReportMetric(baseline.Seconds()/float64(b.N), "build-s")
+	b.ReportMetric(ours.Seconds()/float64(b.N), "setup-s")
+	b.ReportMetric(float64(ours)/float64(baseline), "x-cold-build")
 }
 
 // BenchmarkCancel compares the time from SIGINT to the exit with the 7.5 seconds that GitHub allows.

@@ -15,11 +15,11 @@ import (
 
 // A folder is a place outside the checkout in which a test acts as a user would.
 type folder struct {
-	t    *testing.T
+	t    testing.TB
 	path string
 }
 
-func newFolder(t *testing.T) folder { return folder{t, t.TempDir()} }
+func newFolder(t testing.TB) folder { return folder{t, t.TempDir()} }
 
 func (f folder) join(name string) string { return filepath.Join(f.path, name) }
 
