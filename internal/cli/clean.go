@@ -22,7 +22,7 @@ func (a *app) cleanCommand() *cobra.Command {
 	var cacheDir string
 	cmd := &cobra.Command{
 		Use:     "clean",
-		Short:   "Remove the containers, networks, volumes and copies that dead runs of this root left",
+		Short:   "Remove the containers, networks, volumes and copies that killed runs of this project left",
 		Example: "  gatehouse clean\n  gatehouse clean --caches",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

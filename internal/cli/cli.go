@@ -64,7 +64,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return a.code
 	}
-	a.complain(ctx, err)
+	a.printError(ctx, err)
 	switch _, failed := errors.AsType[failure](err); {
 	case ctx.Err() != nil:
 		return record.ExitInterrupted
@@ -127,8 +127,8 @@ func (a *app) open(inAction bool) {
 	a.console.Group = a.step.Group
 }
 
-// complain prints an error and, in a workflow, annotates it.
-func (a *app) complain(ctx context.Context, err error) {
+// printError prints an error and, in a workflow, annotates it.
+func (a *app) printError(ctx context.Context, err error) {
 	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(textfmt.Clean(err.Error())), "\n", "\n  ")
 	annotations := []github.Annotation{{Title: "gatehouse", Message: err.Error()}}
 	if errs, ok := errors.AsType[manifest.Errors](err); ok {

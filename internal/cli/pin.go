@@ -18,7 +18,7 @@ func (a *app) pinCommand() *cobra.Command {
 	var update bool
 	cmd := &cobra.Command{
 		Use:     "pin",
-		Short:   "Fix every image tag to its digest, in gatehouse.lock",
+		Short:   "Pin every image tag to its digest, in gatehouse.lock",
 		Example: "  gatehouse pin             pin new tags, and keep the others\n  gatehouse pin --update    move every pin to what its tag means now",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -15,8 +15,8 @@ func (a *app) reportCommand() *cobra.Command {
 	var baselinePath string
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Take the report step alone, over the results that runs at this commit have left",
-		Long: `report takes in report.merge, tags Allure results, runs report.render and writes the page.
+		Short: "Write the page from the results of earlier runs at this commit, without running a gate",
+		Long: `report reads report.merge, tags Allure results, runs report.render and writes the page.
 It runs no gate and gives no verdict, so run.json stays as it is.
 
 Exit codes: 0 written, 1 not written, 3 there were no results.`,

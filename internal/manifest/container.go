@@ -51,11 +51,11 @@ func (l *loader) container(m mapping, base *command.Container) *command.Containe
 	} else {
 		l.image(m, c)
 		m.require("network", "say where the command runs: "+networkChoices+
-			". There is no default, because on the default bridge the name of a service that is missing can resolve to a stranger")
+			". There is no default, because on the default bridge the name of a missing service can resolve to some other host")
 	}
 	c.Network = cmp.Or(m.get("network").matching(engineName, networkChoices), c.Network)
 	if m.is(yaml.MappingNode) && !m.has("argv") && !m.has("run") {
-		m.errorf("has nothing to run; give it run, a script, or argv, a list")
+		m.errorf("has nothing to run; give it run (a script) or argv (a list)")
 	}
 	l.process(m, c)
 	l.environment(m, c)

@@ -35,7 +35,7 @@ var mistakes = []mistake{
 	newMistake(`^[ -]*\w+(:)[^\s:]*[^\s:]$`, `':'|mapping values`, true, "this key needs a space after its colon"),
 	newMistake(`(\$\{\{)`, `',' or`, false, "holds ${{ inside brackets or braces, where YAML takes it for the start of a mapping; put the value in quotes"),
 	newMistake(`"[^"]*(\\)`, `escape|hexdecimal`, false, "a backslash in double quotes starts an escape; use single quotes, and forward slashes in a path"),
-	newMistake("(?:[:,-] +|\\[ *)(\\*[*./]|[!@`%])", `alphabetic|cannot start any token|',' or`, false, "this value starts with a sign that means something to YAML; put it in quotes"),
+	newMistake("(?:[:,-] +|\\[ *)(\\*[*./]|[!@`%])", `alphabetic|cannot start any token|',' or`, false, "this value starts with a sign that has a meaning in YAML; put it in quotes"),
 	newMistake(`([{["'])`, `',' or|end of stream`, false, "a bracket, brace or quote is not closed here, or a comma is missing"),
 	newMistake(`^[ -]*\w+: +[^\s"'{[].*?(:)(?: |$)`, `mapping values`, false, "this value holds a colon that YAML takes for a key's; put it in quotes"),
 	newMistake(`^ *(\S)`, `expected key|'-' indicator|mapping values`, false, "this line does not fit the lines above it; check its indentation, and their colons and quotes"),

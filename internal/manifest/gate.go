@@ -181,7 +181,7 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	var services []command.Service
 	for _, key := range declared.keys {
 		if !serviceName.MatchString(key.Value) {
-			declared.keyed(key).errorf("is no host name; use letters, digits and -")
+			declared.keyed(key).errorf("is not a valid host name; use letters, digits and -")
 		}
 		m := declared.get(key.Value).fields(serviceKeys...)
 		s := command.Service{Name: key.Value, Command: new(command.Container), Timeout: cmp.Or(m.get("timeout").duration(), time.Minute)}
@@ -199,7 +199,7 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	case used && len(services) == 0:
 		entry.get("services").errorf("is required, since a command of this gate has network: services")
 	case !used:
-		entry.refuse("services", "would be out of reach; give the command that uses them network: services")
+		entry.refuse("services", "no command of this gate can reach them; give the one that uses them network: services")
 	}
 	return services
 }

@@ -60,7 +60,7 @@ func (l *loader) named(v value) *command.Container {
 	}
 	switch m, task := n.peek(); {
 	case m.has("depends_on"):
-		v.errorf("%q is an aggregate (it has depends_on); name the one command to run", name)
+		v.errorf("%q runs other commands (it has depends_on); name the one command to run", name)
 	case task == gateTask || task == acceptTask:
 		v.errorf("%q runs the gates (%s), so a gate cannot run it; name a %s command", name, task, containerTask)
 	case task != containerTask:

@@ -235,7 +235,7 @@ func (l *loader) top(v value) {
 	ignored := ""
 	if len(unknown) > 0 {
 		ignored = "; unknown sections: " + strings.Join(unknown, ", ")
-		l.warn("These sections mean nothing to gatehouse, and are ignored: %s.", strings.Join(unknown, ", "))
+		l.warn("These sections are unknown, and are ignored: %s.", strings.Join(unknown, ", "))
 	}
 	if v.is(yaml.MappingNode) && !top.has("suites") && !top.has("releases") {
 		v.errorf("has neither suites nor releases, so there is nothing to check%s", ignored)

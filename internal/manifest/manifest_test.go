@@ -22,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the expected errors")
 
 // Each NAME.yaml has the errors in NAME.txt.
 func TestErrors(t *testing.T) {
-	t.Chdir("testdata/faults")
+	t.Chdir("testdata/errors")
 	paths, _ := filepath.Glob("*.yaml")
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {

@@ -60,7 +60,7 @@ func (n *gateNames) declare(name string, at value, m *matrix) {
 // conflict says why a name is not free, if it is not.
 func (n *gateNames) conflict(name string) string {
 	if name == record.NotesRow {
-		return "is taken by the check of the release notes"
+		return "is reserved for the check of the release notes"
 	}
 	if _, taken := n.meaning[name]; taken {
 		return "is already the name of another gate or cell"

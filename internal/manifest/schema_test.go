@@ -60,17 +60,17 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 	}
 }
 
-// A bench gives a manifest to both the loader and the schema.
-type bench struct {
+// validators give a manifest to both the loader and the schema.
+type validators struct {
 	*testing.T
 	schema *jsonschema.Schema
 	dir    string
 }
 
-func newBench(t *testing.T) bench {
+func newValidators(t *testing.T) validators {
 	t.Helper()
 	schema, err := jsonschema.NewCompiler().Compile(schemaPath)
-	b := bench{t, schema, t.TempDir()}
+	b := validators{t, schema, t.TempDir()}
 	if err == nil {
 		err = os.WriteFile(filepath.Join(b.dir, "Dockerfile"), []byte("FROM scratch\n"), 0o644)
 	}
@@ -80,7 +80,7 @@ func newBench(t *testing.T) bench {
 	return b
 }
 
-func (b bench) validate(content []byte) error {
+func (b validators) validate(content []byte) error {
 	var document map[string]any // the form that the validator takes
 	if err := yaml.Unmarshal(content, &document); err != nil {
 		return err
@@ -88,7 +88,7 @@ func (b bench) validate(content []byte) error {
 	return b.schema.Validate(document)
 }
 
-func (b bench) try(document *yaml.Node) (loaded, valid error) {
+func (b validators) try(document *yaml.Node) (loaded, valid error) {
 	content, err := yaml.Marshal(document)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(b.dir, fileNames[0]), content, 0o644)
@@ -135,7 +135,7 @@ func eachMapping(node *yaml.Node, path string, visit func(mapping *yaml.Node, pa
 // An editor must never mark what the loader takes. It must mark an unknown key, and a value of the wrong shape.
 func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 	testbed.Slow(t, "it tries thousands of manifests")
-	b := newBench(t)
+	b := newValidators(t)
 	document := nodeOf(t, string(contentOf(t, "testdata/every-key.yaml")))
 	if loaded, valid := b.try(document); loaded != nil || valid != nil {
 		t.Fatalf("the loader says %v, and the schema %v", loaded, valid)
@@ -169,7 +169,7 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 
 // Whatever can be written in a gate can come from its matrix, with the same result.
 func TestEveryValueOfAGateCanComeFromTheMatrix(t *testing.T) {
-	b := newBench(t)
+	b := newValidators(t)
 	document := nodeOf(t, string(contentOf(t, "testdata/every-key.yaml")))
 	load := func() ([]gates.Gate, []Extra) {
 		if loaded, valid := b.try(document); loaded != nil || valid != nil {
@@ -212,7 +212,7 @@ func TestEveryValueOfAGateCanComeFromTheMatrix(t *testing.T) {
 }
 
 func TestTheSchemaRefusesCommonMistakes(t *testing.T) {
-	b := newBench(t)
+	b := newValidators(t)
 	for _, gate := range []string{
 		`{name: unit}`,
 		`{name: unit test, impl: make}`,
@@ -236,7 +236,7 @@ func TestTheSchemaRefusesCommonMistakes(t *testing.T) {
 }
 
 func TestTheRepositorysManifestsLoadAndFitTheSchema(t *testing.T) {
-	b := newBench(t)
+	b := newValidators(t)
 	paths, _ := filepath.Glob("../../examples/*/gatehouse.yaml")
 	for _, path := range append(paths, "../../gatehouse.yaml") {
 		if _, err := Load(path, Options{Fixtures: true}); err != nil {

@@ -224,7 +224,7 @@ func (l *loader) mocks(v value, steps []choice) map[Step]Mock {
 			rc, err := strconv.ParseUint(text, 10, 8)
 			return int(rc), err == nil
 		})
-		pattern := m.require("step", "name the gate, or the hook of a gate, that it stands in for")
+		pattern := m.require("step", "name the gate, or the hook of a gate, that the mock replaces")
 		for _, step := range pattern.steps(steps) {
 			if line, taken := lines[step]; taken {
 				pattern.errorf("overlaps the mock on line %d: both match %s", line, step)

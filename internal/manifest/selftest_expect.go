@@ -179,10 +179,10 @@ func (v value) recordField() string {
 		i := slices.Index(keys, key)
 		switch {
 		case len(keys) == 0:
-			v.errorf("%q is no field of a gate's record: what comes before %q is a single value", name, key)
+			v.errorf("%q is not a field of a gate's record: what comes before %q is a single value", name, key)
 			return name
 		case i < 0:
-			v.errorf("%q is no field of a gate's record; in place of %q there can be: %s", name, key, strings.Join(keys, ", "))
+			v.errorf("%q is not a field of a gate's record; in place of %q, use one of: %s", name, key, strings.Join(keys, ", "))
 			return name
 		}
 		at = types[i]
@@ -213,7 +213,7 @@ func (v value) fileCheck() FileCheck {
 	switch {
 	case m.has("text"):
 		c.Comparison, c.NormalizeNewlines = SameText, m.get("normalize_newlines").boolean()
-		m.refuse("src", "does not go with text; a file has one content")
+		m.refuse("src", "does not go with text; keep one of the two")
 	case m.has("src"):
 		if c.Comparison = SameBytes; v.l.isKind(c.Src, true) {
 			m.get("src").errorf("%q is a folder, and only a file can be compared", c.Src)
@@ -227,7 +227,7 @@ func (v value) fileCheck() FileCheck {
 		m.refuse("normalize_newlines", "goes only with text")
 	}
 	if c.Comparison != Exists && !c.Exists {
-		m.refuse("exists", "is false, and yet the file is to have a content")
+		m.refuse("exists", "cannot be false for a file whose content is checked")
 	}
 	c.Line = m.get(string(c.Comparison)).at.Line
 	return c

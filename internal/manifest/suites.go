@@ -29,7 +29,7 @@ var (
 func (l *loader) suites(v value) gates.Spec {
 	s := v.fields(suitesKeys...)
 	l.reports = cmp.Or(s.get("reports").local(), defaultReports)
-	l.m.Filtered = cmp.Or(parsed(s.get("filtered_results"), "a name for a folder of its own in the reports folder", func(name string) (string, bool) {
+	l.m.Filtered = cmp.Or(parsed(s.get("filtered_results"), "a plain folder name, other than "+store.ResultsName, func(name string) (string, bool) {
 		name, ok := localPath(name)
 		return name, ok && name == path.Base(name) && name != store.ResultsName && !strings.HasPrefix(name, ".")
 	}), defaultFiltered)
@@ -96,7 +96,7 @@ func checkClearing(v value, first bool) {
 	case first && mode == "append":
 		v.errorf(mustClear)
 	case !first && mode == "clear":
-		v.errorf("must be append: only the first gate clears, or it would wipe what earlier gates harvested")
+		v.errorf("must be append: only the first gate clears, or it would delete the earlier gates' results")
 	}
 }
 
@@ -112,7 +112,7 @@ func (l *loader) report(v value) {
 	l.m.Report.Merge = each(r.get("merge").several(), func(item value) string {
 		folder := item.local()
 		if folder == "." || folder == l.reports || strings.HasPrefix(l.reports, folder+"/") || l.isResults(folder) {
-			item.errorf("%q holds gatehouse's own results, which would be taken in twice; name the folder that the other tool writes", folder)
+			item.errorf("%q holds gatehouse's own results, which would be shown twice; name the folder that the other tool writes", folder)
 		}
 		return folder
 	})
@@ -135,7 +135,7 @@ func (l *loader) patterns(v value) []string {
 	for _, item := range v.several() {
 		pattern := item.text()
 		if l.isResults(pattern) {
-			item.errorf("%q is where gatehouse keeps what it harvests; have the runner write somewhere else, such as out", pattern)
+			item.errorf("%q is where gatehouse keeps the reports that it collects; have the runner write somewhere else, such as out", pattern)
 		}
 		patterns = append(patterns, cmp.Or(pattern, "."))
 	}
