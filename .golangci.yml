@@ -38,6 +38,22 @@ linters:
             - {pkg: go.yaml.in, desc: gates knows nothing of YAML}
             - {pkg: github.com/gatehouse-ci/gatehouse/container, desc: gates reaches containers through Runner}
             - {pkg: github.com/gatehouse-ci/gatehouse/internal/manifest, desc: the manifest imports gates}
+        below-gates:
+          files: ["**/internal/evidence/**", "**/internal/workspace/**", "**/internal/git/**", "**/internal/store/reuse/**", "!$test"]
+          deny:
+            - {pkg: github.com/gatehouse-ci/gatehouse/gates$, desc: gates imports this package}
+            - {pkg: github.com/gatehouse-ci/gatehouse/internal/record, desc: the record comes after the verdict}
+        renderers:
+          files: ["**/internal/render/**", "!**/internal/render/plan/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/gatehouse-ci/gatehouse/internal/pipeline, desc: a renderer reads the record and nothing else}
+            - {pkg: github.com/gatehouse-ci/gatehouse/internal/manifest, desc: a renderer reads the record and nothing else}
+            - {pkg: github.com/gatehouse-ci/gatehouse/internal/git$, desc: a renderer reads the record and nothing else}
+            - {pkg: github.com/gatehouse-ci/gatehouse/internal/store, desc: a renderer reads the record and nothing else}
+        programs:
+          files: ["$all", "!$test", "!**/internal/git/*.go", "!**/internal/runner/*.go", "!**/internal/testbed/**", "!**/container/*.go"]
+          deny:
+            - {pkg: os/exec, desc: git is called through internal/git and steps through a runner}
         leaves:
           files: ["**/gates/report/*.go", "**/container/*.go", "**/releasenotes/*.go", "!$test"]
           deny:

@@ -32,6 +32,12 @@ func (s *stopwatch) run(b testing.TB, dir string, argv ...string) {
 	s.peakMiB = max(s.peakMiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
 }
 
+func (s *stopwatch) time(work func()) {
+	started := time.Now()
+	work()
+	s.total += time.Since(started)
+}
+
 func (s *stopwatch) over(baseline *stopwatch) float64 {
 	return float64(s.total) / float64(baseline.total)
 }
@@ -62,17 +68,24 @@ func benchProject(b testing.TB, name, content string) (dir, program string) {
 	return dir, program
 }
 
+// manyGates returns a manifest of gates in the puppet's image. In keys and argv, %[1]d is the gate's number.
+func manyGates(n int, keys, argv string) string {
+	manifest := "suites:\n  gates:\n"
+	for i := range n {
+		manifest += fmt.Sprintf("    - {name: unit-%[1]d, "+keys+"command: {image: %[2]q, network: none, argv: ["+argv+"]}}\n", i, testbed.Puppet)
+	}
+	return manifest
+}
+
+const dockerLoop = `for i in $(seq 20); do docker run --rm --init --network none "$0" "exit 0"; done`
+
 // BenchmarkTwentyGates compares twenty trivial gates with a shell loop of docker run.
 func BenchmarkTwentyGates(b *testing.B) {
 	testbed.Engine(b)
-	manifest := "suites:\n  gates:\n"
-	for i := range 20 {
-		manifest += fmt.Sprintf("    - {name: unit-%d, command: {image: %q, network: none, argv: [exit 0]}}\n", i, testbed.Puppet)
-	}
-	dir, program := benchProject(b, "gatehouse.yaml", manifest)
+	dir, program := benchProject(b, "gatehouse.yaml", manyGates(20, "", "exit 0"))
 	var loop, one, four stopwatch
 	for b.Loop() {
-		loop.run(b, dir, "sh", "-ec", `for i in $(seq 20); do docker run --rm --init --network none "$0" "exit 0"; done`, testbed.Puppet)
+		loop.run(b, dir, "sh", "-ec", dockerLoop, testbed.Puppet)
 		one.run(b, dir, program, "run")
 		four.run(b, dir, program, "run", "--jobs", "4")
 	}

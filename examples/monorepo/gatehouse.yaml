@@ -1,4 +1,5 @@
 # Each part has its own toolchain and folder. Paths outside a script are always from this file's folder.
+# Each gate sees only its inputs, so its last pass is reused until one of them changes.
 x-orders: &orders {image: "python:3.13", network: none, cwd: orders}
 x-billing: &billing
   build: billing/ci
@@ -9,12 +10,14 @@ x-billing: &billing
 suites:
   gates:
     - name: unit-orders
+      inputs: [orders]
       preamble: {run: python -m pip install --user pytest, network: bridge}
       command: {<<: *orders, run: python -m pytest --junitxml=out/junit.xml}
       results_from: orders/out/junit.xml
       min_tests: 1
 
     - name: unit-billing
+      inputs: [billing]
       preamble: {run: javac -d out/classes src/billing/*.java test/billing/*.java}
       command:
         <<: *billing
@@ -22,13 +25,16 @@ suites:
       results_from: billing/out/unit
       min_tests: 1
 
-    # It uses the classes that unit-billing built. needs keeps the two in order, and in one job.
+    # It reads both parts, so a change to either runs it. needs holds it back while billing is broken.
     - name: integration
       needs: [unit-billing]
+      inputs: [orders, billing]
       preamble: {<<: *orders, run: mkdir -p out && python sample.py >out/sample.csv}
       command:
         <<: *billing
-        run: java org.junit.platform.console.ConsoleLauncher --select-class billing.OrdersTest --reports-dir out/integration
+        run: |
+          javac -d out/classes src/billing/*.java test/billing/*.java
+          java org.junit.platform.console.ConsoleLauncher --select-class billing.OrdersTest --reports-dir out/integration
       results_from: billing/out/integration
       min_tests: 1
 
