@@ -1,6 +1,7 @@
 package gates
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -132,7 +133,7 @@ func (r *gateRun) storePass(started time.Time) {
 		}
 		return
 	}
-	pass := reuse.Pass{Commit: r.commit(), Started: started, Counts: result.Counts}
+	pass := reuse.Pass{Commit: cmp.Or(r.Cache.Commit, r.commit()), Started: started, Counts: result.Counts}
 	for _, warning := range result.Warnings {
 		pass.Warnings = append(pass.Warnings, r.reader.Mask.String(warning))
 	}

@@ -54,6 +54,8 @@ type Cache struct {
 	Dir, Project string
 	// Read lets a stored pass stand in for a run, and Write stores new ones.
 	Read, Write bool
+	// Commit is the commit that a stored pass is said to be from. The default is the root's HEAD.
+	Commit string
 }
 
 // An Event is the beginning or the end of a gate, or of one of its parts.

@@ -60,7 +60,9 @@ func Judge(f Facts) (gates.Ruling, *record.Change) {
 		outcomes = []outcome{{Verdict: gates.Passed, Message: fmt.Sprintf(
 			"%s changed. Nothing was checked; guard and min_coverage ask for that.", textfmt.Count(rec.Files, "file"))}}
 	}
-	return join(outcomes), rec
+	ruling := join(outcomes)
+	ruling.Warnings = append(ruling.Warnings, unseenWarnings(f)...)
+	return ruling, rec
 }
 
 // join puts a check that failed before one that could not be made, since the failure is known whatever the other would say.

@@ -1,11 +1,10 @@
 package change
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A Scope tells the product's files from the tests' and from the rest. Its methods take paths from the top of the repository.
@@ -31,21 +30,7 @@ func (s Scope) Local(file string) (string, bool) {
 
 func (s Scope) lists(entries []string, file string) bool {
 	name, inside := s.Local(file)
-	named := func(excluding bool) bool {
-		return slices.ContainsFunc(entries, func(entry string) bool {
-			pattern, excludes := strings.CutPrefix(entry, "!")
-			return excludes == excluding && covers(path.Clean(pattern), name)
-		})
-	}
-	return inside && named(false) && !named(true)
-}
-
-// covers reports whether a pattern names a file, or a folder that it lies in.
-func covers(pattern, name string) bool {
-	for ; name != "."; name = path.Dir(name) {
-		if pattern == name || doublestar.MatchUnvalidated(pattern, name) {
-			return true
-		}
-	}
-	return pattern == "."
+	includes, excludes := workspace.SplitPatterns(entries)
+	covers := func(pattern string) bool { return workspace.Covers(pattern, name) }
+	return inside && slices.ContainsFunc(includes, covers) && !slices.ContainsFunc(excludes, covers)
 }

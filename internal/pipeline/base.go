@@ -157,6 +157,8 @@ func (c *call) runBase(ctx context.Context, s *Selection, names []string) ([]gat
 		}
 		run.top = top
 	}
+	run.cache, c.session.Base = c.cache, run.m.Root
+	run.cache.Commit = g.commit
 	return c.runCopy(ctx, run)
 }
 

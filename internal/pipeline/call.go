@@ -59,6 +59,7 @@ type call struct {
 	results *store.Results
 	session *runner.Session
 	taken   taken
+	cache   gates.Cache
 
 	saved savedRecord
 }

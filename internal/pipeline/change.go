@@ -45,7 +45,7 @@ func (c *call) takeChange(ctx context.Context, s *Selection) {
 	if s.IgnoreChange || !needed && !baseMayAsk {
 		return
 	}
-	c.take(ctx, s.Base)
+	c.take(ctx, s.Base, cmp.Or(s.Cache.Dir(), c.folder.Path))
 	if !needed && c.taken.noBase != nil && s.Base != "" {
 		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.taken.noBase))
 	}

@@ -23,6 +23,7 @@ type copyRun struct {
 	gates []string
 	jobs  int
 	share func(gate string, parts []string) []string
+	cache gates.Cache
 }
 
 // newTop makes an empty place for a copy of the repository in which the gates of m can run, and returns how to remove it.
@@ -54,7 +55,7 @@ func (c *call) runCopy(ctx context.Context, r copyRun) ([]gates.Result, error) {
 		Log: func(gate string) io.WriteCloser {
 			return c.Console.Section(cmp.Or(gate, "precondition") + ", " + r.label)
 		},
-		Change: gates.Change{NoBase: "this is a copy"},
-		Jobs:   r.jobs, Share: r.share, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
+		Change: gates.Change{NoBase: "this is a copy"}, Cache: r.cache,
+		Jobs: r.jobs, Share: r.share, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
 	})
 }

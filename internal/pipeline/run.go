@@ -48,6 +48,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		bounded, cancel = context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
 	}
+	c.cache = c.useCache(s)
 	c.takeChange(bounded, s)
 	c.runGates(bounded, s)
 	if s.Notes {
@@ -79,7 +80,7 @@ func (c *call) warn(ctx context.Context, s *Selection) {
 func (c *call) runGates(ctx context.Context, s *Selection) {
 	opts := gates.Options{
 		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, FailFast: s.FailFast, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
-		Change: c.taken.forGates(), Share: s.share, Log: c.section, Progress: c.Console.Progress, Cache: c.useCache(s), Store: recording{c.results, c},
+		Change: c.taken.forGates(), Share: s.share, Log: c.section, Progress: c.Console.Progress, Cache: c.cache, Store: recording{c.results, c},
 	}
 	_, err := gates.Run(ctx, s.Plan, opts)
 	c.folder.Wrote("", err)

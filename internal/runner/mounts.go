@@ -88,9 +88,12 @@ func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *comm
 // cacheMount gives each user a cache of their own, since what one has written the next could not change.
 // declared is the manifest's user, if any, and actual is who the command runs as.
 func (in *containers) cacheMount(cache command.Cache, declared, actual string) (container.Mount, error) {
-	suffix := ""
-	if in.root != in.session.Project { // what is built from a broken copy must never reach a real run
-		suffix = "-selftest"
+	suffix := "-selftest" // what is built from a broken copy must never reach a real run, nor a pass that is stored
+	switch in.root {
+	case in.session.Project:
+		suffix = ""
+	case in.session.Base:
+		suffix = "-base"
 	}
 	if in.session.Caches == "" {
 		user, _, _ := strings.Cut(actual, ":")

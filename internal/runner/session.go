@@ -29,6 +29,8 @@ type Session struct {
 	Project, Scratch string
 	// CacheDir is left out of every build. Caches, if set, is the folder that holds the caches in place of volumes.
 	CacheDir, Caches string
+	// Base is the root of the copy of the base, whose gates have caches of their own.
+	Base string
 	// OnHost runs container commands on this machine.
 	OnHost bool
 	// InAction is true in the Action's own container, where the host is that container.

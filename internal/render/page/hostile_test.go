@@ -29,7 +29,7 @@ func hostileRun() *record.Record {
 		row.Cases = nil
 		rec.Gates = append(rec.Gates, row)
 	}
-	rec.Change.Weakened, rec.Change.Accepted, rec.Change.Renamed = make([]record.Weakening, 1), make([]record.Acceptance, 1), make([]record.Move, 1)
+	rec.Change = &record.Change{Weakened: make([]record.Weakening, 1), Accepted: make([]record.Acceptance, 1), Renamed: make([]record.Move, 1)}
 	fillStrings(reflect.ValueOf(rec))
 	for i := range len(rec.Gates) - 2 { // the last two stay cells of one matrix
 		rec.Gates[i].MatrixGate = ""

@@ -1,0 +1,32 @@
+package change
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// unseenWarnings names the changed code and tests that are in no gate's copy. A runner may not miss a test that is absent.
+func unseenWarnings(f Facts) []string {
+	scope, all := f.scope(), f.Manifest.Plan.Spec().Gates
+	var unseen []string
+	for _, file := range f.Change.Files {
+		judged := !file.Deleted && (scope.IsCode(file.Path) || scope.IsTest(file.Path))
+		if judged && !slices.ContainsFunc(all, func(g gates.Gate) bool { return scope.sees(g, file.Path) }) {
+			unseen = append(unseen, file.Path)
+		}
+	}
+	if len(unseen) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("No gate can see %s, which changed; add it to the inputs of the gate that should.", textfmt.List(unseen, 5, ", "))}
+}
+
+func (s Scope) sees(g gates.Gate, file string) bool {
+	c, contained := g.Command.(*command.Container)
+	return !contained || len(g.Inputs) == 0 || s.lists(g.Inputs, file) ||
+		slices.ContainsFunc(c.Mounts, func(m command.Mount) bool { return s.lists([]string{m.Source}, file) })
+}
