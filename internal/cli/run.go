@@ -178,7 +178,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 }
 
 func (a *app) env() pipeline.Env {
-	return pipeline.Env{Console: a.console, ID: a.id, InAction: a.inAction, PullRequest: github.PullRequest(), Event: github.Event(), Repository: github.RepositoryURL()}
+	return pipeline.Env{Console: a.console, ID: a.id, InAction: a.inAction, PullRequest: github.PullRequest(), Event: github.Event(), Repository: github.RepositoryURL}
 }
 
 func (a *app) onHostCommand(o runOptions) string {

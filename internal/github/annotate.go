@@ -153,7 +153,7 @@ func warningsOf(rec *record.Record) (warnings []Annotation) {
 // reports is the folder that holds it, from the workspace, or "" if none does.
 func (s *Step) Publish(rec *record.Record, reports string) {
 	s.annotateRun(rec)
-	s.Summarize(func(limit int) string { return summary.Linked(rec, filesOf(rec), reports, limit) })
+	s.Summarize(func(limit int) string { return summary.Run(rec, reports, limit) })
 
 	s.Output("verdict", string(*rec.Verdict))
 	s.Output("complete", strconv.FormatBool(rec.Complete))

@@ -64,6 +64,10 @@ func TestFindingsAreAnnotatedByLevel(t *testing.T) {
 	green.Verdict, green.Reason = gates.Passed, ""
 	same(t, annotations(t, green)[0], "::warning file=src/a.py,line=3,title=lint%3A F401::os is unused")
 
+	changed := sample.Lint("lint")
+	changed.Findings.Items[1].Changed = true
+	same(t, annotations(t, changed)[:2], []string{"::error title=lint%3A W1::it is old", "::warning file=src/a.py,line=3,title=lint%3A F401::os is unused"})
+
 	lint.Findings.Errors, lint.Findings.Items, lint.Message = 0, lint.Findings.Items[1:], "It found a warning."
 	same(t, annotations(t, lint)[0], "::error title=lint%3A failed (findings)::It found a warning.")
 }

@@ -38,7 +38,7 @@ type Comment struct {
 // Post makes the comment show a concluded record.
 func (c Comment) Post(ctx context.Context, rec *record.Record) error {
 	t := readTrigger()
-	return c.post(ctx, t, summary.Comment(rec, filesOf(rec), footerOf(t)))
+	return c.post(ctx, t, summary.Comment(rec, footerOf(t)))
 }
 
 // PostError makes the comment say why there is no verdict, so that an earlier one does not stand for this commit.

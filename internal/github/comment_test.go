@@ -71,7 +71,9 @@ func verdicts(server *testbed.GitHub) (list []string) {
 
 func TestTheComment(t *testing.T) {
 	server := inJob(t)
-	post(t, testbed.JobToken, red())
+	rec := red()
+	rec.Repository = "https://github.test/shop/cart"
+	post(t, testbed.JobToken, rec)
 	_, got, _ := strings.Cut(server.Comments()[0].Body, " commit aaa run 100 -->\n")
 	same(t, got, strings.ReplaceAll(`## ❌ gatehouse: failed
 
@@ -218,27 +220,10 @@ func TestAServerThatHangsUp(t *testing.T) {
 	}
 }
 
-func TestPlacesLinkOnlyToTheFilesThatRan(t *testing.T) {
+func TestOnlyTheEventsCommitsAreTheRepositorys(t *testing.T) {
 	inJob(t)
-	t.Setenv("GITHUB_OUTPUT", "")
-	for _, tc := range []struct {
-		name   string
-		change func(*record.Record)
-		linked bool
-	}{
-		{"the merge", func(*record.Record) {}, true},
-		{"the head", func(r *record.Record) { r.Commit = "aaa" }, true},
-		{"another repository", func(r *record.Record) { r.Commit = "ccc" }, false},
-		{"uncommitted changes", func(r *record.Record) { r.Dirty = true }, false},
-	} {
-		file, rec := filepath.Join(t.TempDir(), "summary"), red()
-		t.Setenv("GITHUB_STEP_SUMMARY", file)
-		tc.change(rec)
-		github.New(io.Discard).Publish(rec, "reports")
-		got, _ := os.ReadFile(file)
-		link := `<a href="https://github.test/shop/cart/blob/` + rec.Commit + `/test_a.py#L6">`
-		if !strings.Contains(string(got), "test_a.py:6") || strings.Contains(string(got), link) != tc.linked {
-			t.Errorf("%s: the summary is:\n%s", tc.name, got)
-		}
+	t.Setenv("GITHUB_ACTIONS", "true")
+	for commit, want := range map[string]string{sample.Commit: "https://github.test/shop/cart", "aaa": "https://github.test/shop/cart", "ccc": "", "": ""} {
+		same(t, github.RepositoryURL(commit), want)
 	}
 }

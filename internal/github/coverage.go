@@ -1,21 +1,10 @@
 package github
 
 import (
-	"cmp"
-	"os"
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
-
-// RepositoryURL returns the web address of the workflow's repository, or "" outside a workflow.
-func RepositoryURL() string {
-	name := os.Getenv("GITHUB_REPOSITORY")
-	if !Active() || name == "" {
-		return ""
-	}
-	return cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com") + "/" + name
-}
 
 // missedLinesOf annotates the unmeasured files and then the missed ranges, the longest first.
 // They are errors if they make the change red, and otherwise warnings.

@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"strconv"
-
-	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 )
 
 // A trigger is what the workflow's event says of the commit that is being checked.
@@ -40,27 +37,27 @@ func readTrigger() trigger {
 	return trigger{event.PullRequest.Number, cmp.Or(event.PullRequest.Head.SHA, os.Getenv("GITHUB_SHA")), run}
 }
 
-// repositoryURL returns the address of a page of the workflow's repository, or "" if there is no repository.
-func repositoryURL(page string) string {
-	repository := os.Getenv("GITHUB_REPOSITORY")
-	if repository == "" {
+// RepositoryURL returns the web address of the workflow's repository, if a commit is the event's.
+// It is "" outside a workflow, and for any other commit, which may be that of another repository's checkout.
+func RepositoryURL(commit string) string {
+	if !Active() || commit == "" || commit != os.Getenv("GITHUB_SHA") && commit != readTrigger().head {
 		return ""
 	}
-	return cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com") + "/" + repository + "/" + page
+	return repositoryURL()
+}
+
+func repositoryURL() string {
+	name := os.Getenv("GITHUB_REPOSITORY")
+	if name == "" {
+		return ""
+	}
+	return cmp.Or(os.Getenv("GITHUB_SERVER_URL"), "https://github.com") + "/" + name
 }
 
 func runURL() string {
-	if id := os.Getenv("GITHUB_RUN_ID"); id != "" {
-		return repositoryURL("actions/runs/" + id)
-	}
-	return ""
-}
-
-// filesOf returns where GitHub shows the files that a run saw, or "" if it may not have them:
-// the tree had uncommitted changes, or its commit is not the event's, as in a checkout of another repository.
-func filesOf(rec *record.Record) summary.Files {
-	if rec.Dirty || rec.Commit == "" || rec.Commit != os.Getenv("GITHUB_SHA") && rec.Commit != readTrigger().head {
+	repository, id := repositoryURL(), os.Getenv("GITHUB_RUN_ID")
+	if repository == "" || id == "" {
 		return ""
 	}
-	return summary.Files(repositoryURL("blob/" + rec.Commit))
+	return repository + "/actions/runs/" + id
 }

@@ -39,8 +39,8 @@ type Env struct {
 	PullRequest int
 	// Event says where the change starts, in CI.
 	Event change.Event
-	// Repository is the web address of the repository, in CI.
-	Repository string
+	// Repository, if set, returns the web address of the repository that has a commit, or "".
+	Repository func(commit string) string
 	// InAction and NoEngine are as in [runner.Session].
 	InAction bool
 	NoEngine string
@@ -76,7 +76,10 @@ func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Recor
 	if _, refused := errors.AsType[store.Refusal](err); refused {
 		return nil, err
 	}
-	rec.Commit, rec.Repository = git.Commit(context.WithoutCancel(ctx), m.Root), env.Repository
+	rec.Commit = git.Commit(context.WithoutCancel(ctx), m.Root)
+	if env.Repository != nil {
+		rec.Repository = env.Repository(rec.Commit)
+	}
 	if m.Path != "" {
 		rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
 	}

@@ -11,13 +11,17 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
+// findingsOf takes the errors of a red gate as decisive or, under fail_on: changed, the errors and warnings in the change.
 func findingsOf(row *gates.Result) (problems []Problem) {
 	if row.Findings == nil {
 		return nil
 	}
+	inChange := func(f report.Finding) bool { return f.Changed && f.Level != report.LevelNote }
+	byChange := slices.ContainsFunc(row.Findings.Items, inChange)
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
-		p := Problem{Origin: FromFinding, Level: f.Level, Changed: f.Changed, Title: cmp.Or(f.Rule, string(f.Level))}
+		p := Problem{Origin: FromFinding, Level: f.Level, Title: cmp.Or(f.Rule, string(f.Level))}
+		p.decisive = row.Verdict != gates.Passed && (inChange(f) || !byChange && f.Level == report.LevelError)
 		if f.Placed {
 			issue.File = f.File
 		} else {
@@ -29,13 +33,18 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	return problems
 }
 
-// Findings returns the problems that linters reported: errors, then warnings, then notes, and all that are on changed lines first.
+// Findings returns the problems that linters reported: those that make a gate red, and then errors, warnings and notes.
 func Findings(problems []Problem) []Problem {
 	levels := []report.Level{report.LevelError, report.LevelWarning, report.LevelNote}
 	findings := From(problems, FromFinding)
-	slices.SortStableFunc(findings, func(p, q Problem) int { return slices.Index(levels, p.Level) - slices.Index(levels, q.Level) })
-	onChanged := slices.DeleteFunc(slices.Clone(findings), func(p Problem) bool { return !p.Changed })
-	return append(onChanged, slices.DeleteFunc(findings, func(p Problem) bool { return p.Changed })...)
+	rank := func(p Problem) int {
+		if p.decisive {
+			return -1
+		}
+		return slices.Index(levels, p.Level)
+	}
+	slices.SortStableFunc(findings, func(p, q Problem) int { return rank(p) - rank(q) })
+	return findings
 }
 
 // CountFindings adds up the findings of rows. It also returns how many of them the rows count and do not list.

@@ -3,15 +3,24 @@ package record
 import (
 	"fmt"
 	"net/url"
+	"path"
+	"slices"
+	"strings"
 )
+
+// renderedTypes are the extensions of the files that GitHub shows as a page, with no lines, unless it is asked for the source.
+var renderedTypes = []string{".md", ".markdown", ".rst", ".adoc", ".asciidoc", ".textile", ".org", ".rdoc", ".csv", ".tsv", ".svg", ".ipynb"}
 
 // Link returns the address of some lines at the run's commit, or of the whole file if From is 0.
 // It is "" where the repository's address is not known, or the lines may not be the commit's.
 func (r *Record) Link(at LineRange) string {
-	if r.Repository == "" || r.Commit == "" || r.Dirty {
+	if r.Repository == "" || r.Commit == "" || r.Dirty || at.File == "" {
 		return ""
 	}
 	link := r.Repository + "/blob/" + r.Commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
+	if at.From > 0 && slices.Contains(renderedTypes, strings.ToLower(path.Ext(at.File))) {
+		link += "?plain=1"
+	}
 	if at.From > 0 {
 		link += fmt.Sprint("#L", at.From)
 	}

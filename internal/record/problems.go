@@ -32,18 +32,20 @@ type Problem struct {
 	Origin Origin
 	// Level is a finding's. It is empty for any other origin.
 	Level report.Level
-	// Changed is true for a finding on a changed line, under fail_on: changed.
-	Changed bool
 	// Title is a test's id or a finding's rule, or says what else went wrong.
 	Title string
 	// Cases holds the test as each of the rows ran it. It is empty for any other origin.
 	Cases []*report.Case
 	// Issues is never empty, and starts with the one to show if there is room for only one.
 	Issues []report.Issue
+	// Link is the address of its place, if there is one.
+	Link string
 
 	// outside is the file of a finding, if it is none of the repository's.
 	outside string
-	rows    []*gates.Result
+	// decisive is true of a finding that is a reason for its gate to be red.
+	decisive bool
+	rows     []*gates.Result
 }
 
 // Place returns file:line, or as much of that as is known.
@@ -55,16 +57,8 @@ func (p Problem) Place() string {
 	return file
 }
 
-// Red reports whether the problem is an error in a red gate. Only a finding may be less.
-// Where a gate has findings on changed lines, those are what is red, and its old errors are not.
-func (p Problem) Red() bool {
-	return p.Origin != FromFinding || slices.ContainsFunc(p.rows, func(row *gates.Result) bool {
-		if row.Findings.Items[0].Changed { // they come first
-			return p.Changed && p.Level != report.LevelNote
-		}
-		return p.Level == report.LevelError && row.Verdict != gates.Passed
-	})
-}
+// Red reports whether the problem makes its gate red. Only a finding may not.
+func (p Problem) Red() bool { return p.Origin != FromFinding || p.decisive }
 
 // Verdict returns the verdict of the first row that has the problem.
 func (p Problem) Verdict() gates.Verdict { return p.rows[0].Verdict }
@@ -105,7 +99,7 @@ func (r *Record) Problems() []Problem {
 	}
 	var all []Problem
 	for _, p := range interleave(byGroup) {
-		p.Gates = nameRows(groups, p.rows)
+		p.Gates, p.Link = nameRows(groups, p.rows), r.Link(LineRange{File: p.Issues[0].File, From: p.Issues[0].Line})
 		all = append(all, *p)
 	}
 	return all
@@ -122,8 +116,9 @@ func heldBack(row *gates.Result) bool {
 }
 
 func (r *Record) problemsOf(row *gates.Result, fresh map[Test]bool) []Problem {
+	findings := findingsOf(row)
 	if row.Verdict == gates.Passed || heldBack(row) {
-		return findingsOf(row)
+		return findings
 	}
 	var found []Problem
 	if row.Kind == gates.KindReleaseNotes && r.Notes != nil {
@@ -134,13 +129,13 @@ func (r *Record) problemsOf(row *gates.Result, fresh map[Test]bool) []Problem {
 	}
 	found = slices.Concat(found, eachIssue(FromRun, "outside any test", row.RunErrors), redCases(row, fresh))
 	explained := len(found) > 0 && (row.Reason == gates.ReasonTestsFailed || row.Kind == gates.KindReleaseNotes) ||
-		row.Reason == gates.ReasonFindings && row.Findings != nil && row.Findings.Errors > 0
+		row.Reason == gates.ReasonFindings && slices.ContainsFunc(findings, Problem.Red)
 	if !explained {
 		found = slices.Insert(found, 0, Problem{
 			Origin: FromVerdict, Title: Label(row.Ruling), Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
 		})
 	}
-	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findingsOf(row))
+	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findings)
 }
 
 func eachIssue(origin Origin, title string, issues []report.Issue) []Problem {
@@ -218,6 +213,7 @@ func unseen(seen map[identity]*Problem, row *gates.Result, problems []Problem) (
 		id.repeat = repeats[id]
 		if first := seen[id]; first != nil {
 			first.rows, first.Cases = append(first.rows, row), append(first.Cases, p.Cases...)
+			first.decisive = first.decisive || p.decisive
 			continue
 		}
 		p.rows, seen[id] = []*gates.Result{row}, p

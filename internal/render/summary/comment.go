@@ -41,16 +41,15 @@ func (f Footer) String() string {
 }
 
 // Comment draws a concluded record for a pull request: the headline, the red gates and the first of their problems.
-func Comment(rec *record.Record, files Files, footer Footer) string {
+func Comment(rec *record.Record, footer Footer) string {
 	d := NewDocument(commentLimit)
-	d.files = files
 	d.headline(rec)
 	for _, issue := range rec.Issues[:min(len(rec.Issues), commentProblems)] {
 		d.Add("> ❌ %s\n\n", span(issue.Message))
 	}
 	groups := record.Groups(rec.Gates)
 	d.items("", redGates(groups), commentGates)
-	d.items("What went wrong", d.redProblems(rec), commentProblems)
+	d.items("What went wrong", redProblems(rec), commentProblems)
 	if rec.Change != nil {
 		weakened := spans(rec.Change.Weakenings())
 		d.items("Weakened checks", weakened, commentProblems)
@@ -96,13 +95,13 @@ func redGates(groups []record.Group) (items []string) {
 }
 
 // redProblems has an item for each problem, of which only those that are shown are filled in.
-func (d *Document) redProblems(rec *record.Record) []string {
+func redProblems(rec *record.Record) []string {
 	problems := slices.DeleteFunc(rec.Problems(), func(p record.Problem) bool { return !p.Red() || p.Origin == record.FromVerdict })
 	items := make([]string, len(problems))
 	for i, p := range problems[:min(len(problems), commentProblems)] {
 		items[i] = span(textfmt.Line(p.Gates+": "+p.Title, 300))
-		if issue := p.Issues[0]; p.Place() != "" {
-			items[i] += " at " + d.link(span(p.Place()), issue.File, issue.Line)
+		if p.Place() != "" {
+			items[i] += " at " + linked(span(p.Place()), p.Link)
 		}
 		items[i] += "<br>" + span(logscan.Cause(p.Issues[0]))
 	}

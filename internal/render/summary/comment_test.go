@@ -14,17 +14,20 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
-const files = "https://github.test/shop/cart/blob/abc"
+const (
+	repository = "https://github.test/shop/cart"
+	files      = repository + "/blob/abc"
+)
 
 // GitHub looks for mentions and references in all text but that of code.
 func TestForeignTextInACommentIsAllCode(t *testing.T) {
 	code := regexp.MustCompile(`(?s)<code>[^<]*</code>|<pre>[^<]*</pre>| href="` + files + `/[^"]*"`)
 	outsideCode := func(text string) string {
 		rec := filled(text, 1, 12)
-		rec.Seconds = 1
+		rec.Seconds, rec.Repository, rec.Commit = 1, repository, "abc"
 		rec.Change = &record.Change{Weakened: []record.Weakening{{Message: text}}, Accepted: []record.Acceptance{{Reason: text}}}
 		footer := summary.Footer{Workflow: text}
-		return code.ReplaceAllString(rendered(summary.Comment(rec, files, footer)+summary.ErrorComment(text, footer)), "")
+		return code.ReplaceAllString(rendered(summary.Comment(rec, footer)+summary.ErrorComment(text, footer)), "")
 	}
 	want := outsideCode("plain")
 	pieces := rapid.SampledFrom([]string{
@@ -40,7 +43,7 @@ func TestForeignTextInACommentIsAllCode(t *testing.T) {
 }
 
 func TestACommentIsNeverRefusedForItsLength(t *testing.T) {
-	got := summary.Comment(filled(strings.Repeat("語", 700), 60, 2), files, summary.Footer{RunURL: "https://github.test/run"})
+	got := summary.Comment(filled(strings.Repeat("語", 700), 60, 2), summary.Footer{RunURL: "https://github.test/run"})
 	if len(got) > 65_536 {
 		t.Errorf("it has %d bytes", len(got))
 	}
@@ -48,13 +51,15 @@ func TestACommentIsNeverRefusedForItsLength(t *testing.T) {
 }
 
 func TestACommentSaysWhatWasReused(t *testing.T) {
-	got := summary.Comment(sample.Record(sample.Reused(sample.Gate("unit"))), "", summary.Footer{})
+	got := summary.Comment(sample.Record(sample.Reused(sample.Gate("unit"))), summary.Footer{})
 	hasInOrder(t, got, "(1 reused)", "unit: reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC")
 }
 
 func TestLinksLeadToTheLine(t *testing.T) {
 	lint := sample.Lint("lint")
 	lint.Findings.Items = append(lint.Findings.Items, report.Finding{Level: report.LevelNote, File: `docs/a #1 "b".md`, Line: 2, Placed: true})
-	got := summary.Linked(sample.Record(sample.BrokenBuild("make"), lint), files, "reports", summary.Limit)
+	rec := sample.Record(sample.BrokenBuild("make"), lint)
+	rec.Repository, rec.Commit = repository, "abc"
+	got := summary.Run(rec, "reports", summary.Limit)
 	hasInOrder(t, got, `"`+files+`/src/a.c#L2"`, `/src/a.py#L3"`, "| <code>/lib/b.py:4</code> |", `/src/a.py"`, `/docs/a%20%231%20%22b%22.md?plain=1#L2"`)
 }

@@ -23,23 +23,23 @@ func (d *Document) findings(rec *record.Record, problems []record.Problem) {
 		return
 	}
 	shown := min(len(findings), openFindings)
-	if !d.Add("### Findings\n\n%s", d.findingsTable(findings[:shown])) {
+	if !d.Add("### Findings\n\n%s", findingsTable(findings[:shown])) {
 		shown = 0
 	}
 	rest := findings[shown:min(len(findings), listedFindings)]
-	if len(rest) > 0 && d.Add("%s", Fold(textfmt.Count(len(rest), "more finding"), d.findingsTable(rest), false)) {
+	if len(rest) > 0 && d.Add("%s", Fold(textfmt.Count(len(rest), "more finding"), findingsTable(rest), false)) {
 		shown += len(rest)
 	}
 	_, unlisted := record.CountFindings(rec.Gates...)
 	d.leftOut(len(findings)-shown+unlisted, "more finding")
 }
 
-func (d *Document) findingsTable(findings []record.Problem) string {
+func findingsTable(findings []record.Problem) string {
 	var table strings.Builder
 	table.WriteString("| Level | Place | Rule | Message | Gate |\n|---|---|---|---|---|\n")
 	for _, p := range findings {
 		fmt.Fprintf(&table, "| %s&nbsp;%s | %s | %s | %s | %s |\n",
-			levelIcons[p.Level], Text(string(p.Level)), d.place(p), Text(p.Title), Text(p.Issues[0].Message), Text(p.Gates))
+			levelIcons[p.Level], Text(string(p.Level)), placeOf(p), Text(p.Title), Text(p.Issues[0].Message), Text(p.Gates))
 	}
 	return table.String() + "\n"
 }

@@ -17,10 +17,9 @@ const closingRoom = 8 << 10
 
 // A Document is Markdown that stays within a size.
 type Document struct {
-	text  strings.Builder
-	room  int
-	cut   bool
-	files Files
+	text strings.Builder
+	room int
+	cut  bool
 }
 
 // NewDocument begins a document of fewer than limit bytes.

@@ -27,7 +27,7 @@ func (d *Document) logErrors(problems []record.Problem) {
 	d.Add("### Errors in the log\n\n")
 	var rest strings.Builder
 	for i, p := range problems[:min(len(problems), detailedFailures)] {
-		text := fmt.Sprintf("<b>%s</b> at %s\n\n%s", Text(p.Gates), d.place(p), Block(p.Issues[0].Message+"\n"+p.Issues[0].Detail))
+		text := fmt.Sprintf("<b>%s</b> at %s\n\n%s", Text(p.Gates), placeOf(p), Block(p.Issues[0].Message+"\n"+p.Issues[0].Detail))
 		if i < openFailures {
 			d.Add("%s", text)
 		} else {
@@ -51,7 +51,7 @@ func (d *Document) failures(problems []record.Problem) {
 	d.Add("### Failures\n\n")
 	shown := 0
 	for _, p := range failures[:min(len(failures), detailedFailures)] {
-		if !d.Add("%s", Fold(d.titleOf(p), bodyOf(p), shown < openFailures)) {
+		if !d.Add("%s", Fold(titleOf(p), bodyOf(p), shown < openFailures)) {
 			break
 		}
 		shown++
@@ -59,7 +59,7 @@ func (d *Document) failures(problems []record.Problem) {
 	var list strings.Builder
 	rest := failures[shown:min(len(failures), listedFailures)]
 	for _, p := range rest {
-		fmt.Fprintf(&list, "- %s: %s\n", d.titleOf(p), Text(textfmt.Line(logscan.Cause(p.Issues[0]), 160)))
+		fmt.Fprintf(&list, "- %s: %s\n", titleOf(p), Text(textfmt.Line(logscan.Cause(p.Issues[0]), 160)))
 	}
 	if len(rest) > 0 && d.Add("%s", Fold(fmt.Sprintf("%d more, in brief", len(rest)), list.String()+"\n", false)) {
 		shown += len(rest)
@@ -73,17 +73,15 @@ func (d *Document) leftOut(n int, noun string) {
 	}
 }
 
-func (d *Document) titleOf(p record.Problem) string {
+func titleOf(p record.Problem) string {
 	title := "<b>" + Text(p.Gates) + "</b> " + Code(textfmt.Line(p.Title, 200))
 	if p.Place() != "" {
-		title += " at " + d.place(p)
+		title += " at " + placeOf(p)
 	}
 	return title
 }
 
-func (d *Document) place(p record.Problem) string {
-	return d.link(Code(p.Place()), p.Issues[0].File, p.Issues[0].Line)
-}
+func placeOf(p record.Problem) string { return linked(Code(p.Place()), p.Link) }
 
 func bodyOf(p record.Problem) string {
 	if p.Origin == record.FromVerdict {

@@ -24,13 +24,7 @@ func FileName(exploratory bool) string {
 
 // Run draws a concluded record in fewer than limit bytes. reports is the folder that holds it, or "" if none does.
 func Run(rec *record.Record, reports string, limit int) string {
-	return Linked(rec, "", reports, limit)
-}
-
-// Linked is [Run] in which each place is a link to its line.
-func Linked(rec *record.Record, files Files, reports string, limit int) string {
 	d := NewDocument(limit)
-	d.files = files
 	d.headline(rec)
 	d.issues(rec.Issues)
 	for _, warning := range rec.Warnings {
