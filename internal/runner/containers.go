@@ -145,8 +145,8 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 // temporary lists the folders that a step can write to, and that are removed after the run.
 func (in *containers) temporary(step gates.Step) []string {
 	folders := []string{cmp.Or(step.Results, filepath.Dir(step.Marker))}
-	if in.root != in.session.Project {
-		folders = append(folders, in.root)
+	if root := in.rootOf(step); root != in.session.Project {
+		folders = append(folders, root)
 	}
 	return folders
 }

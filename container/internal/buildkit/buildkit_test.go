@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -53,11 +54,14 @@ func TestOnlyAWholeAnswerIsASuccess(t *testing.T) {
 	for want, solve := range map[string]http.Handler{
 		"100% wrong:\nno é":        method(func(io.Writer, io.Reader) error { return errors.New("100% wrong:\nno é") }),
 		"without giving the image": method(func(io.Writer, io.Reader) error { return nil }),
-		"without a result":         raw(built),
-		"unexpected EOF":           raw(built[:prefixSize]),
-		"the limit is":             raw([]byte("<html>")),
+		"^open a: denied$": method(func(io.Writer, io.Reader) error {
+			return errors.New("failed to load cache key: rpc error: code = Unknown desc = open a: denied")
+		}),
+		"without a result": raw(built),
+		"unexpected EOF":   raw(built[:prefixSize]),
+		"the limit is":     raw([]byte("<html>")),
 	} {
-		if _, err := buildOn(t, solve); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := buildOn(t, solve); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -86,6 +90,7 @@ func TestProgressEndsWithTheFailedStep(t *testing.T) {
 	p := newPrinter(&log)
 	for _, status := range []message{
 		step(waiting("never")),
+		step(message{}.with(stepID, "unpack").with(stepName, "copy /context /").with(stepStarted, "")),
 		step(protowire.AppendVarint(protowire.AppendTag(started("old"), stepCached, protowire.VarintType), 1)),
 		step(started("make")), step(started("fetch")), step(started("make")),
 		output("make", "no such "), output("fetch", "one\ntw"), output("make", "header\n"),

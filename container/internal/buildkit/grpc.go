@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // A gRPC call is a POST over HTTP/2. Each body is a series of messages, and the outcome is in the trailer.
@@ -83,6 +84,9 @@ func outcome(response *http.Response) error {
 		return nil
 	}
 	text, _ := url.PathUnescape(get(messageHeader))
+	if _, ours, relayed := strings.Cut(text, "rpc error: code = Unknown desc = "); relayed { // the session's own error says it all
+		text = ours
+	}
 	return errors.New(cmp.Or(text, "BuildKit ended the call without a result"))
 }
 

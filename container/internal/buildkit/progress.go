@@ -3,6 +3,7 @@ package buildkit
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,6 +39,9 @@ const (
 	tailLines   = 20
 	maxLineSize = 64 << 10
 )
+
+// unpacking names the steps that only deal with the archive, and would puzzle a reader.
+var unpacking = []string{"[internal] load remote build context", "copy /context /"}
 
 // A printer writes a build's progress as plain lines. Steps run side by side, so each line has its step's number.
 type printer struct {
@@ -87,7 +91,7 @@ func (p *printer) print(status message) {
 func (p *printer) update(update message) {
 	s := p.steps[update.text(stepID)]
 	if s == nil {
-		if update.get(stepStarted) == nil {
+		if update.get(stepStarted) == nil || slices.Contains(unpacking, update.text(stepName)) {
 			return
 		}
 		s = &step{number: len(p.order) + 1, name: update.text(stepName)}
