@@ -58,7 +58,7 @@ linters:
           files: ["**/gates/report/*.go", "**/container/*.go", "**/releasenotes/*.go", "!$test"]
           deny:
             - {pkg: github.com/gatehouse-ci/gatehouse/gates, desc: this package knows nothing of gates}
-            - {pkg: github.com/gatehouse-ci/gatehouse/container, desc: this package knows nothing of containers}
+            - {pkg: github.com/gatehouse-ci/gatehouse/container$, desc: this package knows nothing of containers}
   exclusions:
     presets: [std-error-handling]
 

@@ -1,7 +1,6 @@
 package container
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -84,7 +83,7 @@ func TestHeredocIsRefusedWhereItMayBeSkipped(t *testing.T) {
 }
 
 func TestPodmansErrorIsUnwrapped(t *testing.T) {
-	err := trimPrefix(errors.New("Error response from daemon: {\"message\":\"manifest unknown\"}\n"))
+	err := trimPrefix(messageError{text: `Error response from daemon: {"message":"manifest unknown"}` + "\n"})
 	if err.Error() != "manifest unknown" || !isAbsent(err) {
 		t.Errorf("got %q", err)
 	}
