@@ -26,8 +26,8 @@ type Faults []Fault
 
 func (f Faults) Error() string {
 	lines := make([]string, len(f))
-	for i, fault := range f {
-		lines[i] = fault.Path + ": " + fault.Message
+	for i, problem := range f {
+		lines[i] = problem.Path + ": " + problem.Message
 	}
 	return strings.Join(lines, "\n")
 }
@@ -40,11 +40,13 @@ var stepName = regexp.MustCompile(`\.(precondition|preamble|discover)$|^report\.
 const mostRetries = 5
 
 type checker struct {
-	spec   Spec
-	faults Faults
+	spec     Spec
+	problems Faults
 }
 
-func (c *checker) problem(path, message string) { c.faults = append(c.faults, Fault{path, message}) }
+func (c *checker) problem(path, message string) {
+	c.problems = append(c.problems, Fault{path, message})
+}
 
 func check(spec Spec) Faults {
 	c := &checker{spec: spec}
@@ -63,7 +65,7 @@ func check(spec Spec) Faults {
 		c.patterns(at+".inputs", g.Inputs)
 		c.among(at, g, spec.Gates[:i])
 	}
-	return c.faults
+	return c.problems
 }
 
 func (c *checker) gate(at string, g Gate) {

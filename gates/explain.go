@@ -17,6 +17,10 @@ func (r *gateRun) conclude(g rules, a attempt) Result {
 	if !explained && result.Reason != ReasonInterrupted {
 		result.LogErrors = r.reader.Index.LogErrors(logscan.Errors(a.log.lastStep()), a.outcome.origin())
 	}
+	if len(result.LogErrors) > 0 {
+		first := result.LogErrors[0]
+		result.Message += " " + textfmt.Sentence(fmt.Sprintf("the first error is at %s:%d: %s", first.File, first.Line, textfmt.Line(first.Message, 200)))
+	}
 	result.Warnings = append(result.Warnings, r.unseenWarnings(a)...)
 	if result.Verdict == Killed || result.Reason == ReasonBadReport {
 		if test := r.runningTest(a); test != "" {

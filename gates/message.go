@@ -78,7 +78,7 @@ const whatRerunsHides = ", but if different tests have the same name, that would
 
 func (a attempt) failures(g rules) string {
 	e := a.found
-	text := redCases(e.Counts)
+	text := redCases(e.Cases, e.Counts)
 	if text == "" {
 		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(logscan.Cause(e.RunErrors[0]), 200))
 	}
@@ -98,17 +98,27 @@ func (a attempt) failures(g rules) string {
 	return textfmt.Sentence(text)
 }
 
-// redCases says how many tests failed and how many ended in an error, or "" if none did.
-func redCases(n report.Counts) string {
-	switch total := textfmt.Count(n.Total, "test"); {
-	case n.Failed > 0 && n.Errored > 0:
-		return fmt.Sprintf("%d of %s failed, and %d errored", n.Failed, total, n.Errored)
-	case n.Failed > 0:
-		return fmt.Sprintf("%d of %s failed", n.Failed, total)
-	case n.Errored > 0:
-		return fmt.Sprintf("%d of %s errored", n.Errored, total)
+// redCases says how many tests failed, how many ended in an error, and how many files did not load, or "" if none did.
+func redCases(cases []report.Case, n report.Counts) string {
+	files := 0
+	for _, c := range cases {
+		if logscan.DidNotLoad(c) {
+			files++
+		}
 	}
-	return ""
+	var facts []string
+	switch errored, total := n.Errored-files, textfmt.Count(n.Total-files, "test"); {
+	case n.Failed > 0 && errored > 0:
+		facts = []string{fmt.Sprintf("%d of %s failed", n.Failed, total), fmt.Sprintf("%d errored", errored)}
+	case n.Failed > 0:
+		facts = []string{fmt.Sprintf("%d of %s failed", n.Failed, total)}
+	case errored > 0:
+		facts = []string{fmt.Sprintf("%d of %s errored", errored, total)}
+	}
+	if files > 0 {
+		facts = append(facts, textfmt.Count(files, "test file")+" did not load")
+	}
+	return strings.Join(facts, ", and ")
 }
 
 func (a attempt) forbiddenFindings(g rules) string {

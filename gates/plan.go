@@ -116,8 +116,8 @@ func NewPlan(spec Spec) (*Plan, error) {
 			g.Split.Timeout = cmp.Or(g.Split.Timeout, min(defaultPartTimeout, g.Timeout))
 		}
 	}
-	if faults := check(spec); len(faults) > 0 {
-		return nil, faults
+	if problems := check(spec); len(problems) > 0 {
+		return nil, problems
 	}
 	return &Plan{spec}, nil
 }

@@ -176,3 +176,14 @@ func TestAPlanSharesNothingWithItsSpec(t *testing.T) {
 		t.Errorf("the plan now has %v and %v", g.ResultsFrom, g.Inputs)
 	}
 }
+
+func TestFilesThatDidNotLoadAreNotCalledTests(t *testing.T) {
+	results, _ := runGates(t, tempRoot(t), gates.Options{}, gates.Gate{Name: "unit", ResultsFrom: []string{"r.xml"}, Command: does(func(s scene) int {
+		s.write("r.xml", `<testsuite name="pytest"><testcase name="a"><failure/></testcase><testcase name="b"><error/></testcase>
+			<testcase classname="" name="tests.test_c"><error message="collection failure">E   ImportError: no</error></testcase></testsuite>`)
+		return 1
+	})})
+	if got := results[0].Message; got != "1 of 2 tests failed, and 1 errored, and 1 test file did not load." {
+		t.Errorf("it says %q", got)
+	}
+}

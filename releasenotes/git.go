@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,12 +55,7 @@ type refs struct {
 func (r repository) refs(ctx context.Context) (refs, error) {
 	out, err := r.git(ctx, "", "show-ref", "--head", "--tags", "--dereference")
 	// Having nothing to show, show-ref exits with 1 in silence.
-	if failed, ok := errors.AsType[*git.Error](err); ok && failed.Stderr == "" {
-		if exit, ok := errors.AsType[*exec.ExitError](failed.Err); ok && exit.ExitCode() == 1 {
-			err = nil
-		}
-	}
-	if err != nil {
+	if err != nil && !git.FoundNothing(err) {
 		return refs{}, err
 	}
 

@@ -3,7 +3,7 @@ x-install: &install {run: python -m pip install --user pytest, network: bridge}
 
 suites:
   gates:
-    # Each file is a part, with a container of its own. Shards share the parts out.
+    # Each file is a part, with a container of its own. Shards divide the parts.
     - name: unit
       preamble: *install
       split: {files: "tests/unit/test_*.py", timeout: 60s}

@@ -32,6 +32,13 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// FoundNothing reports whether git exited 1 in silence, as its searches do when nothing fits.
+func FoundNothing(err error) bool {
+	failed, _ := errors.AsType[*Error](err)
+	exit, _ := errors.AsType[*exec.ExitError](err)
+	return failed != nil && failed.Stderr == "" && exit != nil && exit.ExitCode() == 1
+}
+
 // Run runs git in dir, whoever owns the checkout, and returns what it printed. Its error is an [*Error].
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	return RunWithInput(ctx, dir, "", args...)

@@ -141,7 +141,7 @@ func (c *call) findBaseTests(ctx context.Context, s *Selection) {
 
 func (c *call) runBase(ctx context.Context, s *Selection, names []string) ([]gates.Result, error) {
 	g := c.taken.guard
-	run := copyRun{label: "on the base", top: g.top, m: g.Manifest, gates: names, jobs: s.Jobs, share: s.share}
+	run := copyRun{label: "on the base", top: g.top, m: g.Manifest, gates: names, jobs: s.Jobs, parts: s.ownParts}
 	// A step on the host sees more than the root.
 	if onHost, _ := manifest.Reach(g.Manifest.Plan.Spec(), nil); onHost {
 		top, remove, err := c.newTop(g.Manifest)

@@ -22,7 +22,7 @@ type copyRun struct {
 	m     *manifest.Manifest
 	gates []string
 	jobs  int
-	share func(gate string, parts []string) []string
+	parts func(gate string, parts []string) []string
 	cache gates.Cache
 }
 
@@ -56,6 +56,6 @@ func (c *call) runCopy(ctx context.Context, r copyRun) ([]gates.Result, error) {
 			return c.Console.Section(cmp.Or(gate, "precondition") + ", " + r.label)
 		},
 		Change: gates.Change{NoBase: "this is a copy"}, Cache: r.cache,
-		Jobs: r.jobs, Share: r.share, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
+		Jobs: r.jobs, Share: r.parts, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
 	})
 }

@@ -80,7 +80,7 @@ func (c *call) warn(ctx context.Context, s *Selection) {
 func (c *call) runGates(ctx context.Context, s *Selection) {
 	opts := gates.Options{
 		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, FailFast: s.FailFast, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
-		Change: c.taken.forGates(), Share: s.share, Log: c.section, Progress: c.Console.Progress, Cache: c.cache, Store: recording{c.results, c},
+		Change: c.taken.forGates(), Share: s.ownParts, Log: c.section, Progress: c.Console.Progress, Cache: c.cache, Store: recording{c.results, c},
 	}
 	_, err := gates.Run(ctx, s.Plan, opts)
 	c.folder.Wrote("", err)

@@ -121,8 +121,8 @@ func (s *Selection) asksForAll() bool {
 // full reports whether the run gives the real verdict on every gate, and so can judge the change.
 func (s *Selection) full() bool { return s.asksForAll() && !s.Exploratory() && s.Shard.Of == 0 }
 
-// share picks the parts of a split gate that fall to this run.
-func (s *Selection) share(gate string, parts []string) []string {
+// ownParts picks the parts of a split gate that fall to this run.
+func (s *Selection) ownParts(gate string, parts []string) []string {
 	if s.partition == nil {
 		return parts
 	}

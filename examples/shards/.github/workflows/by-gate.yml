@@ -37,7 +37,7 @@ jobs:
       - uses: actions/upload-artifact@v6
         if: always()
         with:
-          name: share-${{ strategy.job-index }}
+          name: shard-${{ strategy.job-index }}
           path: tests/reports
           overwrite: true # when the job is run again
 
@@ -49,11 +49,11 @@ jobs:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/download-artifact@v7
-        with: {pattern: share-*, path: shares}
-      # Red if any gate is in no share, or its share is unfinished.
+        with: {pattern: shard-*, path: shards}
+      # Red if any gate is in no shard, or its shard is unfinished.
       - uses: gatehouse-ci/gatehouse@main
-        with: {merge: shares}
-      - name: A job did not succeed, so its share may be from an earlier attempt
+        with: {merge: shards}
+      - name: A job did not succeed, so its results may be from an earlier attempt
         if: needs.gates.result != 'success'
         run: exit 1
       - uses: actions/upload-artifact@v6

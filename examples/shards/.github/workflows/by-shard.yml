@@ -1,4 +1,4 @@
-# Three jobs share the gates and their parts. Make "verdict" the one required check.
+# Three jobs divide the gates and their parts. Make "verdict" the one required check.
 name: by-shard
 
 on:
@@ -25,7 +25,7 @@ jobs:
       - uses: actions/upload-artifact@v6
         if: always()
         with:
-          name: share-${{ matrix.shard }}
+          name: shard-${{ matrix.shard }}
           path: tests/reports
           overwrite: true # when the job is run again
 
@@ -37,11 +37,11 @@ jobs:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/download-artifact@v7
-        with: {pattern: share-*, path: shares}
-      # Red if any share is missing or unfinished.
+        with: {pattern: shard-*, path: shards}
+      # Red if any shard is missing or unfinished.
       - uses: gatehouse-ci/gatehouse@main
-        with: {merge: shares}
-      - name: A job did not succeed, so its share may be from an earlier attempt
+        with: {merge: shards}
+      - name: A job did not succeed, so its results may be from an earlier attempt
         if: needs.gates.result != 'success'
         run: exit 1
       - uses: actions/upload-artifact@v6
