@@ -61,7 +61,7 @@ func check(spec Spec) Faults {
 		c.gate(at, g)
 		c.evidence(at, g)
 		c.findings(at, g)
-		c.patterns(at+".artifacts", g.Artifacts)
+		c.searches(at+".artifacts", g.Artifacts)
 		c.patterns(at+".inputs", g.Inputs)
 		c.among(at, g, spec.Gates[:i])
 	}
@@ -93,12 +93,12 @@ func (c *checker) gate(at string, g Gate) {
 	if g.Split.Timeout < 0 {
 		c.problem(at+".split.timeout", "must be above zero")
 	}
-	c.patterns(at+".split.files", g.Split.Files)
+	c.searches(at+".split.files", g.Split.Files)
 }
 
 func (c *checker) evidence(at string, g Gate) {
-	c.patterns(at+".results_from", g.ResultsFrom)
-	c.patterns(at+".coverage_from", g.CoverageFrom)
+	c.searches(at+".results_from", g.ResultsFrom)
+	c.searches(at+".coverage_from", g.CoverageFrom)
 	if g.Split != nil && len(g.ResultsFrom) > 0 {
 		c.problem(at+".results_from", "does not go with split; each part writes its report to the folder in GATEHOUSE_RESULTS")
 	}
@@ -119,7 +119,7 @@ func (c *checker) evidence(at string, g Gate) {
 }
 
 func (c *checker) findings(at string, g Gate) {
-	c.patterns(at+".findings_from", g.FindingsFrom)
+	c.searches(at+".findings_from", g.FindingsFrom)
 	if g.Split != nil && len(g.FindingsFrom) > 0 {
 		c.problem(at+".findings_from", "does not go with split; each part writes its findings to the folder in GATEHOUSE_RESULTS")
 	}
@@ -151,6 +151,16 @@ func (c *checker) among(at string, g Gate, earlier []Gate) {
 	}
 }
 
+// searches checks patterns that are sought in the tree as it is while gatehouse writes to it.
+func (c *checker) searches(at string, patterns []string) {
+	c.patterns(at, patterns)
+	for i, pattern := range patterns {
+		if base := workspace.Base(pattern); base == c.spec.Reports || workspace.Within(base, path.Join(c.spec.Reports, defaultResults)) {
+			c.problem(fmt.Sprintf("%s[%d]", at, i), fmt.Sprintf("%q is where gatehouse itself writes; have the runner write to a folder outside it", pattern))
+		}
+	}
+}
+
 func (c *checker) patterns(at string, patterns []string) {
 	includes := 0
 	for i, written := range patterns {
@@ -159,13 +169,11 @@ func (c *checker) patterns(at string, patterns []string) {
 		if !excludes {
 			includes++
 		}
-		switch base := workspace.Base(pattern); {
+		switch {
 		case !filepath.IsLocal(pattern):
 			c.problem(at, fmt.Sprintf("%q must be a path inside the root, and relative to it", pattern))
 		case !doublestar.ValidatePattern(pattern):
 			c.problem(at, fmt.Sprintf("%q is not a valid glob; look for an unclosed [ or {", pattern))
-		case !excludes && (base == c.spec.Reports || workspace.Within(base, path.Join(c.spec.Reports, defaultResults))):
-			c.problem(at, fmt.Sprintf("%q is where gatehouse itself writes; have the runner write to a folder outside it", pattern))
 		}
 	}
 	if len(patterns) > 0 && includes == 0 {

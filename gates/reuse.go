@@ -114,6 +114,7 @@ func (r *gateRun) say(format string, args ...any) {
 func (r *gateRun) bringBackLog(name string) {
 	if stored, err := os.Open(name); err == nil {
 		defer stored.Close()
+		fmt.Fprintln(&r.log.kept, "» the log of that run")
 		masked := r.reader.Mask.Writer(&r.log.kept)
 		defer masked.Close()
 		_, _ = io.Copy(masked, stored)

@@ -29,6 +29,7 @@ type containers struct {
 	mu      sync.Mutex // held while a step's needs are met, so that each is met once
 	images  map[imageKey]fetched
 	home    string // a volume
+	inCopy  bool   // a step has run in a copy of the inputs
 	private *container.Private
 	logs    map[string]*tail
 	unready error
@@ -102,6 +103,9 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if err := in.enterCopy(ctx, step); err != nil {
+		return container.Command{}, err
+	}
 	cmd, err := in.translate(ctx, step, c)
 	if err != nil {
 		return cmd, err
@@ -149,6 +153,19 @@ func (in *containers) temporary(step gates.Step) []string {
 		folders = append(folders, root)
 	}
 	return folders
+}
+
+// enterCopy gives the first step in a copy a new home and new services.
+// The precondition saw the whole root, and could have left in them what the inputs lack.
+func (in *containers) enterCopy(ctx context.Context, step gates.Step) error {
+	if step.Root == "" || in.inCopy {
+		return nil
+	}
+	if err := in.close(ctx); err != nil {
+		return err
+	}
+	in.home, in.private, in.inCopy = "", nil, true
+	return nil
 }
 
 // translate covers what a gate's command and a service have in common.
