@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -15,12 +16,13 @@ import (
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
-// An initiation is what init found and did. Written and Kept are paths from the current folder.
-type initiation struct {
+// An initResult is what init found and did. Written and Kept are paths from the current folder.
+type initResult struct {
 	Projects []scaffold.Project `json:"projects"`
 	Written  []string           `json:"written"`
 	Kept     []string           `json:"kept"`
 	Notes    []string           `json:"notes"`
+	LeftOut  []scaffold.LeftOut `json:"not_carried_over"`
 
 	next []string
 }
@@ -30,22 +32,24 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Write a manifest and a workflow that fit this repository",
 		Long: `init recognises Go, Python, Jest, Vitest, Maven, Gradle, .NET, CMake and Rust, here and in the
-folders below, and gives each project a gate. It changes no file that exists.`,
+folders below, and gives each project a gate, as it does ruff, golangci-lint and ESLint. It takes
+versions from the repository's workflows, and lists the jobs that no gate does. It changes no file
+that exists.`,
 		Example: "  gatehouse init\n  gatehouse init -f services/api    for that folder alone",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.initiate(cmd.Context()) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runInit(cmd.Context()) },
 	}
 }
 
-func (a *app) initiate(ctx context.Context) error {
+func (a *app) runInit(ctx context.Context) error {
 	path, err := manifest.Place(a.file)
 	if err != nil {
 		return err
 	}
-	done := &initiation{Projects: []scaffold.Project{}, Written: []string{}, Kept: []string{}, Notes: []string{}}
+	done := &initResult{Projects: []scaffold.Project{}, Written: []string{}, Kept: []string{}, Notes: []string{}, LeftOut: []scaffold.LeftOut{}}
 	if _, err := os.Lstat(path); err == nil {
 		done.Kept = append(done.Kept, relative(".", path))
-	} else if err := done.writeManifest(path); err != nil {
+	} else if err := done.writeManifest(ctx, path); err != nil {
 		return failure{err}
 	}
 	// The workflow follows the manifest as it is, which may be the user's own.
@@ -62,24 +66,25 @@ func (a *app) initiate(ctx context.Context) error {
 	done.next = append(done.next,
 		fmt.Sprintf("Have git ignore %s/ and out/.", m.Plan.Spec().Reports),
 		fmt.Sprintf("See the plan with %s, and try it with %s.", a.commandLine("run", "--dry-run"), a.commandLine("run")),
-		fmt.Sprintf("Fix the images with %s, and commit the lock with the files above.", a.commandLine("pin")))
-	a.tell(done)
+		fmt.Sprintf("Pin the images with %s, and commit the lock with the files above.", a.commandLine("pin")))
+	a.printInit(done)
 	return emit(a, done)
 }
 
-func (in *initiation) writeManifest(path string) error {
-	draft, err := scaffold.Manifest(path)
+func (in *initResult) writeManifest(ctx context.Context, path string) error {
+	draft, err := scaffold.Manifest(ctx, path)
 	if err != nil {
 		return err
 	}
 	in.Projects, in.Notes = append(in.Projects, draft.Projects...), append(in.Notes, draft.Notes...)
-	if len(draft.Projects) == 0 {
-		in.next = append(in.next, fmt.Sprintf("No toolchain was recognised, so give the gate in %s an image and a command.", relative(".", path)))
+	in.LeftOut = append(in.LeftOut, draft.LeftOut...)
+	if !draft.HasTests() {
+		in.next = append(in.next, fmt.Sprintf("No toolchain was recognised, so give the gate unit in %s an image and a command.", relative(".", path)))
 	}
 	return in.create(draft.Files...)
 }
 
-func (in *initiation) writeWorkflow(ctx context.Context, m *manifest.Manifest) error {
+func (in *initResult) writeWorkflow(ctx context.Context, m *manifest.Manifest) error {
 	top := git.Top(m.Root)
 	file, err := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}.File(ctx)
 	if err != nil {
@@ -88,7 +93,7 @@ func (in *initiation) writeWorkflow(ctx context.Context, m *manifest.Manifest) e
 	return in.create(file)
 }
 
-func (in *initiation) create(files ...scaffold.File) error {
+func (in *initResult) create(files ...scaffold.File) error {
 	for _, file := range files {
 		switch created, err := file.Create(); {
 		case err != nil:
@@ -102,10 +107,14 @@ func (in *initiation) create(files ...scaffold.File) error {
 	return nil
 }
 
-func (a *app) tell(done *initiation) {
+func (a *app) printInit(done *initResult) {
 	table := tabwriter.NewWriter(a.console, 0, 0, 2, ' ', 0)
 	for _, p := range done.Projects {
-		fmt.Fprintf(table, "found\t%s\t%s\tgate %s\n", p.Toolchain, textfmt.Clean(p.Marker), p.Gate)
+		gate := p.Gate
+		if p.HasMatrix() {
+			gate += ", on " + strings.Join(p.Versions, ", ")
+		}
+		fmt.Fprintf(table, "found\t%s\t%s\tgate %s\n", p.Toolchain, textfmt.Clean(p.Marker), gate)
 	}
 	_ = table.Flush()
 	for _, path := range done.Written {
@@ -120,6 +129,12 @@ func (a *app) tell(done *initiation) {
 	if len(done.Written) == 0 {
 		fmt.Fprintln(a.console, "\nNothing was written. To have a file drafted again, move it away first.")
 		return
+	}
+	if len(done.LeftOut) > 0 {
+		fmt.Fprintln(a.console, "\nNot carried over, so keep these jobs or give them gates:")
+	}
+	for _, job := range done.LeftOut {
+		fmt.Fprintf(a.console, "  %s\n", textfmt.Line(job.String(), 300))
 	}
 	fmt.Fprintln(a.console, "\nNext:")
 	for i, step := range done.next {

@@ -19,8 +19,6 @@ var (
 	}
 	// foreignSigns are files that show the same: a submodule, a virtual environment, a build tree.
 	foreignSigns = []string{".git", "pyvenv.cfg", "CMakeCache.txt"}
-
-	changelogs = []string{"changelog.md", "changes.md", "history.md", "news.md", "releases.md", "release[-_]notes.md"}
 )
 
 // A folder is one of the root's own. Its exported methods are the questions that a template may ask.
@@ -107,6 +105,16 @@ func (f *folder) Nearest(glob string) *folder {
 	return f
 }
 
+// FindAbove is Find in the folder, and then in each above it.
+func (f *folder) FindAbove(glob, pattern string) string {
+	for at := f; at != nil; at = at.parent {
+		if text := at.Find(glob, pattern); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
 // Path returns the path from the root of a name in the folder.
 func (f *folder) Path(name string) string { return path.Join(f.Dir, name) }
 
@@ -120,20 +128,18 @@ func (f *folder) Glob(pattern string) string {
 // read returns a file's text. One that cannot be read says nothing, and the toolchain will complain of it.
 func (f *folder) read(name string) string {
 	content, _ := fs.ReadFile(f.root, f.Path(name))
-	return strings.TrimPrefix(string(content), "\ufeff")
+	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
 }
 
-// changelog returns the path of the page of release notes, in the folder or its docs.
-func (f *folder) changelog() string {
-	docs := slices.DeleteFunc(slices.Clone(f.children), func(child *folder) bool { return child.Dir != "docs" })
-	for _, at := range append([]*folder{f}, docs...) {
-		for _, glob := range changelogs {
-			for _, name := range at.files {
-				if doublestar.MatchUnvalidated(glob, strings.ToLower(name)) {
-					return at.Path(name)
-				}
+// matches returns the files below this folder that a glob matches, or that lie in a folder that it matches.
+func (f *folder) matches(glob string) (files []string) {
+	pattern := f.Glob(glob)
+	for _, below := range f.all() {
+		for _, name := range below.files {
+			if file := below.Path(name); doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
+				files = append(files, file)
 			}
 		}
 	}
-	return ""
+	return files
 }

@@ -19,11 +19,14 @@ import (
 var sources embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"yaml":   scalar,
-	"shell":  textfmt.Quote,
-	"list":   func(words ...string) []string { return words },
-	"base":   path.Base,
-	"newest": newest,
+	"yaml":     scalar,
+	"shell":    textfmt.Quote,
+	"list":     func(words ...string) []string { return words },
+	"base":     path.Base,
+	"newest":   newest,
+	"flow":     flow,
+	"expr":     expression,
+	"isBefore": isBefore,
 }).ParseFS(sources, "templates/*"))
 
 func render[T *Draft | Project | Workflow](name string, data T) ([]byte, error) {
@@ -34,7 +37,7 @@ func render[T *Draft | Project | Workflow](name string, data T) ([]byte, error) 
 
 // Entry returns the project's gate, indented as an entry of suites.gates.
 func (p Project) Entry() (string, error) {
-	text, err := render(p.template+".yaml", p)
+	text, err := render(p.kind.template+".yaml", p)
 	return "    " + strings.ReplaceAll(strings.TrimSpace(string(text)), "\n", "\n    "), err
 }
 
@@ -48,10 +51,26 @@ func scalar(text string) string {
 	return strconv.Quote(text)
 }
 
+// flow writes a list on one line.
+func flow(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = scalar(text)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// expression writes what a matrix, or GitHub, replaces by a value.
+func expression(name string) string { return "${{ " + name + " }}" }
+
+func compareVersions(a, b string) int { return semver.Compare("v"+a, "v"+b) }
+
+func isBefore(version, other string) bool { return compareVersions(version, other) < 0 }
+
 // newest returns the highest of some versions, or "" if there are none.
 func newest(versions []string) string {
 	if len(versions) == 0 {
 		return ""
 	}
-	return slices.MaxFunc(versions, func(a, b string) int { return semver.Compare("v"+a, "v"+b) })
+	return slices.MaxFunc(versions, compareVersions)
 }

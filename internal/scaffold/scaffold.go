@@ -1,21 +1,29 @@
 // Package scaffold drafts a manifest and a workflow that fit a repository.
 //
-// A toolchain is a row in toolchains.go, which says how to recognise it, and a file in templates, which says all the rest.
+// A toolchain or a linter is a row in toolchains.go, which says how to recognise it in a folder and in a workflow,
+// and a file in templates, which says what its gate does.
 package scaffold
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
 // A Draft is what was found in a root, and the files that follow from it.
 type Draft struct {
-	// Projects is empty if nothing was recognised. The manifest then has one gate for the user to fill in.
+	// Projects holds those with tests, and then the linters. If none has tests, the manifest has a gate for the user to fill in.
 	Projects []Project
-	// Changelog is the page of release notes, if there is one.
-	Changelog string
+	// Change is nil unless a project's code can be told from its tests.
+	Change *Change
+	// Releases is nil unless there is a page of release notes.
+	Releases *releasenotes.Config
+	// LeftOut lists the jobs of the repository's workflows that no gate does, or does in whole.
+	LeftOut []LeftOut
 	// Notes tell of what was seen and got no gate, or is not honoured by its gate.
 	Notes []string
 	// Files holds the manifest, and then any Dockerfiles that its gates build.
@@ -28,23 +36,26 @@ type File struct {
 	content []byte
 }
 
-// Manifest drafts the manifest at path from what its folder holds.
-func Manifest(path string) (*Draft, error) {
+// Manifest drafts the manifest at path from what its folder holds, and from the repository's workflows and history.
+func Manifest(ctx context.Context, path string) (*Draft, error) {
 	root := filepath.Dir(path)
 	top, err := scan(os.DirFS(root))
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{Changelog: top.changelog()}
+	d := new(Draft)
 	d.Projects, d.Notes = recognise(top)
+	d.followWorkflows(root)
+	d.Change = changeOf(d.Projects)
+	d.fitReleases(ctx, root, top)
 	content, err := render("manifest.yaml", d)
 	if err != nil {
 		return nil, err
 	}
 	d.Files = []File{{path, content}}
 	for _, p := range d.Projects {
-		if name := p.template + ".Dockerfile"; templates.Lookup(name) != nil {
-			if content, err = render(name, p); err != nil {
+		if p.Builds() {
+			if content, err = render(p.kind.template+".Dockerfile", p); err != nil {
 				return nil, err
 			}
 			d.Files = append(d.Files, File{filepath.Join(root, p.BuildContext(), "Dockerfile"), content})
@@ -52,6 +63,9 @@ func Manifest(path string) (*Draft, error) {
 	}
 	return d, nil
 }
+
+// HasTests reports whether any gate runs tests.
+func (d *Draft) HasTests() bool { return len(d.Projects) > 0 && !d.Projects[0].kind.linter }
 
 // Create writes the file, and reports whether it did. Whatever already has its name is left alone.
 func (f File) Create() (bool, error) {

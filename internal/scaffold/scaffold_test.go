@@ -25,7 +25,7 @@ func draft(t *testing.T, content files) *scaffold.Draft {
 	if err := os.CopyFS(root, tree); err != nil {
 		t.Fatal(err)
 	}
-	d, err := scaffold.Manifest(filepath.Join(root, "gatehouse.yaml"))
+	d, err := scaffold.Manifest(t.Context(), filepath.Join(root, "gatehouse.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,8 +99,8 @@ func TestWhatGetsNoGateIsNamed(t *testing.T) {
 	if len(d.Notes) != 2 || !strings.HasPrefix(d.Notes[0], "tool/setup.py gets no gate") || !strings.HasPrefix(d.Notes[1], "web/package.json gets no gate") {
 		t.Errorf("the notes are %q", d.Notes)
 	}
-	if d.Changelog != "docs/Changes.md" {
-		t.Errorf("the changelog is %q", d.Changelog)
+	if d.Releases.Page != "docs/Changes.md" {
+		t.Errorf("the changelog is %q", d.Releases.Page)
 	}
 }
 

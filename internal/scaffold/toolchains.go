@@ -1,80 +1,104 @@
 package scaffold
 
 import (
-	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 )
 
-// A toolchain is one kind of project.
+// A toolchain is one kind of project, or a linter.
 type toolchain struct {
 	title, template string
+	linter          bool
 	// marker is a glob for the file that shows a project of this kind.
 	marker string
 	// fits, if set, is asked of each folder with a marker.
 	fits func(*folder) bool
-	// covers, if set, reports whether a project's gate also tests those of its kind below it.
+	// covers, if set, reports whether a project's gate also checks those of its kind below it.
 	covers func(*folder) bool
+	// builds, if set, reports whether a project's gate needs an image of its own, from the template's Dockerfile.
+	builds func(Project) bool
+
+	language *language
+	// step matches a command or an action of a workflow that does what the gate does.
+	step *regexp.Regexp
 }
 
-const pythonMarker = "{pyproject.toml,setup.py,setup.cfg,pytest.ini,tox.ini,requirements*.txt}"
+const (
+	pythonMarker   = "{pyproject.toml,setup.py,setup.cfg,pytest.ini,tox.ini,requirements*.txt}"
+	golangciMarker = ".golangci.{yml,yaml,toml,json}"
+)
+
+var (
+	nodeTests   = regexp.MustCompile(`\b(?:jest|vitest)\b|^(?:npm|pnpm|yarn)(?: -\S+)*(?: run)? (?:t|test|coverage|test[:-](?:unit|ci|cov\w*))(?: |$)`)
+	dotnetTests = regexp.MustCompile(`^dotnet test\b`)
+	ruffCheck   = regexp.MustCompile(`\bruff (?:check|\.)|/ruff-action@`)
+	eslintRun   = regexp.MustCompile(`\beslint\b`)
+)
 
 // toolchains is in the order of a folder's gates. Rows with one template are ways to recognise one kind.
 var toolchains = []toolchain{
-	{title: "Go", template: "go", marker: "go.mod"},
-	{title: "Python", template: "python", marker: pythonMarker, fits: hasPythonTests, covers: always},
-	{title: "Jest", template: "jest", marker: "package.json", fits: dependsOn("jest"), covers: isNodeWorkspace},
-	{title: "Vitest", template: "vitest", marker: "package.json", fits: dependsOn("vitest"), covers: isNodeWorkspace},
-	{title: "Maven", template: "maven", marker: "pom.xml", covers: always},
-	{title: "Gradle", template: "gradle", marker: "{settings,build}.gradle{,.kts}", covers: always},
-	{title: ".NET", template: "dotnet", marker: "*.{sln,slnx}", covers: always},
-	{title: ".NET", template: "dotnet", marker: "*.{cs,fs,vb}proj", fits: isDotnetTests},
-	{title: "CMake", template: "cmake", marker: "CMakeLists.txt", covers: always},
-	{title: "Rust", template: "rust", marker: "Cargo.toml", covers: isCargoWorkspace},
+	{title: "Go", template: "go", marker: "go.mod", language: golang, step: regexp.MustCompile(`\bgo test\b|\bgotestsum\b`)},
+	{
+		title: "Python", template: "python", marker: pythonMarker, fits: hasPythonTests, covers: always,
+		language: python, step: regexp.MustCompile(`\bpy\.?test(?: |$)|-m unittest\b`),
+	},
+	{title: "Jest", template: "jest", marker: "package.json", fits: dependsOn("jest"), covers: isNodeWorkspace, language: node, step: nodeTests},
+	{title: "Vitest", template: "vitest", marker: "package.json", fits: dependsOn("vitest"), covers: isNodeWorkspace, language: node, step: nodeTests},
+	{
+		title: "Maven", template: "maven", marker: "pom.xml", covers: always,
+		language: java, step: regexp.MustCompile(`\bmvnw? (?:.* )?(?:test|package|verify|install)\b`),
+	},
+	{
+		title: "Gradle", template: "gradle", marker: "{settings,build}.gradle{,.kts}", covers: always, builds: needsSecondJDK,
+		language: java, step: regexp.MustCompile(`\bgradlew? (?:.* )?(?:test|check|build)\b`),
+	},
+	{title: ".NET", template: "dotnet", marker: "*.{sln,slnx}", covers: always, builds: needsRuntimes, language: dotnet, step: dotnetTests},
+	{title: ".NET", template: "dotnet", marker: dotnetProjects, fits: isDotnetTests, builds: needsRuntimes, language: dotnet, step: dotnetTests},
+	{title: "CMake", template: "cmake", marker: "CMakeLists.txt", covers: always, builds: hasNoImage, language: cpp, step: regexp.MustCompile(`^ctest\b`)},
+	{
+		title: "Rust", template: "rust", marker: "Cargo.toml", covers: isCargoWorkspace, builds: hasNoImage,
+		language: rust, step: regexp.MustCompile(`^cargo (?:\+\S+ )?(?:test|nextest run)\b`),
+	},
+
+	{
+		title: "golangci-lint", template: "golangci-lint", linter: true, marker: "go.mod", fits: hasGolangciSettings,
+		language: golangciLint, step: regexp.MustCompile(`\bgolangci-lint(?:\S* run\b|-action@)`),
+	},
+	{title: "ruff", template: "ruff", linter: true, marker: "{,.}ruff.toml", covers: always, language: ruff, step: ruffCheck},
+	{title: "ruff", template: "ruff", linter: true, marker: "pyproject.toml", fits: hasRuffSettings, covers: always, language: ruff, step: ruffCheck},
+	{title: "ESLint", template: "eslint", linter: true, marker: "package.json", fits: hasESLint, covers: isNodeWorkspace, language: node, step: eslintRun},
 }
 
 func always(*folder) bool { return true }
 
-func hasPythonTests(f *folder) bool {
-	return slices.ContainsFunc(f.all(), func(below *folder) bool { return below.Has("{test_*,*_test,tests}.py") })
-}
-
-func dependsOn(module string) func(*folder) bool {
-	return func(f *folder) bool { return f.DependsOn(module) }
-}
-
-// DependsOn reports whether the folder's package.json asks for a module.
-func (f *folder) DependsOn(module string) bool {
-	var pkg struct{ Dependencies, DevDependencies map[string]string }
-	if json.Unmarshal([]byte(f.read("package.json")), &pkg) != nil {
-		return false
-	}
-	return pkg.Dependencies[module] != "" || pkg.DevDependencies[module] != ""
-}
-
-func isNodeWorkspace(f *folder) bool {
-	return f.Has("pnpm-workspace.yaml") || f.Find("package.json", `("workspaces")\s*:`) != ""
-}
-
-func isDotnetTests(f *folder) bool {
-	return f.Find("*proj", `(?i)(Microsoft\.NET\.Test\.Sdk|MSTest|xunit|NUnit|TUnit)`) != ""
-}
+func hasNoImage(Project) bool { return true }
 
 func isCargoWorkspace(f *folder) bool { return f.Find("Cargo.toml", `(?m)^(\[workspace)`) != "" }
 
-// notesOn says what a user might expect of a folder, and will not get. kinds holds the templates whose gates test it.
+func hasGolangciSettings(f *folder) bool { return f.Nearest(golangciMarker).Has(golangciMarker) }
+
+// IsGolangciV2 reports whether the settings of golangci-lint are for its version 2, which reads no others.
+func (f *folder) IsGolangciV2() bool {
+	return f.Nearest(golangciMarker).Find(golangciMarker, `(?m)^[{\s]*"?version"? *[:=] *['"]?(2)\b`) != ""
+}
+
+// notesOn says what a user might expect of a folder, and will not get. kinds holds the templates whose gates check it.
 func notesOn(f *folder, kinds []string) []string {
 	var notes []string
 	note := func(name, text string) { notes = append(notes, fmt.Sprintf("%s %s.", f.Path(name), text)) }
-	python := slices.Contains(kinds, "python")
-	if markers := f.Files(pythonMarker); len(markers) > 0 && !python && f.Dir != "docs" {
+	hasPython := slices.Contains(kinds, "python")
+	if markers := f.Files(pythonMarker); len(markers) > 0 && !hasPython && f.Dir != "docs" {
 		note(markers[0], "gets no gate, since there is no test_*.py or *_test.py beside or below it")
 	}
-	if locks := f.Files("{uv,poetry,pdm,Pipfile}.lock"); len(locks) > 0 && python {
+	if locks := f.Files("{pdm,Pipfile}.lock"); len(locks) > 0 && hasPython {
 		note(locks[0], "is not read by pip; to test with its versions, change the gate's preamble")
 	}
 	if f.Has("package.json") && !isNodeWorkspace(f) && !slices.Contains(kinds, "jest") && !slices.Contains(kinds, "vitest") {
 		note("package.json", "gets no gate, since it names neither Jest nor Vitest")
+	}
+	if framework := f.Find(dotnetProjects, windowsFramework); framework != "" && isDotnetTests(f) {
+		note(f.Files(dotnetProjects)[0], "targets "+framework+", whose tests need Windows; give dotnet a --framework that Linux has")
 	}
 	return notes
 }

@@ -1,4 +1,4 @@
-- name: {{.Gate}}
+{{template "head" .}}
   preamble:
     network: bridge # for FetchContent
     run: |

@@ -1,23 +1,31 @@
-{{$global := .Nearest "global.json" -}}
-{{$sdk := $global.Find "global.json" `"sdk"\s*:\s*\{[^}]*"version"\s*:\s*"(\d+\.\d+)` -}}
-{{$framework := newest (.FindBelow "{*proj,Directory.Build.props}" `<TargetFrameworks?>(?:[^<]*;)?net(\d+\.\d+)`) -}}
 {{$target := shell (list (base .Marker)) -}}
-- name: {{.Gate}}
+{{$platform := .FindAbove "global.json" `"runner"\s*:\s*"(Microsoft\.Testing\.Platform)"` -}}
+{{$coverage := and (not $platform) (.FindBelow "{*proj,Directory.Build.props}" `Reference\s+Include="(coverlet\.collector)"`) -}}
+{{template "head" .}}
   preamble:
     network: bridge
     run: |
       dotnet build {{$target}}
   command:
-    image: mcr.microsoft.com/dotnet/sdk:{{or $sdk $framework "10.0"}}
+    {{- if .Builds}}
+    build: {{yaml .BuildContext}} # the SDK's image has only its own runtime
+    {{- else}}
+    image: mcr.microsoft.com/dotnet/sdk:{{.DotnetSDK}}
+    {{- end}}
     network: none
     {{- template "cwd" .}}
     caches: [{volume: nuget, path: ~/.nuget/packages}]
     run: |
       rm -rf out/trx
-    {{- if $global.Find "global.json" `"runner"\s*:\s*"(Microsoft\.Testing\.Platform)"`}}
-      dotnet test {{if .Has "*.{sln,slnx}"}}--solution{{else}}--project{{end}} {{$target}} --no-build --report-trx --results-directory out/trx
+    {{- if $platform}}
+      dotnet test {{if .Has "*.{sln,slnx}"}}--solution{{else}}--project{{end}} {{$target}} --no-build --report-trx --results-directory out/trx "$@"
     {{- else}}
-      dotnet test {{$target}} --no-build --logger trx --results-directory out/trx
+      dotnet test {{$target}} --no-build --logger trx{{if $coverage}} --collect 'XPlat Code Coverage'{{end}} --results-directory out/trx "$@"
     {{- end}}
+  {{- if $coverage}}
+  results_from: {{yaml (.Glob "out/trx/*.trx")}}
+  coverage_from: {{yaml (.Glob "out/trx/*/coverage.cobertura.xml")}}
+  {{- else}}
   results_from: {{yaml (.Glob "out/trx")}}
+  {{- end}}
   min_tests: 1

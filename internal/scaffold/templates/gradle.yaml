@@ -1,14 +1,33 @@
-{{$java := or (newest (.FindBelow "build.gradle{,.kts}" `(?:JavaLanguageVersion\.of|jvmToolchain)\(\s*(17|21|25)\s*\)`)) "21" -}}
 {{$gradle := "gradle"}}{{if .Has "gradlew"}}{{$gradle = "./gradlew"}}{{end -}}
-- name: {{.Gate}}
-  # A dry run, which needs Gradle 8.3, also fetches what the tests need only at run time.
-  preamble: {run: {{$gradle}} --no-daemon test --test-dry-run, network: bridge}
+{{$report := ""}}{{if .GradleHasJaCoCo}}{{$report = " jacocoTestReport"}}{{end -}}
+{{template "head" .}}
+  {{- if isBefore .GradleVersion "8.3"}}
+  # The tests are stopped as they start, once all that they need at run time is fetched.
+  preamble:
+    network: bridge
+    run: |
+      echo 'allprojects { tasks.withType(Test) { doFirst { classpath.files; throw new StopExecutionException() } } }' >~/fetch.gradle
+      {{$gradle}} --no-daemon --init-script ~/fetch.gradle test
+  {{- $report = ""}}
+  {{- else}}
+  # A dry run also fetches what the tests need only at run time.
+  preamble: {run: {{$gradle}} --no-daemon test --test-dry-run{{$report}}, network: bridge}
+  {{- end}}
   command:
-    image: {{if .Has "gradlew"}}eclipse-temurin:{{$java}}{{else}}gradle:9-jdk{{$java}}{{end}}
+    {{- if .Builds}}
+    build: {{template "gradle-build" .}} # one JDK runs Gradle, and another is the build's toolchain
+    {{- else}}
+    image: {{template "gradle-image" .}}{{.GradleJDK}}
+    {{- end}}
     network: none
     {{- template "cwd" .}}
     caches: [{volume: gradle, path: ~/.gradle}]
     # Without --rerun, tests that are up to date would not run.
-    run: {{$gradle}} --no-daemon --offline --no-build-cache --continue test --rerun
+    run: {{$gradle}} --no-daemon --offline --no-build-cache --continue test --rerun{{if isBefore .GradleVersion "7.6"}}-tasks{{end}}{{with $report}} "$@"{{.}}{{end}}
   results_from: {{yaml (.Glob "**/build/test-results/**/TEST-*.xml")}}
+  {{- if $report}}
+  coverage_from: {{yaml (.Glob "**/build/reports/jacoco/test/*.xml")}}
+  {{- end}}
   min_tests: 1
+{{define "gradle-image"}}{{if .Has "gradlew"}}eclipse-temurin:{{else}}gradle:9-jdk{{end}}{{end -}}
+{{define "gradle-build"}}{context: {{yaml .BuildContext}}, args: {JAVA: {{yaml .GradleJDK}}}}{{end -}}

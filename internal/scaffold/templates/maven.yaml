@@ -1,14 +1,17 @@
 {{$java := .Find "pom.xml" `<(?:maven\.compiler\.(?:release|source|target)|java\.version|release)>\s*(?:1\.)?(8|11|17|21|25)\s*<` -}}
-- name: {{.Gate}}
+{{template "head" .}}
   # Surefire fetches its provider only when it has classes to run, so it is given all of them and no method.
   preamble:
     network: bridge
     run: mvn --batch-mode test -Dtest='*#noSuchMethod' -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false
   command:
-    image: maven:3.9-eclipse-temurin-{{or $java "21"}}
+    image: maven:3.9-eclipse-temurin-{{if .Versions}}{{.Version ""}}{{else}}{{.Version $java}}{{end}}
     network: none
     {{- template "cwd" .}}
     caches: [{volume: maven, path: ~/.m2}]
-    run: mvn --batch-mode --offline --fail-at-end test
+    run: mvn --batch-mode --offline --fail-at-end test{{if .MavenHasJaCoCo}} jacoco:report{{end}}
   results_from: {{yaml (.Glob "**/target/surefire-reports/TEST-*.xml")}}
+  {{- if .MavenHasJaCoCo}}
+  coverage_from: {{yaml (.Glob "**/jacoco.xml")}}
+  {{- end}}
   min_tests: 1

@@ -1,7 +1,7 @@
-{{/* What Jest and Vitest have in common. Dependencies are installed where the lock file is. */}}
+{{/* What Jest, Vitest and ESLint have in common. Dependencies are installed where the lock file is. */}}
 
 {{define "node-install"}}
-{{- $top := .Nearest "{package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock}" -}}
+{{- $top := .NodeTop -}}
   preamble:
     network: bridge
     {{- if ne $top.Dir .Dir}}
@@ -11,7 +11,7 @@
     {{- if $top.Has "{package-lock,npm-shrinkwrap}.json"}}
       npm ci
     {{- else if $top.Has "pnpm-lock.yaml"}}
-      npx --yes corepack pnpm install --frozen-lockfile
+      npx --yes pnpm@{{.Pnpm}} install --frozen-lockfile --store-dir ~/.npm/pnpm-store
     {{- else if $top.Has "yarn.lock"}}
       YARN_NODE_LINKER=node-modules npx --yes corepack yarn install {{if $top.Has ".yarnrc.yml"}}--immutable{{else}}--frozen-lockfile{{end}}
     {{- else}}
@@ -20,12 +20,12 @@
 {{- end}}
 
 {{define "node-container"}}
-{{- $top := .Nearest "{package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock}" -}}
+{{- $top := .NodeTop -}}
 {{- $version := (.Nearest "{.nvmrc,.node-version}").Find "{.nvmrc,.node-version}" `^v?(\d+)` -}}
-    image: node:{{or $version "24"}}
+    image: node:{{.Version $version}}
     network: none
     {{- template "cwd" .}}
     caches:
       - {volume: npm, path: ~/.npm}
-      - {volume: {{.Gate}}-modules, path: {{yaml ($top.Path "node_modules")}}} # yours may be for another system
+      - {volume: {{if .HasMatrix}}{{yaml (print .Gate "-modules-" (.Version ""))}}{{else}}{{.Gate}}-modules{{end}}, path: {{yaml ($top.Path "node_modules")}}} # yours may be for another system
 {{- end}}

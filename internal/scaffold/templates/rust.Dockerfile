@@ -1,6 +1,11 @@
 {{$version := (.Nearest "rust-toolchain{,.toml}").Find "rust-toolchain{,.toml}" `(?m)^(?:channel\s*=\s*")?(1\.\d+(?:\.\d+)?)` -}}
 # The image of the gate {{.Gate}}. Add the libraries that the build needs.
-FROM rust:{{or $version "1.95"}}
+{{- if .HasMatrix}}
+ARG RUST
+FROM rust:${RUST}
+{{- else}}
+FROM rust:{{.Version $version}}
+{{- end}}
 # The tests have no network, so rustup must not go looking for another toolchain.
 ENV RUSTUP_TOOLCHAIN=$RUST_VERSION
 RUN case "$(uname -m)" in aarch64) system=linux-arm ;; *) system=linux ;; esac \

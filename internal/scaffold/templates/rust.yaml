@@ -1,17 +1,17 @@
-- name: {{.Gate}}
+{{template "head" .}}
   preamble:
     network: bridge
     run: |
       cargo fetch
       cargo test --workspace --no-run
   command:
-    build: {{yaml .BuildContext}} # Rust with nextest, since cargo test writes no report
+    build: {{if .HasMatrix}}{context: {{yaml .BuildContext}}, args: {RUST: {{yaml (.Version "")}}}}{{else}}{{yaml .BuildContext}}{{end}} # Rust with nextest, since cargo test writes no report
     network: none
     {{- template "cwd" .}}
     caches: [{volume: cargo-registry, path: /usr/local/cargo/registry}, {volume: cargo-git, path: /usr/local/cargo/git}]
     run: |
       mkdir -p out
       echo 'profile.default.junit.path = "junit.xml"' >out/nextest.toml
-      cargo nextest run --workspace --offline --no-fail-fast --tool-config-file "gatehouse:$PWD/out/nextest.toml"
+      cargo nextest run --workspace --offline --no-fail-fast --tool-config-file "gatehouse:$PWD/out/nextest.toml" "$@"
   results_from: {{yaml (.Glob "target/nextest/default/*.xml")}}
   min_tests: 1

@@ -1,0 +1,133 @@
+package scaffold
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+)
+
+// A LeftOut is a job of a workflow that the gates do not replace.
+type LeftOut struct {
+	Workflow string `json:"workflow"`
+	Job      string `json:"job"`
+	// Parts is what is left of a job whose other work a gate does. It is empty if the whole job is left.
+	Parts []string `json:"parts,omitempty"`
+}
+
+func (l LeftOut) String() string {
+	text := l.Workflow + ": " + l.Job
+	if len(l.Parts) > 0 {
+		text += ", in part: " + textfmt.List(l.Parts, 5, ", ")
+	}
+	return text
+}
+
+var (
+	// preparation matches the actions and commands that only make ready for a check or publish its results, as a gate does too.
+	preparation = regexp.MustCompile(strings.Join([]string{
+		`^actions/(?:checkout|cache|upload-artifact)\b`, `^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@)`, `^(?:codecov|coverallsapp)/`,
+		`^(?:#|(?:echo|export|set|mkdir|source|\.|ls|cat|if|then|else|fi|corepack|rustup)(?: |$))`, ` (?:--version|version|env)$`,
+		`\b(?:pip3?|pipx|poetry|pdm|uv(?: python| tool)?) (?:install|sync|venv)\b`, `-m venv\b`, `^(?:npm|pnpm|yarn)(?: (?:ci|i|install)\b| --frozen|$)`,
+		`^go (?:mod download|get|build|install)\b`, `^dotnet (?:restore|build)\b`, `^cargo (?:fetch|build)\b`, `^cmake\b`, `^chmod \+x`,
+	}, "|"))
+	// taskRunner matches a command that may well run the tests, though it does not show what it runs.
+	taskRunner  = regexp.MustCompile(`\b(?:tox|nox|hatch)\b|^(?:make|just|task|npm|pnpm|yarn|\S+\.sh|\S*scripts?/\S+)\b.*(?:tests?|\bcheck|\bci|\bcover\w*)\b|^\S*/(?:test|check)\S*$|^make$`)
+	scriptCall  = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run)? ([\w:-]+)$`)
+	skipsTests  = regexp.MustCompile(`-DskipTests|-Dmaven\.test\.skip|-x test\b|--no-run\b`)
+	exactNumber = regexp.MustCompile(`^\d+(?:\.\d+){0,2}$`)
+)
+
+// followWorkflows gives the projects the versions that the repository's workflows check them on, and lists what else those do.
+func (d *Draft) followWorkflows(root string) {
+	top := git.Top(root)
+	jobs, notes := readJobs(top)
+	d.Notes = append(d.Notes, notes...)
+	below, err := filepath.Rel(top, root)
+	if err != nil {
+		below = "."
+	}
+	for _, j := range jobs {
+		if slices.ContainsFunc(j.Steps, func(s step) bool {
+			return strings.Contains(s.Uses, "/gatehouse@") || strings.Contains(s.Uses, "/gatehouse/setup@")
+		}) {
+			continue
+		}
+		if parts, carried := d.follow(j, filepath.ToSlash(below)); !carried || len(parts) > 0 {
+			d.LeftOut = append(d.LeftOut, LeftOut{Workflow: j.workflow, Job: j.id, Parts: parts})
+		}
+	}
+}
+
+// follow reports whether a gate does any of a job's work, and if so what is left. root is the manifest's folder in the repository.
+func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
+	for _, t := range j.tasks() {
+		if !j.checksChanges || preparation.MatchString(t.text) {
+			continue
+		}
+		done := false
+		for i := range d.Projects {
+			p := &d.Projects[i]
+			does := p.does(t)
+			mayDo := !p.kind.linter && taskRunner.MatchString(t.text) && len(j.asked(p.kind.language)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
+			if (does || mayDo) && overlap(t.dir, path.Join(root, p.Dir)) {
+				left = append(left, p.takeSettings(j, t)...)
+				done, carried = done || does, true
+			}
+		}
+		if !done {
+			left = append(left, "`"+textfmt.Line(t.text, 60)+"`")
+		}
+	}
+	if !carried {
+		return nil, false
+	}
+	var parts []string
+	for _, part := range append(j.surroundings(), left...) {
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	return parts, true
+}
+
+// does reports whether the project's gate does what a task does.
+func (p *Project) does(t task) bool {
+	text := t.text
+	if m := scriptCall.FindStringSubmatch(text); m != nil && p.kind.linter {
+		if text = p.packageFile().Scripts[m[1]]; strings.Contains(text, "&&") { // it does more
+			return false
+		}
+	}
+	return p.kind.step.MatchString(text) && !skipsTests.MatchString(text)
+}
+
+// overlap reports whether one folder is, or holds, the other. One that an expression names may be any.
+func overlap(a, b string) bool {
+	return a == "." || b == "." || strings.Contains(a, "$") || strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
+}
+
+// takeSettings takes from a job what the project's gate can use. It returns the versions that it cannot.
+func (p *Project) takeSettings(j *job, t task) (left []string) {
+	p.OnlyNewFindings = p.OnlyNewFindings || t.with["only-new-issues"] == "true"
+	for _, s := range j.Steps {
+		if version := s.With["version"]; strings.HasPrefix(s.Uses, "pnpm/action-setup@") && exactNumber.MatchString(version) {
+			p.workflowPnpm = version
+		}
+	}
+	for _, asked := range j.asked(p.kind.language) {
+		switch tag := p.kind.language.tag(asked); {
+		case tag != "" && p.runsOn(tag):
+			p.Versions = append(p.Versions, tag)
+		case !p.kind.linter:
+			left = append(left, "version "+asked)
+		}
+	}
+	slices.SortFunc(p.Versions, compareVersions)
+	p.Versions = slices.Compact(p.Versions)
+	return left
+}

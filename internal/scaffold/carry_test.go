@@ -1,0 +1,119 @@
+package scaffold_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const ci = ".github/workflows/ci.yml"
+
+func TestWhatIsTakenFromWorkflows(t *testing.T) {
+	for name, tc := range map[string]struct {
+		files      files
+		jobs, want string
+		left       []string
+	}{
+		"a matrix, as typed": {pythonProject, `
+  test:
+    runs-on: ${{ matrix.os }}
+    strategy:
+      matrix:
+        py: [3.10, '3.9', pypy3.10]
+        os: [ubuntu-latest, macos-15]
+        include: [{py: 3.13.2}]
+    services: {db: {image: 'postgres:17'}}
+    steps:
+      - uses: actions/checkout@v7
+      - {uses: actions/setup-python@v6, with: {python-version: '${{ matrix.py }}', check-latest: true}}
+      - run: |
+          pip install pytest \
+            mypy
+          CI=1 pytest -q && mypy .
+  docs:
+    steps:
+      - {uses: actions/setup-python@v6, with: {python-version: '3.8'}}
+      - run: mkdocs build
+  shared: {uses: ./.github/workflows/other.yml}
+  gates: {steps: [{uses: gatehouse-ci/gatehouse@main}]}`,
+			`matrix: {python: ["3.9", "3.10", "3.13"]}` + "\nimage: python:${{ matrix.python }}",
+			[]string{"test, in part: macos-15, the service db, version pypy3.10, `mypy .`", "docs", "shared"}},
+
+		"one version": {pythonProject, `
+  test: {container: 'python:3.11-slim', steps: [{run: python -m pytest}]}`, "image: python:3.11\n!matrix", nil},
+
+		"a task runner": {pythonProject, `
+  test: {steps: [{uses: actions/setup-python@v6, with: {python-version: "3.11\n3.12"}}, {run: tox}]}`,
+			`["3.11", "3.12"]`, []string{"test, in part: `tox`"}},
+
+		"a matrix that is computed": {pythonProject, `
+  test:
+    strategy: {matrix: '${{ fromJSON(needs.a.outputs.m) }}'}
+    steps: [{uses: actions/setup-python@v6, with: {python-version: '${{ matrix.v }}'}}, {run: pytest}]`,
+			"image: python:3.13", []string{"test, in part: version ${{ matrix.v }}"}},
+
+		"Go that is too old for go.mod": {files{"go.mod": "go 1.24\n", ".golangci.yml": "version: '2'"}, `
+  test:
+    strategy: {matrix: {go: [23, 24, 25]}}
+    steps: [{uses: actions/setup-go@v6, with: {go-version: '1.${{ matrix.go }}.x'}}, {run: go test ./...}]
+  lint: {steps: [{uses: golangci/golangci-lint-action@v9, with: {version: v2.6, only-new-issues: true}}]}`,
+			`{go: ["1.24", "1.25"]}` + "\ngolangci-lint:v2.6\n--issues-exit-code=0\nfail_on: changed", []string{"test, in part: version 1.23.x"}},
+
+		"each cell has its own modules": {
+			with(eslint("9", "eslint ."), "pnpm-lock.yaml", "", "package.json", `{"devDependencies": {"jest": "30", "eslint": "9"}, "scripts": {"lint": "eslint ."}}`), `
+  test:
+    strategy: {matrix: {include: [{node: {v: 22.x}}, {node: {v: lts/*}}]}}
+    steps:
+      - {uses: pnpm/action-setup@v4, with: {version: 9}}
+      - {uses: actions/setup-node@v6, with: {node-version: '${{ matrix.node.v }}'}}
+      - run: pnpm install; pnpm lint; pnpm test`,
+			`{node: ["22", "24"]}` + "\nunit-modules-${{ matrix.node }}\nimage: node:24\npnpm@9 install\n!pnpm@10", nil},
+
+		"each folder has its own versions": {files{"a/pom.xml": "", "b/pom.xml": ""}, `
+  a:
+    defaults: {run: {working-directory: a}}
+    strategy: {matrix: {java: [17, 21]}}
+    steps: [{uses: actions/setup-java@v5, with: {java-version: '${{ matrix.java }}'}}, {run: mvn -B verify}]
+  b: {steps: [{uses: actions/setup-java@v5, with: {java-version: 11}}, {run: cd b && ./mvnw test}]}
+  jar: {steps: [{run: mvn package -DskipTests}]}`,
+			`{java: ["17", "21"]}` + "\ntemurin-11", []string{"jar"}},
+
+		"Gradle": {gradle("9.2", "JavaLanguageVersion.of(17)"), `
+  test:
+    strategy: {matrix: {java: [11, 21, 25]}}
+    steps: [{uses: actions/setup-java@v5, with: {java-version: '${{ matrix.java }}'}}, {run: ./gradlew check}]`,
+			`{java: ["21", "25"]}` + "\n" + `JAVA: "${{ matrix.java }}"`, []string{"test, in part: version 11"}},
+
+		"Rust": {files{"Cargo.toml": ""}, `
+  test:
+    strategy: {matrix: {rust: [stable, nightly, 1.80.0]}}
+    steps: [{uses: dtolnay/rust-toolchain@master, with: {toolchain: '${{ matrix.rust }}'}}, {run: cargo test}]`,
+			`{rust: ["1.80.0", "1.95"]}` + "\nFROM rust:${RUST}", []string{"test, in part: version nightly"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := draft(t, with(tc.files, ci, "\ufeffon: [push]\r\njobs:"+strings.ReplaceAll(tc.jobs, "\n", "\r\n")))
+			checkText(t, written(t, d), tc.want)
+			var left []string
+			for _, job := range d.LeftOut {
+				left = append(left, strings.TrimPrefix(job.String(), ci+": "))
+			}
+			if diff := cmp.Diff(tc.left, left); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestOnlyChecksOfChangesAreCarriedOver(t *testing.T) {
+	d := draft(t, with(pythonProject, ci, "on: {schedule: []}\njobs: {nightly: {container: 'python:3.15', steps: [{run: pytest}]}}"))
+	if len(d.Projects[0].Versions) > 0 || len(d.LeftOut) != 1 || len(d.LeftOut[0].Parts) > 0 {
+		t.Errorf("got the versions %q, and left out %v", d.Projects[0].Versions, d.LeftOut)
+	}
+}
+
+func TestABrokenWorkflowIsNamed(t *testing.T) {
+	if d := draft(t, with(pythonProject, ci, "jobs: [")); len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], ci+" cannot be read") {
+		t.Errorf("the notes are %q", d.Notes)
+	}
+}

@@ -1,0 +1,189 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A job is what init reads of one job of a GitHub workflow.
+type job struct {
+	workflow, id string
+	// checksChanges is set if pull requests or pushes start it, and not only a schedule or a release.
+	checksChanges bool
+
+	RunsOn    yaml.Node `yaml:"runs-on"`
+	Container yaml.Node
+	Services  map[string]yaml.Node
+	Strategy  struct{ Matrix yaml.Node }
+	Defaults  runDefaults
+	Steps     []step
+}
+
+type runDefaults struct {
+	Run struct {
+		Dir string `yaml:"working-directory"`
+	}
+}
+
+type step struct {
+	Uses, Run string
+	Dir       string `yaml:"working-directory"`
+	With      map[string]string
+}
+
+// readJobs returns the jobs of a repository's workflows, and a note on each file that cannot be read.
+func readJobs(top string) (jobs []*job, notes []string) {
+	const folder = ".github/workflows"
+	entries, _ := os.ReadDir(filepath.Join(top, folder)) // most likely there is none
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		if ext := path.Ext(name); ext != ".yml" && ext != ".yaml" {
+			continue
+		}
+		found, err := readWorkflow(top, name)
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("%s cannot be read, so nothing is taken from it: %v.", name, err))
+		}
+		jobs = append(jobs, found...)
+	}
+	return jobs, notes
+}
+
+func readWorkflow(top, name string) (jobs []*job, err error) {
+	content, err := os.ReadFile(filepath.Join(top, name))
+	if err != nil {
+		return nil, err
+	}
+	var workflow struct {
+		On, Jobs yaml.Node
+		Defaults runDefaults
+	}
+	if err := yaml.Unmarshal(content, &workflow); err != nil {
+		return nil, err
+	}
+	checks := slices.ContainsFunc(workflow.On.Content, startsOnChange) || startsOnChange(&workflow.On)
+	for i := 0; i+1 < len(workflow.Jobs.Content); i += 2 {
+		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value, checksChanges: checks}
+		_ = workflow.Jobs.Content[i+1].Decode(j) // a value of another shape, such as an expression, stays empty
+		j.Defaults.Run.Dir = cmp.Or(j.Defaults.Run.Dir, workflow.Defaults.Run.Dir)
+		jobs = append(jobs, j)
+	}
+	return jobs, nil
+}
+
+func startsOnChange(event *yaml.Node) bool {
+	return slices.Contains([]string{"pull_request", "push", "merge_group", "workflow_call"}, event.Value)
+}
+
+// child returns the value of a key in a mapping, or an empty node.
+func child(mapping *yaml.Node, key string) *yaml.Node {
+	mapping = cmp.Or(mapping.Alias, mapping)
+	for i := 0; mapping.Kind == yaml.MappingNode && i+1 < len(mapping.Content); i += 2 {
+		if value := mapping.Content[i+1]; mapping.Content[i].Value == key {
+			return cmp.Or(value.Alias, value)
+		}
+	}
+	return new(yaml.Node)
+}
+
+var matrixValue = regexp.MustCompile(`\$\{\{\s*matrix\.([\w-]+)(?:\.([\w-]+))?\s*(?:\|\|[^}]*)?\}\}`)
+
+// expand returns what a text is in each cell of the job's matrix, as typed. A text that depends on anything else stays as it is.
+func (j *job) expand(text string) (texts []string) {
+	m := matrixValue.FindStringSubmatch(text)
+	if m == nil {
+		return []string{text}
+	}
+	values := slices.Clone(child(&j.Strategy.Matrix, m[1]).Content)
+	for _, cell := range child(&j.Strategy.Matrix, "include").Content {
+		values = append(values, child(cell, m[1]))
+	}
+	for _, value := range values {
+		if value = cmp.Or(value.Alias, value); m[2] != "" {
+			value = child(value, m[2])
+		}
+		if expanded := strings.Replace(text, m[0], value.Value, 1); value.Value != "" && !slices.Contains(texts, expanded) {
+			texts = append(texts, expanded)
+		}
+	}
+	if len(texts) == 0 {
+		return []string{text}
+	}
+	return texts
+}
+
+// asked returns the versions of a language that the job sets up or runs in.
+func (j *job) asked(l *language) (versions []string) {
+	for _, s := range j.Steps {
+		if l.action != nil && l.action.MatchString(s.Uses) {
+			for _, text := range j.expand(s.With[l.input]) {
+				versions = append(versions, splitVersions(text)...)
+			}
+		}
+	}
+	for _, image := range j.expand(cmp.Or(j.Container.Value, child(&j.Container, "image").Value)) {
+		if name, tag, ok := strings.Cut(image, ":"); ok && slices.Contains(l.images, name) {
+			version, _, _ := strings.Cut(tag, "-")
+			versions = append(versions, version)
+		}
+	}
+	return versions
+}
+
+// splitVersions splits an input that has one version on each line.
+func splitVersions(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+// surroundings returns what the job has around its steps that a gate from init lacks.
+func (j *job) surroundings() (parts []string) {
+	for _, system := range j.expand(j.RunsOn.Value) {
+		if lower := strings.ToLower(system); strings.Contains(lower, "windows") || strings.Contains(lower, "macos") {
+			parts = append(parts, system)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(j.Services)) {
+		parts = append(parts, "the service "+name)
+	}
+	return parts
+}
+
+// A task is an action that a job uses, or one command of a script.
+type task struct {
+	text string
+	// dir is where it runs, from the top of the repository.
+	dir  string
+	with map[string]string
+}
+
+var (
+	commandEnd = regexp.MustCompile(`\n|&&|;`)
+	variables  = regexp.MustCompile(`^(?:\w+=\S* +)+`)
+)
+
+func (j *job) tasks() (tasks []task) {
+	for _, s := range j.Steps {
+		if s.Uses != "" {
+			tasks = append(tasks, task{text: s.Uses, dir: path.Clean(s.With["working-directory"]), with: s.With})
+		}
+		dir := path.Clean(cmp.Or(s.Dir, j.Defaults.Run.Dir))
+		for _, command := range commandEnd.Split(strings.ReplaceAll(s.Run, "\\\n", " "), -1) {
+			command = variables.ReplaceAllString(strings.Join(strings.Fields(command), " "), "")
+			if to, ok := strings.CutPrefix(command, "cd "); ok {
+				dir = path.Join(dir, strings.Trim(to, `"'`))
+			} else if command != "" {
+				tasks = append(tasks, task{text: command, dir: dir})
+			}
+		}
+	}
+	return tasks
+}

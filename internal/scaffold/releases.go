@@ -1,0 +1,134 @@
+package scaffold
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/releasenotes"
+)
+
+// maxExceptions is how many old versions are excused by name, before the check rather starts after them.
+const maxExceptions = 3
+
+var prefixedTag = regexp.MustCompile(`^(.*?\D)\d+\.\d+`)
+
+// fitReleases asks of the page of release notes what it has done so far, by trying settings against the history.
+func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
+	page, err := releasenotes.FindPage(root)
+	if err != nil && !top.Has("CHANGELOG.md") {
+		return
+	} else if err != nil { // it is one of several
+		page = "CHANGELOG.md"
+	}
+	c := releasenotes.Config{Page: page}
+	r := releasenotes.Check(ctx, root, c)
+	if r.Reason == releasenotes.ReasonNothingToCheck {
+		latest, _ := git.Run(ctx, root, "describe", "--tags", "--abbrev=0")
+		if m := prefixedTag.FindStringSubmatch(latest); m != nil && m[1] != "v" {
+			c.TagPrefix = m[1]
+			r = releasenotes.Check(ctx, root, c)
+		}
+	}
+	if r.Reason == releasenotes.ReasonNothingToCheck && git.Commit(ctx, root) != "" && !git.Shallow(ctx, root) {
+		d.Notes = append(d.Notes, textfmt.Sentence(page+" gets no releases section, since it would be red: "+r.Message))
+		return
+	}
+	d.Releases = &c
+	if excuseThePast(&c, r); releasenotes.Check(ctx, root, c).Passed() {
+		c = d.askForTickets(ctx, root, c)
+	}
+}
+
+// released returns the sections of versions that are tagged, newest first.
+func released(r releasenotes.Report) []releasenotes.Section {
+	sections := slices.DeleteFunc(slices.Clone(r.Sections), func(s releasenotes.Section) bool { return s.Range == "" || strings.HasSuffix(s.Range, "HEAD") })
+	slices.SortStableFunc(sections, func(a, b releasenotes.Section) int { return compareVersions(numbers(b.Version), numbers(a.Version)) })
+	return sections
+}
+
+var leadingNumbers = regexp.MustCompile(`\d+(?:\.\d+){0,2}`)
+
+// numbers is as much of a version as semver can compare. That has no leading zeros, as a calendar version may.
+func numbers(version string) string {
+	parts := strings.Split(leadingNumbers.FindString(version), ".")
+	for i, part := range parts {
+		parts[i] = part[min(len(part)-len(strings.TrimLeft(part, "0")), max(len(part)-1, 0)):]
+	}
+	return strings.Join(parts, ".")
+}
+
+// excuseThePast leaves out the old releases on which the page and the tags disagree. A problem with the latest stays red.
+func excuseThePast(c *releasenotes.Config, r releasenotes.Report) {
+	sections := released(r)
+	var old []string
+	for _, f := range r.Findings {
+		if len(sections) > 0 && f.Version != "" && isBefore(numbers(f.Version), numbers(sections[0].Version)) && !slices.Contains(old, f.Version) {
+			old = append(old, f.Version)
+		}
+	}
+	if len(old) <= maxExceptions {
+		c.Except = old
+		return
+	}
+	for _, s := range sections {
+		if slices.ContainsFunc(old, func(version string) bool { return !isBefore(numbers(version), numbers(s.Version)) }) {
+			break
+		}
+		c.From = s.Version
+	}
+}
+
+// askForTickets adds complete_from if the latest releases name their tickets, with as few changes excused as that takes.
+func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenotes.Config) releasenotes.Config {
+	withoutBots := plain
+	withoutBots.IgnoreAuthors = []string{"[bot]"}
+	candidates := []releasenotes.Config{plain, withoutBots}
+	if d.Change != nil {
+		onlyCode := withoutBots
+		onlyCode.Paths = d.Change.Code
+		candidates = append(candidates, onlyCode)
+	}
+	sections := released(releasenotes.Check(ctx, root, plain))
+	for _, c := range candidates {
+		if c.CompleteFrom = completeFrom(ctx, root, c, sections); c.CompleteFrom == "" {
+			continue
+		}
+		for _, c.Written = range []releasenotes.Written{"", releasenotes.AtRelease} {
+			if r := releasenotes.Check(ctx, root, c); r.Passed() && (c.Written != "" || writesAhead(r)) {
+				return c
+			}
+		}
+	}
+	return plain
+}
+
+// completeFrom returns the oldest release from which on all name their tickets, or "" if too few do to call it a habit.
+func completeFrom(ctx context.Context, root string, c releasenotes.Config, sections []releasenotes.Section) (version string) {
+	const habit = 2 // releases with tickets
+	if len(sections) == 0 {
+		return ""
+	}
+	c.CompleteFrom = sections[len(sections)-1].Version
+	withTickets := 0
+	for _, s := range released(releasenotes.Check(ctx, root, c)) {
+		if s.Named < s.Tickets {
+			break
+		}
+		if s.Tickets > 0 {
+			withTickets++
+		}
+		if withTickets >= habit {
+			version = s.Version
+		}
+	}
+	return version
+}
+
+// writesAhead reports whether the page has a section for what is not released yet, or fragments stand in for one.
+func writesAhead(r releasenotes.Report) bool {
+	return slices.ContainsFunc(r.Sections, func(s releasenotes.Section) bool { return strings.HasSuffix(s.Range, "HEAD") })
+}

@@ -1,0 +1,7 @@
+- name: {{.Gate}}
+  command:
+    image: ghcr.io/astral-sh/ruff:{{.Version .RuffVersion}}
+    network: none
+    {{- template "cwd" .}}
+    argv: [check, --no-fix, --no-cache, --output-format=sarif, --output-file=out/ruff.sarif]
+  findings_from: {{yaml (.Glob "out/ruff.sarif")}}
