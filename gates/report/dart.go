@@ -80,7 +80,10 @@ func readDart(in input) File {
 	if err == nil && (r.cutOff || r.tests == nil) {
 		err = errCutOff
 	}
-	return r.file(Dart, cmp.Or(err, r.endRun()))
+	if err == nil {
+		err = r.endRun()
+	}
+	return r.file(Dart, err)
 }
 
 func (r *dartReader) line(line []byte) error {
@@ -127,7 +130,7 @@ func (r *dartReader) start(e *dartEvent) error {
 		name += " [" + r.shortName(suite.Platform) + "]"
 	}
 	t.ID, t.State = r.caseID(baseName(suite.Path), name), Passed
-	r.budget.charge(2 * caseCost)
+	r.budget.charge(2 * issueCost) // it is held twice in the end, and may yet get an issue
 	r.tests[e.Test.ID] = t
 	return nil
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -107,7 +108,7 @@ func (r *jestReader) toCase(t *jestTest) Case {
 	issues := r.issues(t.FailureMessages, hint)
 	switch t.Status {
 	case "passed": // Jest counts a test's attempts, and Vitest keeps their failures
-		c.Issues = append(issues, r.issues(t.RetryReasons, hint)...)
+		c.Issues = slices.Concat(issues, r.issues(t.RetryReasons, hint))
 		c.Flaky = t.Invocations > 1 || len(c.Issues) > 0
 	case "failed":
 		if c.State, c.Issues = AssertError, issues; len(issues) == 0 {

@@ -60,6 +60,10 @@ func TestAFileThatWouldFillMemoryIsRefused(t *testing.T) {
 		{report.NUnit3, `<test-run>`, `<test-case/>`},
 		{report.CTRF, `{"results":{"tests":[`, `{},`},
 		{report.GoTest, "", `{"Action":"fail","Test":"A"}` + "\n"},
+		{report.TAP, "", "not ok\n"},
+		{report.Jest, `{"numFailedTestSuites":0,"testResults":[{"assertionResults":[`, `{},`},
+		{report.Dart, dart(), dartFailure + "\n"},
+		{report.Robot, `<robot><suite>`, `<test/>`},
 	} {
 		rest := io.LimitReader(&endless{text: strings.Repeat(tc.repeat, 100)}, 25e6)
 		f := report.Read("r", io.MultiReader(strings.NewReader(tc.start), rest))
