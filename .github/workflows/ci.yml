@@ -13,19 +13,19 @@ jobs:
   gates:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: ./
       - uses: ./
         with: {selftest: --require-red}
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: always()
         with: {name: reports, path: tests/reports}
 
   engine:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
         with: {go-version-file: go.mod}
@@ -37,7 +37,7 @@ jobs:
       matrix: {os: [ubuntu-latest, macos-latest]}
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
         with: {go-version-file: go.mod}

@@ -23,7 +23,7 @@ jobs:
       contents: write
       packages: write
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
       - uses: actions/setup-go@v6
         with: {go-version: stable, cache: false}
       - run: go install github.com/google/go-containerregistry/cmd/crane@v0.22.1

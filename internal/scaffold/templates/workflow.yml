@@ -16,9 +16,19 @@ jobs:
         with:
           fetch-depth: 0 # the change and the release notes are checked against the history
           persist-credentials: false # or the tests could read the token
-      - uses: gatehouse-ci/gatehouse@main # better, a commit's id
-{{- if and (ne .Manifest "gatehouse.yaml") (ne .Manifest "gatehouse.yml")}}
+      - uses: actions/cache@v5 # the gates' caches, from one run to the next
         with:
+          path: .gatehouse-cache
+          key: {{.Name}}-run-{{expr "github.run_id"}}-{{expr "github.run_attempt"}}
+          restore-keys: {{.Name}}-run-
+      - uses: gatehouse-ci/gatehouse@main # better, a commit's id
+        with:
+{{- if .CachesNodeModules}}
+          cache-dir: .gatehouse-cache/node_modules # by this name, Jest and ESLint do not look into it
+{{- else}}
+          cache-dir: .gatehouse-cache
+{{- end}}
+{{- if and (ne .Manifest "gatehouse.yaml") (ne .Manifest "gatehouse.yml")}}
           manifest: {{yaml .Manifest}}
 {{- end}}
       - uses: actions/upload-artifact@v7

@@ -15,7 +15,7 @@ jobs:
     outputs:
       matrix: ${{ steps.plan.outputs.matrix }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - id: plan
         uses: gatehouse-ci/gatehouse@main
@@ -29,12 +29,12 @@ jobs:
       matrix:
         gates: ${{ fromJSON(needs.plan.outputs.matrix) }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: gatehouse-ci/gatehouse@main
         with:
           gates: ${{ matrix.gates }}
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ strategy.job-index }}
@@ -46,7 +46,7 @@ jobs:
     if: always() # GitHub takes a skipped job for a pass
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: actions/download-artifact@v7
         with: {pattern: shard-*, path: shards}
@@ -56,6 +56,6 @@ jobs:
       - name: A job did not succeed, so its results may be from an earlier attempt
         if: needs.gates.result != 'success'
         run: exit 1
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: always()
         with: {name: reports, path: tests/reports, overwrite: true}

@@ -17,12 +17,12 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: gatehouse-ci/gatehouse@main
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
@@ -34,7 +34,7 @@ jobs:
     if: always() # GitHub takes a skipped job for a pass
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@v7
         with: {persist-credentials: false}
       - uses: actions/download-artifact@v7
         with: {pattern: shard-*, path: shards}
@@ -44,6 +44,6 @@ jobs:
       - name: A job did not succeed, so its results may be from an earlier attempt
         if: needs.gates.result != 'success'
         run: exit 1
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         if: always()
         with: {name: reports, path: tests/reports, overwrite: true}
