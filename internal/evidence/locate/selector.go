@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -11,7 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 )
 
-// selector returns the arguments, quoted for a shell, that make a runner run one red case from the folder it started in.
+// selector returns the arguments, quoted for a shell, that make a runner run one red case.
 // A report does not say which runner wrote it, so each is told by a sign of its own. Without one there is no selector.
 func (v *view) selector(c *report.Case, reportPath string) string {
 	scope, name, ok := strings.Cut(c.ID, "::")
@@ -21,11 +22,11 @@ func (v *view) selector(c *report.Case, reportPath string) string {
 	var args []string
 	switch issue := c.Issues[0]; {
 	case logscan.DidNotLoad(*c):
-		args = v.pytestArgs(name, "")
-	case goTestName.MatchString(name) && len(v.goFolders(scope)) == 1:
-		args = []string{v.goPackage(v.goFolders(scope)[0]), "-run", goPattern(name)}
+		args = v.pytestArgs(name, "", issue.Detail)
+	case goTestName.MatchString(name) && v.isGoPackage(scope):
+		args = []string{scope, "-run", goPattern(name)}
 	case pytestTrace.MatchString(issue.Detail):
-		args = v.pytestArgs(scope, name)
+		args = v.pytestArgs(scope, name, issue.Detail)
 	case gtestName.MatchString(c.ID) && gtestMessage.MatchString(issue.Message):
 		args = []string{"--gtest_filter=" + scope + "." + name}
 	case jvmClass.MatchString(scope) && jvmMethod.MatchString(name):
@@ -46,33 +47,32 @@ var (
 )
 
 // pytestArgs makes a node id of a scope such as "tests.test_cart.TestTotal", whose start is a file.
-func (v *view) pytestArgs(scope, name string) []string {
+// That is from pytest's rootdir, which the trace shows to be the runner's folder if a script changed to it.
+func (v *view) pytestArgs(scope, name, trace string) []string {
 	parts := strings.Split(scope, ".")
 	for n := len(parts); n > 0; n-- {
-		if file := v.nearest(v.files().endingIn(path.Join(parts[:n]...) + ".py")); file != "" {
-			id := append([]string{v.fromCwd(file)}, parts[n:]...)
-			return []string{strings.TrimSuffix(strings.Join(append(id, name), "::"), "::")}
+		spelled := path.Join(parts[:n]...) + ".py"
+		file := v.nearest(v.files().endingIn(spelled))
+		if file == "" {
+			continue
 		}
+		if !strings.Contains("\n"+trace, "\n"+spelled+":") {
+			spelled = v.fromCwd(file)
+		}
+		id := slices.Concat([]string{spelled}, parts[n:], []string{name})
+		return []string{strings.TrimSuffix(strings.Join(id, "::"), "::")}
 	}
 	return nil
 }
 
-// goFolders returns where the package with an import path may lie, in the innermost module that fits.
-func (x *Index) goFolders(importPath string) (folders []string) {
-	for module := importPath; module != "." && module != "/" && len(folders) == 0; module = path.Dir(module) {
-		for _, dir := range x.goModules()[module] {
-			folders = append(folders, path.Join(dir, strings.TrimPrefix(importPath, module)))
+// isGoPackage reports whether an import path lies in one of the repository's modules.
+func (x *Index) isGoPackage(importPath string) bool {
+	for module := importPath; module != "." && module != "/"; module = path.Dir(module) {
+		if len(x.goModules()[module]) > 0 {
+			return true
 		}
 	}
-	return folders
-}
-
-func (v *view) goPackage(folder string) string {
-	rel := v.fromCwd(folder)
-	if rel == "." || !filepath.IsLocal(rel) {
-		return rel
-	}
-	return "./" + rel
+	return false
 }
 
 // goPattern matches one test or subtest. go test splits its pattern at each slash.
