@@ -23,6 +23,12 @@ suites:
       results_from: out
       min_tests: 300
 
+# There is no min_coverage, since the tests that reach the engine's code do not run in a gate.
+change:
+  code: [cmd, container, gates, internal, releasenotes]
+  tests: ["**/*_test.go", "**/testdata", internal/testbed]
+  guard: true
+
 selftests:
   - id: vet-notices-a-wrong-format
     product:

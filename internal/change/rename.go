@@ -1,7 +1,9 @@
 package change
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,20 +14,62 @@ func pairUp(vanished, added []lone, files testFiles) map[string]string {
 	old, fresh := traitsOf(vanished, files.old), traitsOf(added, files.now)
 	pairs, taken := map[string]string{}, map[string]bool{}
 	for likeness := range likenesses {
-		free := map[string][]string{}
-		for i, test := range added {
-			if key := fresh[i][likeness]; key != "" && !taken[test.id] {
-				free[key] = append(free[key], test.id)
-			}
-		}
-		for i, test := range vanished {
-			if key := old[i][likeness]; len(free[key]) > 0 && pairs[test.id] == "" {
-				pairs[test.id], taken[free[key][0]], free[key] = free[key][0], true, free[key][1:]
+		free := group(added, fresh, likeness, func(id string) bool { return taken[id] })
+		for key, ids := range group(vanished, old, likeness, func(id string) bool { return pairs[id] != "" }) {
+			for _, c := range candidates(ids, free[key]) {
+				if pairs[c.from] == "" && !taken[c.to] {
+					pairs[c.from], taken[c.to] = c.to, true
+				}
 			}
 		}
 	}
 	return pairs
 }
+
+// group sorts the ids that are not paired yet by their key for one likeness.
+func group(tests []lone, keys []traits, likeness int, paired func(id string) bool) map[string][]string {
+	groups := map[string][]string{}
+	for i, test := range tests {
+		if key := keys[i][likeness]; key != "" && !paired(test.id) {
+			groups[key] = append(groups[key], test.id)
+		}
+	}
+	return groups
+}
+
+// mostCandidates bounds the work on one group. A larger one is paired in the order of its reports.
+const mostCandidates = 10_000
+
+type candidate struct {
+	from, to string
+	// overlap is the part of their words that the two ids share.
+	overlap float64
+}
+
+// candidates lists the pairs within a group, first those whose ids read most alike.
+func candidates(from, to []string) (all []candidate) {
+	if n := len(from) * len(to); n <= 1 || n > mostCandidates {
+		for i := range min(len(from), len(to)) {
+			all = append(all, candidate{from: from[i], to: to[i]})
+		}
+		return all
+	}
+	toWords := make([][]string, len(to))
+	for i, id := range to {
+		toWords[i] = word.FindAllString(id, -1)
+	}
+	for _, id := range from {
+		words := word.FindAllString(id, -1)
+		for i, other := range toWords {
+			shared := len(filter(words, func(w string) bool { return slices.Contains(other, w) }))
+			all = append(all, candidate{id, to[i], float64(shared) / float64(1+len(words)+len(other)-shared)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.overlap, a.overlap) })
+	return all
+}
+
+var word = regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
 
 // The ways in which two tests can be alike, the closest first.
 const (
@@ -127,8 +171,8 @@ func wordsOf(name string) []string {
 // of returns the file whose path has most in common with a class, as tests/test_cart.py has with tests.test_cart.TestTotal.
 func (x fileIndex) of(class string) (file string) {
 	words, longest := wordsOf(class), 0
-	for i, word := range slices.Backward(words) {
-		for _, f := range x[word] {
+	for i, stem := range slices.Backward(words) {
+		for _, f := range x[stem] {
 			n := 1
 			for n <= i && n < len(f.words) && words[i-n] == f.words[len(f.words)-1-n] {
 				n++
