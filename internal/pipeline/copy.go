@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -48,7 +49,7 @@ func (c *call) runCopy(ctx context.Context, r copyRun) ([]gates.Result, error) {
 		return nil, err
 	}
 	workspace.AdoptAll(r.top)
-	return gates.Run(ctx, plan, gates.Options{
+	results, err := gates.Run(ctx, plan, gates.Options{
 		Runner: func(g gates.Gate) gates.Runner {
 			return cmp.Or(c.Session, c.session).Runner(r.m.Root, r.m.Extras[g.Name].Services)
 		},
@@ -58,4 +59,11 @@ func (c *call) runCopy(ctx context.Context, r copyRun) ([]gates.Result, error) {
 		Change: gates.Change{NoBase: "this is a copy"}, Cache: r.cache,
 		Jobs: r.jobs, Share: r.parts, Scratch: scratch, Secrets: slices.Concat(c.m.SecretValues(), r.m.SecretValues()),
 	})
+	// Some runners put a file's whole path in an id, which on the host would tell a copy's tests from the same ones elsewhere.
+	for _, row := range results {
+		for i := range row.Cases {
+			row.Cases[i].ID = strings.ReplaceAll(row.Cases[i].ID, r.top, c.taken.change.Top)
+		}
+	}
+	return results, err
 }

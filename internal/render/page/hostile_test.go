@@ -64,7 +64,7 @@ func TestMarkupStaysText(t *testing.T) {
 	}
 	for _, place := range []string{
 		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre", "#failing .name", "#failing .said", "#failing pre",
-		".cells", "#findings", "#gates dd a", "#vanished", "#guard .issue", "#guard p > code:only-child", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		".cells", "#findings", "#gates dd a", "#vanished", "#guard .issue", "#guard .moves", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
 	} {
 		page.mentions(place, asShown)
 	}
