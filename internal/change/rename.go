@@ -78,6 +78,7 @@ const (
 	sameFunction // with other parameters
 	sameClass
 	sameFile
+	sameClassName // in another module or package
 	sameNeighbourAbove
 	sameNeighbourBelow
 	likenesses
@@ -85,6 +86,9 @@ const (
 
 // traits has a key for each likeness, or "" where it does not apply.
 type traits [likenesses]string
+
+// className finds a class at the end of its module's path. A module or a Go package, in lower case, is none.
+var className = regexp.MustCompile(`\b\p{Lu}\w*$`)
 
 func traitsOf(tests []lone, files fileIndex) []traits {
 	all := make([]traits, len(tests))
@@ -94,6 +98,7 @@ func traitsOf(tests []lone, files fileIndex) []traits {
 		if t[sameFile] != "" {
 			t[sameFileAndName] = t[sameFile] + "::" + name
 		}
+		t[sameClassName] = className.FindString(class)
 		// Jest, Mocha and CTest give a title and no class. Runners list a file's tests together, so the place stands for the file.
 		if !stated {
 			t[sameNeighbourAbove], t[sameNeighbourBelow] = test.after.Gate+" "+test.after.ID, test.before.Gate+" "+test.before.ID

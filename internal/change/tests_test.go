@@ -78,6 +78,7 @@ func TestCompareTests(t *testing.T) {
 		{"renamed and skipped", "A::a", "~A::b", "vanished A::a"},
 		{"class and name in one file", "tests.test_cart.TestA::a", "tests.test_cart::b", "renamed tests.test_cart.TestA::a > tests.test_cart::b"},
 		{"file and name", "tests.test_old::a", "tests.test_new::b", "renamed tests.test_old::a > tests.test_new::b"},
+		{"a class in another file", "a.TestCart::x", "b.TestCart::y", "renamed a.TestCart::x > b.TestCart::y"},
 		{"a file's namesake", "tests.test_cart::a", "other.test_cart::b", "vanished tests.test_cart::a"},
 		{"a package is no file", "shop.ATest::a", "shop.BTest::b", "vanished shop.ATest::a"},
 		{"a dotted id", "Shop.Cart.Adds(n: 1.5)", "Shop.Cart.Sums", "renamed Shop.Cart.Adds(n: 1.5) > Shop.Cart.Sums"},
