@@ -17,7 +17,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
-// measuredProject makes a repository of so many files, with a change of five lines in each, and a Cobertura
+// measuredProject makes a repository of so many files, with a change of 50 lines in every tenth, and a Cobertura
 // report of 50 kB for each file. Every fifth line is missed.
 func measuredProject(b *testing.B, files int) (top, base, coverage string) {
 	b.Helper()
@@ -30,11 +30,13 @@ func measuredProject(b *testing.B, files int) (top, base, coverage string) {
 	w := bufio.NewWriter(xml)
 	fmt.Fprintln(w, `<?xml version="1.0"?><coverage><sources><source>/work/src</source></sources><packages><package><classes>`)
 	before, after := testbed.Files{}, testbed.Files{}
-	old := strings.Repeat("x = 1\n", lines-5)
-	edited := old + numbered("new", 5)
+	old := numbered("old", lines-50)
+	edited := old + numbered("new", 50)
 	for i := range files {
 		name := fmt.Sprintf("p%d/m%d.py", i/50, i)
-		before["src/"+name], after["src/"+name] = old, edited
+		if before["src/"+name] = old; i%10 == 0 {
+			after["src/"+name] = edited
+		}
 		fmt.Fprintf(w, `<class name="m" filename="%s"><methods/><lines>`, name)
 		for line := 1; line <= lines; line++ {
 			fmt.Fprintf(w, "\t\t\t\t\t\t\t\t\t\t\t<line number=\"%d\" hits=\"%d\"/>\n", line, line%5)
@@ -52,7 +54,7 @@ func measuredProject(b *testing.B, files int) (top, base, coverage string) {
 }
 
 // BenchmarkChangedCoverage takes a change, reads a report, matches its paths and judges the changed lines. It reports the
-// CPU time, git's included, as a multiple of what xmllint takes to stream the report. 2,000 files are 10,000 lines and 100 MB.
+// CPU time, git's included, as a multiple of what xmllint takes to stream the report. 2,000 files make 10,000 changed lines and 100 MB.
 func BenchmarkChangedCoverage(b *testing.B) {
 	if _, err := exec.LookPath("xmllint"); err != nil {
 		b.Skip("xmllint, the yardstick, is not installed")
