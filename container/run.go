@@ -99,7 +99,7 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 	go func() {
 		defer close(p.drained)
 		if c.console.hasTerminal() {
-			_, _ = io.Copy(io.MultiWriter(&p.stderr, c.Stdout), p.output.Reader)
+			_, _ = io.Copy(io.MultiWriter(&p.stderr, c.console), p.output.Reader)
 		} else {
 			_, _ = stdcopy.StdCopy(cmp.Or(c.Stdout, io.Discard), io.MultiWriter(&p.stderr, cmp.Or(c.Stderr, io.Discard)), p.output.Reader)
 		}

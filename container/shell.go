@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/docker/docker/api/types/container"
@@ -45,6 +46,7 @@ func (e *Engine) Shell(ctx context.Context, c Command, stdin *os.File) (Exit, er
 type console struct {
 	stdin  *os.File
 	screen *os.File    // nil without a terminal
+	raw    sync.Once
 	cooked *term.State // to go back to
 }
 
@@ -83,7 +85,7 @@ func (c *console) connect(ctx context.Context, p *process) {
 		return
 	}
 	if c.hasTerminal() {
-		c.cooked, _ = term.MakeRaw(int(c.stdin.Fd()))
+		c.makeRaw()
 		resized := make(chan os.Signal, 1)
 		signal.Notify(resized, syscall.SIGWINCH)
 		c.resize(ctx, p) // before any input, so that the first command typed has the right size
@@ -93,6 +95,17 @@ func (c *console) connect(ctx context.Context, p *process) {
 		_, _ = io.Copy(p.output.Conn, c.stdin)
 		_ = p.output.CloseWrite()
 	}()
+}
+
+// Write shows output on the terminal. It may come before connect, and may ask the terminal a question,
+// whose answer must not be echoed.
+func (c *console) Write(p []byte) (int, error) {
+	c.makeRaw()
+	return c.screen.Write(p)
+}
+
+func (c *console) makeRaw() {
+	c.raw.Do(func() { c.cooked, _ = term.MakeRaw(int(c.stdin.Fd())) })
 }
 
 func (c *console) followSize(ctx context.Context, p *process, resized chan os.Signal) {
