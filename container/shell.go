@@ -45,7 +45,7 @@ func (e *Engine) Shell(ctx context.Context, c Command, stdin *os.File) (Exit, er
 // A console connects a command to a person's input, and perhaps to their terminal. Other commands have a nil one.
 type console struct {
 	stdin  *os.File
-	screen *os.File    // nil without a terminal
+	screen *os.File // nil without a terminal
 	raw    sync.Once
 	cooked *term.State // to go back to
 }

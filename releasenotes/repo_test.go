@@ -23,6 +23,8 @@ type repo struct {
 
 var gitEnvironment = []string{
 	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+	// Sample hooks, and a second process after every commit, would be much of the tests' time.
+	"GIT_TEMPLATE_DIR=", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false",
 	"GIT_AUTHOR_NAME=Test Author", "GIT_AUTHOR_EMAIL=author@example.test", "GIT_AUTHOR_DATE=2026-01-31T12:00:00Z",
 	"GIT_COMMITTER_NAME=Test Author", "GIT_COMMITTER_EMAIL=author@example.test", "GIT_COMMITTER_DATE=2026-01-31T12:00:00Z",
 }

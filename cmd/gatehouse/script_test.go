@@ -55,6 +55,7 @@ func scripts(t *testing.T, dir string, env ...string) {
 			e.Values[gitHubKey{}] = new(*testbed.GitHub)
 			e.Vars = append(append(e.Vars, env...),
 				"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.test", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.test",
+				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false", // a second process after every commit
 				"UNIQUE=gatehouse-test-"+strconv.FormatInt(time.Now().UnixNano(), 36), "GORACE=atexit_sleep_ms=0")
 			return nil
 		},

@@ -43,7 +43,7 @@ func (e *External) findSubmodules(ctx context.Context, checkout, parent string) 
 		_, name, _ := strings.Cut(setting, "\n")
 		name = filepath.Join(parent, name)
 		file := filepath.Join(checkout, name, ".git")
-		if real, _ := filepath.EvalSymlinks(file); real != file || name == "." || !filepath.IsLocal(name) || e.Submodules[name] != "" {
+		if resolved, _ := filepath.EvalSymlinks(file); resolved != file || name == "." || !filepath.IsLocal(name) || e.Submodules[name] != "" {
 			continue
 		}
 		if repository := follow(file, "gitdir: "); within(repository, e.Own) {
