@@ -40,9 +40,8 @@ func checkCut(t *testing.T, path, content string, at int) {
 	if start.Class != report.Whole || !mayPass(start) || !utf8.ValidString(content) {
 		return
 	}
-	ended := false
-	switch text := strings.TrimRight(content[:at], " \t\r\n\ufeff"); {
-	case start.Format == report.GoTest:
+	ended, text := false, strings.TrimRight(content[:at], " \t\r\n\ufeff")
+	if start.Format == report.GoTest {
 		for line := range strings.Lines(text) {
 			var event struct{ Action, Test string }
 			_ = json.Unmarshal([]byte(strings.Trim(line, " \t\r\n\ufeff")), &event) // other lines are no events
@@ -50,7 +49,7 @@ func checkCut(t *testing.T, path, content string, at int) {
 				ended = event.Test == "" && !slices.Contains([]string{"start", "run", "output"}, event.Action)
 			}
 		}
-	default: // What follows must be nothing, or documents of its own.
+	} else { // What follows must be nothing, or documents of its own.
 		rest := strings.TrimLeft(content[at:], " \t\r\n\ufeff")
 		ended = rest == "" || !strings.HasPrefix(rest, "</") && len(start.Cases)+len(read(path, rest).Cases) == len(read(path, content).Cases) &&
 			strings.ContainsAny(rest[:1], "<{") && strings.ContainsAny(text[len(text)-1:], ">}")
