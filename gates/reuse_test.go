@@ -55,9 +55,9 @@ func timeless(r gates.Result, stored map[string]string) []any {
 }
 
 func TestAReusedResultEqualsAFreshOne(t *testing.T) {
-	base, hits := tempRoot(t), 0
+	newFolder, hits := func() string { return tempRoot(t) }, 0
 	testbed.Property(t, func(t *rapid.T) {
-		dir, _ := os.MkdirTemp(base, "")
+		dir := newFolder()
 		root := scene{dir: filepath.Join(dir, "root")}
 		root.write("src/keep", "")
 		g, text, variable := gates.Gate{Name: "unit", Inputs: []string{"src"}, Artifacts: []string{"*.png"}}, "a", ""

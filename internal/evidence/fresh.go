@@ -120,7 +120,7 @@ func (c *collection) add(src Source) {
 	found := c.Fresh(src, c.Before, c.From)
 	c.readNew(found.Matches)
 	matches, otherFolders := c.withoutOtherFolders(src.Kind, found.Matches)
-	skipped := append(found.Skipped, otherFolders...)
+	skipped := slices.Concat(found.Skipped, otherFolders)
 
 	amongTests := src.Kind == TestReports && slices.ContainsFunc(matches, func(m workspace.Match) bool {
 		f := c.read[m.Version]

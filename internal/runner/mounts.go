@@ -58,7 +58,7 @@ func (in *containers) declaredMounts(step gates.Step, c *command.Container) (mou
 	return mounts, nil
 }
 
-// mountTree adds the root, the gate's home and the caches.
+// mountTree adds the root, the gate's home and the caches, and hides the cache folder.
 func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *command.Container) error {
 	root := in.rootOf(step)
 	in.home = cmp.Or(in.home, "gatehouse-home-"+strings.ToLower(rand.Text()[:12]))
@@ -75,6 +75,14 @@ func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *comm
 				return err
 			}
 		}
+	}
+	// A runner would take the tests of cached dependencies for the project's, and could change the stored passes.
+	if cache, _ := filepath.Rel(root, in.session.CacheDir); in.session.Caches != "" && filepath.IsLocal(cache) {
+		empty := filepath.Join(filepath.Dir(step.Marker), "no-cache")
+		if err := workspace.MkdirAll(empty); err != nil {
+			return err
+		}
+		cmd.Mounts = append(cmd.Mounts, container.Mount{Source: empty, Target: path.Join(c.Workdir, cache)})
 	}
 	cmd.Mounts = append(cmd.Mounts,
 		container.Mount{Source: root, Target: c.Workdir},

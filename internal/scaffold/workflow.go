@@ -24,12 +24,6 @@ func (w Workflow) Name() string {
 	return strings.TrimSuffix("gatehouse-"+slug(path.Dir(w.Manifest)), "-")
 }
 
-// CachesNodeModules reports whether the manifest keeps Node's packages, with their own tests and sources, in a cache.
-func (w Workflow) CachesNodeModules() bool {
-	content, _ := os.ReadFile(filepath.Join(w.Top, w.Manifest)) // it has just been loaded
-	return strings.Contains(string(content), "node_modules")
-}
-
 // defaultBranch returns the branch that pull requests are merged into, as far as the checkout tells.
 func (w Workflow) defaultBranch(ctx context.Context) string {
 	remote, _ := git.Run(ctx, w.Top, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")

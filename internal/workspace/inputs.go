@@ -210,8 +210,8 @@ func (l *inputLister) checkLinks(in Inputs) error {
 		if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(name), target)) {
 			return fmt.Errorf("%s is a link to %s, outside the root; leave it out with !%[1]s", name, target)
 		}
-		if real := RealPath(l.Path(name)); real != "" && !in.Has(l.Name(real)) && !in.HasBelow(l.Name(real)) {
-			return fmt.Errorf("%s is a link to %s, which is not among them; add that, or leave the link out with !%[1]s", name, l.Name(real))
+		if end := RealPath(l.Path(name)); end != "" && !in.Has(l.Name(end)) && !in.HasBelow(l.Name(end)) {
+			return fmt.Errorf("%s is a link to %s, which is not among them; add that, or leave the link out with !%[1]s", name, l.Name(end))
 		}
 	}
 	return nil

@@ -23,11 +23,7 @@ jobs:
           restore-keys: {{.Name}}-run-
       - uses: gatehouse-ci/gatehouse@main # better, a commit's id
         with:
-{{- if .CachesNodeModules}}
-          cache-dir: .gatehouse-cache/node_modules # by this name, Jest and ESLint do not look into it
-{{- else}}
           cache-dir: .gatehouse-cache
-{{- end}}
 {{- if and (ne .Manifest "gatehouse.yaml") (ne .Manifest "gatehouse.yml")}}
           manifest: {{yaml .Manifest}}
 {{- end}}
