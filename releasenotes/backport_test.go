@@ -3,10 +3,12 @@ package releasenotes_test
 import (
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
 func TestChangeListedUnderItsBackport(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	for name, tc := range map[string]struct {
 		message func(id string) string
 		entry   string

@@ -3,6 +3,7 @@ package releasenotes_test
 import (
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -81,6 +82,7 @@ func TestRebaseHistory(t *testing.T) {
 }
 
 func TestLongLivedBranchIsTheChangesThatItCarries(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	for name, land := range map[string]func(*repo){
 		"by a plain merge":     func(r *repo) { r.merge("develop") },
 		"by a pull request":    func(r *repo) { r.mergePull(30, "develop") },
@@ -149,6 +151,7 @@ func TestPullRequestFromTheMainBranchOfAFork(t *testing.T) {
 }
 
 func TestSubjectsOfMerges(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	for subject, ticket := range map[string]string{
 		"Add a cart (#20)":    "#20",
 		"Add a cart (PR #20)": "#20",
@@ -173,6 +176,7 @@ func TestOctopusMerge(t *testing.T) {
 }
 
 func TestTemporaryMerge(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	onPull := complete
 	onPull.PullRequest = 30
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -64,6 +65,7 @@ func TestInvalidPathsWrittenFragmentsAndExcept(t *testing.T) {
 }
 
 func TestBracketsInIgnorePatterns(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := released(t)
 	r.commit("Round 3 totals: one.x at a time (#20)")
 	r.commit("Tidy [no.notes] [pre-commit.ci] [ci/skip] [skip:notes] [3.x] [1.0] [v2] [übrig] [x] [a-z] [no notes!] (#21)")

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -16,6 +17,7 @@ const (
 )
 
 func TestEntryWithNoNumberMustStay(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := released(t)
 	r.commitOnly("Begin the notes", notes, next(""))
 	r.commitText("Round the totals (#20)", notes, next(rounded))
@@ -42,6 +44,7 @@ func TestEntryWithNoNumberMustStay(t *testing.T) {
 }
 
 func TestEditsThatAreNoEntry(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	for name, page := range map[string]string{
 		"under a tagged release": next(rounded) + taxed,
 		"wrapping another entry": next("- Totals are rounded\n  in the shopping cart.\n"),

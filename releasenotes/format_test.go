@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
 func TestFormats(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := withTicket(t)
 	id := r.git("rev-parse", "HEAD")
 	for _, tc := range []struct {

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
 // withTicket gives a repository whose release 1.2.0 has to name #7.
@@ -15,6 +17,7 @@ func withTicket(t *testing.T) *repo {
 }
 
 func TestHeadingsThatNameAVersion(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := withTicket(t)
 	for _, heading := range []string{
 		"## 1.2.0", "## v1.2.0", "## [1.2.0] - 2026-01-31", "# [v1.2.0](https://example.test/compare/v1.0.0...v1.2.0)",
@@ -34,6 +37,7 @@ func TestHeadingsThatNameAVersion(t *testing.T) {
 }
 
 func TestHeadingsThatNameNoVersion(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := withTicket(t)
 	for _, heading := range []string{
 		"## 1.2.x", "## 1.2.0.4.5", "## Upgrading from 1.2.0", "## 1.2 Introduction", "## web/v1.2.0", "##", "1.2.0",
@@ -68,6 +72,7 @@ func TestWhatNamesATicket(t *testing.T) {
 }
 
 func TestWhatDoesNotNameATicket(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := withTicket(t)
 	for _, text := range []string{
 		"#77", "#17", "7", "#7a7a7a", "#007", "&#7;", "C#7", "acme/lib#7", `acme/lib\#7`, "https://example.test/guide/#7",

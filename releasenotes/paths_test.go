@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -58,6 +59,7 @@ func TestPathsAreRelativeToTheFolder(t *testing.T) {
 }
 
 func TestPathThatNeverMatchedIsInvalid(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	r := released(t)
 	r.commit("Add a cart (#20)", "lib/cart.c")
 	r.git("mv", "lib", "pkg")

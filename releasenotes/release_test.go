@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -131,6 +132,7 @@ func TestFromAndCompleteFrom(t *testing.T) {
 }
 
 func TestMonorepo(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	for _, tc := range []struct{ prefix, other, folder, page string }{
 		{"api/v", "web/v", "api", "api/CHANGELOG.md"},
 		{"api/", "v", "api", "docs/api/notes.md"},

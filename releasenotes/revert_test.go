@@ -1,6 +1,10 @@
 package releasenotes_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+)
 
 // revert undoes a commit with git's own message, which GitHub ends with the number of a squashed pull request.
 func (r *repo) revert(revision, suffix string) {
@@ -10,6 +14,7 @@ func (r *repo) revert(revision, suffix string) {
 }
 
 func TestRevertedBeforeItsRelease(t *testing.T) {
+	testbed.Slow(t, "it runs git many times")
 	pull := func(r *repo) {
 		r.branch("cart", "Add a cart", "Test the cart")
 		r.mergePull(20, "cart")

@@ -103,6 +103,7 @@ func TestSignalOnSlowEngineLeavesNothing(t *testing.T) {
 }
 
 func TestSignalWithUnreadOutput(t *testing.T) {
+	testbed.Slow(t, "it waits for a full pipe to time out")
 	for name, command := range map[string]string{
 		"host":      `impl: "puppet 'flood 64 lines' hang"`,
 		"container": fmt.Sprintf("command: {image: %q, network: none, argv: [flood 64 lines, hang]}", testbed.Puppet),
