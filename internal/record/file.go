@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,10 +21,22 @@ func FileName(exploratory bool) string {
 
 // Encode writes a document in the JSON that all of gatehouse's files and outputs use.
 func Encode[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(indenter{w})
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)
+}
+
+// An indenter indents the document that an encoder writes, in one piece. The encoder's own indenting
+// grows its buffer step by step, which for a large record takes several times the memory.
+type indenter struct{ to io.Writer }
+
+func (i indenter) Write(document []byte) (int, error) {
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, document, "", "  "); err != nil {
+		return 0, err
+	}
+	_, err := indented.WriteTo(i.to)
+	return len(document), err
 }
 
 // Read opens a record that this or an earlier release wrote. Its errors follow the file's name.
