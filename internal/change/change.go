@@ -5,8 +5,11 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,23 +48,71 @@ type Range struct{ From, To int }
 func Take(ctx context.Context, root, base string, leaveOut ...string) (*Change, error) {
 	c := &Change{Base: base, Top: git.Top(root)}
 	c.Dir, _ = filepath.Rel(c.Top, root)
-	patch, err := git.Diff(ctx, c.Top, base, func(name string) bool {
+	skip := func(name string) bool {
 		full := filepath.Join(c.Top, name)
 		return slices.ContainsFunc(leaveOut, func(folder string) bool { return strings.HasPrefix(full, folder+"/") })
-	})
+	}
+	diffs, err := c.diff(ctx, skip)
 	if err != nil {
 		return nil, err
 	}
-	c.Files, err = readPatch(patch)
-	return c, err
+	// The attributes binary and -diff hide the lines of a text file, which would then pass unjudged.
+	for hidden := range slices.Chunk(filter(diffs, c.hidesText), 1000) { // a command line has its limit
+		if err := c.reveal(ctx, skip, hidden); err != nil {
+			return nil, err
+		}
+	}
+	c.Files = filesOf(diffs)
+	return c, nil
 }
 
-func readPatch(patch string) ([]File, error) {
+func (c *Change) diff(ctx context.Context, skip func(name string) bool, asText ...string) ([]*gitdiff.File, error) {
+	patch, err := git.Diff(ctx, c.Top, c.Base, skip, asText...)
+	if err != nil {
+		return nil, err
+	}
 	diffs, _, err := gitdiff.Parse(strings.NewReader(patch))
 	if err != nil {
 		return nil, fmt.Errorf("git's diff cannot be read: %w", err)
 	}
-	var files []File
+	return diffs, nil
+}
+
+// hidesText reports whether git called a file binary that is text by its content, by git's own rule: no NUL near its start.
+func (c *Change) hidesText(diff *gitdiff.File) bool {
+	if !diff.IsBinary || diff.IsDelete {
+		return false
+	}
+	name := filepath.Join(c.Top, diff.NewName)
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, 8000))
+	return err == nil && !slices.Contains(start, 0)
+}
+
+// reveal fills in the lines of text files that git called binary.
+func (c *Change) reveal(ctx context.Context, skip func(name string) bool, hidden []*gitdiff.File) error {
+	var names []string
+	byName := map[string]*gitdiff.File{}
+	for _, diff := range hidden {
+		names, byName[diff.NewName] = append(names, diff.NewName, cmp.Or(diff.OldName, diff.NewName)), diff
+	}
+	diffs, err := c.diff(ctx, skip, names...)
+	for _, text := range diffs {
+		if diff := byName[text.NewName]; diff != nil {
+			diff.TextFragments = text.TextFragments
+		}
+	}
+	return err
+}
+
+func filesOf(diffs []*gitdiff.File) (files []File) {
 	for _, diff := range diffs {
 		f := File{Path: diff.NewName, Old: diff.OldName, Deleted: diff.IsDelete}
 		if f.Deleted {
@@ -77,7 +128,7 @@ func readPatch(patch string) ([]File, error) {
 		files = append(files, f)
 	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files, nil
+	return files
 }
 
 // addedLines does not trust a hunk to have no context, since GIT_DIFF_OPTS overrides what git is asked for.

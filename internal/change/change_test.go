@@ -42,6 +42,28 @@ func fingerprint(t *testing.T, dir string) map[string]string {
 	return sums
 }
 
+func TestAnAttributeHidesNoLineOfText(t *testing.T) {
+	r := testbed.NewRepo(t)
+	base := r.Commit("base", testbed.Files{"edited": numbered("edited", 3), "old": numbered("moved", 9)})
+	r.Remove("old")
+	r.Write(testbed.Files{
+		".gitattributes": "* -diff\n", "edited": numbered("edited", 4), "né [1]": numbered("moved", 10), "picture": "\x00\n",
+	})
+	c, err := Take(t.Context(), r.Dir, base)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []File{
+		{Path: ".gitattributes", Lines: []Range{{1, 1}}},
+		{Path: "edited", Old: "edited", Lines: []Range{{4, 4}}},
+		{Path: "né [1]", Old: "old", Lines: []Range{{10, 10}}},
+		{Path: "picture"},
+	}
+	if diff := cmp.Diff(want, c.Files); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
 func TestTake(t *testing.T) {
 	r := testbed.NewRepo(t)
 	base := r.Commit("base", testbed.Files{

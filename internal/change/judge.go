@@ -18,6 +18,8 @@ type Facts struct {
 	Manifest *manifest.Manifest
 	// Rows holds the results of the gates.
 	Rows []gates.Result
+	// Files lists the repository's files, if they are known.
+	Files []string
 	// Guard is nil if the guard is off.
 	Guard *Guard
 }
@@ -53,6 +55,10 @@ func Judge(f Facts) (gates.Ruling, *record.Change) {
 	if f.Manifest.Change != nil && len(f.Manifest.CoverageGates()) > 0 {
 		outcomes = append(outcomes, coverage(f, rec))
 	}
+	if f.Manifest.Change != nil && f.Manifest.Change.MinCoverage != nil && f.Files != nil && !slices.ContainsFunc(f.Files, f.scope().IsCode) {
+		outcomes = append(outcomes, outcome{Verdict: gates.Failed, Reason: gates.ReasonCoverage,
+			Message: "No file is in change.code and outside change.tests, so min_coverage could never fail; check those paths."})
+	}
 	if f.Guard != nil {
 		outcomes = append(outcomes, guard(f, rec))
 	}
@@ -61,7 +67,7 @@ func Judge(f Facts) (gates.Ruling, *record.Change) {
 			"%s changed. Nothing was checked; guard and min_coverage ask for that.", textfmt.Count(rec.Files, "file"))}}
 	}
 	ruling := join(outcomes)
-	ruling.Warnings = append(ruling.Warnings, unseenWarnings(f)...)
+	ruling.Warnings = append(ruling.Warnings, slices.Concat(unmatchedWarnings(f), unseenWarnings(f))...)
 	return ruling, rec
 }
 

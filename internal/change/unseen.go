@@ -7,7 +7,20 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
+
+// unmatchedWarnings names the entries of code that match no file. A misspelt one would leave its code unjudged for good.
+func unmatchedWarnings(f Facts) (warnings []string) {
+	scope := f.scope()
+	includes, _ := workspace.SplitPatterns(scope.Code)
+	for _, entry := range includes {
+		if f.Files != nil && !slices.ContainsFunc(f.Files, func(file string) bool { return scope.lists([]string{entry}, file) }) {
+			warnings = append(warnings, fmt.Sprintf("%q in change.code matches no file; paths start at the manifest's folder.", entry))
+		}
+	}
+	return warnings
+}
 
 // unseenWarnings names the changed code and tests that are in no gate's copy. A runner may not miss a test that is absent.
 func unseenWarnings(f Facts) []string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -145,6 +146,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 			fmt.Fprintln(a.console, "No gate failed in the last run, so nothing was run.")
 			return emit(a, last)
 		}
+		o.base = cmp.Or(o.base, last.BaseRef) // against another base, what was red could pass unfixed
 	}
 	req, err := o.request(ctx, m)
 	if err != nil {

@@ -25,7 +25,7 @@ func (x spareIndex) run(ctx context.Context, input string, args ...string) (stri
 		"-c", "core.splitIndex=false", // its shared half would be written in the repository
 		"-c", "core.hooksPath=" + os.DevNull,
 		"-c", "core.ignoreStat=false",
-		"-c", "core.bigFileThreshold=16m", // a larger file is binary, so a stray dump is not read into a patch
+		"-c", fmt.Sprint("core.bigFileThreshold=", MaxText),
 	}, args...))
 	if failed, ok := errors.AsType[*Error](err); ok {
 		failed.Command = args[0]
@@ -52,9 +52,13 @@ func (x spareIndex) copyReal(ctx context.Context) error {
 	return errors.Join(os.WriteFile(x.path, content, 0o600), os.Chtimes(x.path, info.ModTime(), info.ModTime()))
 }
 
+// MaxText is the size above which a file is binary, so that a stray dump is not read into a patch.
+const MaxText = 16 << 20
+
 // Diff returns the patch from a commit to the working tree, with no context and with renames found. Names start at the top
 // of the repository. Untracked files are in it, unless git ignores them or skip says so. The user's settings for diffs have no say.
-func Diff(ctx context.Context, dir, commit string, skip func(name string) bool) (string, error) {
+// If asText names files, the patch is of those alone, and has their lines even if git takes them for binary.
+func Diff(ctx context.Context, dir, commit string, skip func(name string) bool, asText ...string) (string, error) {
 	index, err := newSpareIndex(dir)
 	if err != nil {
 		return "", err
@@ -77,8 +81,15 @@ func Diff(ctx context.Context, dir, commit string, skip func(name string) bool) 
 	if _, err := index.run(ctx, entries.String(), "update-index", "-z", "--index-info"); err != nil {
 		return "", err
 	}
-	return index.run(ctx, "", "diff-index", "--patch", "--unified=0", "--find-renames", "-l10000", "--irreversible-delete",
-		"--ignore-cr-at-eol", "--ignore-submodules=dirty", commit, "--")
+	args := []string{"diff-index", "--patch", "--unified=0", "--find-renames", "-l10000", "--irreversible-delete", "--ignore-cr-at-eol", "--ignore-submodules=dirty"}
+	if len(asText) > 0 {
+		args = append(args, "--text")
+	}
+	args = append(args, commit, "--")
+	for _, name := range asText {
+		args = append(args, ":(literal)"+name)
+	}
+	return index.run(ctx, "", args...)
 }
 
 // Export writes the files of a commit that keep accepts into the folder to, as a checkout would. Names start at the top

@@ -30,6 +30,9 @@ const (
 
 var fileNames = []string{"gatehouse.yaml", "gatehouse.yml"}
 
+// FileNames lists the names under which a manifest is found.
+func FileNames() []string { return fileNames }
+
 // A Manifest is a checked gatehouse.yaml.
 type Manifest struct {
 	// Path is absolute, and empty if there is no file. Root is its folder, free of links.

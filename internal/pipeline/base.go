@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,10 +29,7 @@ type baseGuard struct {
 // findGuard turns the guard on if this manifest or the base's asks for it, and reads what it compares with.
 func (c *call) findGuard(ctx context.Context) {
 	diff := c.taken.change
-	name := path.Join(diff.Dir, filepath.Base(c.m.Path))
-	if f, changed := diff.File(name); changed && f.Old != "" {
-		name = f.Old
-	}
+	name := nameOnBase(diff, path.Join(diff.Dir, filepath.Base(c.m.Path)))
 	text, missing := git.Content(ctx, diff.Top, diff.Base, name)
 	if !asksForGuard(c.m) && !strings.Contains(strings.ReplaceAll(text, "\x00", ""), "guard") { // UTF-16 too
 		return
@@ -50,6 +48,20 @@ func (c *call) findGuard(ctx context.Context) {
 	case g.Manifest == nil:
 		c.warnf("It is not known whether the base asks for the guard, since %s.", g.NoManifest)
 	}
+}
+
+// nameOnBase follows a manifest through a rename. One that was rewritten under its other usual name is no rename to git.
+func nameOnBase(diff *change.Change, name string) string {
+	f, changed := diff.File(name)
+	if !changed || f.Old != "" {
+		return cmp.Or(f.Old, name)
+	}
+	for _, usual := range manifest.FileNames() {
+		if other, _ := diff.File(path.Join(diff.Dir, usual)); other.Deleted {
+			return other.Old
+		}
+	}
+	return name
 }
 
 func asksForGuard(m *manifest.Manifest) bool { return m != nil && m.Change != nil && m.Change.Guard }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
@@ -116,6 +117,12 @@ func (c *call) addChangeRow(ctx context.Context, started time.Time) {
 		row.Verdict, row.Reason, row.Message = gates.Failed, gates.ReasonNoBase, fmt.Sprintf("The change cannot be judged: %v.", t.noBase)
 	default:
 		facts := change.Facts{Change: t.change, Manifest: c.m, Rows: c.rec.Gates}
+		if c.m.Change != nil {
+			facts.Files, _ = git.Files(ctx, t.change.Top) // without the list, no entry is said to match nothing
+		}
+		if c.Event.Kind == change.PullRequest && len(t.change.Files) == 0 {
+			c.warnf("Nothing differs from the base, so no change was judged; check out the pull request, which pull_request_target does not by default.")
+		}
 		if t.guard != nil {
 			facts.Guard = &t.guard.Guard
 		}

@@ -77,6 +77,10 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 		return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(wanted, name) }), err
 	}
 	declared := Declared(m)
+	// The base's guard gives a row that this manifest does not declare.
+	if i := slices.IndexFunc(last.Gates, isChangeRow); i >= 0 && m.Change == nil && slices.Contains(names, last.Gates[i].Name) {
+		return declared, nil
+	}
 	for _, name := range names {
 		if !slices.Contains(declared, name) {
 			return nil, fmt.Errorf("%s did not pass in the last run, and the manifest no longer has it; name the gates to run", name)

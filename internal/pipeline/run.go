@@ -28,7 +28,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		}
 	}
 	rec := record.New(s.Rows()...)
-	rec.Exploratory = s.Exploratory()
+	rec.Exploratory, rec.BaseRef = s.Exploratory(), s.Base
 	if s.partition != nil {
 		rec.Shard = &record.Shard{Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint()}
 	}

@@ -115,7 +115,10 @@ func (s *Selection) Rows() []string {
 
 // asksForAll reports whether every gate was asked for. To name the row of the change is to do so, since it needs them all.
 func (s *Selection) asksForAll() bool {
-	return len(s.Gates) == 0 || s.Manifest.Change != nil && slices.Contains(s.Gates, record.ChangeRow)
+	if s.Manifest.Change == nil { // the base's guard may be what failed
+		return len(s.Gates) == 0 || s.Failed && slices.Equal(s.Gates, Declared(s.Manifest))
+	}
+	return len(s.Gates) == 0 || slices.Contains(s.Gates, record.ChangeRow)
 }
 
 // full reports whether the run gives the real verdict on every gate, and so can judge the change.

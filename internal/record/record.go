@@ -36,6 +36,8 @@ type Record struct {
 	Repository string `json:"repository,omitempty"`
 	// Dirty is true if tracked files differed from Commit when the run began.
 	Dirty bool `json:"dirty,omitempty"`
+	// BaseRef is the base that the run was told to use, as it was typed.
+	BaseRef string `json:"base_ref,omitempty"`
 	// Selected names the rows that the call set out to judge.
 	Selected []string `json:"selected"`
 	Shard    *Shard   `json:"shard,omitempty"`
