@@ -247,7 +247,9 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 		}
 		code = state.State.ExitCode
 	}
-	if argv := slices.Concat(state.Config.Entrypoint, state.Config.Cmd); startError != nil && code != 0 && len(argv) > 0 {
+	// Podman lists an entrypoint that was cleared as an empty word.
+	argv := slices.DeleteFunc(slices.Concat(state.Config.Entrypoint, state.Config.Cmd), func(word string) bool { return word == "" })
+	if startError != nil && code != 0 && len(argv) > 0 {
 		return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1])))
 	}
 	return Exit{Code: code, OutOfMemory: state.State.OOMKilled}, nil
