@@ -80,7 +80,7 @@ func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 	if err := r.findProduct(ctx, c, config); err != nil {
 		return err
 	}
-	if err := r.lineUp(ctx, c, text); err != nil {
+	if err := r.lineUp(ctx, c); err != nil {
 		return err
 	}
 	if err := c.readFiles(ctx); err != nil {
@@ -126,7 +126,7 @@ func (r *Report) findProduct(ctx context.Context, c *comparison, config Config) 
 }
 
 // lineUp picks the tags that are releases, names the others, and pairs the releases with the sections.
-func (r *Report) lineUp(ctx context.Context, c *comparison, text string) (err error) {
+func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 	sections := c.page.byVersion()
 	tags, skipped := releaseTags(c.history.tags, sections)
 	if len(tags) == 0 {
@@ -134,7 +134,7 @@ func (r *Report) lineUp(ctx context.Context, c *comparison, text string) (err er
 	}
 	mayHaveLostSections := !c.rules.from.numbered && tags[0].version.below(c.from)
 	if newest := newestTag(tags, sections); newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
-		if c.published, err = readPublished(ctx, c.at, newest, text, c.page, c.rules); err != nil {
+		if c.published, err = readPublished(ctx, c.at, newest, c.page, c.rules); err != nil {
 			if err := r.withoutOldContents(ctx, c.at.repo, err); err != nil {
 				return err
 			}

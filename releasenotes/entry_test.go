@@ -113,6 +113,7 @@ func TestEntryRemovedFromARelease(t *testing.T) {
 	r.expect(complete, page("- Something quite different.\n"+taxed+coupons+cart))
 	r.expect(complete, page("- Totals are rounded and taxed in the cart.\n"+coupons+cart))
 	r.expect(complete, page(taxed+coupons+cart)+rounded)
+	r.expect(complete, "## Unreleased\n"+rounded+page(taxed+coupons+cart), "removed_entry 1.1.0")
 	r.expect(tagsOnly, page(cart))
 	for _, entry := range []string{"1.1.0", "#20"} {
 		c := complete

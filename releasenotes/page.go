@@ -28,6 +28,7 @@ type section struct {
 
 // A page is the release notes.
 type page struct {
+	text     string
 	format   format
 	sections []*section // from top to bottom
 }
@@ -62,7 +63,7 @@ func parsePage(text string, formats []format, r rules) page {
 	var best page
 	for _, f := range formats {
 		blocks := f.blocks(text)
-		p := page{f, sectionsOf(blocks, r.prefix, false)}
+		p := page{text, f, sectionsOf(blocks, r.prefix, false)}
 		if !p.oldest().numbered {
 			// Only where nothing else is a version are dates taken for versions.
 			p.sections = sectionsOf(blocks, r.prefix, true)

@@ -3,6 +3,7 @@ package releasenotes
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -10,25 +11,43 @@ import (
 type published struct {
 	tag      string
 	sections map[version]*section
-	// gained gives the words of the entries that a section has now and did not have then.
+	// gained gives the words of the entries that a released section has now and did not have then.
 	gained func() map[string]bool
 }
 
-// readPublished gives nothing if the tag does not have the page, or has it as it is now.
-func readPublished(ctx context.Context, at location, t tag, text string, p page, r rules) (published, error) {
+// readPublished gives nothing if the tag does not have the page, or if nothing can have been lost from it.
+func readPublished(ctx context.Context, at location, t tag, p page, r rules) (published, error) {
 	content, err := at.repo.content(ctx, t.commit, at.page)
-	if err != nil || content == text || len(content) > maxPageSize {
+	if err != nil || len(content) > maxPageSize {
 		return published{}, err
 	}
-	old := published{tag: t.name, sections: parsePage(decode(content), []format{p.format}, r).byVersion()}
+	text := decode(content)
+	if released, ok := p.releasedPart(t.version); ok && strings.HasSuffix(text, released) {
+		return published{}, nil
+	}
+	old := published{tag: t.name, sections: parsePage(text, []format{p.format}, r).byVersion()}
 	old.gained = sync.OnceValue(func() map[string]bool {
 		var gained []entry
 		for _, s := range p.sections {
-			gained = append(gained, without(entriesOf(s.blocks), old.entries(s.version))...)
+			// What the tag had cannot belong to a later release.
+			if s.version.numbered && !t.version.below(s.version) {
+				gained = append(gained, without(entriesOf(s.blocks), old.entries(s.version))...)
+			}
 		}
 		return wordsOf(gained)
 	})
 	return old, nil
+}
+
+// releasedPart gives the text from the newest release's heading to the end, if the page begins with the
+// newest and has older releases below it. Between releases that part rarely changes.
+func (p page) releasedPart(newest version) (string, bool) {
+	i := slices.IndexFunc(p.sections, func(s *section) bool { return s.version.numbered && !newest.below(s.version) })
+	if i < 0 || i == len(p.sections)-1 || p.sections[i].version != newest {
+		return "", false
+	}
+	lines := strings.SplitAfterN(p.text, "\n", p.sections[i].line)
+	return lines[len(lines)-1], true
 }
 
 func (old published) entries(v version) []entry {

@@ -162,7 +162,7 @@ func BenchmarkCheck(b *testing.B) {
 		baseline   []string
 		most       float64
 	}{
-		{"green", page, complete, 0, log, 3},
+		{"green", "## Unreleased\n" + rounded + page, complete, 0, log, 3},
 		{"one ticket in ten missing", strings.ReplaceAll(page, "0).\n", "0x).\n"), complete, 2000, log, 3},
 		{"paths, green", page, withPaths("src"), 0, logNames, 2},
 		{"paths excuse every change", strings.NewReplacer("si#", "", "[#", "[", "/pull/", "/").Replace(page), withPaths("!src/**/*.c"), 0, logNames, 2},
