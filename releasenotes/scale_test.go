@@ -162,13 +162,16 @@ func BenchmarkCheck(b *testing.B) {
 		baseline   []string
 		most       float64
 	}{
-		{"green", "## Unreleased\n" + rounded + page, complete, 0, log, 3},
+		{"green", page, complete, 0, log, 3},
 		{"one ticket in ten missing", strings.ReplaceAll(page, "0).\n", "0x).\n"), complete, 2000, log, 3},
 		{"paths, green", page, withPaths("src"), 0, logNames, 2},
 		{"paths excuse every change", strings.NewReplacer("si#", "", "[#", "[", "/pull/", "/").Replace(page), withPaths("!src/**/*.c"), 0, logNames, 2},
 	} {
 		b.Run(bc.name, func(b *testing.B) {
-			r.write(notes, bc.page)
+			// As between two releases: the newest tag has the page, which has grown at the top since.
+			r.commitOnly("Write the notes", notes, bc.page, "NEWS", bc.name)
+			r.git("tag", "-f", "v1.499.0")
+			r.write(notes, "## Unreleased\n"+rounded+bc.page)
 			var logging time.Duration
 			for b.Loop() {
 				report := releasenotes.Check(b.Context(), r.dir, bc.config)
