@@ -23,11 +23,15 @@ func (r *release) demands(c *change) []demand {
 	}
 	demands := make([]demand, len(citations))
 	for i, t := range citations {
-		met := r.names(t.key) || c.entry == fragmentWaiting || !t.strict && r.covers(c) ||
-			slices.ContainsFunc(c.backports, func(b backport) bool { return b.section.names[t.key] })
-		demands[i] = demand{t, c, met}
+		demands[i] = demand{t, c, r.meets(c, t.ticket)}
 	}
 	return demands
+}
+
+// meets reports whether one of a change's tickets is named, in any of the ways that count.
+func (r *release) meets(c *change, t ticket) bool {
+	return r.names(t.key) || c.entry == fragmentWaiting || !t.strict && r.covers(c) ||
+		slices.ContainsFunc(c.backports, func(b backport) bool { return b.section.names[t.key] })
 }
 
 // covers reports whether a change is named as a whole, which stands for its tickets.
@@ -93,7 +97,10 @@ func (r *release) audit() audit {
 			continue
 		}
 		a.changes++
-		demands := r.demands(c)
+		var demands []demand
+		if needsMention {
+			demands = r.demands(c)
+		}
 		switch {
 		case !needsMention || len(demands) == 0 && c.pull != 0:
 			a.excused++

@@ -20,7 +20,7 @@ type change struct {
 	files      []changedFile
 	offProduct bool
 	entry      entryState
-	edit       edit
+	edit       *edit // set for all changes of a release, or for none
 }
 
 // An entryState is what became of the entry that a change wrote.

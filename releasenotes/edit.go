@@ -22,8 +22,8 @@ type fragment struct {
 	entries []entry
 }
 
-func parseEdit(files []*gitdiff.File, prod product, p page, r rules) edit {
-	var e edit
+func parseEdit(files []*gitdiff.File, prod product, p page, r rules) *edit {
+	e := &edit{}
 	for _, file := range files {
 		switch {
 		case file.NewName == prod.page:
@@ -72,12 +72,15 @@ func (e *edit) noteHeading(b block, prefix tagPrefix) bool {
 }
 
 // preparesRelease reports whether the edit began a numbered section, which is when fragments become entries.
-func (e edit) preparesRelease() bool {
+func (e *edit) preparesRelease() bool {
 	return slices.ContainsFunc(e.headings, func(v version) bool { return v.numbered })
 }
 
 // written gives all the entries that the change wrote.
-func (e edit) written() []entry {
+func (e *edit) written() []entry {
+	if e == nil {
+		return nil
+	}
 	entries := slices.Clone(e.added)
 	for _, f := range e.fragments {
 		entries = append(entries, f.entries...)

@@ -84,25 +84,33 @@ func (r repository) commits(ctx context.Context, tips []string) (map[string]*com
 	if err != nil {
 		return nil, err
 	}
-	values := strings.Split(out, "\x00")
-	if len(values)%fields != 1 {
+	separators := strings.Count(out, "\x00")
+	if separators%fields != 0 {
 		return nil, errors.New("the list of commits from git rev-list is cut off")
 	}
+	next := func() (field string) {
+		field, out, _ = strings.Cut(out, "\x00")
+		return field
+	}
 
-	byID := make(map[string]*commit, len(values)/fields)
-	list := make([]commit, len(values)/fields)
+	list, parents := make([]commit, separators/fields), make([]string, separators/fields)
+	byID := make(map[string]*commit, len(list))
 	for i := range list {
-		v := values[i*fields:]
-		id := strings.TrimPrefix(strings.TrimSpace(v[0]), "commit ")
-		list[i] = commit{id: id, author: v[2], email: v[3], subject: v[4], body: v[5]}
+		id := strings.TrimPrefix(strings.TrimSpace(next()), "commit ")
+		parents[i] = next()
+		list[i] = commit{id: id, author: next(), email: next(), subject: next(), body: next()}
 		byID[id] = &list[i]
 	}
 	for i := range list {
-		for id := range strings.FieldsSeq(values[i*fields+1]) {
-			if byID[id] == nil {
+		for id := range strings.SplitSeq(parents[i], " ") {
+			if id == "" {
+				continue
+			}
+			parent := byID[id]
+			if parent == nil {
 				return nil, fmt.Errorf("git rev-list left out %s, a parent of %s", id, list[i].id)
 			}
-			list[i].parents = append(list[i].parents, byID[id])
+			list[i].parents = append(list[i].parents, parent)
 		}
 	}
 	return byID, nil

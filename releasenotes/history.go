@@ -18,6 +18,7 @@ type commit struct {
 	subject, body string
 	behindHead    bool // HEAD, or one of its ancestors
 	onMainline    bool // HEAD, or reached from it by first parents alone
+	taken         bool // by a release
 }
 
 func (c *commit) merge() bool { return len(c.parents) > 1 }
@@ -120,15 +121,12 @@ type landing struct {
 	brought []landing
 }
 
-// claims hands out each commit once. Taking the releases from the lowest up thus gives every commit to the
-// first release that has it, and within a release to the first merge that brought it in.
-type claims map[*commit]bool
-
-// take gives what tip adds to all that was taken before, oldest first.
-func (taken claims) take(tip *commit) []landing {
+// take gives what tip adds to all that was taken before, oldest first. Taking the releases from the lowest
+// up thus gives every commit to the first release that has it, and there to the first merge that brought it in.
+func take(tip *commit) []landing {
 	var line []landing
-	for c := tip; !taken[c]; c = c.parents[0] {
-		taken[c] = true
+	for c := tip; !c.taken; c = c.parents[0] {
+		c.taken = true
 		line = append(line, landing{commit: c})
 		if len(c.parents) == 0 {
 			break
@@ -138,7 +136,7 @@ func (taken claims) take(tip *commit) []landing {
 	for i, e := range line {
 		if e.merge() {
 			for _, parent := range e.parents[1:] {
-				line[i].brought = append(line[i].brought, taken.take(parent)...)
+				line[i].brought = append(line[i].brought, take(parent)...)
 			}
 		}
 	}

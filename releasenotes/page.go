@@ -50,12 +50,14 @@ func readPage(file string) (string, error) {
 	return decode(string(source)), nil
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+func withLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
 // decode gives the text of a file, with line feeds for line ends.
 func decode(content string) string {
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what is invalid
-	return lineEnds.Replace(text)
+	return withLineFeeds(text)
 }
 
 // parsePage reads the text in the format that finds the most sections.
@@ -83,7 +85,8 @@ func parsePage(text string, formats []format, r rules) page {
 func sectionsOf(blocks []block, prefix tagPrefix, dates bool) []*section {
 	var sections []*section
 	var open *section
-	for _, b := range blocks {
+	var start int
+	for i, b := range blocks {
 		if b.kind == title {
 			h, versioned := parseHeading(b.text, b.level, prefix, dates)
 			switch {
@@ -91,14 +94,14 @@ func sectionsOf(blocks []block, prefix tagPrefix, dates bool) []*section {
 				if open != nil && open.groups(h) {
 					sections = sections[:len(sections)-1]
 				}
-				open = &section{heading: h, line: b.line}
+				open, start = &section{heading: h, line: b.line}, i
 				sections = append(sections, open)
 			case open != nil && b.level <= open.level && !entryGroup.MatchString(b.text):
 				open = nil
 			}
 		}
 		if open != nil {
-			open.blocks = append(open.blocks, b)
+			open.blocks = blocks[start : i+1]
 		}
 	}
 	return sections

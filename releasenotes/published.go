@@ -21,11 +21,10 @@ func readPublished(ctx context.Context, at location, t tag, p page, r rules) (pu
 	if err != nil || len(content) > maxPageSize {
 		return published{}, err
 	}
-	text := decode(content)
-	if released, ok := p.releasedPart(t.version); ok && strings.HasSuffix(text, released) {
+	if released, ok := p.releasedPart(t.version); ok && strings.HasSuffix(withLineFeeds(content), released) {
 		return published{}, nil
 	}
-	old := published{tag: t.name, sections: parsePage(text, []format{p.format}, r).byVersion()}
+	old := published{tag: t.name, sections: parsePage(decode(content), []format{p.format}, r).byVersion()}
 	old.gained = sync.OnceValue(func() map[string]bool {
 		var gained []entry
 		for _, s := range p.sections {

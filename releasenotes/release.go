@@ -85,13 +85,13 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 	newest := newestTag(tags, sections).version
 	next := l.sortOutUntagged(p, sections, tags, newest)
 	var maintenance backports
-	taken, previous := claims{}, ""
+	var previous string
 	for _, t := range tags {
 		if newest.below(t.version) && !t.version.below(next.version) {
 			break
 		}
 		rel := &release{version: t.version, tag: &t, section: sections[t.version], previous: previous}
-		line := taken.take(t.commit)
+		line := take(t.commit)
 		listed, offMainline := t.ours(sections) && !t.version.below(from), !t.commit.onMainline && rel.section != nil
 		if listed || offMainline {
 			rel.fill(line, &maintenance, r)
@@ -105,7 +105,7 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 		previous = t.name
 	}
 	next.previous = previous
-	next.fill(taken.take(head), &maintenance, r)
+	next.fill(take(head), &maintenance, r)
 	next.deferred = r.written == AtRelease && !next.version.numbered
 	next.checked = next.checked && !next.deferred
 	l.releases = append(l.releases, next)
