@@ -3,6 +3,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func run(ctx context.Context, dir string, env []string, input string, args []str
 		"-c", "core.fsmonitor=false", // a program of the checkout's choosing
 		"-c", "advice.graftFileDeprecated=false",
 	}, args...)...)
-	var stdout, stderr strings.Builder
+	var stdout, stderr bytes.Buffer // it grows in fewer steps than a strings.Builder, which a long history shows
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, env, time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	if err := cmd.Run(); err != nil {
