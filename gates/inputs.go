@@ -106,8 +106,16 @@ func (r *gateRun) copyInputs(ctx context.Context) error {
 	defer to.Close()
 	in.copy = to.Path
 	r.workIn(to.Path)
-	in.files, err = to.Fill(ctx, in.Names)
-	return err
+	if in.files, err = to.Fill(ctx, in.Names); err != nil || !r.gate.writesBelow(r.reader.Reports) {
+		return err
+	}
+	return workspace.MkdirAll(r.work.Path(r.reader.Reports)) // in the root, a runner can count on it
+}
+
+// writesBelow reports whether the gate declares a report or an artifact inside a folder.
+func (g Gate) writesBelow(folder string) bool {
+	patterns, _ := workspace.SplitPatterns(slices.Concat(g.evidenceFrom(), g.Artifacts))
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return workspace.Within(pattern, folder) })
 }
 
 // workIn makes a folder the one in which the gate's files are sought. Failures are still placed in the repository.

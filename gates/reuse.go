@@ -22,9 +22,10 @@ import (
 
 // The layout of a stored pass.
 const (
-	storedRoot  = "root"  // what was harvested from the copy, and the artifacts
-	storedSteps = "steps" // what was harvested from the parts' folders
-	storedLog   = "log"
+	storedRoot      = "root"      // what was harvested from the copy
+	storedSteps     = "steps"     // what was harvested from the parts' folders
+	storedArtifacts = "artifacts" // apart, since one that was no evidence must not become any
+	storedLog       = "log"
 )
 
 // mayReuse reports whether all that the gate depends on is known.
@@ -84,11 +85,12 @@ func (r *gateRun) reuse(ctx context.Context, files []workspace.Summed, parts par
 	}
 	replay := *r
 	replay.replaying, replay.dir = true, filepath.Join(dir, storedSteps)
-	replay.workIn(filepath.Join(dir, storedRoot))
+	replay.workIn(filepath.Join(dir, storedArtifacts))
 	replay.watchArtifacts()
+	replay.workIn(filepath.Join(dir, storedRoot))
 	result := replay.runAttempts(ctx, parts)
 	// Only a finding can come out otherwise now, where the change decides which of them count.
-	if result.Counts != pass.Counts || result.Verdict != Passed && result.Reason != ReasonFindings {
+	if result.Counts != pass.Counts || result.Verdict != Passed && result.Reason != ReasonFindings && result.Reason != ReasonNoBase {
 		r.say("Not reused, since its stored reports no longer read as they did.")
 		r.Store.Begin(r.gate.Name)
 		return Result{}, false
@@ -135,7 +137,7 @@ func (r *gateRun) storePass(started time.Time) {
 		return
 	}
 	pass := reuse.Pass{Commit: cmp.Or(r.Cache.Commit, r.commit()), Started: started, Counts: result.Counts}
-	for _, warning := range result.Warnings {
+	for _, warning := range slices.DeleteFunc(slices.Clone(result.Warnings), isUnjudgedWarning) {
 		pass.Warnings = append(pass.Warnings, r.reader.Mask.String(warning))
 	}
 	for _, ignored := range result.Ignored {
@@ -164,7 +166,7 @@ func (r *gateRun) filesToStore() []reuse.File {
 		}
 	}
 	for _, name := range r.artifacts.paths {
-		add(storedRoot, r.copy, name)
+		add(storedArtifacts, r.copy, name)
 	}
 	slices.SortStableFunc(files, func(a, b reuse.File) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(files, func(a, b reuse.File) bool { return a.Name == b.Name })

@@ -154,6 +154,59 @@ func TestOnlyAPlainPassIsStored(t *testing.T) {
 	p.expect("after a red run on the same key", false)
 }
 
+func lints(name, severity string) fake {
+	return does(func(s scene) int {
+		s.write(name, `<checkstyle><file name="src/a"><error line="1" severity="`+severity+`" message="m"/></file></checkstyle>`)
+		return 0
+	})
+}
+
+func TestAStoredArtifactIsNoEvidence(t *testing.T) {
+	p := newProject(t)
+	g := gates.Gate{
+		Name: "lint", Inputs: []string{"src"}, FindingsFrom: []string{"out"}, Artifacts: []string{"out"},
+		Preamble: lints("out/old.xml", "error"), Command: lints("out/new.xml", "info"),
+	}
+	runGates(t, p.root.dir, gates.Options{Cache: p.cache}, g)
+	results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache}, g)
+	if r := results[0]; r.Verdict != gates.Passed || r.Reused == nil || len(r.Artifacts) != 2 {
+		t.Errorf("%s, reused: %v, with the artifacts %q", verdictOf(r), r.Reused != nil, r.Artifacts)
+	}
+}
+
+func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
+	p := newProject(t)
+	g := gates.Gate{Name: "lint", Inputs: []string{"src"}, FindingsFrom: []string{"r.xml"}, FailOn: gates.FailOnChanged, Command: lints("r.xml", "error")}
+	touches := func(all bool) gates.Change { return gates.Change{Touches: func(string, int) bool { return all }} }
+	for i, c := range []struct {
+		change   gates.Change
+		verdict  string
+		warnings int
+	}{
+		{gates.Change{NoBase: "none"}, "passed/", 1},
+		{touches(false), "passed/", 0},
+		{touches(true), "failed/findings", 0},
+		{gates.Change{NoBase: "none", BaseRequired: true}, "failed/no_base", 0},
+	} {
+		results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache, Change: c.change}, g)
+		if r := results[0]; verdictOf(r) != c.verdict || len(r.Warnings) != c.warnings || (r.Reused != nil) != (i > 0) {
+			t.Errorf("run %d: %s, reused: %v, with the warnings %q", i, verdictOf(r), r.Reused != nil, r.Warnings)
+		}
+	}
+}
+
+func TestACopyHasTheReportsFolderForAGateThatWritesThere(t *testing.T) {
+	g := gates.Gate{Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"tests/reports/r.xml"}, Command: does(func(s scene) int {
+		if _, err := os.Stat(filepath.Join(s.dir, "tests/reports")); err == nil {
+			s.junit("tests/reports/r.xml", "pass:a")
+		}
+		return 0
+	})}
+	if results, _ := runGates(t, newProject(t).root.dir, gates.Options{}, g); results[0].Verdict != gates.Passed {
+		t.Error(results[0].Message)
+	}
+}
+
 func TestABrokenStoreIsAMiss(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"empty":       func([]byte) []byte { return nil },
