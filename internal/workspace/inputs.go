@@ -44,7 +44,7 @@ func (t Tree) Inputs(ctx context.Context, q InputQuery) (Inputs, error) {
 	var in Inputs
 	for _, pattern := range includes {
 		candidates := project
-		if slices.Contains(ignored, pattern) {
+		if slices.Contains(ignored, pattern) || l.ignoredFromWithin(ctx, pattern, project) {
 			if candidates, err = l.walk(pattern); err != nil {
 				return in, err
 			}
@@ -56,6 +56,9 @@ func (t Tree) Inputs(ctx context.Context, q InputQuery) (Inputs, error) {
 		in.Names = append(in.Names, found...)
 	}
 	for _, name := range q.Whole {
+		if inRepository(name) {
+			return in, fmt.Errorf("the mount %s would be empty, %s", name, noRepository)
+		}
 		found, err := l.walk(name)
 		if err != nil {
 			return in, err
@@ -176,6 +179,15 @@ func (l *inputLister) ignored(ctx context.Context, includes []string) (ignored [
 	return append(ignored, git.Ignored(ctx, l.Root, existing)...)
 }
 
+// ignoredFromWithin reports whether an entry names a folder in which git ignores a file of any name,
+// as by a rule such as dist/*, or by the .gitignore that a virtual environment holds.
+func (l *inputLister) ignoredFromWithin(ctx context.Context, name string, project []string) bool {
+	if slices.ContainsFunc(project, func(file string) bool { return Within(file, name) }) || RealPath(l.Path(name)) != l.Path(name) {
+		return false
+	}
+	return len(git.Ignored(ctx, l.Root, []string{path.Join(name, "any-name")})) > 0
+}
+
 // matching returns the candidates that one entry takes. There must be some.
 func (l *inputLister) matching(pattern string, excludes, candidates []string) (found []string, _ error) {
 	excluded := func(name string) bool {
@@ -191,11 +203,18 @@ func (l *inputLister) matching(pattern string, excludes, candidates []string) (f
 			found = append(found, name)
 		}
 	}
+	if len(found) == 0 && inRepository(pattern) {
+		return nil, fmt.Errorf("%s matches no file, %s", pattern, noRepository)
+	}
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s matches no file; fix the entry or, if git ignores the files, name their folder with no wildcard", pattern)
 	}
 	return found, nil
 }
+
+const noRepository = "since a copy never has .git; a gate that needs git cannot have inputs"
+
+func inRepository(name string) bool { return slices.Contains(strings.Split(name, "/"), ".git") }
 
 // checkLinks refuses a link that leads to something which the copy would lack. One that leads nowhere does so in the copy too.
 func (l *inputLister) checkLinks(in Inputs) error {

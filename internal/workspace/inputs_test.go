@@ -30,6 +30,7 @@ func TestInputs(t *testing.T) {
 	repo.Remove("src/gone.py")
 	repo.Write(testbed.Files{
 		"src/a.pyc": "", "src/new.py": "", "build/out/tool": "", "only/a.pyc": "", "vendor/lib/lib.o": "", "tests/reports/run.json": "", "cache/x.py": "",
+		".venv/.gitignore": "*", ".venv/bin/tool": "",
 	})
 	if err := os.MkdirAll(filepath.Join(repo.Dir, "third/absent"), 0o755); err != nil {
 		t.Fatal(err)
@@ -47,6 +48,7 @@ func TestInputs(t *testing.T) {
 		"**/*.py !third":        "src/a.py|src/new.py|src/sub/b c.py|tests/test_a.py",
 		"tests":                 "tests/test_a.py",
 		"build src/a.pyc":       "build/out/tool|src/a.pyc",
+		".venv":                 ".venv/.gitignore|.venv/bin/tool",
 		"build/out":             "build/out/tool",
 		"vendor":                "vendor/lib/.gitignore|vendor/lib/lib.c",
 		"links docs !links/out": "docs/x.md|links/docs|links/keep|links/near|links/nowhere",
@@ -54,7 +56,7 @@ func TestInputs(t *testing.T) {
 		"build/**":         "build/** matches no file",
 		"only":             "only matches no file",
 		"cache":            "cache matches no file",
-		".git":             ".git matches no file",
+		".git":             ".git matches no file, since a copy never has .git",
 		"src typo":         "typo matches no file",
 		"third":            "the submodule third/absent is not initialised",
 		"links docs":       "links/out is a link to ../../elsewhere, outside the root",
@@ -64,6 +66,9 @@ func TestInputs(t *testing.T) {
 		if got := strings.Join(in.Names, "|"); err == nil && got != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gives %q and %v, want %q", patterns, got, err, want)
 		}
+	}
+	if in, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: []string{"src"}, Whole: []string{".git"}}); err == nil {
+		t.Errorf("a mount of .git gives %q", in.Names)
 	}
 }
 
