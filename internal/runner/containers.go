@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // containers runs one gate's container commands, and holds what they share.
@@ -28,8 +29,9 @@ type containers struct {
 
 	mu      sync.Mutex // held while a step's needs are met, so that each is met once
 	images  map[imageKey]fetched
-	home    string // a volume
-	inCopy  bool   // a step has run in a copy of the inputs
+	home    string     // a volume
+	inCopy  bool       // a step has run in a copy of the inputs
+	opened  gates.Role // the last for which the copy was opened to another user
 	private *container.Private
 	logs    map[string]*tail
 	unready error
@@ -124,6 +126,7 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 		}
 	} else {
 		cmd.Temporary = in.temporary(step)
+		in.openCopy(step)
 	}
 	if err := in.mountTree(&cmd, step, c); err != nil {
 		return cmd, err
@@ -153,6 +156,14 @@ func (in *containers) temporary(step gates.Step) []string {
 		folders = append(folders, root)
 	}
 	return folders
+}
+
+// openCopy lets a step with a user of its own write in the copy, whose folders nobody else could prepare for it.
+func (in *containers) openCopy(step gates.Step) {
+	if step.Root != "" && in.opened != step.Role {
+		workspace.OpenToAll(step.Root)
+		in.opened = step.Role
+	}
 }
 
 // enterCopy gives the first step in a copy a new home and new services.

@@ -58,3 +58,18 @@ func RemoveAll(path string) {
 	})
 	_ = os.RemoveAll(path)
 }
+
+// OpenToAll lets every user make files in a folder, and in those below it, as far as they are ours to change.
+func OpenToAll(path string) {
+	top, err := os.OpenRoot(path)
+	if err != nil {
+		return
+	}
+	defer top.Close()
+	_ = fs.WalkDir(top.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = top.Chmod(name, 0o777)
+		}
+		return nil
+	})
+}
