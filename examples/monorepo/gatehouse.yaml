@@ -6,6 +6,8 @@ x-billing: &billing
   network: none
   cwd: billing
   env: {CLASSPATH: "out/classes:/usr/share/java/*"}
+x-web: &web {image: "node:24", network: none, cwd: web}
+x-npm: &npm {run: npm install --no-package-lock, network: bridge}
 
 suites:
   gates:
@@ -38,6 +40,28 @@ suites:
       results_from: billing/out/integration
       min_tests: 1
 
+    - name: unit-web
+      inputs: [web]
+      preamble: *npm
+      command:
+        <<: *web
+        run: |
+          mkdir -p out
+          npx --no -- jest --ci --json --outputFile=out/jest.json --coverage --coverageDirectory=out
+      results_from: web/out/jest.json
+      coverage_from: web/out/lcov.info
+      artifacts: web/out/lcov-report # Jest's own page, which the report links to
+      min_tests: 1
+
+    - name: lint-web
+      inputs: [web]
+      preamble: *npm
+      command: {<<: *web, run: npx --no -- eslint src test --format checkstyle --output-file out/eslint.xml}
+      findings_from: web/out/eslint.xml
+
+# Only web measures its coverage. The guard watches the tests of every gate.
+change: {code: [web/src], min_coverage: 100, guard: true}
+
 selftests:
   - id: a-new-format-is-red-on-both-sides
     product:
@@ -64,3 +88,10 @@ selftests:
     expect:
       - {step: unit-billing, verdict: failed, properties: [{name: counts.failed, eq: 1}]}
       - {step: integration, verdict: not_run, properties: [{name: reason, eq: needs}]}
+
+  - id: a-misspelt-name-is-red
+    product:
+      files: [{name: web/src/price.js, text: "exports.format = (cents) => cent / 100;\n"}]
+    expect:
+      - {step: unit-web, verdict: failed, properties: [{name: counts.failed, eq: 1}]}
+      - {step: lint-web, verdict: failed, properties: [{name: findings.items.rule, values: any, eq: eslint.rules.no-undef}]}

@@ -6,9 +6,11 @@ x-install: &install {run: python -m pip install --user -r requirements.txt, netw
 suites:
   gates:
     - name: unit
+      matrix: {python: ["3.12", "3.13"]} # the gates unit-3.12 and unit-3.13
       preamble: *install
       command:
         <<: *python
+        image: python:${{ matrix.python }}
         network: none
         run: python -m pytest tests/unit --junitxml=out/unit.xml
       results_from: out/unit.xml

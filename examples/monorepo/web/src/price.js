@@ -1,0 +1,7 @@
+/**
+ * @param {number} cents
+ * @returns {string}
+ */
+exports.format = (cents) => {
+  return "$" + (cents / 100).toFixed(2);
+};
