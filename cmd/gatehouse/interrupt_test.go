@@ -93,7 +93,7 @@ func TestSignalOnSlowEngineLeavesNothing(t *testing.T) {
 			case <-held:
 			}
 			_ = run.Process.Signal(syscall.SIGTERM)
-			<-ended
+			t.Log("the run ended with", <-ended)
 			wantInterrupted(t, root, run.ProcessState.ExitCode())
 			if left, err := leftovers(root); err != nil || left != "" {
 				t.Errorf("left in the engine: %q (%v)", left, err)
