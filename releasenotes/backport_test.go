@@ -8,6 +8,7 @@ import (
 )
 
 func TestChangeListedUnderItsBackport(t *testing.T) {
+	slow(t)
 	testbed.Slow(t, "it runs git many times")
 	for name, tc := range map[string]struct {
 		message func(id string) string

@@ -65,6 +65,7 @@ func TestInvalidPathsWrittenFragmentsAndExcept(t *testing.T) {
 }
 
 func TestBracketsInIgnorePatterns(t *testing.T) {
+	slow(t)
 	testbed.Slow(t, "it runs git many times")
 	r := released(t)
 	r.commit("Round 3 totals: one.x at a time (#20)")

@@ -44,6 +44,7 @@ func TestEntryWithNoNumberMustStay(t *testing.T) {
 }
 
 func TestEditsThatAreNoEntry(t *testing.T) {
+	slow(t)
 	testbed.Slow(t, "it runs git many times")
 	for name, page := range map[string]string{
 		"under a tagged release": next(rounded) + taxed,
@@ -62,6 +63,7 @@ func TestEditsThatAreNoEntry(t *testing.T) {
 }
 
 func TestReleaseCommitNeedsNoEntry(t *testing.T) {
+	slow(t)
 	for name, tc := range map[string]struct{ file, before, after string }{
 		"it numbers the section": {notes, next(rounded), "## Unreleased\n\n## 1.1.0\n\n" + rounded + "\n\n## 1.0.0\n"},
 		"it keeps the underline": {"NEWS.rst", "Unreleased\n----------\n\n" + rounded, "Shop 1.1.0\n----------\n\n" + rounded},
@@ -79,6 +81,7 @@ func TestReleaseCommitNeedsNoEntry(t *testing.T) {
 }
 
 func TestEntriesOnPagesAsEditorsSaveThem(t *testing.T) {
+	slow(t)
 	for name, save := range map[string]func(string) string{
 		"CRLF and a BOM": func(page string) string { return "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n") },
 		"UTF-16": func(page string) string {
@@ -150,6 +153,7 @@ func TestOldestSectionsRemoved(t *testing.T) {
 }
 
 func TestPartialCloneSaysWhatItCouldNotRead(t *testing.T) {
+	slow(t)
 	r := emptyRepo(t)
 	r.commitText("Start", notes, next(""))
 	r.git("tag", "v1.0.0")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestFormats(t *testing.T) {
+	slow(t)
 	testbed.Slow(t, "it runs git many times")
 	r := withTicket(t)
 	id := r.git("rev-parse", "HEAD")

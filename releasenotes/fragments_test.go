@@ -16,6 +16,7 @@ const (
 func changeset(text string) string { return "---\n\"@acme/shop\": patch\n---\n\n" + text + "\n" }
 
 func TestWhereFragmentsAreFound(t *testing.T) {
+	slow(t)
 	r := released(t)
 	for _, tc := range []struct{ file, text, setting, want string }{
 		{"pyproject.toml", towncrier, "", "changes"},

@@ -35,6 +35,13 @@ func emptyRepo(t testing.TB) *repo {
 	return r
 }
 
+// slow leaves a test that runs git hundreds of times out of go test -short.
+func slow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped under -short, since it runs git many times")
+	}
+}
+
 // released gives a repository whose one commit is tagged v1.0.0.
 func released(t testing.TB) *repo {
 	r := emptyRepo(t)

@@ -14,6 +14,7 @@ func (r *repo) revert(revision, suffix string) {
 }
 
 func TestRevertedBeforeItsRelease(t *testing.T) {
+	slow(t)
 	testbed.Slow(t, "it runs git many times")
 	pull := func(r *repo) {
 		r.branch("cart", "Add a cart", "Test the cart")

@@ -55,6 +55,7 @@ func TestUnreadableTagsAreNamed(t *testing.T) {
 }
 
 func TestPrefixThatIsOffered(t *testing.T) {
+	slow(t)
 	for _, tc := range []struct{ tags, page, prefix, want string }{
 		{"api/v1.0.0 web/v4.0.0", notes, "", "set tag_prefix to api/v;"},
 		{"api/v1.0.0,web/v1.0.0", "api/" + notes, "", "set tag_prefix to api/v;"},

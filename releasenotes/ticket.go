@@ -151,9 +151,6 @@ var (
 	trackerLink = regexp.MustCompile(`/(?:pulls?|issues)/(\d+)\b`)
 	// The roles of Sphinx and MyST that lead to the tracker: :issue:`11`, {pr}`12, 13`, :pr:`the fix <12>`.
 	trackerRole = regexp.MustCompile("(?i)[:{](?:gh|(?:gh|github)?[-_]?(?:pr|pull|pull[-_]request|issue|bug|ticket)s?)[:}]`(?:[^`<]*<)?([#\\d,\\s]+)>?`")
-	// An id that follows a slash or a dot is part of some other address, such as that of a comparison.
-	commitID   = regexp.MustCompile(`(?:/commits?/|(?:^|[^\w/.#-]))([0-9a-f]{7,64})\b`)
-	commitLink = regexp.MustCompile(`/commits?/([0-9a-f]{7,64})\b`)
 )
 
 // named gives the tickets that a section names in its text or by the addresses of its links.
@@ -185,8 +182,27 @@ func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool 
 // namedCommits gives the ids, whole or abbreviated, that a section has in its text or links to.
 func namedCommits(text string, addresses []string) map[string]bool {
 	ids := map[string]bool{}
-	for _, m := range slices.Concat(commitID.FindAllStringSubmatch(text, -1), commitLink.FindAllStringSubmatch(strings.Join(addresses, "\n"), -1)) {
-		ids[m[1]] = true
+	addIDs(ids, text, true)
+	for _, address := range addresses {
+		addIDs(ids, address, false)
 	}
 	return ids
+}
+
+// addIDs finds the words of hexadecimal digits that follow /commit/ and, in prose, those that stand alone.
+// One behind another slash or a dot is part of some other address, such as that of a comparison.
+func addIDs(ids map[string]bool, text string, prose bool) {
+	start := 0
+	for end := 0; end <= len(text); end++ {
+		if end < len(text) && inWord(rune(text[end])) {
+			continue
+		}
+		if before, word := text[:start], text[start:end]; len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "" {
+			alone := start == 0 || !strings.ContainsAny(before[start-1:], "/.#-_")
+			if prose && alone || strings.HasSuffix(before, "/commit/") || strings.HasSuffix(before, "/commits/") {
+				ids[word] = true
+			}
+		}
+		start = end + 1
+	}
 }
