@@ -53,6 +53,7 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.keepArtifacts(r.resolved.origin())
 	r.result.Artifacts, r.result.Warnings = r.artifacts.names(), append(r.result.Warnings, r.artifacts.warnings()...)
 	r.storePass(started)
+	r.result.Warnings = append(r.result.Warnings, r.unseenPartsWarnings()...) // of today's tree, so never stored
 	r.closeRunner(ctx)
 	r.removeFiles()
 	r.result.Log = r.keepLog(r.gate.Name)

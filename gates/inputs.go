@@ -124,6 +124,19 @@ func (r *gateRun) workIn(root string) {
 	r.workWatcher = evidence.NewWatcher(r.work.Tree)
 }
 
+// unseenPartsWarnings names the files that would be parts of a split gate, if its inputs had them.
+func (r *gateRun) unseenPartsWarnings() []string {
+	if r.gate.Split == nil {
+		return nil
+	}
+	unseen := slices.DeleteFunc(slices.Clone(r.Others), func(name string) bool { return !workspace.Selects(r.gate.Split.Files, name) })
+	if len(unseen) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Not run, since inputs leaves out what split names: %s. Add that to inputs, or leave it out of split with a ! entry.",
+		textfmt.List(unseen, 5, ", "))}
+}
+
 var notFound = regexp.MustCompile(`(?i)not found|no such|not exist|cannot|can't|could not|missing`)
 
 // unseenWarnings names the files of the project that a red step speaks of, and could not see.

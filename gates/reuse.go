@@ -50,20 +50,22 @@ func (r *gateRun) key(files []workspace.Summed, parts partList) reuse.Key {
 // A split's files are sought among the inputs. If a preamble adds some, no pass has that list, and discovery asks again.
 func (r *gateRun) reuseUncopied(ctx context.Context) (Result, bool) {
 	split := r.gate.Split
-	if !r.mayReuse() || !r.Cache.Read || split != nil && split.Discover != nil {
+	if !r.mayReuse() || split != nil && split.Discover != nil {
 		return Result{}, false
 	}
-	var parts partList
-	if split != nil {
-		parts = listFiles(r.reader.Tree, split.Files)
-		parts.ids = slices.DeleteFunc(parts.ids, func(name string) bool { return !r.Has(name) })
-		parts.own = r.Share(r.gate.Name, slices.Clone(parts.ids))
+	if split != nil { // also for the key of a run that goes red before discovery
+		r.parts = listFiles(r.reader.Tree, split.Files)
+		r.parts.ids = slices.DeleteFunc(r.parts.ids, func(name string) bool { return !r.Has(name) })
+		r.parts.own = r.Share(r.gate.Name, slices.Clone(r.parts.ids))
+	}
+	if !r.Cache.Read {
+		return Result{}, false
 	}
 	files, err := r.reader.Sum(ctx, r.Names)
 	if err != nil {
 		return Result{}, false
 	}
-	return r.reuse(ctx, files, parts)
+	return r.reuse(ctx, files, r.parts)
 }
 
 // reuse takes the files of a stored pass for the work of this run's attempts, and reads and judges them anew.

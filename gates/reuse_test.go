@@ -244,3 +244,25 @@ func TestRunsShareAStore(t *testing.T) {
 	}
 	running.Wait()
 }
+
+func TestASplitGateWithInputs(t *testing.T) {
+	p := newProject(t)
+	code := 0
+	run := func() gates.Result {
+		results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache}, gates.Gate{
+			Name: "unit", Inputs: []string{"src"}, Split: &gates.Split{Files: []string{"*/a"}}, Preamble: does(func(scene) int { return code }),
+			Command: does(func(s scene) int { s.junit(filepath.Join(s.Results, "r.xml"), "pass:a"); return 0 }),
+		})
+		return results[0]
+	}
+	run()
+	p.root.write("other/a", "")
+	if r := run(); r.Reused == nil || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "split names: other/a") {
+		t.Errorf("with a part outside the inputs, reused is %v and the warnings are %q", r.Reused, r.Warnings)
+	}
+	p.cache.Read, code = false, 1
+	run()
+	if p.cache.Read = true; run().Reused != nil {
+		t.Error("the pass outlived a run whose preamble failed")
+	}
+}

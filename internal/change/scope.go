@@ -1,7 +1,6 @@
 package change
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
@@ -30,7 +29,5 @@ func (s Scope) Local(file string) (string, bool) {
 
 func (s Scope) lists(entries []string, file string) bool {
 	name, inside := s.Local(file)
-	includes, excludes := workspace.SplitPatterns(entries)
-	covers := func(pattern string) bool { return workspace.Covers(pattern, name) }
-	return inside && slices.ContainsFunc(includes, covers) && !slices.ContainsFunc(excludes, covers)
+	return inside && workspace.Selects(entries, name)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -37,12 +38,17 @@ func CacheOf(ctx context.Context, root, chosen string) (Cache, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return Cache{}, fmt.Errorf("the cache folder %s is a file", chosen)
 	}
-	if tracked, _ := git.Tracked(ctx, dir); len(tracked) > 0 {
-		return Cache{}, fmt.Errorf("the cache folder %s holds files that git tracks; name a folder of its own, such as .gatehouse-cache", chosen)
+	// The .gitignore that it gets would hide them.
+	if files, _ := git.Files(ctx, dir); slices.ContainsFunc(files, isNotOurs) {
+		return Cache{}, fmt.Errorf("the cache folder %s holds files of the repository; name a folder of its own, such as .gatehouse-cache", chosen)
 	}
 	// It may be restored at another path, so the project goes by its place in the repository.
 	below, _ := filepath.Rel(git.Top(root), root)
 	return Cache{dir, shortSum(below), true}, nil
+}
+
+func isNotOurs(name string) bool {
+	return name != "./" && !workspace.Selects([]string{"passes", "caches", ".gitignore"}, name)
 }
 
 func shortSum(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

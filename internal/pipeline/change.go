@@ -147,6 +147,9 @@ func (c *call) mergeChange(ctx context.Context, shards []shard.Folder, req Merge
 	recorded := c.baseOf(shards)
 	for _, s := range shards { // a full run has judged it, and one that lacked its base has said so
 		if i := slices.IndexFunc(s.Record.Gates, isChangeRow); i >= 0 {
+			if req.Base != "" {
+				c.takeLikeShards(ctx, req, recorded)
+			}
 			c.rec.Change = s.Record.Change
 			c.putChangeRow(s.Record.Gates[i])
 			return
@@ -155,17 +158,21 @@ func (c *call) mergeChange(ctx context.Context, shards []shard.Folder, req Merge
 	if c.m.Change == nil && !slices.ContainsFunc(shards, func(s shard.Folder) bool { return s.Record.ChangeLeftOut() }) {
 		return
 	}
-	c.take(ctx, cmp.Or(req.Base, recorded), absolute(req.Dirs)...)
-	if t := c.taken.change; t != nil {
-		if recorded != "" && t.Base != recorded {
-			c.rec.Raise(record.BadShare, fmt.Sprintf("The shards were run against the base %.12s, and this merge's is %.12s.", recorded, t.Base))
-		}
+	if c.takeLikeShards(ctx, req, recorded); c.taken.change != nil {
 		c.findGuard(ctx)
 	}
 	if g := c.taken.guard; g != nil {
 		g.gather(shards, req.Baseline)
 	}
 	c.addChangeRow(ctx, started)
+}
+
+// takeLikeShards takes the change for a merge, whose base must be the one that the shards recorded.
+func (c *call) takeLikeShards(ctx context.Context, req MergeRequest, recorded string) {
+	c.take(ctx, cmp.Or(req.Base, recorded), absolute(req.Dirs)...)
+	if t := c.taken.change; t != nil && recorded != "" && t.Base != recorded {
+		c.rec.Raise(record.BadShare, fmt.Sprintf("The shards were run against the base %.12s, and this merge's is %.12s.", recorded, t.Base))
+	}
 }
 
 // baseOf returns the base that the shards have in common.

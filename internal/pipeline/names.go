@@ -88,3 +88,13 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 	}
 	return names, nil
 }
+
+// RedEarlier names the gates that a run left out, and that were red when they last ran at its commit.
+func RedEarlier(last *record.Record) (names []string) {
+	for _, row := range cmp.Or(last.Report, new(record.Report)).Earlier {
+		if row.Verdict != gates.Passed {
+			names = append(names, row.Name)
+		}
+	}
+	return names
+}

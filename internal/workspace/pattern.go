@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -41,6 +42,13 @@ func MightOverlap(a, b []string) bool {
 		}
 	}
 	return false
+}
+
+// Selects reports whether a list of folders, files and globs takes in a name, with its ! entries heeded.
+func Selects(patterns []string, name string) bool {
+	includes, excludes := SplitPatterns(patterns)
+	covers := func(pattern string) bool { return Covers(pattern, name) }
+	return slices.ContainsFunc(includes, covers) && !slices.ContainsFunc(excludes, covers)
 }
 
 // Covers reports whether a pattern matches a name, or a folder that the name lies in.
