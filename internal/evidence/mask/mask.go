@@ -22,6 +22,7 @@ const shortestLine = 6
 // A Mask knows a set of secrets. The zero value knows none.
 type Mask struct {
 	byFirst [256][]*pattern
+	starts  [256]bool // which lists of byFirst are not empty, in a form that is quick to pass over
 	armed   bool
 }
 
@@ -71,7 +72,7 @@ func (m *Mask) add(p *pattern) {
 	m.armed = true
 	for _, spelling := range p.chars[0] {
 		if list := &m.byFirst[spelling[0]]; !slices.Contains(*list, p) {
-			*list = append(*list, p)
+			*list, m.starts[spelling[0]] = append(*list, p), true
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (m *Mask) Func() func(string) string {
 // it holds back an end that may turn out to start a secret.
 func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {
 	from := 0
-	for i := 0; i < len(text); i++ {
+	for i := m.nextStart(text, 0); i < len(text); i = m.nextStart(text, i+1) {
 		for _, p := range m.byFirst[text[i]] {
 			n, open := match(p.chars, text[i:])
 			if open && !final {
@@ -112,6 +113,16 @@ func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {
 		}
 	}
 	return append(out, text[from:]...), nil
+}
+
+// nextStart returns the first place from i on where a secret could begin, or else the text's length.
+func (m *Mask) nextStart(text []byte, i int) int {
+	for n, b := range text[i:] {
+		if m.starts[b] {
+			return i + n
+		}
+	}
+	return len(text)
 }
 
 // Writer returns a writer that passes the masked stream to w. Close flushes it and leaves w open.
