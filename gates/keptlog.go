@@ -14,9 +14,11 @@ const keptBytes = 32 << 20
 // its file is the start. The second is a ring, in which the end overwrites what came before it.
 type keptLog struct {
 	half int64
-	file *os.File // made at the first write
-	size int64    // of all that was written
-	err  error
+	// whole makes the file hold all of the stream, in place of a ring. It is read with the same cut.
+	whole bool
+	file  *os.File // made at the first write
+	size  int64    // of all that was written
+	err   error
 }
 
 // Write takes every write. What cannot be kept is named when the log is read.
@@ -27,7 +29,7 @@ func (k *keptLog) Write(p []byte) (int, error) {
 	}
 	for len(p) > 0 && k.err == nil {
 		at := k.offset(k.size)
-		n := min(int64(len(p)), 2*k.half-at)
+		n := min(int64(len(p)), k.half-at%k.half)
 		_, k.err = k.file.WriteAt(p[:n], at)
 		p, k.size = p[n:], k.size+n
 	}
@@ -36,7 +38,7 @@ func (k *keptLog) Write(p []byte) (int, error) {
 
 // offset says where in the file a byte of the stream lies.
 func (k *keptLog) offset(position int64) int64 {
-	if position < k.half {
+	if position < k.half || k.whole {
 		return position
 	}
 	return k.half + position%k.half

@@ -13,7 +13,7 @@ import (
 func TestAKeptLogHasTheStartAndTheEnd(t *testing.T) {
 	testbed.Property(t, func(t *rapid.T) {
 		const half = 8
-		k, all := keptLog{half: half}, ""
+		k, all := keptLog{half: half, whole: rapid.Bool().Draw(t, "whole")}, ""
 		defer k.close()
 		for _, piece := range rapid.SliceOfN(rapid.StringMatching(`[a-z]{0,20}`), 0, 6).Draw(t, "writes") {
 			_, _ = io.WriteString(&k, piece)

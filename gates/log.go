@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"sync"
 
@@ -21,27 +20,21 @@ const (
 type log struct {
 	open func() io.WriteCloser
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	// to is nil for a log that is spooled, which is then the first shown bytes of kept.
 	to        io.WriteCloser
-	spool     *os.File
-	lost      error
 	kept      keptLog
+	shown     int64
 	stepStart int64  // where in kept the latest step's output begins
 	end       []byte // of the latest step's output
 	midLine   bool
 }
 
 func newLog(open func() io.WriteCloser, spooled bool) *log {
-	l := &log{open: open, kept: keptLog{half: keptBytes}}
+	l := &log{open: open, kept: keptLog{half: keptBytes, whole: spooled}}
 	if !spooled {
 		l.to = open()
-		return l
 	}
-	if l.spool, l.lost = namelessFile(); l.lost != nil {
-		l.to = nowhere{}
-		return l
-	}
-	l.to = l.spool
 	return l
 }
 
@@ -58,11 +51,11 @@ func (l *log) write(p []byte) {
 	if len(p) == 0 {
 		return
 	}
-	if _, err := l.to.Write(p); err != nil && l.spool != nil {
-		l.lost = err
+	if l.to != nil {
+		_, _ = l.to.Write(p)
 	}
 	_, _ = l.kept.Write(p)
-	l.midLine = p[len(p)-1] != '\n'
+	l.shown, l.midLine = l.kept.size, p[len(p)-1] != '\n'
 }
 
 func (l *log) endLine() {
@@ -100,19 +93,16 @@ func (l *log) tail() string {
 // deliver ends the log, passing it on first if it was spooled.
 func (l *log) deliver() {
 	l.endLine()
-	l.kept.close()
-	if l.spool == nil && l.lost == nil {
+	defer l.kept.close()
+	if l.to != nil {
 		_ = l.to.Close()
 		return
 	}
 	to := l.open()
 	defer to.Close()
-	if l.spool != nil {
-		defer l.spool.Close()
-		_, _ = io.Copy(to, io.NewSectionReader(l.spool, 0, 1<<62))
-	}
-	if l.lost != nil {
-		fmt.Fprintf(to, "\nSome of this log was lost: %v\n", l.lost)
+	_, _ = io.Copy(to, io.NewSectionReader(l.kept.file, 0, l.shown))
+	if l.kept.err != nil {
+		fmt.Fprintf(to, "\nSome of this log was lost: %v\n", l.kept.err)
 	}
 }
 
