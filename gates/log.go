@@ -100,7 +100,8 @@ func (l *log) deliver() {
 	}
 	to := l.open()
 	defer to.Close()
-	_, _ = io.Copy(to, io.NewSectionReader(l.kept.file, 0, l.shown))
+	buffer := make([]byte, min(l.shown+1, 256<<10)) // each write to a pipe is costly, whatever its size
+	_, _ = io.CopyBuffer(to, io.NewSectionReader(l.kept.file, 0, l.shown), buffer)
 	if l.kept.err != nil {
 		fmt.Fprintf(to, "\nSome of this log was lost: %v\n", l.kept.err)
 	}
