@@ -1,9 +1,11 @@
 package workspace_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
@@ -46,7 +48,9 @@ func TestFindNamesAFolderThatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	if err := root.MkdirAll(filepath.Join("out", strings.Repeat(strings.Repeat("x", 200)+"/", 22)), 0o755); err != nil {
+	if err := root.MkdirAll(filepath.Join("out", strings.Repeat(strings.Repeat("x", 200)+"/", 22)), 0o755); errors.Is(err, syscall.ENAMETOOLONG) {
+		t.Skip("this file system cannot hold so long a path")
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	for pattern, want := range map[string]int{"**/*.xml": 1, "out": 1, "*/*.xml": 0} {
