@@ -106,7 +106,7 @@ func (c *checker) evidence(at string, g Gate) {
 		c.problem(at+".junit", fmt.Sprintf("%q must be a bare file name that ends in .xml; it is written in %s", g.JUnit, c.spec.Reports))
 	}
 	const noReports = "has no effect without reports to count; add results_from"
-	reports := len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil
+	reports := g.countsTests()
 	if g.MinTests < 0 {
 		c.problem(at+".min_tests", "must not be negative")
 	}

@@ -132,7 +132,7 @@ func (a attempt) forbiddenFindings(g rules) string {
 // aboutTests reports whether a reader would take the gate for one that runs tests.
 func (g Gate) aboutTests() bool {
 	level, _, _ := strings.Cut(g.Name, "-")
-	return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil || slices.Contains([]string{"unit", "integration", "system", "acceptance"}, level)
+	return g.countsTests() || slices.Contains([]string{"unit", "integration", "system", "acceptance"}, level)
 }
 
 func (a attempt) nonzero(g rules) string {

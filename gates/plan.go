@@ -61,6 +61,9 @@ type Gate struct {
 	Cell *Cell
 }
 
+// countsTests reports whether the gate is asked for reports of tests.
+func (g Gate) countsTests() bool { return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil }
+
 // A Cell is one combination of the values of a matrix.
 type Cell struct {
 	// Gate is the name that all the cells share, and Keys are the keys of Values in their written order.

@@ -11,7 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
@@ -101,12 +100,9 @@ func (c *Copy) Add(to, name string, extra fs.FileMode) error {
 	case info.IsDir():
 		return c.mkdirAll(to)
 	case info.Mode().Type() == fs.ModeSymlink:
-		target, err := os.Readlink(from)
+		target, err := Tree{Root: c.From}.linkTarget(name, to)
 		if err != nil {
 			return err
-		}
-		if below, inRoot := strings.CutPrefix(target+"/", c.From+"/"); inRoot {
-			target, _ = filepath.Rel(path.Dir(to), path.Clean(below))
 		}
 		return c.place(to, func(fresh string) error { return c.Files.Symlink(target, fresh) })
 	case !info.Mode().IsRegular():

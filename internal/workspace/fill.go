@@ -116,7 +116,7 @@ func (w worker) one(name string) error {
 }
 
 func (w worker) link(name string) error {
-	target, err := w.from.linkTarget(name)
+	target, err := w.from.linkTarget(name, name)
 	fmt.Fprintln(w.sum, fs.ModeSymlink, target)
 	if err != nil || w.to == nil {
 		return err

@@ -222,7 +222,7 @@ func (l *inputLister) checkLinks(in Inputs) error {
 		if !in.Has(name) {
 			continue
 		}
-		target, err := l.linkTarget(name)
+		target, err := l.linkTarget(name, name)
 		if err != nil {
 			return fmt.Errorf("%s cannot be read (%w)", name, Cause(err))
 		}
@@ -236,11 +236,11 @@ func (l *inputLister) checkLinks(in Inputs) error {
 	return nil
 }
 
-// linkTarget reads a link, and makes it relative if it names a place in the root by the root's own path.
-func (t Tree) linkTarget(name string) (string, error) {
+// linkTarget reads a link that is to lie at to in a copy. If it names a place in the root by the root's own path, it is made relative.
+func (t Tree) linkTarget(name, to string) (string, error) {
 	target, err := os.Readlink(t.Path(name))
 	if below, inRoot := strings.CutPrefix(target+"/", t.Root+"/"); inRoot {
-		return filepath.Rel(path.Dir(name), path.Clean(below))
+		return filepath.Rel(path.Dir(to), path.Clean(below))
 	}
 	return target, err
 }
