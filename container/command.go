@@ -53,9 +53,9 @@ type Command struct {
 	// and the user gets an entry in /etc/passwd that says so.
 	Home   string
 	Mounts []Mount
-	// Witness is a path that must exist in the container before it starts,
+	// CheckPath is a path that must exist in the container before it starts,
 	// as proof that a mount shows what it should.
-	Witness string
+	CheckPath string
 	// Temporary lists mounted folders of this process that it will remove. When the command ends, the folders
 	// that it made in them as another user become this process's.
 	Temporary []string
@@ -104,8 +104,8 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 	if id, err = e.create(ctx, c.Image, config, host); err != nil {
 		return "", err
 	}
-	if c.Witness != "" {
-		if _, err := e.api.ContainerStatPath(ctx, id, c.Witness); err != nil {
+	if c.CheckPath != "" {
+		if _, err := e.api.ContainerStatPath(ctx, id, c.CheckPath); err != nil {
 			return id, fail(ErrEngine, messageError{"the engine does not see the same files as this process; " + e.mountAdvice(), err})
 		}
 	}

@@ -84,7 +84,7 @@ func TestNoPathLeavesAContainer(t *testing.T) {
 		{command: Command{Args: []string{"hang"}, Timeout: time.Second}, exit: Exit{Code: 143, TimedOut: true}},
 		{command: Command{Entrypoint: []string{"/absent"}}, err: ErrStart},
 		{command: Command{Args: []string{"env"}, User: "stranger"}, err: ErrStart},
-		{command: Command{Args: []string{"env"}, Witness: "/absent"}, err: ErrEngine},
+		{command: Command{Args: []string{"env"}, CheckPath: "/absent"}, err: ErrEngine},
 		{command: Command{Args: []string{"env"}, Mounts: []Mount{{Source: "/no/such/folder", Target: "/m"}}}, err: ErrEngine},
 		// This one ends only if its output arrives while it runs.
 		{command: Command{Args: []string{"say up", "hang"}, Stdout: writerFunc(cancel)}, err: context.Canceled},

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // conclude judges an attempt and, if it is red, adds what its log says of the cause. That never changes the verdict.

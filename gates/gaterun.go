@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 

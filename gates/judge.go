@@ -6,7 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // Judge gives the verdict on reports that no runner vouches for, as if one had written them and exited 0.

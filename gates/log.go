@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // linuxSignals is indexed by signal number. Containers run Linux, whatever this program runs on.

@@ -3,7 +3,7 @@ package gates
 import (
 	"fmt"
 
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // warningsOnPass lists what a reader should know before trusting a pass.

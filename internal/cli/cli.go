@@ -19,7 +19,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 	"github.com/gatehouse-ci/gatehouse/internal/render/terminal"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/lockfile"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 func (a *app) pinCommand() *cobra.Command {

@@ -20,7 +20,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/plan"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // runOptions is what run, exec and the Action have in common.

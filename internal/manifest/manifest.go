@@ -42,8 +42,8 @@ type Manifest struct {
 	Plan *gates.Plan
 	// Extras holds what the plan has no use for, by gate.
 	Extras map[string]Extra
-	// Clearer is the gate whose selection empties the results folder.
-	Clearer string
+	// FirstGate is the gate whose selection empties the results folder.
+	FirstGate string
 	// Filtered is the results folder of exploratory runs.
 	Filtered string
 	Report   Report

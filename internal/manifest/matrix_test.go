@@ -64,7 +64,7 @@ func TestCellsAreOrdinaryGates(t *testing.T) {
 	if diff := cmp.Diff(&gates.Cell{Gate: "unit", Keys: []string{"python", "db"}, Values: map[string]string{"python": "3.13", "db": "a"}}, list[3].Cell); diff != "" {
 		t.Error(diff)
 	}
-	got := fmt.Sprintln(list[2].Needs, list[3].Needs, list[4].Needs, m.Tags, m.Clearer, list[7].Cell, list[7].FindingsFrom, list[7].FailOn, list[7].Artifacts, list[7].Retries)
+	got := fmt.Sprintln(list[2].Needs, list[3].Needs, list[4].Needs, m.Tags, m.FirstGate, list[7].Cell, list[7].FindingsFrom, list[7].FailOn, list[7].Artifacts, list[7].Retries)
 	if want := "[build-3.12] [build-3.13] [unit-3.13-a unit-3.12-a] [python:3.12 python:3.13] build-3.12 <nil> [out] never [logs] 5\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

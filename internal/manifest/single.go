@@ -38,7 +38,7 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 		l.errs[i].Path = strings.ReplaceAll(setting, "_", "-")
 	}
 	// It leaves the results of a manifest in the same folder as they are.
-	l.m.SHA256, l.m.Clearer = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", s))), ""
+	l.m.SHA256, l.m.FirstGate = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", s))), ""
 	if len(l.errs) == 0 && len(l.unpinned) > 0 {
 		l.warn("Not pinned, so the next run may get another image: %s. Add its digest, or write a manifest and run gatehouse pin.", l.unpinned[0])
 		l.unpinned = nil

@@ -42,7 +42,7 @@ func (l *loader) suites(v value) gates.Spec {
 	}
 	checkFirstClears(entries)
 	if len(spec.Gates) > 0 {
-		l.m.Clearer = spec.Gates[0].Name
+		l.m.FirstGate = spec.Gates[0].Name
 	}
 	l.report(s.get("report"))
 

@@ -13,8 +13,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -32,7 +32,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	if s.partition != nil {
 		rec.Shard = &record.Shard{Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint()}
 	}
-	c, err := begin(ctx, env, m, rec, !s.Failed && slices.Contains(s.work, m.Clearer), verdictFiles(rec)...)
+	c, err := begin(ctx, env, m, rec, !s.Failed && slices.Contains(s.work, m.FirstGate), verdictFiles(rec)...)
 	if c == nil {
 		return rec, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // findingsOf takes the errors of a red gate as decisive or, under fail_on: changed, the errors and warnings in the change.

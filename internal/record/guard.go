@@ -1,6 +1,6 @@
 package record
 
-import "github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+import "github.com/gatehouse-ci/gatehouse/internal/textfmt"
 
 // NotJudged is what to say when [Record.ChangeLeftOut] is true.
 const NotJudged = "The change was not judged; a full run or a merge does that."

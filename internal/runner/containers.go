@@ -133,7 +133,7 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	}
 	// A further mount could hide the marker's folder, so with one the proof is asked again.
 	if !in.session.proven.Load() || len(c.Caches)+len(c.Mounts) > 0 {
-		cmd.Witness = place(filepath.Dir(step.Marker))
+		cmd.CheckPath = place(filepath.Dir(step.Marker))
 	}
 	if err := in.session.mountRepository(ctx, &cmd, c.Workdir, filepath.Dir(step.Marker)); err != nil {
 		return cmd, err

@@ -10,7 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // Stdio is what a shell reads and writes, in place of its step's log.

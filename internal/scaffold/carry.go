@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // A LeftOut is a job of a workflow that the gates do not replace.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // maxCause is the length of a cause, in characters.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // The bounds of one error, in characters and in lines.

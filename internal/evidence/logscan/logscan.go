@@ -12,7 +12,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // maxLine is how many bytes of a line are looked at.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/container"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // The networks that gatehouse itself gives a meaning to.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // A Color is an SGR parameter.

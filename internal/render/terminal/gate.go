@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/render/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
