@@ -102,7 +102,7 @@ func (a attempt) failures(g rules) string {
 func redCases(cases []report.Case, n report.Counts) string {
 	files := 0
 	for _, c := range cases {
-		if logscan.DidNotLoad(c) {
+		if c.Kind == report.NotLoaded {
 			files++
 		}
 	}

@@ -84,6 +84,14 @@ type Ruling struct {
 	Attempts int `json:"attempts,omitempty"`
 }
 
+// Label gives the verdict with its reason, as in "failed (no_tests)".
+func (r Ruling) Label() string {
+	if r.Reason == "" {
+		return string(r.Verdict)
+	}
+	return string(r.Verdict) + " (" + string(r.Reason) + ")"
+}
+
 // Kind says what a row of a record is about.
 type Kind string
 

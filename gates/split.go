@@ -100,7 +100,7 @@ func asPart(id string, r Result) Result {
 	}
 	if state != "" {
 		r.Cases = append(r.Cases, report.Case{
-			ID: id, State: state, Seconds: r.Seconds, Output: r.LogTail,
+			ID: id, Kind: report.StandIn, State: state, Seconds: r.Seconds, Output: r.LogTail,
 			Issues: []report.Issue{{Kind: state, Message: r.Message}},
 		})
 		r.Counts, r.LogTail = report.Count(r.Cases), ""

@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // State is how a case ended: passed, skipped, or the kind of its worst issue.
 type State string
@@ -30,9 +33,41 @@ func worse(a, b State) State {
 	return a
 }
 
+// Kind says whether a case is a test, or only holds the place of tests that did not run.
+type Kind string
+
+// The kinds of case. All but a test are red.
+const (
+	Test      Kind = ""
+	NotLoaded Kind = "not_loaded" // a test file that the runner could not load
+	StandIn   Kind = "stand_in"   // a class that could not be set up, or a part that overran or left no report
+)
+
+// KindOf recognises the entries that runners write in place of tests. [Read] gives every case its kind by it.
+func KindOf(c *Case) Kind {
+	if !c.State.Red() {
+		return Test
+	}
+	pytest := len(c.Issues) > 0 && c.Issues[0].Message == "collection failure"
+	switch {
+	case c.State == ScriptError && (pytest || hasAnyPrefix(c.ID, unittestLoadError, jestLoadError)):
+		return NotLoaded
+	case strings.HasSuffix(c.ID, junitSetupError):
+		return StandIn
+	}
+	return Test
+}
+
+const (
+	unittestLoadError = "unittest.loader._FailedTest"
+	jestLoadError     = "Test suite failed to run"
+	junitSetupError   = "::initializationError"
+)
+
 // A Case is one test.
 type Case struct {
 	ID              string  `json:"id"`
+	Kind            Kind    `json:"kind,omitempty"`
 	State           State   `json:"state"`
 	Seconds         float64 `json:"seconds"`
 	Flaky           bool    `json:"flaky,omitempty"`

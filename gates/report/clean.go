@@ -108,6 +108,7 @@ func (cl cleaner) seal(f *File) {
 	cl.maskIssues(f.attempt.unexplained)
 	for i := range f.Cases {
 		c := &f.Cases[i]
+		c.Kind = KindOf(c)
 		if c.ID == "" {
 			c.ID = unnamed
 		} else if id := cl.clean(c.ID); id != c.ID {

@@ -22,7 +22,7 @@ type Tally struct {
 // those, all others. If only files that are not counted have red cases, those become run errors.
 //
 // Allure results in one directory that share a history and parameters are attempts at one case.
-// With reruns, so is a case that comes again after it was red, with the same ID and Part. Attempts are
+// With reruns, so is a case that comes again after it was red, with the same [Identity] and Part. Attempts are
 // ordered by the times in the reports, then by path, with numbers compared as numbers. The last attempt
 // that was not skipped decides, and a late pass is flaky.
 func Combine(files []File, reruns bool) Tally {

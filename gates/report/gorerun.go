@@ -54,7 +54,7 @@ func stoppedGroup(r caseRef) string {
 func (h history) ranAgain(group testKey, failed, last caseRef) bool {
 	seen := map[testKey]bool{}
 	for i := range last.file.Cases {
-		key := caseRef{last.file, i}.key()
+		key := h.keyOf(caseRef{last.file, i})
 		name, member := strings.CutPrefix(key.id, group.id)
 		if !member || strings.Contains(name, "/") || len(h.attempts[key]) > 0 {
 			continue

@@ -21,7 +21,15 @@ type caseRef struct {
 
 func (r caseRef) get() *Case { return &r.file.Cases[r.index] }
 
-func (r caseRef) key() testKey { return testKey{r.get().Part, r.get().ID, r.file.maskedIDs[r.index]} }
+func (r caseRef) exactKey() testKey {
+	return testKey{r.get().Part, r.get().ID, r.file.maskedIDs[r.index]}
+}
+
+func (r caseRef) key() testKey {
+	key := r.exactKey()
+	key.id = Identity(key.id)
+	return key
+}
 
 func (r caseRef) start() float64 {
 	return cmp.Or(r.file.attempt.caseStarts.at(r.index), r.file.attempt.start)
@@ -33,21 +41,45 @@ func (r caseRef) red() bool { return r.get().State.Red() }
 type history struct {
 	files    []*File
 	attempts map[testKey][]caseRef // from the first red one on, in the order in which they ran
+	// fixedIDs holds the identities whose addresses or UUIDs are the same in every attempt, and so tell tests apart.
+	fixedIDs map[testKey]bool
+}
+
+// keyOf returns the key of a case in attempts.
+func (h history) keyOf(r caseRef) testKey {
+	if key := r.key(); !h.fixedIDs[key] {
+		return key
+	}
+	return r.exactKey()
+}
+
+// findFixedIDs returns the identities in which one address or UUID comes twice.
+func (h history) findFixedIDs() map[testKey]bool {
+	seen, fixed := map[testKey]bool{}, map[testKey]bool{}
+	for r := range h.all() {
+		if key, exact := r.key(), r.exactKey(); key != exact {
+			fixed[key] = fixed[key] || seen[exact]
+			seen[exact] = true
+		}
+	}
+	return fixed
 }
 
 func newHistory(files []*File) history {
 	h := history{files: files, attempts: map[testKey][]caseRef{}}
-	for r := range h.all() {
-		if r.red() {
-			h.attempts[r.key()] = nil
-		}
-	}
-	if len(h.attempts) == 0 {
+	if !slices.ContainsFunc(files, func(f *File) bool { return anyRed(f.Cases) }) {
 		return h
 	}
+	h.fixedIDs = h.findFixedIDs()
 	for r := range h.all() {
-		if list, ok := h.attempts[r.key()]; ok {
-			h.attempts[r.key()] = append(list, r)
+		if r.red() {
+			h.attempts[h.keyOf(r)] = nil
+		}
+	}
+	for r := range h.all() {
+		key := h.keyOf(r)
+		if list, ok := h.attempts[key]; ok {
+			h.attempts[key] = append(list, r)
 		}
 	}
 	for key, list := range h.attempts {
@@ -141,7 +173,7 @@ func (h history) merge() (cases []Case, runErrors []Issue) {
 	cases = make([]Case, 0, total-len(later))
 	var passedLate [][]caseRef
 	for r := range h.all() {
-		switch list := h.attempts[r.key()]; {
+		switch list := h.attempts[h.keyOf(r)]; {
 		case later[r]:
 		case len(list) > 1 && list[0] == r:
 			c := outcome(list)

@@ -28,7 +28,7 @@ func OldCode(c *Change, scope Scope) (leaveOut, putBack map[string]bool) {
 // Prove decides what the gates' results show, as the tree is and on the old code. old is not read unless all pass now.
 func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test, message string) {
 	if red, ok := FirstRed(now); ok {
-		return record.RedNow, nil, fmt.Sprintf("The gates must pass first, and %s is %s. %s", red.Name, record.Label(red.Ruling), red.Message)
+		return record.RedNow, nil, fmt.Sprintf("The gates must pass first, and %s is %s. %s", red.Name, red.Label(), red.Message)
 	}
 	passing, ranNow, ranBefore := map[record.Test]bool{}, 0, 0
 	for _, row := range now {
@@ -52,7 +52,7 @@ func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test
 		return record.Proved, proofs, fmt.Sprintf("%s passed now, and failed on the old code.", textfmt.Count(len(proofs), "test"))
 	case anyRed:
 		return record.Inconclusive, nil, fmt.Sprintf("On the old code %s is %s, but no test that passes steadily now ran and failed there. "+
-			"Tests that do not build, load or finish show nothing about behaviour.", red.Name, record.Label(red.Ruling))
+			"Tests that do not build, load or finish show nothing about behaviour.", red.Name, red.Label())
 	case ranBefore < ranNow:
 		return record.Inconclusive, nil, fmt.Sprintf("On the old code, only %d of the %s that pass now were run. "+
 			"The others were skipped, or lie in files of code, which were put back; name those in change.tests.", ranBefore, textfmt.Count(ranNow, "test"))

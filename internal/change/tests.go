@@ -3,11 +3,9 @@ package change
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
@@ -29,14 +27,14 @@ func TestsOf(row gates.Result) record.GateTests {
 		}
 	}
 	if !whole {
-		tests.Unknown = record.Label(row.Ruling)
+		tests.Unknown = row.Label()
 	}
 	return tests
 }
 
 // standsIn reports whether a case is no test, but stands for a part that left no report or a file that did not load.
 func standsIn(c report.Case) bool {
-	return c.State.Red() && (c.ID == c.Part || logscan.DidNotLoad(c) || strings.HasSuffix(c.ID, "::initializationError")) // the last is JUnit's
+	return c.Kind != report.Test
 }
 
 // A census counts how often each gate ran and skipped each id, since a report may repeat one.

@@ -125,7 +125,7 @@ func TestTestsOf(t *testing.T) {
 		"cut short":     func(r *gates.Result) { r.Complete = false },
 		"did not build": func(r *gates.Result) { r.RunErrors = []report.Issue{{Message: "build failed"}} },
 		"did not load": func(r *gates.Result) {
-			r.Cases = append(r.Cases, report.Case{ID: "tests.test_d", State: report.ScriptError, Issues: []report.Issue{{Message: "collection failure"}}})
+			r.Cases = append(r.Cases, report.Case{ID: "tests.test_d", Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{Message: "collection failure"}}})
 		},
 	} {
 		edited := row

@@ -88,7 +88,7 @@ func Brief(row *gates.Result) string {
 	case row.Reason == gates.ReasonFindings && TallyFindings(*row) != "":
 		text = TallyFindings(*row)
 	default:
-		text = Label(row.Ruling)
+		text = row.Label()
 	}
 	if attempts := Attempts(row.Ruling); attempts != "" {
 		text += ", " + attempts

@@ -54,8 +54,8 @@ func TestAGridIsNeverTooWide(t *testing.T) {
 func TestAMatrixHasTheVerdictOfItsWorstCell(t *testing.T) {
 	rows := append(sample.Matrix(), sample.Cell(heldBack("unit", gates.ReasonFailFast), "python=3.14", "db=pg"))
 	got := record.Groups(rows)[0].Ruling()
-	same(t, record.Label(got)+" "+got.Message, "failed (tests_failed) 7 cells: 1 not_run, 2 failed, 4 passed.")
-	same(t, record.Label(record.Groups([]gates.Result{rows[0], rows[6]})[0].Ruling()), "not_run (fail_fast)")
+	same(t, got.Label()+" "+got.Message, "failed (tests_failed) 7 cells: 1 not_run, 2 failed, 4 passed.")
+	same(t, record.Groups([]gates.Result{rows[0], rows[6]})[0].Ruling().Label(), "not_run (fail_fast)")
 }
 
 func TestCommands(t *testing.T) {

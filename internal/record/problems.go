@@ -132,7 +132,7 @@ func (r *Record) problemsOf(row *gates.Result, fresh map[Test]bool) []Problem {
 		row.Reason == gates.ReasonFindings && slices.ContainsFunc(findings, Problem.Red)
 	if !explained {
 		found = slices.Insert(found, 0, Problem{
-			Origin: FromVerdict, Title: Label(row.Ruling), Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
+			Origin: FromVerdict, Title: row.Label(), Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
 		})
 	}
 	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findings)

@@ -7,17 +7,8 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
-
-// Label gives a verdict with its reason, as in "failed (no_tests)".
-func Label(r gates.Ruling) string {
-	if r.Reason == "" {
-		return string(r.Verdict)
-	}
-	return fmt.Sprintf("%s (%s)", r.Verdict, r.Reason)
-}
 
 // Tally words counts, and leaves out those that are zero.
 func Tally(n report.Counts) string {
@@ -43,7 +34,7 @@ func TallyRow(row gates.Result) string { return tallyTests(row.Counts, NotLoaded
 func NotLoaded(rows ...gates.Result) (n int) {
 	for _, row := range rows {
 		for _, c := range row.Cases {
-			if logscan.DidNotLoad(c) {
+			if c.Kind == report.NotLoaded {
 				n++
 			}
 		}

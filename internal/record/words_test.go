@@ -24,7 +24,7 @@ func TestGroundsWithoutEvidence(t *testing.T) {
 	} {
 		tc.ruling.Evidence = gates.NoEvidence
 		if got := record.Grounds(gates.Result{Ruling: tc.ruling}); got != tc.want {
-			t.Errorf("%s: got %q, want %q", record.Label(tc.ruling), got, tc.want)
+			t.Errorf("%s: got %q, want %q", tc.ruling.Label(), got, tc.want)
 		}
 	}
 }

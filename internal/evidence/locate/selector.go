@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -21,7 +20,7 @@ func (v *view) selector(c *report.Case, reportPath string) string {
 	}
 	var args []string
 	switch issue := c.Issues[0]; {
-	case logscan.DidNotLoad(*c):
+	case c.Kind == report.NotLoaded:
 		args = v.pytestArgs(name, "", issue.Detail)
 	case goTestName.MatchString(name) && v.isGoPackage(scope):
 		args = []string{scope, "-run", goPattern(name)}

@@ -32,6 +32,7 @@ func TestSelectors(t *testing.T) {
 		f := report.File{Path: cmp.Or(tc.report, "r.xml"), Cases: []report.Case{
 			{ID: tc.id, State: report.ScriptError, Issues: []report.Issue{{Message: tc.message, Detail: tc.detail}}},
 		}}
+		f.Cases[0].Kind = report.KindOf(&f.Cases[0])
 		locate.New(t.Context(), top, top).File(&f, locate.Origin{Mount: "/mnt", Cwd: tc.cwd})
 		if got := f.Cases[0].Selector; got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.id, got, tc.want)

@@ -216,7 +216,7 @@ func matrixRun() *record.Record {
 	}
 	rows[1] = sample.Reused(rows[1])
 	rows[0].Attempts, rows[0].Warnings = 2, []string{"It passed on a retry."}
-	docs := ran("docs", 30, 2, report.Case{ID: "pytest::test_docs", State: report.ScriptError, Issues: []report.Issue{{
+	docs := ran("docs", 30, 2, report.Case{ID: "pytest::test_docs", Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{
 		Kind: report.ScriptError, Message: "collection failure", Detail: "test_docs.py:1: in <module>\nE   ModuleNotFoundError: No module named 'sphinx'",
 	}}})
 	build := brokenRun().Gates[1]

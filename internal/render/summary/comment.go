@@ -88,7 +88,7 @@ func redGates(groups []record.Group) (items []string) {
 		if verdict := g.Ruling(); verdict.Verdict != gates.Passed {
 			messages := slices.Concat([]string{verdict.Message}, textfmt.First(g.Messages(), shownMessages))
 			items = append(items, fmt.Sprintf("%s **%s** %s: %s",
-				icons[verdict.Verdict], span(g.Name), Text(record.Label(verdict)), strings.Join(spans(messages), "<br>")))
+				icons[verdict.Verdict], span(g.Name), Text(verdict.Label()), strings.Join(spans(messages), "<br>")))
 		}
 	}
 	return items

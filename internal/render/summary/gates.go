@@ -23,7 +23,7 @@ func (d *Document) gates(groups []record.Group) {
 	d.Add("| Gate | Verdict | What happened | Evidence | Where | Time |\n|---|---|---|---|---|--:|\n")
 	for _, g := range groups {
 		verdict := g.Ruling()
-		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n", Text(g.Name), icons[verdict.Verdict], Text(record.Label(verdict)),
+		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n", Text(g.Name), icons[verdict.Verdict], Text(verdict.Label()),
 			whatHappened(g), Text(g.Grounds()), Text(g.Where()), textfmt.Seconds(g.Seconds()))
 	}
 	d.Add("\n")

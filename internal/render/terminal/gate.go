@@ -12,7 +12,7 @@ import (
 // gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
 func (c *Console) gate(g record.Group, commands []record.Command, width int) {
 	verdict := g.Ruling()
-	c.line(marks[verdict.Verdict], g.Name, width, record.Label(verdict), verdict.Message)
+	c.line(marks[verdict.Verdict], g.Name, width, verdict.Label(), verdict.Message)
 	indent := strings.Repeat(" ", width+4)
 	below := func(color Color, text string) {
 		if text != "" {

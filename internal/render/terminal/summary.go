@@ -87,5 +87,5 @@ func (c *Console) changes(changes *record.Changes) {
 
 // Ruling prints a verdict that stands alone.
 func (c *Console) Ruling(r gates.Ruling) {
-	fmt.Fprintln(c, c.Paint(Bold+";"+marks[r.Verdict].color, record.Label(r)), "·", textfmt.Line(r.Message, 2000))
+	fmt.Fprintln(c, c.Paint(Bold+";"+marks[r.Verdict].color, r.Label()), "·", textfmt.Line(r.Message, 2000))
 }

@@ -55,7 +55,7 @@ func Failure(id string, line int, message string) report.Case {
 
 // NotLoaded returns what pytest reports of a file that imports a missing module.
 func NotLoaded(module string) report.Case {
-	return report.Case{ID: "pytest::" + module, State: report.ScriptError, Issues: []report.Issue{{
+	return report.Case{ID: "pytest::" + module, Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{
 		Kind: report.ScriptError, Message: "collection failure", File: module + ".py", Line: 1,
 		Detail: "    import nosuch\nE   ModuleNotFoundError: No module named 'nosuch'",
 	}}}
