@@ -129,7 +129,8 @@ func (r *allureReader) label(name string) string {
 	return ""
 }
 
-// variant narrows the history ID by the test's name and parameters, since some adapters give all variants of a test the same one.
+// variant returns a key for the attempts at this test, or "" if it has none. The key adds the test's name and
+// parameters to the history ID, since some adapters give all variants of a test the same one.
 func (r *allureReader) variant() string {
 	if r.historyID == "" || len(r.parameters) == maxListed {
 		return ""

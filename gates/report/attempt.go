@@ -37,7 +37,8 @@ func (s *startTimes) at(index int) float64 {
 	return 0
 }
 
-// parseTime reads a date and time in the style of ISO 8601 as Unix milliseconds, or gives 0. One without a zone is taken as UTC.
+// parseTime returns a date and time in the style of ISO 8601 as Unix milliseconds, or 0 if s is none.
+// A time without a zone is taken as UTC.
 func parseTime(s string) float64 {
 	if len(s) < len(time.DateTime) {
 		return 0
@@ -51,7 +52,8 @@ func parseTime(s string) float64 {
 	return 0
 }
 
-// addUnexplained records failures that no case accounts for. Beside a red case they would only repeat that the run failed.
+// addUnexplained records failures that no case accounts for. If a case is red they are held back,
+// since they would only repeat that the run failed.
 func (f *File) addUnexplained(issues ...Issue) {
 	if anyRed(f.Cases) {
 		f.attempt.unexplained = append(f.attempt.unexplained, issues...)

@@ -19,7 +19,8 @@ func readCheckstyle(in input) File {
 	var list findingList
 	for root, ok := nextRoot(w); ok; root, ok = nextRoot(w) {
 		if root.name() != "checkstyle" {
-			return malformed(Checkstyle, fmt.Errorf("the findings are followed by <%s>; write it to a file of its own", root.name()))
+			err := fmt.Errorf("the findings are followed by <%s>; write it to a file of its own", root.name())
+			return malformed(Checkstyle, err)
 		}
 		for file := range w.children() {
 			if file.name() == "file" {
@@ -38,7 +39,13 @@ func readCheckstyleFile(w *xmlWalker, path string, list *findingList) {
 		if e.name() != "error" || e.word("severity") == "ignore" {
 			continue
 		}
-		f := Finding{Level: LevelWarning, Rule: e.attr("source"), Message: e.attr("message"), File: path, Line: e.number("line")}
+		f := Finding{
+			Level:   LevelWarning,
+			Rule:    e.attr("source"),
+			Message: e.attr("message"),
+			File:    path,
+			Line:    e.number("line"),
+		}
 		switch e.word("severity") {
 		case "error":
 			f.Level = LevelError

@@ -100,10 +100,12 @@ func fingerprint(s string) uint64 { return maphash.String(fingerprintSeed, s) }
 // unnamed is the ID of a test that the report gives no name.
 const unnamed = "(unnamed)"
 
-// seal masks every text of a file that has been read. IDs are masked last of all, since readers tell tests apart by them.
+// seal masks every text of a file that has been read.
+// IDs are masked only now, since readers tell tests apart by them.
 func (cl cleaner) seal(f *File) {
 	f.Problem = cl.shorten(f.Problem)
-	f.RunErrors, f.attempt.unexplained = firstRunErrors(f.RunErrors, maxRunErrors), firstRunErrors(f.attempt.unexplained, maxRunErrors)
+	f.RunErrors = firstRunErrors(f.RunErrors, maxRunErrors)
+	f.attempt.unexplained = firstRunErrors(f.attempt.unexplained, maxRunErrors)
 	cl.maskIssues(f.RunErrors)
 	cl.maskIssues(f.attempt.unexplained)
 	for i := range f.Cases {

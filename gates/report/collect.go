@@ -38,7 +38,8 @@ func (l *collector) file(format Format, err error) File {
 	if err != nil {
 		return malformed(format, err)
 	}
-	f := File{Class: Whole, Format: format, Cases: l.cases, RunErrors: l.runErrors, attempt: attempt{caseStarts: l.starts}}
+	f := File{Class: Whole, Format: format, Cases: l.cases, RunErrors: l.runErrors}
+	f.attempt.caseStarts = l.starts
 	f.addUnexplained(l.unexplained...)
 	return f
 }
@@ -58,7 +59,8 @@ func (r *jsonReport) add(c Case, start float64) {
 // checkTotal compares the number of failures that a field of the report states with the number found.
 func (r *jsonReport) checkTotal(field string, stated looseNumber, found int) {
 	if stated.count() > found {
-		r.unexplained = append(r.unexplained, r.missingFailures(fmt.Sprintf("the report says that %s is %d", field, stated.count()), found, Hint{}))
+		header := fmt.Sprintf("the report says that %s is %d", field, stated.count())
+		r.unexplained = append(r.unexplained, r.missingFailures(header, found, Hint{}))
 	}
 }
 

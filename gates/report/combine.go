@@ -129,7 +129,8 @@ func failuresOnlyIn(files []*File, reruns bool) (issues []Issue) {
 		if first.Format == Allure {
 			where = "the Allure results"
 		}
-		t := join(slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Format != first.Format }), reruns)
+		sameFormat := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Format != first.Format })
+		t := join(sameFormat, reruns)
 		for _, c := range t.Cases {
 			if c.State.Red() {
 				issue := Issue{Kind: c.State, Message: "no reason given"}

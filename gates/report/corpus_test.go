@@ -66,7 +66,10 @@ func TestFormatsCorpus(t *testing.T) {
 		content := strings.TrimRight(string(load(t, filepath.Join(dir, row["path"]))), " \t\r\n")
 		whole := read("r", content)
 		// Until its first line, a stream is any text.
-		first := max(0, strings.Index(content, `{"protocolVersion"`), strings.Index(content, "TAP version"), strings.Index(content, "\n1..0 "))
+		first := 0
+		for _, start := range []string{`{"protocolVersion"`, "TAP version", "\n1..0 "} {
+			first = max(first, strings.Index(content, start))
+		}
 		for n := first + 14*min(first, 1); n < len(content); n += 1 + n/4 {
 			if f := read("r", content[:n]); mayPass(f) && len(f.Cases) < max(1, len(whole.Cases)) {
 				t.Errorf("%s, cut to %d bytes, may pass: %+v", row["path"], n, f)
@@ -87,7 +90,8 @@ func checkCorpus(t *testing.T, dir string, rows []corpusRow) {
 					continue
 				}
 				if string(f.Class) != row["class"] || string(f.Format) != row["format"] {
-					t.Errorf("%s is %s, %s (%s), want %s, %s", path, f.Class, f.Format, f.Problem, row["class"], row["format"])
+					t.Errorf("%s is %s, %s (%s), want %s, %s",
+						path, f.Class, f.Format, f.Problem, row["class"], row["format"])
 				}
 				files = append(files, f)
 			}

@@ -75,7 +75,8 @@ func JoinCoverage(all ...*LineCoverage) *LineCoverage {
 		for file, lines := range c.ByFile {
 			joined.ByFile[file] = joined.ByFile[file].join(lines)
 		}
-		joined.Unmatched, joined.Extensions = append(joined.Unmatched, c.Unmatched...), append(joined.Extensions, c.Extensions...)
+		joined.Unmatched = append(joined.Unmatched, c.Unmatched...)
+		joined.Extensions = append(joined.Extensions, c.Extensions...)
 	}
 	if joined == nil {
 		return nil

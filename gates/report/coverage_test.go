@@ -15,7 +15,8 @@ import (
 type byFile = map[string]report.Lines
 
 func cobertura(classes string) string {
-	return `<coverage lines-valid="99"><packages><package name="p"><classes>` + classes + `</classes></package></packages></coverage>`
+	return `<coverage lines-valid="99"><packages><package name="p"><classes>` + classes +
+		`</classes></package></packages></coverage>`
 }
 
 func jacoco(lines string) string {
@@ -30,31 +31,93 @@ var coverageSamples = []struct {
 	content string
 	want    byFile
 }{
-	{"only DA counts", report.LCOV, "TN:\nSF:a.c\nFN:1,f\nFNDA:1,f\nBRDA:5,0,0,1\nDA:2,1,sum\nDA:4,0\nLF:9\nLH:9\nend_of_record\n", byFile{"a.c": "-1-0"}},
-	{"records of one file", report.LCOV, "SF:a.c\nDA:1,1\nDA:2,0\nend_of_recordSF:a.c\nDA:1,0\nDA:3,0\nend_of_record", byFile{"a.c": "100"}},
-	{"odd counts", report.LCOV, "SF:C:\\a b.c\nDA:0,1\nDA:1,99999999999999999999\nDA:2,1e+06\nDA:3,-1\nend_of_record\n", byFile{`C:\a b.c`: "110"}},
+	{
+		"only DA counts",
+		report.LCOV,
+		"TN:\nSF:a.c\nFN:1,f\nFNDA:1,f\nBRDA:5,0,0,1\nDA:2,1,sum\nDA:4,0\nLF:9\nLH:9\nend_of_record\n",
+		byFile{"a.c": "-1-0"},
+	},
+	{
+		"records of one file",
+		report.LCOV,
+		"SF:a.c\nDA:1,1\nDA:2,0\nend_of_recordSF:a.c\nDA:1,0\nDA:3,0\nend_of_record",
+		byFile{"a.c": "100"},
+	},
+	{
+		"odd counts",
+		report.LCOV,
+		"SF:C:\\a b.c\nDA:0,1\nDA:1,99999999999999999999\nDA:2,1e+06\nDA:3,-1\nend_of_record\n",
+		byFile{`C:\a b.c`: "110"},
+	},
 	{"a comment, and no lines", report.LCOV, "# made by lcov\nTN:t\nSF:a.h\nend_of_record\n", byFile{"a.h": ""}},
 	{"no records", report.LCOV, "TN:\n", byFile{}},
 
-	{"blocks", report.GoCover, "mode: set\nm/a.go:2.9,3.5 1 1\nm/a.go:3.5,5.2 2 0\nm/a.go:7.1,8.2 0 0\nm/b c.go:1.1,1.2 0 1\n", byFile{"m/a.go": "-1100", "m/b c.go": ""}},
-	{"joined profiles", report.GoCover, "mode: atomic\nm/a.go:1.1,1.9 1 0\n\nmode: count\nm/a.go:1.1,1.9 1 4294967296\n", byFile{"m/a.go": "1"}},
+	{
+		"blocks",
+		report.GoCover,
+		"mode: set\nm/a.go:2.9,3.5 1 1\nm/a.go:3.5,5.2 2 0\nm/a.go:7.1,8.2 0 0\nm/b c.go:1.1,1.2 0 1\n",
+		byFile{"m/a.go": "-1100", "m/b c.go": ""},
+	},
+	{
+		"joined profiles",
+		report.GoCover,
+		"mode: atomic\nm/a.go:1.1,1.9 1 0\n\nmode: count\nm/a.go:1.1,1.9 1 4294967296\n",
+		byFile{"m/a.go": "1"},
+	},
 	{"no blocks", report.GoCover, "mode: set\n", byFile{}},
 
-	{"not the lines of methods", report.Cobertura, `<?xml version="1.0"?><!DOCTYPE coverage SYSTEM "c.dtd">` + cobertura(
-		`<class filename="a.py"><methods><method><lines><line number="1" hits="1"/></lines></method></methods>
-		<lines><line number="2" hits="3" condition-coverage="50% (1/2)"><conditions/></line><line number="3" hits="0"/></lines></class>
-		<class filename="a.py"><lines><line number="2" hits="0"/></lines></class><class filename="empty.py"><lines/></class>`),
-		byFile{"a.py": "-10", "empty.py": ""}},
-	{"two documents", report.Cobertura, cobertura(`<class filename="a"/>`) + "\n" + cobertura(`<class filename="b"/>`), byFile{"a": "", "b": ""}},
+	{
+		"not the lines of methods",
+		report.Cobertura,
+		`<?xml version="1.0"?><!DOCTYPE coverage SYSTEM "c.dtd">` + cobertura(
+			`<class filename="a.py">`+
+				`<methods><method><lines><line number="1" hits="1"/></lines></method></methods>
+		<lines><line number="2" hits="3" condition-coverage="50% (1/2)"><conditions/></line>`+
+				`<line number="3" hits="0"/></lines></class>
+		<class filename="a.py"><lines><line number="2" hits="0"/></lines></class>`+
+				`<class filename="empty.py"><lines/></class>`),
+		byFile{"a.py": "-10", "empty.py": ""},
+	},
+	{
+		"two documents",
+		report.Cobertura,
+		cobertura(`<class filename="a"/>`) + "\n" + cobertura(`<class filename="b"/>`),
+		byFile{"a": "", "b": ""},
+	},
 
-	{"instructions", report.JaCoCo, jacoco(`<line nr="1" mi="2" ci="1"/><line nr="2" mi="2" ci="0" cb="1"/><line nr="3" mi="0" ci="0"/><line nr="4"/>`), byFile{"p/A.java": "10"}},
-	{"groups and the default package", report.JaCoCo, `<report><sessioninfo id="s"/><group name="a"><group name="b"><package name="">
-		<class name="A"/><sourcefile name="A.java"><line nr="2" ci="1"/></sourcefile></package></group></group></report>`, byFile{"A.java": "-1"}},
+	{
+		"instructions",
+		report.JaCoCo,
+		jacoco(`<line nr="1" mi="2" ci="1"/><line nr="2" mi="2" ci="0" cb="1"/>` +
+			`<line nr="3" mi="0" ci="0"/><line nr="4"/>`),
+		byFile{"p/A.java": "10"},
+	},
+	{
+		"groups and the default package",
+		report.JaCoCo,
+		`<report><sessioninfo id="s"/><group name="a"><group name="b"><package name="">
+		<class name="A"/><sourcefile name="A.java"><line nr="2" ci="1"/></sourcefile>` +
+			`</package></group></group></report>`,
+		byFile{"A.java": "-1"},
+	},
 
-	{"statements and conditions", report.Clover, clover(`<package><file name="a.js" path="/w/a.js"><line num="1" type="method" count="1"/>
-		<line num="2" type="stmt" count="1"/><line num="3" type="cond" count="0" falsecount="2"/><line num="4" type="cond" truecount="0" falsecount="2"/>
-		</file></package><file name="b.php"><line num="1" type="stmt" count="0"/></file>`), byFile{"/w/a.js": "-101", "b.php": "0"}},
-	{"not the tests", report.Clover, `<coverage><project/><testproject><file name="t"><line num="1" type="stmt" count="1"/></file></testproject></coverage>`, byFile{}},
+	{
+		"statements and conditions",
+		report.Clover,
+		clover(`<package><file name="a.js" path="/w/a.js">` +
+			`<line num="1" type="method" count="1"/>
+		<line num="2" type="stmt" count="1"/><line num="3" type="cond" count="0" falsecount="2"/>` +
+			`<line num="4" type="cond" truecount="0" falsecount="2"/>
+		</file></package><file name="b.php"><line num="1" type="stmt" count="0"/></file>`),
+		byFile{"/w/a.js": "-101", "b.php": "0"},
+	},
+	{
+		"not the tests",
+		report.Clover,
+		`<coverage><project/><testproject>` +
+			`<file name="t"><line num="1" type="stmt" count="1"/></file></testproject></coverage>`,
+		byFile{},
+	},
 }
 
 func TestCoverage(t *testing.T) {
@@ -115,7 +178,8 @@ func TestBrokenCoverage(t *testing.T) {
 	} {
 		f := read("c", c.content)
 		checkInvariants(t, f)
-		if f.Class != report.Malformed || !f.Format.HoldsCoverage() || f.Coverage != nil || !strings.Contains(f.Problem, c.problem) {
+		if f.Class != report.Malformed || !f.Format.HoldsCoverage() || f.Coverage != nil ||
+			!strings.Contains(f.Problem, c.problem) {
 			t.Errorf("%.80q is %s, %s (%s), want the problem %q", c.content, f.Class, f.Format, f.Problem, c.problem)
 		}
 	}
@@ -125,7 +189,8 @@ func TestLikeCoverage(t *testing.T) {
 	for _, content := range []string{
 		`<coverage version="1"><file path="a"><lineToCover lineNumber="1" covered="true"/></file></coverage>`,
 		`<coverage><sources/></coverage>`,
-		`<testsuite><testcase name="a"><system-out><![CDATA[<coverage><packages>]]></system-out></testcase></testsuite>`,
+		`<testsuite><testcase name="a"><system-out><![CDATA[<coverage><packages>]]></system-out>` +
+			`</testcase></testsuite>`,
 		"TN: 42\nTP: 7\n", "mode: settled\n",
 	} {
 		if f := read("c", content); f.Format.HoldsCoverage() {
@@ -135,7 +200,8 @@ func TestLikeCoverage(t *testing.T) {
 }
 
 func TestLargeGoProfileIsJoinedAcrossBatches(t *testing.T) {
-	content := "mode: set\nm/a.go:1.1,1.9 1 1\n" + strings.Repeat("m/a.go:1.1,1.9 1 0\n", 30_000) + "m/a.go:2.1,2.9 1 0\n"
+	repeats := strings.Repeat("m/a.go:1.1,1.9 1 0\n", 30_000)
+	content := "mode: set\nm/a.go:1.1,1.9 1 1\n" + repeats + "m/a.go:2.1,2.9 1 0\n"
 	if got := read("c", content).Coverage.ByFile["m/a.go"]; got != "10" {
 		t.Errorf("got %q", got)
 	}
@@ -145,8 +211,16 @@ func TestJoinCoverage(t *testing.T) {
 	if got := report.JoinCoverage(nil, nil); got != nil {
 		t.Errorf("nothing joins to %+v", got)
 	}
-	a := &report.LineCoverage{ByFile: byFile{"a": "10-", "empty": ""}, Unmatched: []string{"z", "y"}, Extensions: []string{".c"}}
-	b := &report.LineCoverage{ByFile: byFile{"a": "0-010", "b": "-0"}, Unmatched: []string{"y"}, Extensions: []string{".h", ".c"}}
+	a := &report.LineCoverage{
+		ByFile:     byFile{"a": "10-", "empty": ""},
+		Unmatched:  []string{"z", "y"},
+		Extensions: []string{".c"},
+	}
+	b := &report.LineCoverage{
+		ByFile:     byFile{"a": "0-010", "b": "-0"},
+		Unmatched:  []string{"y"},
+		Extensions: []string{".h", ".c"},
+	}
 	want := &report.LineCoverage{
 		Files: 2, Lines: 6, Covered: 2, ByFile: byFile{"a": "10010", "b": "-0", "empty": ""},
 		Unmatched: []string{"y", "z"}, Extensions: []string{".c", ".h"},
@@ -199,7 +273,8 @@ func fuzzCoverage(f *testing.F, format report.Format) {
 			return
 		}
 		if twice := report.JoinCoverage(c, c); c.Covered > c.Lines || c.Files > c.Lines || !cmp.Equal(c, twice) {
-			t.Errorf("%d of %d lines in %d files, and %d of %d when joined with itself", c.Covered, c.Lines, c.Files, twice.Covered, twice.Lines)
+			t.Errorf("%d of %d lines in %d files, and %d of %d when joined with itself",
+				c.Covered, c.Lines, c.Files, twice.Covered, twice.Lines)
 		}
 	})
 }

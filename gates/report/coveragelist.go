@@ -70,7 +70,8 @@ func (l *coverageList) source(path string) *sourceFile {
 	return file
 }
 
-// mark notes that some lines are measurable, and whether they ran. Compilers put code of their own on line 0, which is passed over.
+// mark records that a range of lines is measurable, and whether it ran.
+// It ignores line 0, where compilers put code of their own.
 func (l *coverageList) mark(file *sourceFile, from, to int, ran bool) {
 	if from = max(from, 1); to < from || l.err != nil {
 		return

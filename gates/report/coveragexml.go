@@ -38,7 +38,8 @@ func startsCoverageXML(head []byte, root string, signs ...string) bool {
 	return tag != nil && string(tag[1]) == root
 }
 
-// readCoverageXML reads every document in the input. read is called with the root open, and reports whether the document is of the format.
+// readCoverageXML reads every document in the input.
+// read is called with the root open, and reports whether the document is of the format.
 func readCoverageXML(in input, format Format, root string, read func(coverageXML) bool) File {
 	x := coverageXML{&xmlWalker{xmlScanner: newXMLScanner(in.text), cleaner: in.cleaner}, newCoverageList(in)}
 	documents, ours := 0, 0

@@ -84,11 +84,13 @@ func (r *ctrfReader) results() {
 		r.starts.set(i, cmp.Or(r.starts.at(i), float64(summary.Start)))
 	}
 	if stated := summary.Failed.count(); stated > failures {
-		r.unexplained = append(r.unexplained, r.missingFailures(fmt.Sprintf("the report's summary says that %d failed", stated), failures, Hint{}))
+		header := fmt.Sprintf("the report's summary says that %d failed", stated)
+		r.unexplained = append(r.unexplained, r.missingFailures(header, failures, Hint{}))
 	}
 }
 
-// tests reads the list of tests. It returns how many failures they show, in any attempt, since some summaries count attempts.
+// tests reads the list of tests. It returns how many failures they show in all their attempts,
+// since some summaries count attempts.
 func (r *ctrfReader) tests() (failures int) {
 	for range r.items() {
 		var test ctrfTest

@@ -150,7 +150,8 @@ func (r *cucumberReader) step(o *cucumberOutcome, s *cucumberStep) {
 		case status == "failed":
 			o.failures = append(o.failures, r.newIssue(AssertError, "", r.tidy(result.ErrorMessage), hint))
 		case o.unrunnable == nil:
-			message := fmt.Sprintf(`the step "%s" is %s`, strings.TrimSpace(s.Keyword+s.Name), cmp.Or(status, "without a result"))
+			step := strings.TrimSpace(s.Keyword + s.Name)
+			message := fmt.Sprintf(`the step "%s" is %s`, step, cmp.Or(status, "without a result"))
 			o.unrunnable = []Issue{r.newIssue(ScriptError, message, r.tidy(result.ErrorMessage), hint)}
 		}
 	}

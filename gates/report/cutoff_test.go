@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 // passingReports write a green report of the given tests, each in one format.
 var passingReports = map[string]func(names []string) string{
 	"junit.xml": func(names []string) string {
-		return "<?xml version=\"1.0\"?>\n<!-- c -->\n" + suite(each(names, `<testcase name="%s"><system-out><![CDATA[</testsuite>]]></system-out></testcase>`, "\n"))
+		const testcase = `<testcase name="%s"><system-out><![CDATA[</testsuite>]]></system-out></testcase>`
+		return "<?xml version=\"1.0\"?>\n<!-- c -->\n" + suite(each(names, testcase, "\n"))
 	},
 	"bare.xml": func(names []string) string {
 		return "<testsuites>" + suite(each(names, `<testcase name="%s"/>`, "")) + "</testsuites>"
@@ -44,7 +45,8 @@ var passingReports = map[string]func(names []string) string{
 	},
 	"ctrf.json": func(names []string) string { return ctrf(each(names, `{"name":"%s","status":"passed"}`, ",\n")) },
 	"keys.json": func(names []string) string {
-		return `{"odd":[1],"results":{"summary":{},"tests":[` + each(names, `{"name":"%s","status":"passed"}`, ",") + "]}}"
+		tests := each(names, `{"name":"%s","status":"passed"}`, ",")
+		return `{"odd":[1],"results":{"summary":{},"tests":[` + tests + "]}}"
 	},
 	"1-result.json": func(names []string) string { return each(names[:1], `{"status":"passed","name":"%s"}`, "") },
 	"go.json": func(names []string) string {
@@ -68,7 +70,8 @@ func TestCutOffIsNeverGreen(t *testing.T) {
 	for path, write := range passingReports {
 		t.Run(path, rapid.MakeCheck(func(t *rapid.T) {
 			names := rapid.SliceOfN(rapid.StringMatching(`[a-zé世😀>}]{1,6}`), 1, 4).Draw(t, "names")
-			enc := rapid.SampledFrom([]encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, utf16LE, utf16BE}).Draw(t, "encoding")
+			encodings := []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, utf16LE, utf16BE}
+			enc := rapid.SampledFrom(encodings).Draw(t, "encoding")
 			content := encode(enc, write(names))
 			if f := read(path, content); !mayPass(f) || len(f.Cases) == 0 {
 				t.Fatalf("the whole report is not green: %+v", f)

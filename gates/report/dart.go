@@ -67,7 +67,8 @@ func isDartStart(line []byte) bool {
 		return false
 	}
 	if !bytes.HasSuffix(line, []byte("}")) {
-		return len(line) < lineStartSize && (bytes.HasPrefix(line, []byte(dartStart)) || strings.HasPrefix(dartStart, string(line)))
+		return len(line) < lineStartSize &&
+			(bytes.HasPrefix(line, []byte(dartStart)) || strings.HasPrefix(dartStart, string(line)))
 	}
 	var e dartEvent
 	return bytes.Contains(line, []byte(`"protocolVersion"`)) && json.Unmarshal(line, &e) == nil && e.Type == "start"
@@ -120,7 +121,8 @@ func (r *dartReader) start(e *dartEvent) error {
 		return errors.New("two tests of one run have the same id; have each run write a file of its own")
 	}
 	name, suite := e.Test.Name, r.suites[e.Test.SuiteID]
-	t := &dartTest{order: len(r.tests), started: e.Time, hint: Hint{File: cmp.Or(e.Test.URL, suite.Path), Line: e.Test.Line.count()}}
+	t := &dartTest{order: len(r.tests), started: e.Time}
+	t.hint = Hint{File: cmp.Or(e.Test.URL, suite.Path), Line: e.Test.Line.count()}
 	if e.Test.RootURL != "" { // the call in the test's file, where url is in a library such as flutter_test
 		t.hint = Hint{File: e.Test.RootURL, Line: e.Test.RootLine.count()}
 	}
@@ -140,7 +142,8 @@ func (r *dartReader) update(e *dartEvent) {
 	t := r.tests[*e.TestID]
 	if t == nil {
 		if e.Type == "error" || e.Type == "testDone" && e.Result != "success" {
-			r.runErrors = append(r.runErrors, r.newIssue(ScriptError, "a test failed that never started: "+cmp.Or(e.Error, e.Result), r.tidy(e.StackTrace), Hint{}))
+			message := "a test failed that never started: " + cmp.Or(e.Error, e.Result)
+			r.runErrors = append(r.runErrors, r.newIssue(ScriptError, message, r.tidy(e.StackTrace), Hint{}))
 		}
 		return
 	}
@@ -223,7 +226,8 @@ func (r *dartReader) endRun() error {
 	}
 	switch {
 	case !r.done:
-		r.runErrors = append(r.runErrors, r.newIssue(SystemError, "the stream ends before the run does, so more tests may have been due", "", Hint{}))
+		const message = "the stream ends before the run does, so more tests may have been due"
+		r.runErrors = append(r.runErrors, r.newIssue(SystemError, message, "", Hint{}))
 	case !r.succeeds && r.failures() == before:
 		r.unexplained = append(r.unexplained, r.missingFailures("the run ended without success", 0, Hint{}))
 	}

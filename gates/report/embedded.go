@@ -10,7 +10,8 @@ import (
 
 var errEmbedded = errors.New("a report is wrapped in other text; have the runner write it to a file of its own")
 
-// An embeddedFinder looks for the start of a report anywhere in a text, which then must not pass for a file of unknown format.
+// An embeddedFinder looks for the start of a report anywhere in a text.
+// A text that holds one is malformed, and must not pass for a file of unknown format.
 type embeddedFinder struct {
 	first   byte   // of the text
 	pending []byte // the byte before what is still to be searched, and then that

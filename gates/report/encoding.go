@@ -17,7 +17,8 @@ import (
 func toUTF8(raw io.Reader, first []byte) io.Reader {
 	valid := validUTF8{unicode.UTF8.NewDecoder()}
 	enc := declaredEncoding(first)
-	if enc == encoding.Nop && !bytes.HasPrefix(first, []byte("\xff\xfe")) && !bytes.HasPrefix(first, []byte("\xfe\xff")) {
+	hasUTF16BOM := bytes.HasPrefix(first, []byte("\xff\xfe")) || bytes.HasPrefix(first, []byte("\xfe\xff"))
+	if enc == encoding.Nop && !hasUTF16BOM {
 		return transform.NewReader(raw, valid)
 	}
 	return transform.NewReader(raw, transform.Chain(unicode.BOMOverride(enc.NewDecoder()), valid))
@@ -35,7 +36,8 @@ func (v validUTF8) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err e
 
 var encodingDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\bencoding\s*=\s*["']([^"']+)`)
 
-// declaredEncoding is the encoding that an XML declaration at the start of b names. Without one, bytes stay as they are.
+// declaredEncoding returns the encoding that an XML declaration at the start of b names.
+// It returns encoding.Nop if there is none, or the encoding is unknown or a UTF.
 func declaredEncoding(b []byte) encoding.Encoding {
 	// A declaration that can be read as ASCII is not in UTF-16, whatever .NET wrote there.
 	if m := encodingDeclaration.FindSubmatch(b); m != nil && !strings.HasPrefix(strings.ToLower(string(m[1])), "utf") {

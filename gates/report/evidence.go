@@ -49,7 +49,8 @@ var (
 		`^\{\s*"gcovr/\w*format_version"`,                         // gcovr
 		`^\{\s*"backtraceGraph"`,                                  // ctest --show-only
 		`^<[\s\S]*(-//JACOCO//|<sessioninfo |jacoco-resources/|<module [^>]*block_coverage=)`,
-		`^<[\s\S]*<title>(Coverage (for|report)|Code coverage report|LCOV - |GCC Code Coverage|[^<]*Go Coverage Report)`,
+		`^<[\s\S]*<title>` +
+			`(Coverage (for|report)|Code coverage report|LCOV - |GCC Code Coverage|[^<]*Go Coverage Report)`,
 	}, "|"))
 )
 

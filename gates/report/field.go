@@ -27,7 +27,8 @@ func joinID(class, name string) string {
 	return class + "::" + name
 }
 
-// plainName is a bounded name without terminal codes. One that holds a secret is left as it is, for seal to mask and then strip.
+// plainName returns a name cut to length and without terminal codes.
+// A name that holds a secret keeps its codes, for [cleaner.seal] to mask it first.
 func (cl cleaner) plainName(s string) string {
 	s = cl.shortName(s)
 	if stripped := plain(s); stripped == s || cl.mask(s) == s {

@@ -17,7 +17,8 @@ type Finding struct {
 	Level   Level  `json:"level"`
 	Rule    string `json:"rule"`
 	Message string `json:"message"`
-	// File is a plain path as the tool spelled it or, if Placed, relative to the top of the repository. It may be empty.
+	// File is a plain path as the tool spelled it or, if Placed, relative to the top of the repository.
+	// It may be empty.
 	File string `json:"file"`
 	// Line is 0 for a finding about the whole file.
 	Line int `json:"line"`
@@ -37,7 +38,8 @@ const (
 
 var (
 	errFindings    = fmt.Errorf("the file is over the limit of %d findings", maxFindings)
-	errFindingText = fmt.Errorf("the rules, messages and paths of the findings are over the limit of %d MiB", maxFindingText>>20)
+	errFindingText = fmt.Errorf("the rules, messages and paths of the findings are over the limit of %d MiB",
+		maxFindingText>>20)
 )
 
 // A findingList gathers the findings of one file.

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// A format is one kind of report: how to tell it by its content, and how to read it. It sets one of the three groups of functions.
+// A format is one kind of report: how to tell it by its content, and how to read it.
+// It sets one of the three groups of functions.
 type format struct {
 	name Format
 	// findings marks a format of linters. secondary marks a runner's own format: see [Format.secondary].

@@ -51,7 +51,8 @@ func checkCut(t *testing.T, path, content string, at int) {
 		}
 	} else { // What follows must be nothing, or documents of its own.
 		rest := strings.TrimLeft(content[at:], " \t\r\n\ufeff")
-		ended = rest == "" || !strings.HasPrefix(rest, "</") && len(start.Cases)+len(read(path, rest).Cases) == len(read(path, content).Cases) &&
+		ended = rest == "" || !strings.HasPrefix(rest, "</") &&
+			len(start.Cases)+len(read(path, rest).Cases) == len(read(path, content).Cases) &&
 			strings.ContainsAny(rest[:1], "<{") && strings.ContainsAny(text[len(text)-1:], ">}")
 	}
 	if !ended {

@@ -83,7 +83,8 @@ func (p *goPackage) noteResult(line string) {
 	}
 	if m := goResultLine.FindStringSubmatch(line[at:]); m != nil {
 		if t := p.open[m[2]]; t != nil && len(t.printed) < t.runs {
-			t.printed = append(t.printed, goEvent{Action: goAction(strings.ToLower(m[1])), Test: t.name, Elapsed: parseSeconds(m[3])})
+			action := goAction(strings.ToLower(m[1]))
+			t.printed = append(t.printed, goEvent{Action: action, Test: t.name, Elapsed: parseSeconds(m[3])})
 		}
 	}
 }
@@ -115,7 +116,8 @@ func (p *goPackage) end(e *goEvent) Case {
 		if message == "" && t.failedSubtest != "" {
 			message = "its subtest " + t.failedSubtest + " failed"
 		}
-		c.raise(p.newIssue(AssertError, cmp.Or(message, "the test failed without a message"), output, Hint{Scope: p.name}))
+		message = cmp.Or(message, "the test failed without a message")
+		c.raise(p.newIssue(AssertError, message, output, Hint{Scope: p.name}))
 	}
 	return c
 }
@@ -158,7 +160,11 @@ func (p *goPackage) neverEnded(t *goTest, output string) Case {
 	} else if crash := goCrash(output); crash != "" {
 		message += ": " + crash
 	}
-	return Case{ID: p.caseID(p.name, t.name), State: kind, Issues: []Issue{p.newIssue(kind, message, output, Hint{Scope: p.name})}}
+	return Case{
+		ID:     p.caseID(p.name, t.name),
+		State:  kind,
+		Issues: []Issue{p.newIssue(kind, message, output, Hint{Scope: p.name})},
+	}
 }
 
 // failure is the run error of a package that failed although none of its tests did.
@@ -183,7 +189,8 @@ func goMessage(output string) string {
 	var lines []string
 	last := 0 // where the last entry starts
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line == "" || line == "PASS" || line == "FAIL" || strings.HasPrefix(line, "FAIL\t") {
+		line = strings.TrimSpace(line)
+		if line == "" || line == "PASS" || line == "FAIL" || strings.HasPrefix(line, "FAIL\t") {
 			continue
 		}
 		if first, _, _ := strings.Cut(line, " "); strings.Contains(first, ".go:") && strings.HasSuffix(first, ":") {

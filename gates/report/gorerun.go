@@ -18,8 +18,8 @@ func (h history) neverRun(passedLate [][]caseRef) (runErrors []Issue) {
 			if !h.ranAgain(group, r, attempts[len(attempts)-1]) {
 				issue := r.get().Issues[0]
 				issue.Kind = SystemError
-				issue.Message = cutMessage(r.get().ID + " passed on a rerun, but its failure had stopped the tests after it; rerun all of " +
-					strings.TrimRight(group.id, ":/"))
+				const stopped = " passed on a rerun, but its failure had stopped the tests after it; rerun all of "
+				issue.Message = cutMessage(r.get().ID + stopped + strings.TrimRight(group.id, ":/"))
 				runErrors = append(runErrors, issue)
 			}
 		}
@@ -41,7 +41,8 @@ func stoppedGroup(r caseRef) string {
 		}
 	}
 	crashed := hasAnyPrefix(goCrash(text), "panic: ", "fatal error: ")
-	if r.file.Format == GoTest && (crashed || c.State != AssertError) || crashed && strings.Contains(text, "\ngoroutine ") {
+	inGoStream := r.file.Format == GoTest
+	if inGoStream && (crashed || c.State != AssertError) || crashed && strings.Contains(text, "\ngoroutine ") {
 		if pkg, _, ok := strings.Cut(c.ID, "::"); ok {
 			return pkg + "::"
 		}

@@ -66,7 +66,12 @@ func readGoTest(in input) File {
 	if isGoTestStart(in.head) {
 		in.embedded.stop()
 	}
-	g := goReader{cleaner: in.cleaner, running: map[string]*goPackage{}, builds: map[string]*clip{}, broken: map[string]bool{}}
+	g := goReader{
+		cleaner: in.cleaner,
+		running: map[string]*goPackage{},
+		builds:  map[string]*clip{},
+		broken:  map[string]bool{},
+	}
 	err := g.lines(in.text)
 	switch {
 	case g.events == 0 && errors.Is(err, errCutOff):
@@ -83,7 +88,14 @@ func readGoTest(in input) File {
 	for _, name := range slices.Sorted(maps.Keys(g.running)) {
 		g.abandon(g.running[name])
 	}
-	return File{Class: Whole, Format: GoTest, Cases: g.cases, RunErrors: g.runErrors, Cached: g.cached, attempt: g.attempt}
+	return File{
+		Class:     Whole,
+		Format:    GoTest,
+		Cases:     g.cases,
+		RunErrors: g.runErrors,
+		Cached:    g.cached,
+		attempt:   g.attempt,
+	}
 }
 
 func (g *goReader) lines(text io.Reader) error {

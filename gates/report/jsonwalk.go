@@ -7,7 +7,8 @@ import (
 	"iter"
 )
 
-// object opens the next value and yields its keys. The loop's body reads each value. Any other kind of value is skipped.
+// object opens the next value and yields its keys. The loop's body reads each value.
+// A value that is no object is skipped.
 func (w *jsonWalker) object() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if w.open('{') {
@@ -16,7 +17,8 @@ func (w *jsonWalker) object() iter.Seq[string] {
 	}
 }
 
-// array opens the next value and yields once for each item, which the loop's body reads. Any other kind of value is skipped.
+// array opens the next value and yields once for each item, which the loop's body reads.
+// A value that is no array is skipped.
 func (w *jsonWalker) array() func(yield func() bool) {
 	return func(yield func() bool) {
 		if w.open('[') {

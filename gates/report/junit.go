@@ -71,7 +71,8 @@ func (j *junitReader) suite(e element, s junitSuite) {
 		}
 	}
 	if _, counted := e.lookup("tests"); counted && j.suites == suites {
-		if surplus := len(j.cases) - first - e.number("tests"); surplus > 0 && !j.mergePytestAttempts(e, first, surplus) {
+		surplus := len(j.cases) - first - e.number("tests")
+		if surplus > 0 && !j.mergePytestAttempts(e, first, surplus) {
 			j.markJestTodos(e, surplus)
 		}
 	}
@@ -132,7 +133,8 @@ func (s junitSkip) xfail() bool {
 
 // excuses reports whether the skip says that the test's issues do not fail the run.
 func (s junitSkip) excuses(worst State) bool {
-	catch2 := strings.Contains(s.message, "tagged with !mayfail") || strings.Contains(s.message, "tagged with !shouldfail")
+	catch2 := strings.Contains(s.message, "tagged with !mayfail") ||
+		strings.Contains(s.message, "tagged with !shouldfail")
 	return catch2 || worst == AssertError && (s.kind == "todo" || s.xfail())
 }
 
@@ -156,7 +158,8 @@ func (j *junitReader) testcase(e element, s junitSuite) {
 			j.unexplained = append(j.unexplained, c.Issues...)
 		}
 	case !named || c.ID == "":
-		j.runErrors = append(j.runErrors, j.newIssue(SystemError, "a test case has no name, the sign of a run that was stopped early", "", Hint{}))
+		const message = "a test case has no name, the sign of a run that was stopped early"
+		j.runErrors = append(j.runErrors, j.newIssue(SystemError, message, "", Hint{}))
 		j.runErrors = append(j.runErrors, c.Issues...)
 	default:
 		if body.empty && c.State == Passed && e.attr("time") == "0" {
@@ -195,7 +198,9 @@ func (j *junitReader) body(s junitSuite, hint Hint) junitBody {
 		b.empty = false
 		switch child.name() {
 		case "failure", "error":
-			b.teardown = b.teardown || len(b.issues) == 0 && strings.HasPrefix(child.attr("message"), "failed on teardown")
+			if len(b.issues) == 0 && strings.HasPrefix(child.attr("message"), "failed on teardown") {
+				b.teardown = true
+			}
 			b.issues = append(b.issues, j.issue(child, hint))
 		case "flakyFailure", "flakyError":
 			b.earlier = append(b.earlier, j.attempt(child, hint))
@@ -216,7 +221,8 @@ func (j *junitReader) body(s junitSuite, hint Hint) junitBody {
 func (j *junitReader) skip(e element) junitSkip {
 	text := j.text()
 	message := cmp.Or(strings.TrimSpace(e.attr("message")), text)
-	return junitSkip{present: true, kind: e.word("type"), message: message, reason: cmp.Or(j.tidy(e.attr("message")), text)}
+	reason := cmp.Or(j.tidy(e.attr("message")), text)
+	return junitSkip{present: true, kind: e.word("type"), message: message, reason: reason}
 }
 
 // ctestCouldNotStart holds the reasons for which CTest writes a test as skipped, yet fails the run.

@@ -23,7 +23,8 @@ func (j *junitReader) markJestTodos(suite element, surplus int) {
 	}
 }
 
-// mergePytestAttempts merges the retries in the suite just read, whose cases start at first, and reports whether there were any.
+// mergePytestAttempts merges the retries in the suite just read, whose cases start at first.
+// It reports whether there were any.
 // pytest's rerun plugins write a failed attempt as a case with no outcome, and the header counts the test once.
 func (j *junitReader) mergePytestAttempts(suite element, first, surplus int) bool {
 	pytest := suite.attr("name") == "pytest" || j.title == "pytest tests"
@@ -64,7 +65,8 @@ func (j *junitReader) mergePytestAttempts(suite element, first, surplus int) boo
 	return true
 }
 
-// nodeTotals are the comments with which Node's runner ends a report. They alone show a test that fails after its subtests passed.
+// nodeTotals are the comments with which Node's runner ends a report.
+// They alone show a test that fails after its subtests passed.
 type nodeTotals struct {
 	begun  bool
 	failed int

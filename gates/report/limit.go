@@ -29,7 +29,9 @@ var (
 	errCases      = overLimit("the file is over the limit of %d cases", maxCases)
 	errAttributes = overLimit("a tag is over the limit of %d attributes", maxAttributes)
 	errDepth      = overLimit("elements are nested past the limit of %d levels", maxDepth)
-	errMemory     = overLimit("the file's tests and failures are over the limit of %d MiB in memory, and of %d times its size; split the report",
+	errMemory     = overLimit(
+		"the file's tests and failures are over the limit of %d MiB in memory, "+
+			"and of %d times its size; split the report",
 		minBudget>>20, budgetPerByte)
 )
 

@@ -25,7 +25,8 @@ func TestLongNamesAreCutAndStayDifferent(t *testing.T) {
 			t.Errorf("%s is %s (%s), want a green report", path, f.Class, f.Problem)
 		}
 	}
-	if id := read("r.xml", `<testsuite name="`+long+`"><testcase name="a"/></testsuite>`).Cases[0].ID; len(id) > 1100 || !strings.HasSuffix(id, "::a") {
+	id := read("r.xml", `<testsuite name="`+long+`"><testcase name="a"/></testsuite>`).Cases[0].ID
+	if len(id) > 1100 || !strings.HasSuffix(id, "::a") {
 		t.Errorf("under a long suite name, the ID has %d bytes", len(id))
 	}
 }
@@ -38,7 +39,8 @@ func TestRunErrorsAreCut(t *testing.T) {
 }
 
 func TestAHugeListOfOutputIsLeftOut(t *testing.T) {
-	f := read("r.json", ctrf(`{"name":"a","status":"failed","message":"f","stdout":["`+strings.Repeat("x", 5<<20)+`"]}`))
+	stdout := strings.Repeat("x", 5<<20)
+	f := read("r.json", ctrf(`{"name":"a","status":"failed","message":"f","stdout":["`+stdout+`"]}`))
 	if c := f.Cases[0]; c.Output != "[… 5242884 bytes cut …]" || c.Issues[0].Message != "f" {
 		t.Errorf("got %.200v", c)
 	}
@@ -78,7 +80,8 @@ func TestHalfAMillionShortCasesFit(t *testing.T) {
 		t.Skip("skipped under -short, since the report is large")
 	}
 	path := filepath.Join(t.TempDir(), "r.xml")
-	if err := os.WriteFile(path, []byte(suite(strings.Repeat(`<testcase classname="Cart" name="sums" time="0"/>`, 500_000))), 0o600); err != nil {
+	content := suite(strings.Repeat(`<testcase classname="Cart" name="sums" time="0"/>`, 500_000))
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if n := countFile(t, path); n.Passed != 500_000 {
@@ -88,7 +91,8 @@ func TestHalfAMillionShortCasesFit(t *testing.T) {
 
 func TestAReportAfterOtherTextIsMalformed(t *testing.T) {
 	for path, write := range passingReports {
-		if path == "go.json" || path == "keys.json" || path == "1-result.json" { // other text does no harm, or no start shows the format
+		// Other text does these no harm, or their start does not show the format.
+		if path == "go.json" || path == "keys.json" || path == "1-result.json" {
 			continue
 		}
 		for _, line := range []string{"console.log: a line", `{"level":"info"}`} {
@@ -139,9 +143,12 @@ func TestMaskingComesBeforeCutting(t *testing.T) {
 	for _, cut := range []int{1007, 1 << 10, 8 << 10} {
 		text := strings.Repeat("x", cut-8) + secret + strings.Repeat("y", 20_000)
 		for path, content := range map[string]string{
-			"r.xml":         suite(`<testcase name="TEXT"><failure message="TEXT">TEXT</failure><system-out>TEXT</system-out></testcase>`),
-			"r.trx":         trx(`<Results><R testName="TEXT"><Output><ErrorInfo><Message>TEXT</Message></ErrorInfo></Output></R></Results>`),
-			"r.json":        ctrf(`{"name":"TEXT","status":"failed","message":"TEXT","trace":"TEXT","stdout":["TEXT"]}`),
+			"r.xml": suite(`<testcase name="TEXT"><failure message="TEXT">TEXT</failure>` +
+				`<system-out>TEXT</system-out></testcase>`),
+			"r.trx": trx(`<Results><R testName="TEXT">` +
+				`<Output><ErrorInfo><Message>TEXT</Message></ErrorInfo></Output></R></Results>`),
+			"r.json": ctrf(`{"name":"TEXT","status":"failed","message":"TEXT",` +
+				`"trace":"TEXT","stdout":["TEXT"]}`),
 			"1-result.json": `{"name":"TEXT","status":"failed","statusDetails":{"message":"TEXT","trace":"TEXT"}}`,
 			"go.json":       events("run p TEXT", "output p TEXT TEXT", "fail p TEXT", "fail p"),
 		} {

@@ -99,7 +99,8 @@ func reasonIn(output string) string {
 	return cutMessage(output[strings.LastIndexByte(output, '\n')+1:])
 }
 
-var deadline = regexp.MustCompile(`(?i)TestTimedOut|ThreadTimeout|timed out after|test timed out|^timeout:|exceeded (?:execution )?timeout`)
+var deadline = regexp.MustCompile(
+	`(?i)TestTimedOut|ThreadTimeout|timed out after|test timed out|^timeout:|exceeded (?:execution )?timeout`)
 
 // errorKind is the kind of an error, given the report's words for it.
 func errorKind(words string) State {

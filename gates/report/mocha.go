@@ -68,7 +68,11 @@ func (r *mochaReader) member(key string) bool {
 }
 
 func (r *mochaReader) toCase(t *mochaTest, state State) Case {
-	return Case{ID: r.caseID(baseName(t.File), cmp.Or(t.FullTitle, t.Title)), State: state, Seconds: sane(float64(t.Duration) / 1000)}
+	return Case{
+		ID:      r.caseID(baseName(t.File), cmp.Or(t.FullTitle, t.Title)),
+		State:   state,
+		Seconds: sane(float64(t.Duration) / 1000),
+	}
 }
 
 func (r *mochaReader) failure(t *mochaTest) {

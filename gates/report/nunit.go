@@ -24,7 +24,8 @@ func readNUnit2(x *xmlReport, root element) {
 	x.started = parseTime(root.attr("date") + " " + root.attr("time"))
 	n.suite(element{})
 	failures, errors := root.number("failures"), root.number("errors")
-	x.checkTotal(fmt.Sprintf("the report's header says failures=%d and errors=%d", failures, errors), failures+errors, x.failures(), Hint{})
+	header := fmt.Sprintf("the report's header says failures=%d and errors=%d", failures, errors)
+	x.checkTotal(header, failures+errors, x.failures(), Hint{})
 }
 
 func readNUnit3(x *xmlReport, root element) {
@@ -58,7 +59,8 @@ func (n *nunitReader) suite(e element) {
 	// A failure shows on every suite above it, and the innermost tells most. No case accounts for a suite's teardown.
 	if n.failed(e, hasFailure) && (n.failures() == before || e.word("site") == "teardown") {
 		name := cmp.Or(e.attr("fullname"), e.attr("name"), "the run")
-		n.unexplained = append(n.unexplained, failure.issue(n.cleaner, ScriptError, name+" failed outside its tests", Hint{Scope: name}))
+		issue := failure.issue(n.cleaner, ScriptError, name+" failed outside its tests", Hint{Scope: name})
+		n.unexplained = append(n.unexplained, issue)
 	}
 }
 

@@ -179,7 +179,8 @@ func (r *playwrightReader) test(t *playwrightTest) {
 	case "unexpected":
 		c.State = AssertError
 		if r.addFailure(&c, t.Results); len(c.Issues) == 0 {
-			c.raise(r.newIssue(AssertError, "the test did not end as it was expected to, as when one marked to fail passes", "", Hint{}))
+			const message = "the test did not end as it was expected to, as when one marked to fail passes"
+			c.raise(r.newIssue(AssertError, message, "", Hint{}))
 		}
 	default:
 		c.raise(r.unknownStatus(t.Status, Hint{}))

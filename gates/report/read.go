@@ -2,8 +2,8 @@
 //
 // [Read] tells a file's format from its content: the JUnit family, TRX,
 // xUnit.net, NUnit 2 and 3, Allure results, CTRF, TAP, the stream of
-// "go test -json", or the own format of one of nine other runners. [Combine] joins the files of one run, and [Count] adds up
-// the cases.
+// "go test -json", or the own format of one of nine other runners. [Combine]
+// joins the files of one run, and [Count] adds up the cases.
 //
 // Nothing is taken on trust. Totals in headers are never counted, a report
 // that is cut off yields no cases at all, and a failure that belongs to no case

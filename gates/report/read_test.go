@@ -49,7 +49,11 @@ func TestText(t *testing.T) {
 		{"other controls", failing("a\x00&#8;&#xD800;&#10;b"), []string{"a assert_error: a␀␈\ufffd\nb"}},
 		{"stray bytes", failing("caf\xe9"), []string{"a assert_error: caf\ufffd"}},
 		{"stray bytes after a mark", "\ufeff" + failing("caf\xe9"), []string{"a assert_error: caf\ufffd"}},
-		{"joined", declare("UTF-8") + suite(`<testcase name="b"/>`) + "\n\ufeff" + declare("UTF-8") + cafe, []string{"b passed", want[0]}},
+		{
+			"joined",
+			declare("UTF-8") + suite(`<testcase name="b"/>`) + "\n\ufeff" + declare("UTF-8") + cafe,
+			[]string{"b passed", want[0]},
+		},
 	})
 	checkSamples(t, "r.json", report.GoTest, []sample{{"PowerShell's redirection",
 		encode(utf16LE, strings.ReplaceAll(events("pass p A", "pass p"), "\n", "\r\n")), []string{"p::A passed"}}})
@@ -67,12 +71,14 @@ func TestHugeCDATA(t *testing.T) {
 	if testing.Short() {
 		t.Skip("skipped under -short, since the report is large")
 	}
-	f := read("r.xml", suite(`<testcase name="a"><failure><![CDATA[first`+strings.Repeat("é", 15<<20)+`last]]></failure></testcase><testcase name="b"/>`))
+	cdata := `<![CDATA[first` + strings.Repeat("é", 15<<20) + `last]]>`
+	f := read("r.xml", suite(`<testcase name="a"><failure>`+cdata+`</failure></testcase><testcase name="b"/>`))
 	checkInvariants(t, f)
 	if len(f.Cases) != 2 {
 		t.Fatalf("got %d cases (%s), want 2", len(f.Cases), f.Problem)
 	}
-	if d := f.Cases[0].Issues[0].Detail; !strings.HasPrefix(d, "first") || !strings.HasSuffix(d, "last") || !strings.Contains(d, "bytes cut") {
+	d := f.Cases[0].Issues[0].Detail
+	if !strings.HasPrefix(d, "first") || !strings.HasSuffix(d, "last") || !strings.Contains(d, "bytes cut") {
 		t.Errorf("the detail lacks its head, its tail or the mark: %.80q", d)
 	}
 }

@@ -81,9 +81,11 @@ func checkSamples(t *testing.T, path string, format report.Format, samples []sam
 // may grow threefold, as control characters turn into their pictures.
 func checkInvariants(t *testing.T, f report.File) {
 	t.Helper()
-	if (f.Class == report.Malformed) != (f.Problem != "") || f.NoEvidence && f.Class != report.Other && !f.Format.HoldsCoverage() ||
+	if (f.Class == report.Malformed) != (f.Problem != "") ||
+		f.NoEvidence && f.Class != report.Other && !f.Format.HoldsCoverage() ||
 		f.Class != report.Whole && len(f.Cases)+len(f.RunErrors) > 0 ||
-		f.Class == report.Whole && f.Format == report.NoFormat || f.Class == report.Other && f.Format != report.NoFormat {
+		f.Class == report.Whole && f.Format == report.NoFormat ||
+		f.Class == report.Other && f.Format != report.NoFormat {
 		t.Errorf("the file contradicts itself: %+v", f)
 	}
 	checkIssues(t, f.RunErrors)
@@ -100,7 +102,8 @@ func checkInvariants(t *testing.T, f report.File) {
 func checkIssues(t *testing.T, issues []report.Issue) {
 	t.Helper()
 	for _, i := range issues {
-		if !i.Kind.Red() || i.Message == "" || len(i.Message) > 1100 || len(i.Detail) > 49<<10 || !utf8.ValidString(i.Message+i.Detail) {
+		if !i.Kind.Red() || i.Message == "" || len(i.Message) > 1100 || len(i.Detail) > 49<<10 ||
+			!utf8.ValidString(i.Message+i.Detail) {
 			t.Errorf("the issue is unfit to show: %+v", i)
 		}
 	}
@@ -124,8 +127,9 @@ func TestRecordedRuns(t *testing.T) {
 		"mocha-green.json":    {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
 		"rspec-green.json":    {counts: report.Counts{Total: 2, Passed: 1, Skipped: 1}},
 
-		"bats.tap":      {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
-		"bats-13.tap":   {counts: report.Counts{Total: 3, Passed: 1, Failed: 2}}, // this formatter writes a skip as "not ok"
+		"bats.tap": {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
+		// This formatter writes a skip as "not ok".
+		"bats-13.tap":   {counts: report.Counts{Total: 3, Passed: 1, Failed: 2}},
 		"mocha.tap":     {counts: report.Counts{Total: 5, Passed: 2, Failed: 2, Skipped: 1}},
 		"node.tap":      {counts: report.Counts{Total: 3, Passed: 1, Failed: 1, Skipped: 1}},
 		"perl.tap":      {counts: report.Counts{Total: 6, Passed: 2, Failed: 2, Skipped: 2}},

@@ -56,7 +56,8 @@ func readRobotSuite(x *xmlReport, suite element, parent string) {
 		}
 	}
 	if parent == "" && status.word == "fail" && x.failures() == before {
-		x.claims = append(x.claims, x.newIssue(ScriptError, name+" failed outside its tests: "+cmp.Or(status.message, noReason), "", Hint{File: source}))
+		message := name + " failed outside its tests: " + cmp.Or(status.message, noReason)
+		x.claims = append(x.claims, x.newIssue(ScriptError, message, "", Hint{File: source}))
 	}
 }
 
@@ -90,7 +91,11 @@ func findRobotStatus(x *xmlReport) (status robotStatus) {
 }
 
 func readRobotStatus(x *xmlReport, e element) robotStatus {
-	s := robotStatus{word: e.word("status"), start: parseTime(e.attr("start")), seconds: parseSeconds(e.attr("elapsed"))}
+	s := robotStatus{
+		word:    e.word("status"),
+		start:   parseTime(e.attr("start")),
+		seconds: parseSeconds(e.attr("elapsed")),
+	}
 	const layout = "20060102 15:04:05" // before version 7
 	if start, err := time.Parse(layout, e.attr("starttime")); err == nil {
 		end, _ := time.Parse(layout, e.attr("endtime")) // if there is none, sane makes the time 0

@@ -74,7 +74,8 @@ func (r *rspecReader) toCase(e *rspecExample) Case {
 	case "failed":
 		var message, trace string
 		if x := e.Exception; x != nil {
-			if message, trace = x.Message, r.tidy(x.Backtrace.join("\n")); x.Class != "" && !strings.HasPrefix(x.Class, "RSpec::") {
+			message, trace = x.Message, r.tidy(x.Backtrace.join("\n"))
+			if x.Class != "" && !strings.HasPrefix(x.Class, "RSpec::") {
 				message = x.Class + ": " + message
 			}
 		}

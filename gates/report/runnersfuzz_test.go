@@ -21,15 +21,20 @@ var greenRuns = map[report.Format]func(name string) string{
 	report.RSpec: func(n string) string {
 		return rspec(`{"full_description":"a`+n+`","status":"passed"},{"status":"passed"}`, "")
 	},
-	report.Cucumber: func(n string) string { return cucumber(`{"name":"` + n + `",` + steps("passed") + `},{"name":"b"}`) },
+	report.Cucumber: func(n string) string {
+		return cucumber(`{"name":"` + n + `",` + steps("passed") + `},{"name":"b"}`)
+	},
 	report.Dart: func(n string) string {
-		return strings.TrimSpace(dart(dartPass, `{"test":{"id":2,"name":"a`+n+`"},"type":"testStart"}`, `{"testID":2,"result":"success","type":"testDone"}`, dartGreen))
+		start := `{"test":{"id":2,"name":"a` + n + `"},"type":"testStart"}`
+		return strings.TrimSpace(dart(dartPass, start, `{"testID":2,"result":"success","type":"testDone"}`, dartGreen))
 	},
 	report.TestNG: func(n string) string { return testNG("", testNGRow("PASS", n)+testNGRow("PASS", "b")) },
 	report.Robot: func(n string) string {
 		return robot(`<test name="`+n+`"><status status="PASS"/></test>`+robotPass, "", "")
 	},
-	report.CTest: func(n string) string { return ctest(ctestTest("passed", "", n, "") + ctestTest("passed", "", "", "")) },
+	report.CTest: func(n string) string {
+		return ctest(ctestTest("passed", "", n, "") + ctestTest("passed", "", "", ""))
+	},
 }
 
 func TestNoCutOfAnOwnFormatIsGreen(t *testing.T) {

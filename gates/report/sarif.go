@@ -166,7 +166,11 @@ func (r *sarifReader) hold(n int) {
 }
 
 func (r *sarifReader) run() {
-	run := sarifRun{driver: &sarifComponent{}, components: map[string]*sarifComponent{}, bases: map[string]sarifArtifact{}}
+	run := sarifRun{
+		driver:     &sarifComponent{},
+		components: map[string]*sarifComponent{},
+		bases:      map[string]sarifArtifact{},
+	}
 	r.entries = 0
 	for key := range r.object() {
 		switch key {

@@ -25,7 +25,8 @@ func (r *sarifReader) resolve(run *sarifRun) {
 		result := run.results[i]
 		run.results[i] = nil
 		component, rule := run.rule(result.rule)
-		level := Level(strings.ToLower(cmp.Or(result.level, overridden[setting{result.invocation, rule}], rule.DefaultConfiguration.Level)))
+		override := overridden[setting{result.invocation, rule}]
+		level := Level(strings.ToLower(cmp.Or(result.level, override, rule.DefaultConfiguration.Level)))
 		switch {
 		case level == "none":
 			continue
@@ -79,7 +80,8 @@ var sarifPlaceholder = regexp.MustCompile(`\{\{|\}\}|\{\d+\}`)
 
 // text looks a message up and fills in its arguments (3.11.5, 3.11.7).
 func (m *sarifMessage) text(c *sarifComponent, rule *sarifRule) string {
-	text := cmp.Or(m.Text, rule.MessageStrings[m.ID].Text, c.messages[m.ID].Text, m.Markdown, rule.ShortDescription.Text)
+	byID := cmp.Or(rule.MessageStrings[m.ID].Text, c.messages[m.ID].Text)
+	text := cmp.Or(m.Text, byID, m.Markdown, rule.ShortDescription.Text)
 	if len(m.Arguments) == 0 || len(text) > maxText {
 		return text
 	}

@@ -45,7 +45,10 @@ func readOtherText(in input) File {
 	if isCutTAPStart(in.head) {
 		return noEvidence()
 	}
-	before := &preamble{lines: bufio.NewReaderSize(in.text, headSize), isLog: hasSilentName(in.name) || hasSilentStart(in.head)}
+	before := &preamble{
+		lines: bufio.NewReaderSize(in.text, headSize),
+		isLog: hasSilentName(in.name) || hasSilentStart(in.head),
+	}
 	in.text = before
 	f := readGoTest(in) // it wants the preamble too, which may hold the compiler's errors
 	if before.format == nil {
@@ -105,7 +108,8 @@ func eachLine(text io.Reader, visit func(line []byte) error) error {
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
 			return readErr
 		}
-		if err := visit(bytes.TrimRight(bytes.TrimPrefix(line, []byte("\ufeff")), space)); err != nil || readErr != nil {
+		line = bytes.TrimRight(bytes.TrimPrefix(line, []byte("\ufeff")), space)
+		if err := visit(line); err != nil || readErr != nil {
 			return err
 		}
 	}

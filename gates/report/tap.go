@@ -48,13 +48,15 @@ var (
 	tapBailOut  = regexp.MustCompile(`^(?i)Bail out!`)
 	// tapSummary is how Node, tape, Mocha and Test::More sum up a run, and tapFailure how they say that it failed.
 	tapSummary = regexp.MustCompile(`^# (?:(?:tests|pass|fail|cancelled) +\d+$|Looks like )`)
-	tapFailure = regexp.MustCompile(`^# (?:(?:fail|cancelled) +[1-9]\d*$|Looks like (?:you failed|your test exited with) [1-9])`)
+	tapFailure = regexp.MustCompile(
+		`^# (?:(?:fail|cancelled) +[1-9]\d*$|Looks like (?:you failed|your test exited with) [1-9])`)
 
 	errBailOut = errors.New("bail out")
 )
 
 func isTAPStart(line []byte) bool {
-	return parseTAPPoint(line) != nil || tapPlanLine.Match(line) || tapVersion.Match(line) || tapBailOut.Match(line) || startsWith(line, "# Subtest")
+	return parseTAPPoint(line) != nil || tapPlanLine.Match(line) || tapVersion.Match(line) ||
+		tapBailOut.Match(line) || startsWith(line, "# Subtest")
 }
 
 // isCutTAPStart reports whether a whole text could be the first bytes of a stream.
@@ -87,7 +89,13 @@ func readTAP(in input) File {
 }
 
 func (r *tapReader) newLevel(indent int) tapLevel {
-	return tapLevel{indent: indent, plan: noPlan, cases: len(r.cases), runErrors: len(r.runErrors), failures: r.failures()}
+	return tapLevel{
+		indent:    indent,
+		plan:      noPlan,
+		cases:     len(r.cases),
+		runErrors: len(r.runErrors),
+		failures:  r.failures(),
+	}
 }
 
 func (r *tapReader) innermost() *tapLevel { return &r.levels[len(r.levels)-1] }

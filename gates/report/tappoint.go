@@ -48,7 +48,11 @@ func parseTAPPoint(line []byte) *tapPoint {
 	if m == nil || goOKLine.Match(line) {
 		return nil
 	}
-	p := &tapPoint{failed: len(m[1]) > 0, number: string(m[2][:min(len(m[2]), 20)]), marked: len(m[1])+len(m[2])+len(m[3]) > 0}
+	p := &tapPoint{
+		failed: len(m[1]) > 0,
+		number: string(m[2][:min(len(m[2]), 20)]),
+		marked: len(m[1])+len(m[2])+len(m[3]) > 0,
+	}
 	text := string(line[len(m[0]):])
 	text, p.opensBrace = strings.CutSuffix(" "+text, " {")
 	if at := tapComment.FindStringSubmatchIndex(text); at != nil {

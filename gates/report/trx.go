@@ -41,7 +41,8 @@ func readTRX(x *xmlReport, _ element) {
 		}
 	}
 	if len(t.claims)+len(t.unexplained) == 0 || t.reds > 0 {
-		t.checkTotal(fmt.Sprintf("the report's counters say that %d failed", failed), failed, t.reds+t.redParents, Hint{})
+		header := fmt.Sprintf("the report's counters say that %d failed", failed)
+		t.checkTotal(header, failed, t.reds+t.redParents, Hint{})
 	}
 	for i := 0; i < len(t.cases) && !t.budget.spent; i++ {
 		c, class := &t.cases[i], t.classes[t.testIDs[i]]
@@ -79,7 +80,8 @@ func (t *trxReader) result(e element, parentName, parentID string) {
 			failure = t.readOutput()
 		}
 	}
-	c := failure.toCase(t.cleaner, trxState(e.word("outcome")), "the outcome is "+cmp.Or(e.attr("outcome"), "missing"), Hint{}, &t.output)
+	fallback := "the outcome is " + cmp.Or(e.attr("outcome"), "missing")
+	c := failure.toCase(t.cleaner, trxState(e.word("outcome")), fallback, Hint{}, &t.output)
 	if len(t.cases) > before {
 		if trxFailed(e.word("outcome")) {
 			if t.redParents++; t.failures() == failuresBefore {

@@ -60,7 +60,8 @@ func decodeAll(text string) (string, error) {
 // FuzzScanner holds the scanner to encoding/xml: where both accept a text they find the same
 // in it, and what the library finds cut off or badly nested the scanner refuses too.
 func FuzzScanner(f *testing.F) {
-	f.Add(`<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c>">]><a b="&lt;>'" c = '&#x41;"'>é&amp;]<!-- <d> --><e/></a >`)
+	f.Add(`<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c>">]>` +
+		`<a b="&lt;>'" c = '&#x41;"'>é&amp;]<!-- <d> --><e/></a >`)
 	f.Add("<a><![CDATA[" + strings.Repeat("]]<&", 20) + "]]]]><![CDATA[>]]></a><b/>")
 	f.Add(`<a><b></a></b>`)
 	f.Add(`<a b="c`)
@@ -74,7 +75,8 @@ func FuzzScanner(f *testing.F) {
 		case err != nil:
 		case wantErr == nil && got != want:
 			t.Errorf("got %q, want %q", got, want)
-		case wantErr != nil && (strings.Contains(wantErr.Error(), "unexpected") || strings.Contains(wantErr.Error(), "closed by")):
+		case wantErr != nil &&
+			(strings.Contains(wantErr.Error(), "unexpected") || strings.Contains(wantErr.Error(), "closed by")):
 			t.Errorf("got %q, want an error like %v", got, wantErr)
 		}
 	})

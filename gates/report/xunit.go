@@ -25,7 +25,9 @@ func readXUnit(x *xmlReport, parent element) {
 				x.runErrors = append(x.runErrors, readXUnitError(x, failure))
 			}
 		case "failure": // version 1 has that of a fixture on its class
-			x.unexplained = append(x.unexplained, readDotnetFailure(x.xmlWalker).issue(x.cleaner, ScriptError, "a test class failed outside its tests", Hint{}))
+			failure := readDotnetFailure(x.xmlWalker)
+			issue := failure.issue(x.cleaner, ScriptError, "a test class failed outside its tests", Hint{})
+			x.unexplained = append(x.unexplained, issue)
 		default:
 			readXUnit(x, e)
 		}
@@ -73,5 +75,6 @@ func readXUnitError(x *xmlReport, e element) Issue {
 			failure = readDotnetFailure(x.xmlWalker)
 		}
 	}
-	return failure.issue(x.cleaner, ScriptError, "the run failed outside its tests: "+cmp.Or(e.attr("type"), "error"), Hint{Scope: e.attr("name")})
+	fallback := "the run failed outside its tests: " + cmp.Or(e.attr("type"), "error")
+	return failure.issue(x.cleaner, ScriptError, fallback, Hint{Scope: e.attr("name")})
 }

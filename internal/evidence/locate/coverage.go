@@ -31,7 +31,8 @@ func (x *Index) Coverage(f report.File, from Origin) *report.LineCoverage {
 		switch {
 		case v.files().all[at.file]:
 			files = append(files, at.file)
-			placed = append(placed, &report.LineCoverage{ByFile: map[string]report.Lines{at.file: f.Coverage.ByFile[spelled]}})
+			byFile := map[string]report.Lines{at.file: f.Coverage.ByFile[spelled]}
+			placed = append(placed, &report.LineCoverage{ByFile: byFile})
 		case at.file != "" || isForeign(slashed(spelled)):
 			foreign = append(foreign, spelled)
 		default:

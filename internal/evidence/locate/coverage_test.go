@@ -19,7 +19,8 @@ func coverageOf(format report.Format, roots []string, paths ...string) report.Fi
 }
 
 func TestCoveragePaths(t *testing.T) {
-	top := repository(t, `util.py src/util.py src/shop/__init__.py src/shop/cart.py src/shop/json/codec.py lib/util.py src/é~b.py
+	top := repository(t, `util.py src/util.py lib/util.py src/é~b.py
+		src/shop/__init__.py src/shop/cart.py src/shop/json/codec.py
 		web/package.json web/src/index.js src/index.js a/x/twin.c b/x/twin.c a/only.c
 		svc/go.mod=module~example.test/svc svc/main.go svc/db/db.go
 		jvm/src/main/java/com/shop/Cart.java=package~com.shop; jvm/src/main/kotlin/Till.kt=package~com.shop`)
@@ -34,7 +35,12 @@ func TestCoveragePaths(t *testing.T) {
 		{name: "a manifest below the top", root: "src", path: "/mnt/util.py", want: "src/util.py"},
 		{name: "on the host", path: top + "/util.py", want: "util.py"},
 		{name: "from the runner's folder", cwd: "web", path: "./src/index.js", want: "web/src/index.js"},
-		{name: "from the report's module", report: "web/coverage/lcov.info", path: "src/index.js", want: "web/src/index.js"},
+		{
+			name:   "from the report's module",
+			report: "web/coverage/lcov.info",
+			path:   "src/index.js",
+			want:   "web/src/index.js",
+		},
 		{name: "from a build folder", path: "../a/only.c", want: "a/only.c"},
 		{name: "another checkout", path: `C:\build\a\only.c`, want: "a/only.c"},
 		{name: "a deterministic build of .NET", path: "/_/util.py", want: "util.py"},
@@ -46,13 +52,22 @@ func TestCoveragePaths(t *testing.T) {
 		{name: "outside", path: "../only.c"},
 		{name: "a library", path: "/opt/node_modules/dep/src/index.js"},
 
-		{name: "installed by pip", path: "/home/u/.local/lib/python3.13/site-packages/shop/cart.py", want: "src/shop/cart.py"},
+		{
+			name: "installed by pip",
+			path: "/home/u/.local/lib/python3.13/site-packages/shop/cart.py",
+			want: "src/shop/cart.py",
+		},
 		{name: "a library named as a subpackage", path: "/usr/lib/python3/dist-packages/json/codec.py"},
 
 		{name: "a source before the root", sources: []string{"/mnt/src"}, path: "util.py", want: "src/util.py"},
 		{name: "a relative source", sources: []string{"lib"}, path: "util.py", want: "lib/util.py"},
 		{name: "an empty source", sources: []string{""}, path: "util.py", want: "util.py"},
-		{name: "the source that has it", sources: []string{"/mnt/lib", "/mnt/src"}, path: "shop/cart.py", want: "src/shop/cart.py"},
+		{
+			name:    "the source that has it",
+			sources: []string{"/mnt/lib", "/mnt/src"},
+			path:    "shop/cart.py",
+			want:    "src/shop/cart.py",
+		},
 		{name: "two sources that have it", sources: []string{"/mnt/lib", "/mnt/src"}, path: "util.py"},
 		{name: "a source in another checkout", sources: []string{"/app/lib"}, path: "util.py", want: "lib/util.py"},
 		{name: "the file system as the source", sources: []string{"/"}, path: "mnt/util.py", want: "util.py"},
@@ -60,8 +75,18 @@ func TestCoveragePaths(t *testing.T) {
 
 		{name: "an import path", format: report.GoCover, path: "example.test/svc/db/db.go", want: "svc/db/db.go"},
 		{name: "another module", format: report.GoCover, path: "other.test/svc/db/db.go"},
-		{name: "a Java package", format: report.JaCoCo, path: "com/shop/Cart.java", want: "jvm/src/main/java/com/shop/Cart.java"},
-		{name: "Kotlin outside its package's folder", format: report.JaCoCo, path: "com/shop/Till.kt", want: "jvm/src/main/kotlin/Till.kt"},
+		{
+			name:   "a Java package",
+			format: report.JaCoCo,
+			path:   "com/shop/Cart.java",
+			want:   "jvm/src/main/java/com/shop/Cart.java",
+		},
+		{
+			name:   "Kotlin outside its package's folder",
+			format: report.JaCoCo,
+			path:   "com/shop/Till.kt",
+			want:   "jvm/src/main/kotlin/Till.kt",
+		},
 		{name: "another package", format: report.JaCoCo, path: "org/other/Till.kt"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -69,11 +94,16 @@ func TestCoveragePaths(t *testing.T) {
 			if tc.report != "" {
 				f.Path = tc.report
 			}
-			want := &report.LineCoverage{ByFile: map[string]report.Lines{}, Unmatched: []string{tc.path}, Extensions: []string{filepath.Ext(tc.path)}}
+			want := &report.LineCoverage{
+				ByFile:     map[string]report.Lines{},
+				Unmatched:  []string{tc.path},
+				Extensions: []string{filepath.Ext(tc.path)},
+			}
 			if tc.want != "" {
 				want.Files, want.Lines, want.Covered, want.ByFile[tc.want], want.Unmatched = 1, 2, 1, "10", nil
 			}
-			got := locate.New(t.Context(), top, filepath.Join(top, tc.root)).Coverage(f, locate.Origin{Mount: "/mnt", Cwd: tc.cwd})
+			index := locate.New(t.Context(), top, filepath.Join(top, tc.root))
+			got := index.Coverage(f, locate.Origin{Mount: "/mnt", Cwd: tc.cwd})
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("(-want +got)\n%s", diff)
 			}

@@ -35,7 +35,8 @@ func (x *Index) Findings(f *report.File, from Origin) {
 	}
 }
 
-// findingFile looks up the path of a finding. A linter writes whole paths, so unlike in a stack trace a file's name alone is no match.
+// findingFile returns the repository's file for the path of a finding, or "".
+// A linter writes whole paths, so unlike in a stack trace a file's name alone is no match.
 func (v *view) findingFile(p string) string {
 	if isAbs(p) {
 		rel, mounted := below(v.mount, p)

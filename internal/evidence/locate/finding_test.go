@@ -47,10 +47,12 @@ func TestFindings(t *testing.T) {
 
 func TestFindingUnderAMaskedFolder(t *testing.T) {
 	top := repository(t, "a.go")
-	content := `<checkstyle><file name="/mnt/a.go"><error/></file><file name="/mnt/gone.go"><error/></file></checkstyle>`
+	content := `<checkstyle><file name="/mnt/a.go"><error/></file>` +
+		`<file name="/mnt/gone.go"><error/></file></checkstyle>`
 	f := report.ReadMasked("r.xml", strings.NewReader(content), strings.NewReplacer("mnt", "***").Replace)
 	locate.New(t.Context(), top, top).Findings(&f, locate.Origin{Mount: "/mnt"})
-	placed, other := report.Finding{Level: "warning", File: "a.go", Placed: true}, report.Finding{Level: "warning", File: "/***/gone.go"}
+	placed := report.Finding{Level: "warning", File: "a.go", Placed: true}
+	other := report.Finding{Level: "warning", File: "/***/gone.go"}
 	if len(f.Findings) != 2 || f.Findings[0] != placed || f.Findings[1] != other {
 		t.Errorf("got %+v", f.Findings)
 	}

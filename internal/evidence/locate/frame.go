@@ -53,7 +53,8 @@ func newShape(clue string, like frame, pattern string) shape {
 // shapes are tried in order on a line that is trimmed of white space. The first to fit counts.
 var shapes = []shape{
 	// at app//com.shop.CartTest.adds(CartTest.java:28), and Allure's and Gradle's without the "at"
-	newShape("(", frame{jvm: true}, `^(?:at )?(?:[\w.@$-]*/)*(?P<method>[\pL\w.$]+\.[^(]*)\((?P<path>[^/\\():]+\.(?:java|kts?|groovy|scala|clj)):LINE\)`),
+	newShape("(", frame{jvm: true}, `^(?:at )?(?:[\w.@$-]*/)*(?P<method>[\pL\w.$]+\.[^(]*)`+
+		`\((?P<path>[^/\\():]+\.(?:java|kts?|groovy|scala|clj)):LINE\)`),
 	// File "tests/test_cart.py", line 24, in test_adds
 	newShape(`File "`, frame{outermostFirst: true}, `^(?:[E|] +)?File "(?P<path>[^"]+)", line LINE`),
 	// tests/test_cart.py:25: AssertionError
@@ -126,7 +127,8 @@ func parseFrame(line string) frame {
 
 func alarming(line string) bool {
 	line = strings.ToLower(line)
-	return slices.ContainsFunc([]string{"fail", "error", "assert", "fatal"}, func(word string) bool { return strings.Contains(line, word) })
+	words := []string{"fail", "error", "assert", "fatal"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
 }
 
 // mayHoldFrame rules out most lines without running a pattern: a frame has a

@@ -68,8 +68,17 @@ func checkScenes(t *testing.T, scenes []scene) {
 func TestShapes(t *testing.T) {
 	for _, tc := range []struct{ name, file, detail string }{
 		{"pytest", "t/a.py", "t/a.py:3: \n_ _ _\nt/a.py:7: in f\n/usr/lib/python3/json/a.py:9: ValueError"},
-		{"unittest", "t/a.py", "Traceback:\n  File \"/mnt/t/a.py\", line 3, in f\n  File \"/mnt/t/a.py\", line 7, in g\nKeyError"},
-		{"JVM", "src/test/java/a/B.java", "at org.junit.Assert.fail(Assert.java:89)\n\tat app//a.B$C.lambda$f$0(B.java:7)\n\tat a.B.g(B.java:2)"},
+		{
+			"unittest",
+			"t/a.py",
+			"Traceback:\n  File \"/mnt/t/a.py\", line 3, in f\n  File \"/mnt/t/a.py\", line 7, in g\nKeyError",
+		},
+		{
+			"JVM",
+			"src/test/java/a/B.java",
+			"at org.junit.Assert.fail(Assert.java:89)\n\tat app//a.B$C.lambda$f$0(B.java:7)\n" +
+				"\tat a.B.g(B.java:2)",
+		},
 		{"Spock", "src/a/B.groovy", "at a.B.adds 1.5 items(B.groovy:7)"},
 		{".NET", "T/A b.cs", `   at T.A.F(String s) in C:\ci\T\A b.cs:line 7`},
 		{".NET in Spanish", "T/A.cs", `en T.A.F() en /_/T/A.cs:línea 7`},
@@ -112,29 +121,115 @@ func TestChoice(t *testing.T) {
 	defined := report.Hint{File: "t/a.py", Line: 3}
 	checkScenes(t, []scene{
 		{name: "no such file", files: "b.py", detail: "a.py:7: E", hint: defined},
-		{name: "a root below the top", files: "s/t/a.py t/a.py", root: "s", detail: "/mnt/t/a.py:7: E", want: "s/t/a.py:7"},
+		{
+			name:   "a root below the top",
+			files:  "s/t/a.py t/a.py",
+			root:   "s",
+			detail: "/mnt/t/a.py:7: E",
+			want:   "s/t/a.py:7",
+		},
 		{name: "the runner's folder", files: "s/t/a.py t/a.py", cwd: "s", detail: "t/a.py:7: E", want: "s/t/a.py:7"},
-		{name: "the report's module", files: twoModules, report: "b/target/r.xml", detail: java, want: "b/src/p/T.java:7"},
+		{
+			name:   "the report's module",
+			files:  twoModules,
+			report: "b/target/r.xml",
+			detail: java,
+			want:   "b/src/p/T.java:7",
+		},
 		{name: "equals", files: twoModules, report: "out/r.xml", detail: java, hint: report.Hint{Scope: "p.T"}},
 		{name: "equal names", files: "a/x.rb b/x.rb", detail: "x.rb:7"},
-		{name: "a workspace", files: "t/a.js p/t/a.js p/package.json", report: "p/r.xml", detail: "at t/a.js:7:1", want: "p/t/a.js:7"},
-		{name: "a folder that is no module", files: "a.py t/a.py", report: "t/r.xml", detail: "a.py:7: E", want: "a.py:7"},
+		{
+			name:   "a workspace",
+			files:  "t/a.js p/t/a.js p/package.json",
+			report: "p/r.xml",
+			detail: "at t/a.js:7:1",
+			want:   "p/t/a.js:7",
+		},
+		{
+			name:   "a folder that is no module",
+			files:  "a.py t/a.py",
+			report: "t/r.xml",
+			detail: "a.py:7: E",
+			want:   "a.py:7",
+		},
 		{name: "a library's class of the same name", files: "src/q/T.java=package~q;", detail: java},
 		{name: "a package that ends alike", files: "src/q/p/T.java=package~q.p;", detail: java},
-		{name: "Kotlin outside its folders", files: "src/T.kt=package~p.q", detail: "at p.q.T.f(T.kt:7)", want: "src/T.kt:7"},
-		{name: "installed code", files: "node_modules/x/i.js i.js t.js", detail: "at /mnt/node_modules/x/i.js:1:1\nat /mnt/t.js:7:1", want: "t.js:7"},
-		{name: "vendored code", files: "vendor/x.php t.php", detail: "/mnt/vendor/x.php:1\n/mnt/t.php:7", want: "t.php:7"},
-		{name: "the system's file of the same name", files: "case.py", detail: `File "/usr/lib/python3.11/unittest/case.py", line 7`},
-		{name: "out of the repository", files: "a.py", detail: "/mnt/../../../etc/host.conf:1\n../../../../../etc/host.conf:1"},
-		{name: "the assertion beats the definition", files: "t/a.py", detail: "t/a.py:7: E", hint: defined, want: "t/a.py:7"},
+		{
+			name:   "Kotlin outside its folders",
+			files:  "src/T.kt=package~p.q",
+			detail: "at p.q.T.f(T.kt:7)",
+			want:   "src/T.kt:7",
+		},
+		{
+			name:   "installed code",
+			files:  "node_modules/x/i.js i.js t.js",
+			detail: "at /mnt/node_modules/x/i.js:1:1\nat /mnt/t.js:7:1",
+			want:   "t.js:7",
+		},
+		{
+			name:   "vendored code",
+			files:  "vendor/x.php t.php",
+			detail: "/mnt/vendor/x.php:1\n/mnt/t.php:7",
+			want:   "t.php:7",
+		},
+		{
+			name:   "the system's file of the same name",
+			files:  "case.py",
+			detail: `File "/usr/lib/python3.11/unittest/case.py", line 7`,
+		},
+		{
+			name:   "out of the repository",
+			files:  "a.py",
+			detail: "/mnt/../../../etc/host.conf:1\n../../../../../etc/host.conf:1",
+		},
+		{
+			name:   "the assertion beats the definition",
+			files:  "t/a.py",
+			detail: "t/a.py:7: E",
+			hint:   defined,
+			want:   "t/a.py:7",
+		},
 		{name: "the definition beats nothing", files: "t/a.py", detail: "no", hint: defined, want: "t/a.py:3"},
-		{name: "the definition settles a tie", files: "t/a.py u/a.py", detail: "a.py:7: E", hint: defined, want: "t/a.py:7"},
-		{name: "an exact attribute", files: "a.c", detail: "a.c:1", hint: report.Hint{File: "a.c", Line: 7, Exact: true}, want: "a.c:7"},
-		{name: "the class's file", files: "src/p/T.java", detail: "at p.T.f(Unknown Source)", hint: report.Hint{Scope: "p.T$N"}, want: "src/p/T.java:0"},
-		{name: "a Go package", files: "m/go.mod=module~x.test/m m/a_test.go m/p/a_test.go n/p/a_test.go", detail: "a_test.go:7: no",
-			hint: report.Hint{Scope: "x.test/m/p"}, want: "m/p/a_test.go:7"},
-		{name: "a trimmed Go path", files: "go.mod=module~x.test/m a.go", detail: "x.test/m/a.go:7 +0x1", want: "a.go:7"},
-		{name: "an assertion in the output", files: "a.c", output: "a.c:1: starting\na.c:7: check failed", want: "a.c:7"},
+		{
+			name:   "the definition settles a tie",
+			files:  "t/a.py u/a.py",
+			detail: "a.py:7: E",
+			hint:   defined,
+			want:   "t/a.py:7",
+		},
+		{
+			name:   "an exact attribute",
+			files:  "a.c",
+			detail: "a.c:1",
+			hint:   report.Hint{File: "a.c", Line: 7, Exact: true},
+			want:   "a.c:7",
+		},
+		{
+			name:   "the class's file",
+			files:  "src/p/T.java",
+			detail: "at p.T.f(Unknown Source)",
+			hint:   report.Hint{Scope: "p.T$N"},
+			want:   "src/p/T.java:0",
+		},
+		{
+			name:   "a Go package",
+			files:  "m/go.mod=module~x.test/m m/a_test.go m/p/a_test.go n/p/a_test.go",
+			detail: "a_test.go:7: no",
+			hint:   report.Hint{Scope: "x.test/m/p"},
+			want:   "m/p/a_test.go:7",
+		},
+		{
+			name:   "a trimmed Go path",
+			files:  "go.mod=module~x.test/m a.go",
+			detail: "x.test/m/a.go:7 +0x1",
+			want:   "a.go:7",
+		},
+		{
+			name:   "an assertion in the output",
+			files:  "a.c",
+			output: "a.c:1: starting\na.c:7: check failed",
+			want:   "a.c:7",
+		},
 		{name: "logging in the output", files: "a.c", output: "a.c:1: starting"},
 	})
 }
@@ -199,7 +294,8 @@ func TestRecordedRuns(t *testing.T) {
 					}
 					placed[fmt.Sprint(issue.File, issue.Line)] = true
 					line := strings.Split(text(t, top, issue.File), "\n")[issue.Line-1]
-					line = strings.Replace(line, "Then 1 and 1 make 3", "fails: sums", 1) // Gherkin has no comment to end a line with
+					// Gherkin has no comment to end a line with.
+					line = strings.Replace(line, "Then 1 and 1 make 3", "fails: sums", 1)
 					if _, mark, ok := strings.Cut(line, "fails: "); !ok || !strings.Contains(c.ID+issue.Message, mark) {
 						t.Errorf("%s: %s lands on %q", name, c.ID, line)
 					}
@@ -227,7 +323,8 @@ func FuzzFile(f *testing.F) {
 	f.Add("t/a.py:7: E\n at p.T.f(T.java:1)", "file:///mnt/t/a.py", "p.T", "t/r.xml")
 	f.Add("a_test.go:1: x\n at f (webpack:///../a.py:1:1)", `C:\t\a.py`, "m", "/r.xml")
 	f.Fuzz(func(t *testing.T, detail, file, scope, path string) {
-		got := report.File{Path: path, RunErrors: []report.Issue{{Detail: detail, Hint: report.Hint{File: file, Scope: scope}}}}
+		issue := report.Issue{Detail: detail, Hint: report.Hint{File: file, Scope: scope}}
+		got := report.File{Path: path, RunErrors: []report.Issue{issue}}
 		index.File(&got, locate.Origin{Mount: "/mnt"})
 		switch issue := got.RunErrors[0]; issue.File {
 		case "", "t/a.py", "src/p/T.java", "go.mod", "a_test.go":

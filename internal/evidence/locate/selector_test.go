@@ -13,17 +13,41 @@ func TestSelectors(t *testing.T) {
 	const pytest = "E   assert 3 == 4\n\ntests/test_cart.py:6: AssertionError"
 	for _, tc := range []struct{ id, message, detail, cwd, report, want string }{
 		{id: "tests.test_cart::test_total", detail: pytest, cwd: "py", want: "tests/test_cart.py::test_total"},
-		{id: "tests.test_cart.TestA.TestB::test_c[a.b::c d]", detail: pytest, want: "'tests/test_cart.py::TestA::TestB::test_c[a.b::c d]'"},
-		{id: "tests.test_cart::test_total", detail: "py/tests/test_cart.py:6: AssertionError", want: "py/tests/test_cart.py::test_total"},
-		{id: "tests.test_cart::test_total", detail: "test_cart.py:6: AssertionError", cwd: "py/tests", want: "test_cart.py::test_total"},
+		{
+			id:     "tests.test_cart.TestA.TestB::test_c[a.b::c d]",
+			detail: pytest,
+			want:   "'tests/test_cart.py::TestA::TestB::test_c[a.b::c d]'",
+		},
+		{
+			id:     "tests.test_cart::test_total",
+			detail: "py/tests/test_cart.py:6: AssertionError",
+			want:   "py/tests/test_cart.py::test_total",
+		},
+		{
+			id:     "tests.test_cart::test_total",
+			detail: "test_cart.py:6: AssertionError",
+			cwd:    "py/tests",
+			want:   "test_cart.py::test_total",
+		},
 		{id: "pytest::tests.test_cart", message: "collection failure", cwd: "py", want: "tests/test_cart.py"},
 		{id: "tests.test_gone::test_total", detail: pytest},
-		{id: "tests.test_cart.Cart::test_total", detail: "Traceback (most recent call last):\n  File \"tests/test_cart.py\", line 6"},
+		{
+			id:     "tests.test_cart.Cart::test_total",
+			detail: "Traceback (most recent call last):\n  File \"tests/test_cart.py\", line 6",
+		},
 		{id: "shop.test/m/cart::TestTotal/1+1", want: `shop.test/m/cart -run '^TestTotal$/^1\+1$'`},
 		{id: "shop.test/m::TestTotal", want: `shop.test/m -run '^TestTotal$'`},
 		{id: "other.test/m::TestTotal"},
-		{id: "Sizes/Cart::Adds/0", message: "cart_test.cc:7\nExpected equality", want: "--gtest_filter=Sizes/Cart.Adds/0"},
-		{id: "shop.CartTest::adds(int)[1]", report: "target/surefire-reports/TEST-a.xml", want: "'-Dtest=shop.CartTest#adds'"},
+		{
+			id:      "Sizes/Cart::Adds/0",
+			message: "cart_test.cc:7\nExpected equality",
+			want:    "--gtest_filter=Sizes/Cart.Adds/0",
+		},
+		{
+			id:     "shop.CartTest::adds(int)[1]",
+			report: "target/surefire-reports/TEST-a.xml",
+			want:   "'-Dtest=shop.CartTest#adds'",
+		},
 		{id: "shop.CartIT::adds", report: "target/failsafe-reports/TEST-a.xml", want: "'-Dit.test=shop.CartIT#adds'"},
 		{id: "shop.CartTest::adds()", report: "build/test-results/test/TEST-a.xml", want: "--tests shop.CartTest.adds"},
 		{id: "shop.CartTest::adds two items", report: "build/test-results/test/TEST-a.xml"},

@@ -194,8 +194,9 @@ var (
 	// vendorFolders hold copies of other projects.
 	vendorFolders = []string{"vendor", "third_party", "third-party", "thirdparty", "3rdparty"}
 	// systemPath matches where toolchains keep their own sources and their caches.
-	systemPath = regexp.MustCompile(`^/usr/(local/)?(lib|lib64|include|share|go|bundle)/|^/rustc/|/hostedtoolcache/|/lib/python\d|` +
-		`/lib/ruby/|/gems/|/\.cargo/|/cargo/registry/|/\.rustup/|/pkg/mod/|@v\d|/go[\d.][^/]*/src/|(^|/src/)(testing|runtime|reflect)/\w+\.go$|^internal/.*\.js$`)
+	systemPath = regexp.MustCompile(`^/usr/(local/)?(lib|lib64|include|share|go|bundle)/|^/rustc/|/hostedtoolcache/|` +
+		`/lib/python\d|/lib/ruby/|/gems/|/\.cargo/|/cargo/registry/|/\.rustup/|` +
+		`/pkg/mod/|@v\d|/go[\d.][^/]*/src/|(^|/src/)(testing|runtime|reflect)/\w+\.go$|^internal/.*\.js$`)
 )
 
 func isLibrary(p string) bool {

@@ -25,9 +25,13 @@ func Cause(issue report.Issue) string {
 
 // heading matches the messages that runners and converters give every failure of a kind.
 var heading = regexp.MustCompile(`(?i)^\[?(?:` +
-	`(?:(?:collection|test|test setup|test teardown|setup|teardown|build|compilation|internal|runtime|unknown|assertion) )?(?:error|fail|failed|failure)?` +
-	`|\S+ produced messages|\d+ (?:failure|error)s?(?:, see .*)?|exited with (?:error )?code \d+|exit (?:status|code) \d+` +
-	`|failed on (?:setup|teardown)|test suite failed to run|\S+ \[(?:build|setup) failed|\S+\.(?:spec|test)\.\w+:\d+:\d+ .*` +
+	`(?:(?:collection|test|test setup|test teardown|setup|teardown|build|compilation` +
+	`|internal|runtime|unknown|assertion) )?` +
+	`(?:error|fail|failed|failure)?` +
+	`|\S+ produced messages|\d+ (?:failure|error)s?(?:, see .*)?` +
+	`|exited with (?:error )?code \d+|exit (?:status|code) \d+` +
+	`|failed on (?:setup|teardown)|test suite failed to run` +
+	`|\S+ \[(?:build|setup) failed|\S+\.(?:spec|test)\.\w+:\d+:\d+ .*` +
 	`)[\].:]?$`)
 
 // IsHeading reports whether a message says only that something failed, and leaves the cause to the detail.
@@ -39,7 +43,8 @@ var (
 	// pytestException is the exception below a traceback of pytest's. Where they are chained, the last was raised.
 	pytestException = regexp.MustCompile(`(?m)^E +([\w.]*(?:Error|Exception|Exit|Warning|Failed)\b.*)`)
 	pytestLine      = regexp.MustCompile(`(?m)^E +(\S.*)`)
-	exception       = regexp.MustCompile(`(?m)^\s*((?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?|panic|fatal error): \S.*)`)
+	exception       = regexp.MustCompile(
+		`(?m)^\s*((?:[\w.$]*(?:Error|Exception)(?: \[\w+\])?|panic|fatal error): \S.*)`)
 )
 
 func causeIn(detail string) string {
@@ -63,9 +68,11 @@ func causeIn(detail string) string {
 }
 
 // framing matches a line that only says where, or in what, something went wrong.
-var framing = regexp.MustCompile(`^(?:\S+\.\w+[:(]\d+\)?:?(?: Failure| FAILED:)?|# \S+(?: \[\S+\])?|(?:===|---) [A-Z]+:? .*|Error Trace:.*|FAILED:|● .*)$`)
+var framing = regexp.MustCompile(`^(?:\S+\.\w+[:(]\d+\)?:?(?: Failure| FAILED:)?|# \S+(?: \[\S+\])?` +
+	`|(?:===|---) [A-Z]+:? .*|Error Trace:.*|FAILED:|● .*)$`)
 
-// firstStatement is the first line of a text that says something. If it ends in a colon, the lines after it belong to it.
+// firstStatement returns the first line of a text that is more than a place or a label, or else the whole text.
+// If that line ends in a colon, the lines after it are returned with it.
 func firstStatement(text string) string {
 	text = strings.TrimSpace(textfmt.Clean(text))
 	for rest := text; rest != ""; {

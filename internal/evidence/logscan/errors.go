@@ -119,7 +119,8 @@ func newLogError(d diagnostic) *logError {
 
 // isExcerpt reports whether a line is indented, or is source behind its number, as in "12 | x = 1".
 func isExcerpt(line string) bool {
-	return hasAnyPrefix(line, " ", "\t") || line != "" && isDigit(line[0]) && strings.HasPrefix(strings.TrimLeft(line, "0123456789 "), "|")
+	return hasAnyPrefix(line, " ", "\t") ||
+		line != "" && isDigit(line[0]) && strings.HasPrefix(strings.TrimLeft(line, "0123456789 "), "|")
 }
 
 func (e *logError) quote(line, previous string) {
@@ -137,7 +138,8 @@ func (e *logError) quote(line, previous string) {
 	default:
 		e.stray, e.quoted = true, len(e.detail) > 1
 	}
-	if symbol, ok := strings.CutPrefix(line, "  symbol: "); ok && !e.quoted && strings.HasSuffix(e.text, "cannot find symbol") {
+	symbol, ok := strings.CutPrefix(line, "  symbol: ")
+	if ok && !e.quoted && strings.HasSuffix(e.text, "cannot find symbol") {
 		e.text += ": " + symbol
 	}
 }

@@ -96,7 +96,8 @@ func (p *progress) lateResult(line string) bool {
 
 // hasResult reports whether a text may hold a result of pytest, unittest or cargo test. In doubt, it does.
 func hasResult(text string) bool {
-	for _, word := range [...]string{"PASSED", "FAILED", "SKIPPED", "XFAIL", "XPASS", "RERUN", "skipped '", "ignored, "} {
+	anywhere := [...]string{"PASSED", "FAILED", "SKIPPED", "XFAIL", "XPASS", "RERUN", "skipped '", "ignored, "}
+	for _, word := range anywhere {
 		if strings.Contains(text, word) {
 			return true
 		}

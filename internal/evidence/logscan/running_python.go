@@ -68,7 +68,8 @@ func (p *progress) faulthandler(line string) bool {
 		}
 		return false
 	}
-	return !strings.Contains(line, " ... ") && !strings.Contains(line, ".py::") // a dump starts on the line of the test's name
+	// A dump starts on the line of the test's name, which the runner's own reader must see too.
+	return !strings.Contains(line, " ... ") && !strings.Contains(line, ".py::")
 }
 
 var (
@@ -88,7 +89,8 @@ func (p *progress) unittest(line string) bool {
 	if m == nil {
 		return false
 	}
-	p.startAlone(strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1]) // before Python 3.11, only the class is in parentheses
+	// Before Python 3.11, only the class is in parentheses.
+	p.startAlone(strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1])
 	p.lateResult(m[3])
 	return true
 }
