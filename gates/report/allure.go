@@ -79,7 +79,7 @@ func (r *allureReader) member(key string) bool {
 
 func (r *allureReader) finish() File {
 	if !r.atEnd() || r.err != nil || !r.hasKey {
-		return malformed(Allure, cmp.Or(r.err, errNoAllureResult))
+		return malformed(formatAllure, cmp.Or(r.err, errNoAllureResult))
 	}
 	c := Case{ID: r.id(), State: Passed}
 	if r.start > 0 {
@@ -102,7 +102,7 @@ func (r *allureReader) finish() File {
 		c.explain("")
 	}
 	r.historyID = r.variant()
-	return File{Class: Whole, Format: Allure, Cases: []Case{c}, attempt: r.attempt}
+	return File{Class: Whole, Format: formatAllure, Cases: []Case{c}, attempt: r.attempt}
 }
 
 // id is the test's full name, which its variants share, and the parameters that tell them apart.

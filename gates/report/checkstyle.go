@@ -20,7 +20,7 @@ func readCheckstyle(in input) File {
 	for root, ok := nextRoot(w); ok; root, ok = nextRoot(w) {
 		if root.name() != "checkstyle" {
 			err := fmt.Errorf("the findings are followed by <%s>; write it to a file of its own", root.name())
-			return malformed(Checkstyle, err)
+			return malformed(formatCheckstyle, err)
 		}
 		for file := range w.children() {
 			if file.name() == "file" {
@@ -29,9 +29,9 @@ func readCheckstyle(in input) File {
 		}
 	}
 	if w.err != nil {
-		return malformed(Checkstyle, w.err)
+		return malformed(formatCheckstyle, w.err)
 	}
-	return list.file(Checkstyle)
+	return list.file(formatCheckstyle)
 }
 
 func readCheckstyleFile(w *xmlWalker, path string, list *findingList) {

@@ -5,7 +5,7 @@ import "cmp"
 func isCloverStart(head []byte) bool { return startsCoverageXML(head, "coverage", "<project") }
 
 func readClover(in input) File {
-	return readCoverageXML(in, Clover, "coverage", func(x coverageXML) (found bool) {
+	return readCoverageXML(in, formatClover, "coverage", func(x coverageXML) (found bool) {
 		for range x.named("project") { // and not testproject
 			found = true
 			readCloverFiles(x)

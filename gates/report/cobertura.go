@@ -7,7 +7,7 @@ func isCoberturaStart(head []byte) bool {
 }
 
 func readCobertura(in input) File {
-	return readCoverageXML(in, Cobertura, "coverage", func(x coverageXML) (found bool) {
+	return readCoverageXML(in, formatCobertura, "coverage", func(x coverageXML) (found bool) {
 		for e := range x.named("sources", "packages") {
 			if e.name() == "sources" {
 				readCoberturaSources(x)

@@ -57,7 +57,7 @@ func rank(format Format) int {
 	switch {
 	case format.secondary():
 		return 2
-	case format == Allure:
+	case format == formatAllure:
 		return 1
 	}
 	return 0
@@ -87,7 +87,7 @@ func (f *File) part() string {
 func join(files []*File, reruns bool) (t Tally) {
 	var allure, others []*File
 	for _, f := range files {
-		if f.Format == Allure {
+		if f.Format == formatAllure {
 			allure = append(allure, f)
 		} else {
 			others = append(others, f)
@@ -126,7 +126,7 @@ func failuresOnlyIn(files []*File, reruns bool) (issues []Issue) {
 		}
 		seen = append(seen, first.Format)
 		where := "the " + string(first.Format) + " report"
-		if first.Format == Allure {
+		if first.Format == formatAllure {
 			where = "the Allure results"
 		}
 		sameFormat := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Format != first.Format })

@@ -245,22 +245,22 @@ func TestCombine(t *testing.T) {
 
 		{
 			name:  "a runner's own format alone",
-			files: files{in(report.TAP, junit(fail))},
+			files: files{in("tap", junit(fail))},
 			want:  []string{"a assert_error: f"},
 		},
 		{
 			name:  "one run in two formats",
-			files: files{in(report.TestNG, junit(fail)), junit(fail)},
+			files: files{in("testng", junit(fail)), junit(fail)},
 			want:  []string{"a assert_error: f"},
 		},
 		{
 			name:  "only the runner's own format is red",
-			files: files{in(report.TAP, junit(other)), junit(pass)},
+			files: files{in("tap", junit(other)), junit(pass)},
 			want:  []string{"a passed", "run assert_error: b is red in the tap report only: g"},
 		},
 		{
 			name:  "each part has its own format",
-			files: files{inPart("1", in(report.TAP, junit(other))), inPart("2", junit(pass))},
+			files: files{inPart("1", in("tap", junit(other))), inPart("2", junit(pass))},
 			want:  []string{"b assert_error: g", "a passed"},
 		},
 	} {

@@ -10,7 +10,7 @@ type LineState byte
 
 // The states. Where reports differ about a line, the highest holds.
 const (
-	LineUnmeasured LineState = '-' // nothing to run, such as a comment
+	lineUnmeasured LineState = '-' // nothing to run, such as a comment
 	LineMissed     LineState = '0'
 	LineCovered    LineState = '1'
 )
@@ -21,7 +21,7 @@ type Lines string
 // At returns the state of a line. The first is 1.
 func (l Lines) At(line int) LineState {
 	if line < 1 || line > len(l) {
-		return LineUnmeasured
+		return lineUnmeasured
 	}
 	return LineState(l[line-1])
 }

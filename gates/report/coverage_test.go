@@ -33,24 +33,24 @@ var coverageSamples = []struct {
 }{
 	{
 		"only DA counts",
-		report.LCOV,
+		"lcov",
 		"TN:\nSF:a.c\nFN:1,f\nFNDA:1,f\nBRDA:5,0,0,1\nDA:2,1,sum\nDA:4,0\nLF:9\nLH:9\nend_of_record\n",
 		byFile{"a.c": "-1-0"},
 	},
 	{
 		"records of one file",
-		report.LCOV,
+		"lcov",
 		"SF:a.c\nDA:1,1\nDA:2,0\nend_of_recordSF:a.c\nDA:1,0\nDA:3,0\nend_of_record",
 		byFile{"a.c": "100"},
 	},
 	{
 		"odd counts",
-		report.LCOV,
+		"lcov",
 		"SF:C:\\a b.c\nDA:0,1\nDA:1,99999999999999999999\nDA:2,1e+06\nDA:3,-1\nend_of_record\n",
 		byFile{`C:\a b.c`: "110"},
 	},
-	{"a comment, and no lines", report.LCOV, "# made by lcov\nTN:t\nSF:a.h\nend_of_record\n", byFile{"a.h": ""}},
-	{"no records", report.LCOV, "TN:\n", byFile{}},
+	{"a comment, and no lines", "lcov", "# made by lcov\nTN:t\nSF:a.h\nend_of_record\n", byFile{"a.h": ""}},
+	{"no records", "lcov", "TN:\n", byFile{}},
 
 	{
 		"blocks",
@@ -68,7 +68,7 @@ var coverageSamples = []struct {
 
 	{
 		"not the lines of methods",
-		report.Cobertura,
+		"cobertura",
 		`<?xml version="1.0"?><!DOCTYPE coverage SYSTEM "c.dtd">` + cobertura(
 			`<class filename="a.py">`+
 				`<methods><method><lines><line number="1" hits="1"/></lines></method></methods>
@@ -80,7 +80,7 @@ var coverageSamples = []struct {
 	},
 	{
 		"two documents",
-		report.Cobertura,
+		"cobertura",
 		cobertura(`<class filename="a"/>`) + "\n" + cobertura(`<class filename="b"/>`),
 		byFile{"a": "", "b": ""},
 	},
@@ -103,7 +103,7 @@ var coverageSamples = []struct {
 
 	{
 		"statements and conditions",
-		report.Clover,
+		"clover",
 		clover(`<package><file name="a.js" path="/w/a.js">` +
 			`<line num="1" type="method" count="1"/>
 		<line num="2" type="stmt" count="1"/><line num="3" type="cond" count="0" falsecount="2"/>` +
@@ -113,7 +113,7 @@ var coverageSamples = []struct {
 	},
 	{
 		"not the tests",
-		report.Clover,
+		"clover",
 		`<coverage><project/><testproject>` +
 			`<file name="t"><line num="1" type="stmt" count="1"/></file></testproject></coverage>`,
 		byFile{},
@@ -279,8 +279,8 @@ func fuzzCoverage(f *testing.F, format report.Format) {
 	})
 }
 
-func FuzzLCOV(f *testing.F)      { fuzzCoverage(f, report.LCOV) }
+func FuzzLCOV(f *testing.F)      { fuzzCoverage(f, "lcov") }
 func FuzzGoCover(f *testing.F)   { fuzzCoverage(f, report.GoCover) }
-func FuzzCobertura(f *testing.F) { fuzzCoverage(f, report.Cobertura) }
+func FuzzCobertura(f *testing.F) { fuzzCoverage(f, "cobertura") }
 func FuzzJaCoCo(f *testing.F)    { fuzzCoverage(f, report.JaCoCo) }
-func FuzzClover(f *testing.F)    { fuzzCoverage(f, report.Clover) }
+func FuzzClover(f *testing.F)    { fuzzCoverage(f, "clover") }

@@ -88,7 +88,7 @@ func (l *coverageList) mark(file *sourceFile, from, to int, ran bool) {
 		file.states = slices.Grow(file.states, more)
 	}
 	for len(file.states) < to {
-		file.states = append(file.states, LineUnmeasured)
+		file.states = append(file.states, lineUnmeasured)
 	}
 	state := LineMissed
 	if ran {

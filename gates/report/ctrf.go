@@ -123,11 +123,11 @@ func (r *ctrfReader) finish() File {
 	}
 	switch {
 	case r.err != nil:
-		return malformed(CTRF, r.err)
+		return malformed(formatCTRF, r.err)
 	case !r.hasTests:
-		return malformed(CTRF, errNoCTRFTests)
+		return malformed(formatCTRF, errNoCTRFTests)
 	}
-	f := File{Class: Whole, Format: CTRF, Cases: r.cases, attempt: attempt{caseStarts: r.starts}}
+	f := File{Class: Whole, Format: formatCTRF, Cases: r.cases, attempt: attempt{caseStarts: r.starts}}
 	f.addUnexplained(r.unexplained...)
 	return f
 }

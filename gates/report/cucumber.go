@@ -55,7 +55,7 @@ func readCucumber(in input) File {
 	}
 	switch {
 	case recognised:
-		return r.file(Cucumber, r.end())
+		return r.file(formatCucumber, r.end())
 	case errors.Is(r.err, errCutOff):
 		return noEvidence()
 	}

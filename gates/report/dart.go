@@ -84,7 +84,7 @@ func readDart(in input) File {
 	if err == nil {
 		err = r.endRun()
 	}
-	return r.file(Dart, err)
+	return r.file(formatDart, err)
 }
 
 func (r *dartReader) line(line []byte) error {

@@ -1,10 +1,6 @@
 package report_test
 
-import (
-	"testing"
-
-	"github.com/gatehouse-ci/gatehouse/gates/report"
-)
+import "testing"
 
 func trx(body string) string {
 	return `<TestRun xmlns="http://microsoft.com/schemas/VisualStudio/TeamTest/2010">` + body + "</TestRun>"
@@ -125,10 +121,10 @@ var nunit3Samples = []sample{
 	},
 }
 
-func TestTRX(t *testing.T)    { checkSamples(t, "r.trx", report.TRX, trxSamples) }
-func TestXUnit(t *testing.T)  { checkSamples(t, "r.xml", report.XUnit, xunitSamples) }
-func TestNUnit2(t *testing.T) { checkSamples(t, "r.xml", report.NUnit2, nunit2Samples) }
-func TestNUnit3(t *testing.T) { checkSamples(t, "r.xml", report.NUnit3, nunit3Samples) }
+func TestTRX(t *testing.T)    { checkSamples(t, "r.trx", "trx", trxSamples) }
+func TestXUnit(t *testing.T)  { checkSamples(t, "r.xml", "xunit", xunitSamples) }
+func TestNUnit2(t *testing.T) { checkSamples(t, "r.xml", "nunit2", nunit2Samples) }
+func TestNUnit3(t *testing.T) { checkSamples(t, "r.xml", "nunit3", nunit3Samples) }
 
 func TestTRXDuration(t *testing.T) {
 	f := read("r.trx", trx(`<Results><R testName="a" outcome="Passed" duration="01:01:02.5"/></Results>`))

@@ -12,41 +12,44 @@ const (
 	Other     Class = "other"     // anything else
 )
 
-// Format names a kind of report.
+// Format names a kind of report. Its value, such as "junit", is the one that run.json holds.
 type Format string
 
-// The formats.
+// The formats that callers tell apart.
 const (
-	JUnit  Format = "junit"
-	TRX    Format = "trx"
-	XUnit  Format = "xunit"
-	NUnit2 Format = "nunit2"
-	NUnit3 Format = "nunit3"
-	Allure Format = "allure"
-	CTRF   Format = "ctrf"
-	GoTest Format = "gotest"
+	JaCoCo   Format = "jacoco"  // its paths start at a Java package
+	GoCover  Format = "gocover" // its paths are import paths
+	NoFormat Format = "none"    // the file is no report, or ends before its format shows
+)
 
-	TAP        Format = "tap"
-	Jest       Format = "jest-json" // Vitest writes it too
-	Mocha      Format = "mocha-json"
-	Playwright Format = "playwright-json"
-	RSpec      Format = "rspec-json"
-	Dart       Format = "dart-json" // Flutter writes it too
-	Cucumber   Format = "cucumber-json"
-	TestNG     Format = "testng"
-	Robot      Format = "robot"
-	CTest      Format = "ctest-xml"
+// The other formats.
+const (
+	formatJUnit  Format = "junit"
+	formatTRX    Format = "trx"
+	formatXUnit  Format = "xunit"
+	formatNUnit2 Format = "nunit2"
+	formatNUnit3 Format = "nunit3"
+	formatAllure Format = "allure"
+	formatCTRF   Format = "ctrf"
+	formatGoTest Format = "gotest"
 
-	SARIF      Format = "sarif"
-	Checkstyle Format = "checkstyle"
+	formatTAP        Format = "tap"
+	formatJest       Format = "jest-json" // Vitest writes it too
+	formatMocha      Format = "mocha-json"
+	formatPlaywright Format = "playwright-json"
+	formatRSpec      Format = "rspec-json"
+	formatDart       Format = "dart-json" // Flutter writes it too
+	formatCucumber   Format = "cucumber-json"
+	formatTestNG     Format = "testng"
+	formatRobot      Format = "robot"
+	formatCTest      Format = "ctest-xml"
 
-	LCOV      Format = "lcov"
-	Cobertura Format = "cobertura"
-	JaCoCo    Format = "jacoco"
-	Clover    Format = "clover"
-	GoCover   Format = "gocover"
+	formatSARIF      Format = "sarif"
+	formatCheckstyle Format = "checkstyle"
 
-	NoFormat Format = "none" // the file is no report, or ends before its format shows
+	formatLCOV      Format = "lcov"
+	formatCobertura Format = "cobertura"
+	formatClover    Format = "clover"
 )
 
 // HoldsFindings reports whether the format is one of linters and analysers, and not of tests.

@@ -159,7 +159,7 @@ var checkstyleSamples = []sample{
 }
 
 func TestFindings(t *testing.T) {
-	byFormat := map[report.Format][]sample{report.SARIF: sarifSamples, report.Checkstyle: checkstyleSamples}
+	byFormat := map[report.Format][]sample{"sarif": sarifSamples, "checkstyle": checkstyleSamples}
 	for format, samples := range byFormat {
 		for _, s := range samples {
 			t.Run(string(format)+"/"+s.name, func(t *testing.T) {
@@ -173,7 +173,7 @@ func TestFindings(t *testing.T) {
 			})
 		}
 	}
-	if report.JUnit.HoldsFindings() || report.NoFormat.HoldsFindings() {
+	if report.Format("junit").HoldsFindings() || report.NoFormat.HoldsFindings() {
 		t.Error("a format without findings claims to hold them")
 	}
 }

@@ -41,7 +41,7 @@ func checkCut(t *testing.T, path, content string, at int) {
 		return
 	}
 	ended, text := false, strings.TrimRight(content[:at], " \t\r\n\ufeff")
-	if start.Format == report.GoTest {
+	if start.Format == "gotest" {
 		for line := range strings.Lines(text) {
 			var event struct{ Action, Test string }
 			_ = json.Unmarshal([]byte(strings.Trim(line, " \t\r\n\ufeff")), &event) // other lines are no events

@@ -41,7 +41,7 @@ func stoppedGroup(r caseRef) string {
 		}
 	}
 	crashed := hasAnyPrefix(goCrash(text), "panic: ", "fatal error: ")
-	inGoStream := r.file.Format == GoTest
+	inGoStream := r.file.Format == formatGoTest
 	if inGoStream && (crashed || c.State != AssertError) || crashed && strings.Contains(text, "\ngoroutine ") {
 		if pkg, _, ok := strings.Cut(c.ID, "::"); ok {
 			return pkg + "::"

@@ -77,20 +77,20 @@ func readGoTest(in input) File {
 	case g.events == 0 && errors.Is(err, errCutOff):
 		return malformed(NoFormat, err)
 	case g.events == 0 && isLimit(err) && hasAnyPrefix(string(in.head), goEventStarts...):
-		return malformed(GoTest, err)
+		return malformed(formatGoTest, err)
 	case g.events == 0 && len(g.runErrors) > 0:
 		return noEvidence()
 	case g.events == 0:
 		return other()
 	case err != nil:
-		return malformed(GoTest, err)
+		return malformed(formatGoTest, err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.running)) {
 		g.abandon(g.running[name])
 	}
 	return File{
 		Class:     Whole,
-		Format:    GoTest,
+		Format:    formatGoTest,
 		Cases:     g.cases,
 		RunErrors: g.runErrors,
 		Cached:    g.cached,

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
 // events writes a Go stream from steps of the form "ACTION PACKAGE [TEST [OUTPUT]]", where "-" is no test.
@@ -91,7 +89,7 @@ var goSamples = []sample{
 		[]string{"p::A passed", "run script_error: q does not build: q/a.go:1:2: bad"}},
 }
 
-func TestGoTest(t *testing.T) { checkSamples(t, "go.log", report.GoTest, goSamples) }
+func TestGoTest(t *testing.T) { checkSamples(t, "go.log", "gotest", goSamples) }
 
 func TestCached(t *testing.T) {
 	for content, want := range map[string]bool{

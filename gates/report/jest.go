@@ -148,7 +148,7 @@ func (r *jestReader) finish() File {
 	if r.failures() == 0 && r.success != nil && !*r.success {
 		r.runErrors = append(r.runErrors, r.missingFailures("the report says that success is false", 0, Hint{}))
 	}
-	f := r.file(Jest, err)
+	f := r.file(formatJest, err)
 	f.attempt.start = float64(r.start)
 	return f
 }

@@ -163,9 +163,9 @@ func readJSONObject(in input) File {
 	}
 	switch {
 	case goEvent:
-		return malformed(GoTest, errGoEventLines)
+		return malformed(formatGoTest, errGoEventLines)
 	case isAllureResult(in.name) && !foreign:
-		return malformed(Allure, errNoAllureResult)
+		return malformed(formatAllure, errNoAllureResult)
 	case !foreign && (errors.Is(w.err, errCutOff) || w.err != nil && keys > 0):
 		return malformed(NoFormat, w.err)
 	case errors.Is(w.err, errCutOff):

@@ -57,8 +57,8 @@ var ctrfSamples = []sample{
 }
 
 func TestCTRF(t *testing.T) {
-	checkSamples(t, "r.json", report.CTRF, ctrfSamples)
-	checkSamples(t, "named-like-a-result.json", report.CTRF, ctrfSamples[:1])
+	checkSamples(t, "r.json", "ctrf", ctrfSamples)
+	checkSamples(t, "named-like-a-result.json", "ctrf", ctrfSamples[:1])
 }
 
 func TestCTRFDurations(t *testing.T) {
@@ -93,14 +93,14 @@ var allureSamples = []sample{
 	},
 }
 
-func TestAllure(t *testing.T) { checkSamples(t, "d/1-result.json", report.Allure, allureSamples) }
+func TestAllure(t *testing.T) { checkSamples(t, "d/1-result.json", "allure", allureSamples) }
 
 func TestBrokenAllureResult(t *testing.T) {
 	for _, content := range []string{
 		"", "text", "[]", "{}", `{"odd":1`, `{"name":"a","status":"passed"`,
 		`{"status":"passed"}{"status":"failed"}`, `{"status":"passed"}}`,
 	} {
-		if f := read("1-result.json", content); f.Class != report.Malformed || f.Format != report.Allure {
+		if f := read("1-result.json", content); f.Class != report.Malformed || f.Format != "allure" {
 			t.Errorf("%q is %s, %s; want a malformed Allure result", content, f.Class, f.Format)
 		}
 	}

@@ -3,8 +3,6 @@ package report_test
 import (
 	"fmt"
 	"testing"
-
-	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
 func suite(body string) string { return "<testsuite>" + body + "</testsuite>" }
@@ -197,7 +195,7 @@ KeyError: 1</failure></testcase><testcase name="b"><failure>Error: no
 	},
 }
 
-func TestJUnit(t *testing.T) { checkSamples(t, "r.xml", report.JUnit, junitSamples) }
+func TestJUnit(t *testing.T) { checkSamples(t, "r.xml", "junit", junitSamples) }
 
 func TestTimes(t *testing.T) {
 	for text, want := range map[string]float64{

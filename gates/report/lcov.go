@@ -41,5 +41,5 @@ func readLCOV(in input) File {
 	if open != nil {
 		list.fail(errLCOVOpen)
 	}
-	return list.file(LCOV)
+	return list.file(formatLCOV)
 }

@@ -54,18 +54,18 @@ func TestAFileThatWouldFillMemoryIsRefused(t *testing.T) {
 		format        report.Format
 		start, repeat string
 	}{
-		{report.JUnit, `<testsuite name="` + strings.Repeat("s", 1000) + `">`, `<testcase name="a"/>`},
-		{report.JUnit, `<testsuite>`, `<error/>`},
-		{report.JUnit, `<testsuite><testcase name="a">`, `<failure/>`},
-		{report.TRX, strings.TrimSuffix(trx("<Results>"), "</TestRun>"), `<R/>`},
-		{report.XUnit, `<assembly>`, `<test/>`},
-		{report.NUnit3, `<test-run>`, `<test-case/>`},
-		{report.CTRF, `{"results":{"tests":[`, `{},`},
-		{report.GoTest, "", `{"Action":"fail","Test":"A"}` + "\n"},
-		{report.TAP, "", "not ok\n"},
-		{report.Jest, `{"numFailedTestSuites":0,"testResults":[{"assertionResults":[`, `{},`},
-		{report.Dart, dart(), dartFailure + "\n"},
-		{report.Robot, `<robot><suite>`, `<test/>`},
+		{"junit", `<testsuite name="` + strings.Repeat("s", 1000) + `">`, `<testcase name="a"/>`},
+		{"junit", `<testsuite>`, `<error/>`},
+		{"junit", `<testsuite><testcase name="a">`, `<failure/>`},
+		{"trx", strings.TrimSuffix(trx("<Results>"), "</TestRun>"), `<R/>`},
+		{"xunit", `<assembly>`, `<test/>`},
+		{"nunit3", `<test-run>`, `<test-case/>`},
+		{"ctrf", `{"results":{"tests":[`, `{},`},
+		{"gotest", "", `{"Action":"fail","Test":"A"}` + "\n"},
+		{"tap", "", "not ok\n"},
+		{"jest-json", `{"numFailedTestSuites":0,"testResults":[{"assertionResults":[`, `{},`},
+		{"dart-json", dart(), dartFailure + "\n"},
+		{"robot", `<robot><suite>`, `<test/>`},
 	} {
 		rest := io.LimitReader(&endless{text: strings.Repeat(tc.repeat, 100)}, 25e6)
 		f := report.Read("r", io.MultiReader(strings.NewReader(tc.start), rest))

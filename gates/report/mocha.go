@@ -93,7 +93,7 @@ func (r *mochaReader) finish() File {
 		r.add(c, 0)
 	}
 	r.checkTotal("stats.failures", r.stats.Failures, r.failures())
-	f := r.file(Mocha, r.end())
+	f := r.file(formatMocha, r.end())
 	f.attempt.start = float64(r.stats.Start)
 	return f
 }

@@ -225,5 +225,5 @@ func (r *playwrightReader) finish() File {
 		r.runErrors = append(r.runErrors, r.newIssue(SystemError, interruptedRun, "", Hint{}))
 	}
 	r.checkTotal("stats.unexpected", r.stats.Unexpected, r.failures())
-	return r.file(Playwright, r.end())
+	return r.file(formatPlaywright, r.end())
 }

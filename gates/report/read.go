@@ -119,7 +119,7 @@ func classifyUnknown(name string, head []byte, f File) File {
 	case f.Format != NoFormat:
 		return f
 	case isAllureResult(name) && !bytes.HasPrefix(head, []byte("{")):
-		return malformed(Allure, errNoAllureResult)
+		return malformed(formatAllure, errNoAllureResult)
 	case hasSilentName(name), f.Class == Other && (hasSilentStart(head) || endsAbruptly(head)):
 		return noEvidence()
 	}

@@ -33,7 +33,7 @@ func TestText(t *testing.T) {
 		return suite(`<testcase name="a"><failure message="` + message + `"/></testcase>`)
 	}
 	cafe, want := failing("café"), []string{"a assert_error: café"}
-	checkSamples(t, "r.xml", report.JUnit, []sample{
+	checkSamples(t, "r.xml", "junit", []sample{
 		{"UTF-16LE", encode(utf16LE, declare("UTF-16")+cafe), want},
 		{"UTF-16BE", encode(utf16BE, cafe), want},
 		{"Latin-1", encode(charmap.ISO8859_1, declare("ISO-8859-1")+cafe), want},
@@ -55,7 +55,7 @@ func TestText(t *testing.T) {
 			[]string{"b passed", want[0]},
 		},
 	})
-	checkSamples(t, "r.json", report.GoTest, []sample{{"PowerShell's redirection",
+	checkSamples(t, "r.json", "gotest", []sample{{"PowerShell's redirection",
 		encode(utf16LE, strings.ReplaceAll(events("pass p A", "pass p"), "\n", "\r\n")), []string{"p::A passed"}}})
 }
 

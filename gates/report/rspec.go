@@ -96,7 +96,7 @@ func (r *rspecReader) finish() File {
 	if r.summary.ErrorsOutside > 0 {
 		r.errorsOutside()
 	}
-	return r.file(RSpec, err)
+	return r.file(formatRSpec, err)
 }
 
 // errorsOutside picks the errors from the messages, which also hold notices such as the filters in use.

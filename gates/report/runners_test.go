@@ -370,9 +370,9 @@ var ctestSamples = []sample{
 }
 
 var runnerSamples = map[report.Format][]sample{
-	report.TAP: tapSamples, report.Jest: jestSamples, report.Mocha: mochaSamples, report.Playwright: playwrightSamples,
-	report.RSpec: rspecSamples, report.Cucumber: cucumberSamples, report.Dart: dartSamples,
-	report.TestNG: testNGSamples, report.Robot: robotSamples, report.CTest: ctestSamples,
+	"tap": tapSamples, "jest-json": jestSamples, "mocha-json": mochaSamples, "playwright-json": playwrightSamples,
+	"rspec-json": rspecSamples, "cucumber-json": cucumberSamples, "dart-json": dartSamples,
+	"testng": testNGSamples, "robot": robotSamples, "ctest-xml": ctestSamples,
 }
 
 func TestRunnersOwnFormats(t *testing.T) {

@@ -10,29 +10,29 @@ import (
 
 // greenRuns write a report of two passed tests, the first of which has the given name.
 var greenRuns = map[report.Format]func(name string) string{
-	report.TAP: func(n string) string {
+	"tap": func(n string) string {
 		return "TAP version 13\nok 1 - a" + n + "\n    ok 1 - b\n    1..1\nok 2 - s\n1..2"
 	},
-	report.Jest:  func(n string) string { return jest("", "", `{"title":"`+n+`","status":"passed"},`+jestPass) },
-	report.Mocha: func(n string) string { return mocha("", "", "", `{"title":"`+n+`"},{"title":"b"}`) },
-	report.Playwright: func(n string) string {
+	"jest-json":  func(n string) string { return jest("", "", `{"title":"`+n+`","status":"passed"},`+jestPass) },
+	"mocha-json": func(n string) string { return mocha("", "", "", `{"title":"`+n+`"},{"title":"b"}`) },
+	"playwright-json": func(n string) string {
 		return playwright(`{"projectName":"`+n+`","status":"expected"},{"status":"expected"}`, `,"errors":[]`)
 	},
-	report.RSpec: func(n string) string {
+	"rspec-json": func(n string) string {
 		return rspec(`{"full_description":"a`+n+`","status":"passed"},{"status":"passed"}`, "")
 	},
-	report.Cucumber: func(n string) string {
+	"cucumber-json": func(n string) string {
 		return cucumber(`{"name":"` + n + `",` + steps("passed") + `},{"name":"b"}`)
 	},
-	report.Dart: func(n string) string {
+	"dart-json": func(n string) string {
 		start := `{"test":{"id":2,"name":"a` + n + `"},"type":"testStart"}`
 		return strings.TrimSpace(dart(dartPass, start, `{"testID":2,"result":"success","type":"testDone"}`, dartGreen))
 	},
-	report.TestNG: func(n string) string { return testNG("", testNGRow("PASS", n)+testNGRow("PASS", "b")) },
-	report.Robot: func(n string) string {
+	"testng": func(n string) string { return testNG("", testNGRow("PASS", n)+testNGRow("PASS", "b")) },
+	"robot": func(n string) string {
 		return robot(`<test name="`+n+`"><status status="PASS"/></test>`+robotPass, "", "")
 	},
-	report.CTest: func(n string) string {
+	"ctest-xml": func(n string) string {
 		return ctest(ctestTest("passed", "", n, "") + ctestTest("passed", "", "", ""))
 	},
 }
@@ -79,13 +79,13 @@ func fuzzRunner(f *testing.F, format report.Format) {
 	})
 }
 
-func FuzzTAP(f *testing.F)        { fuzzRunner(f, report.TAP) }
-func FuzzJest(f *testing.F)       { fuzzRunner(f, report.Jest) }
-func FuzzMocha(f *testing.F)      { fuzzRunner(f, report.Mocha) }
-func FuzzPlaywright(f *testing.F) { fuzzRunner(f, report.Playwright) }
-func FuzzRSpec(f *testing.F)      { fuzzRunner(f, report.RSpec) }
-func FuzzCucumber(f *testing.F)   { fuzzRunner(f, report.Cucumber) }
-func FuzzDart(f *testing.F)       { fuzzRunner(f, report.Dart) }
-func FuzzTestNG(f *testing.F)     { fuzzRunner(f, report.TestNG) }
-func FuzzRobot(f *testing.F)      { fuzzRunner(f, report.Robot) }
-func FuzzCTest(f *testing.F)      { fuzzRunner(f, report.CTest) }
+func FuzzTAP(f *testing.F)        { fuzzRunner(f, "tap") }
+func FuzzJest(f *testing.F)       { fuzzRunner(f, "jest-json") }
+func FuzzMocha(f *testing.F)      { fuzzRunner(f, "mocha-json") }
+func FuzzPlaywright(f *testing.F) { fuzzRunner(f, "playwright-json") }
+func FuzzRSpec(f *testing.F)      { fuzzRunner(f, "rspec-json") }
+func FuzzCucumber(f *testing.F)   { fuzzRunner(f, "cucumber-json") }
+func FuzzDart(f *testing.F)       { fuzzRunner(f, "dart-json") }
+func FuzzTestNG(f *testing.F)     { fuzzRunner(f, "testng") }
+func FuzzRobot(f *testing.F)      { fuzzRunner(f, "robot") }
+func FuzzCTest(f *testing.F)      { fuzzRunner(f, "ctest-xml") }

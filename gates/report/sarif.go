@@ -142,9 +142,9 @@ var errNoSARIFRuns = errors.New("the file has no list at runs")
 
 func (r *sarifReader) finish() File {
 	if err := r.end(); err != nil || !r.hasRuns {
-		return malformed(SARIF, cmp.Or(err, errNoSARIFRuns))
+		return malformed(formatSARIF, cmp.Or(err, errNoSARIFRuns))
 	}
-	f := r.file(SARIF)
+	f := r.file(formatSARIF)
 	f.ToolFailure = r.toolFailure
 	return f
 }

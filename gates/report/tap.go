@@ -78,14 +78,14 @@ func readTAP(in input) File {
 	case !r.sure:
 		return other()
 	case err != nil:
-		return malformed(TAP, err)
+		return malformed(formatTAP, err)
 	default:
 		if r.notes.inYAML {
 			r.runError(SystemError, "the stream ends within the diagnostics of a test")
 		}
 		r.endStream()
 	}
-	return r.file(TAP, r.err)
+	return r.file(formatTAP, r.err)
 }
 
 func (r *tapReader) newLevel(indent int) tapLevel {

@@ -118,10 +118,10 @@ func TestTextThatIsNotTAP(t *testing.T) {
 		{"r", "ok\n", report.NoFormat},
 		{"r", "status:\nok 200\n", report.NoFormat},
 		{"r.log", "building\nnot ok 1\n", report.NoFormat},
-		{"r.log", "# a comment\n1..1\nnot ok 1\n", report.TAP},
+		{"r.log", "# a comment\n1..1\nnot ok 1\n", "tap"},
 		{"r", "<html><pre>\n1..1\nnot ok 1\n</pre></html>", report.NoFormat},
-		{"r", "<testsuite><system-out>\n1..1\nnot ok 1\n</system-out></testsuite>", report.JUnit},
-		{"r", events("start p") + "not ok 1\n" + events("pass p"), report.GoTest},
+		{"r", "<testsuite><system-out>\n1..1\nnot ok 1\n</system-out></testsuite>", "junit"},
+		{"r", events("start p") + "not ok 1\n" + events("pass p"), "gotest"},
 	} {
 		if f := read(tc.path, tc.content); f.Format != tc.want || f.Class == report.Malformed {
 			t.Errorf("%q is %s, %s, want %s", tc.content, f.Class, f.Format, tc.want)

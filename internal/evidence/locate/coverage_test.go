@@ -113,7 +113,7 @@ func TestCoveragePaths(t *testing.T) {
 
 func TestCoverageOfSeveralPaths(t *testing.T) {
 	top := repository(t, "src/a.c src/b.c")
-	f := coverageOf(report.LCOV, nil, "src/a.c", "src/b.c", "/usr/include/stdio.h", "gone.cc")
+	f := coverageOf("lcov", nil, "src/a.c", "src/b.c", "/usr/include/stdio.h", "gone.cc")
 	f.Coverage.ByFile["/mnt/src/a.c"] = "01"
 	f.Coverage.ByFile["/opt/other/src/b.c"] = "11"
 	want := &report.LineCoverage{
