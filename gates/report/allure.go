@@ -83,20 +83,20 @@ func (r *allureReader) finish() File {
 	}
 	c := Case{ID: r.id(), State: Passed}
 	if r.start > 0 {
-		c.Seconds = sane((r.stop - r.start) / 1000)
+		c.Seconds = validSeconds((r.stop - r.start) / 1000)
 	}
-	message, trace := r.details.Message, r.tidy(r.details.Trace)
+	message, trace := r.details.Message, r.cleanText(r.details.Trace)
 	hint := Hint{Scope: cmp.Or(r.label("testClass"), r.label("package"), r.fullName)}
 	switch strings.ToLower(r.status) {
 	case "passed":
 	case "skipped":
-		c.State, c.Output, c.ExpectedFailure = Skipped, r.tidy(message), strings.HasPrefix(message, "XFAIL")
+		c.State, c.Output, c.ExpectedFailure = Skipped, r.cleanText(message), strings.HasPrefix(message, "XFAIL")
 	case "failed":
-		c.raise(r.newIssue(AssertError, message, trace, hint))
+		c.addIssue(r.newIssue(AssertError, message, trace, hint))
 	case "broken":
-		c.raise(r.newIssue(errorKind(message), message, trace, hint))
+		c.addIssue(r.newIssue(errorKind(message), message, trace, hint))
 	default:
-		c.raise(r.newIssue(SystemError, cmp.Or(message, "the status is "+cmp.Or(r.status, "missing")), trace, hint))
+		c.addIssue(r.newIssue(SystemError, cmp.Or(message, "the status is "+cmp.Or(r.status, "missing")), trace, hint))
 	}
 	if c.State.Red() {
 		c.explain("")

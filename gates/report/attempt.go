@@ -62,7 +62,7 @@ func (f *File) addUnexplained(issues ...Issue) {
 	}
 }
 
-// after returns what a case amounts to once c has followed the earlier attempts at it.
+// after returns c merged with the earlier attempts at the same test. A pass after a failure is flaky.
 func (c Case) after(earlier Case) Case {
 	failedBefore := earlier.State.Red() || earlier.Flaky || len(earlier.Issues) > 0
 	if c.State == Skipped && failedBefore {

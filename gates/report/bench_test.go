@@ -51,7 +51,7 @@ func BenchmarkReadJUnit(b *testing.B) {
 	for _, cases := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(cases), func(b *testing.B) {
 			path := writeLargeJUnit(b, cases)
-			var yardstick time.Duration
+			var baseline time.Duration
 			for b.Loop() {
 				if n := countFile(b, path); n.Total != cases || n.Failed != cases/10 {
 					b.Fatalf("counts = %+v", n)
@@ -62,10 +62,10 @@ func BenchmarkReadJUnit(b *testing.B) {
 				if out, err := exec.Command("xmllint", "--stream", "--noout", path).CombinedOutput(); err != nil {
 					b.Fatalf("xmllint: %v\n%s", err, out)
 				}
-				yardstick += time.Since(start)
+				baseline += time.Since(start)
 				b.StartTimer()
 			}
-			b.ReportMetric(float64(b.Elapsed())/float64(yardstick), "x-xmllint")
+			b.ReportMetric(float64(b.Elapsed())/float64(baseline), "x-xmllint")
 			reportPeakMemory(b)
 		})
 	}

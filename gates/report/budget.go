@@ -24,15 +24,15 @@ const (
 )
 
 // A budget keeps a small file from taking much memory. Each ID and issue is charged to it as it is made,
-// and the file is read through it, so that any reader stops once it is spent.
+// and the file is read through it, so that any reader stops once it is exceeded.
 type budget struct {
 	r          io.Reader
 	size       int // of the file, or 0 if that is not known
 	read, used int
-	spent      bool
+	exceeded   bool
 }
 
-// fileSize is the size of r if it is a regular file, or 0.
+// fileSize returns the size of r if it is a regular file, or 0.
 func fileSize(r io.Reader) int {
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -43,7 +43,7 @@ func fileSize(r io.Reader) int {
 }
 
 func (b *budget) Read(p []byte) (int, error) {
-	if b.spent {
+	if b.exceeded {
 		return 0, errMemory
 	}
 	n, err := b.r.Read(p)
@@ -51,23 +51,23 @@ func (b *budget) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// charge reports whether the budget allows for so many bytes more.
+// charge adds bytes to the memory in use, and reports whether that is still within the budget.
 func (b *budget) charge(bytes int) bool {
 	b.used += bytes
-	b.spent = b.spent || b.used > minBudget && b.used/budgetPerByte > b.read
-	return !b.spent
+	b.exceeded = b.exceeded || b.used > minBudget && b.used/budgetPerByte > b.read
+	return !b.exceeded
 }
 
 // appendCase is append, which for a large file makes room at once for all the cases that it seems to hold.
 // Growing by steps would leave several times their size as garbage.
 func (b *budget) appendCase(cases []Case, c Case) []Case {
-	const fairSample = 1 << 20
+	const minSample = 1 << 20
 	if 0 < b.size && b.size < smallFile {
 		b.charge(caseCost)
 	}
 	if n := len(cases); n == cap(cases) && n > 0 {
 		room := 2 * n
-		if b.read >= fairSample && b.size >= b.read {
+		if b.read >= minSample && b.size >= b.read {
 			inFile := 1.1 * float64(n) * float64(b.size) / float64(b.read)
 			inBudget := float64(n) * max(minBudget, budgetPerByte*float64(b.size)) / float64(b.used+1)
 			room = max(n+n/4+1, int(min(inFile, inBudget, maxCases)))

@@ -82,8 +82,8 @@ type Case struct {
 	Output string `json:"output,omitempty"`
 }
 
-// raise adds an issue to the case, whose state is that of its worst issue.
-func (c *Case) raise(issue Issue) {
+// addIssue adds an issue to the case, whose state is that of its worst issue.
+func (c *Case) addIssue(issue Issue) {
 	c.Issues = append(c.Issues, issue)
 	c.State = worse(c.State, issue.Kind)
 }
@@ -99,10 +99,10 @@ type Issue struct {
 	// Detail is the stack trace or the long form of the message.
 	Detail string `json:"detail,omitempty"`
 	// File is relative to the repository. Readers leave File and Line empty,
-	// since only someone who has the repository can tell that the file exists.
+	// since only a caller that has the repository can tell that the file exists.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-	// Hint helps that someone to fill in File and Line.
+	// Hint is what File and Line are worked out from.
 	Hint Hint `json:"-"`
 }
 

@@ -36,7 +36,7 @@ func readCheckstyle(in input) File {
 
 func readCheckstyleFile(w *xmlWalker, path string, list *findingList) {
 	for e := range w.children() {
-		if e.name() != "error" || e.word("severity") == "ignore" {
+		if e.name() != "error" || e.lowerAttr("severity") == "ignore" {
 			continue
 		}
 		f := Finding{
@@ -44,9 +44,9 @@ func readCheckstyleFile(w *xmlWalker, path string, list *findingList) {
 			Rule:    e.attr("source"),
 			Message: e.attr("message"),
 			File:    path,
-			Line:    e.number("line"),
+			Line:    e.intAttr("line"),
 		}
-		switch e.word("severity") {
+		switch e.lowerAttr("severity") {
 		case "error":
 			f.Level = LevelError
 		case "info":

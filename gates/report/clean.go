@@ -18,26 +18,27 @@ const (
 // maxSecret is the longest spelling of a secret that is sure to be masked whole. GitHub stores none above 48 KB.
 const maxSecret = 128 << 10
 
-// A cleaner makes the texts of a report fit to keep: it masks secrets, strips terminal codes, and only then cuts.
-// Every reader has one, and shortens text in no other way. What a reader keeps whole is masked by [cleaner.seal].
+// A cleaner prepares the texts of a report for storing: it masks secrets, strips terminal codes, and only then cuts.
+// Every reader has one, and shortens text in no other way. What a reader keeps whole is masked by [cleaner.maskFile].
 type cleaner struct {
 	mask   func(string) string
 	budget *budget
 }
 
-// clean masks a secret whether it holds control characters or is interrupted by terminal codes.
+// clean returns s masked and without terminal codes.
+// It masks before and after it strips them, since a secret may hold control characters or be interrupted by codes.
 func (cl cleaner) clean(s string) string {
 	masked := cl.mask(s)
-	if s = plain(masked); s != masked {
+	if s = stripControls(masked); s != masked {
 		return cl.mask(s)
 	}
 	return s
 }
 
-// tidy makes s fit for a detail or an output.
-func (cl cleaner) tidy(s string) string {
-	if len(s) > 2*clipEnd {
-		return cl.joinEnds(s[:clipEnd], s[len(s)-clipEnd:], len(s))
+// cleanText returns s masked, without terminal codes and cut to the length of a detail or an output.
+func (cl cleaner) cleanText(s string) string {
+	if len(s) > 2*headTailSize {
+		return cl.joinEnds(s[:headTailSize], s[len(s)-headTailSize:], len(s))
 	}
 	if s = cl.clean(s); len(s) > maxText {
 		return markGap(s[:maxText/2], s[len(s)-maxText/2:], len(s))
@@ -45,16 +46,16 @@ func (cl cleaner) tidy(s string) string {
 	return s
 }
 
-// textOf is [cleaner.tidy] for the text in a clip.
-func (cl cleaner) textOf(c *clip) string {
-	if c.size > 2*clipEnd {
-		return cl.joinEnds(string(c.head), string(c.tail[len(c.tail)-clipEnd:]), c.size)
+// cleanTextOf returns the text in c as [cleaner.cleanText] would.
+func (cl cleaner) cleanTextOf(c *headTail) string {
+	if c.size > 2*headTailSize {
+		return cl.joinEnds(string(c.head), string(c.tail[len(c.tail)-headTailSize:]), c.size)
 	}
-	return cl.tidy(string(c.head) + string(c.tail))
+	return cl.cleanText(string(c.head) + string(c.tail))
 }
 
-// joinEnds tidies a text of which only the ends are at hand.
-// It keeps nothing within maxSecret of the gap, where a part of a secret may lie that no mask would know.
+// joinEnds returns the cleaned head and tail of a long text, with a mark between them.
+// It keeps nothing within maxSecret of the gap, where a part of a secret may lie that the mask would not match.
 func (cl cleaner) joinEnds(head, tail string, size int) string {
 	keep := func(end string) int { return min(max(len(end)-maxSecret, 0), maxText/2) }
 	head, tail = cl.clean(head), cl.clean(tail)
@@ -66,8 +67,8 @@ func markGap(head, tail string, size int) string {
 	return strings.TrimSpace(strings.ToValidUTF8(text, ""))
 }
 
-// shorten makes s fit for a message.
-func (cl cleaner) shorten(s string) string { return cutMessage(cl.tidy(s)) }
+// cleanMessage returns s masked, without terminal codes and cut to the length of a message.
+func (cl cleaner) cleanMessage(s string) string { return cutMessage(cl.cleanText(s)) }
 
 // cutMessage cuts a text that is masked already.
 func cutMessage(s string) string {
@@ -77,8 +78,8 @@ func cutMessage(s string) string {
 	return s
 }
 
-// shortName bounds a part of an ID. A name that fits is left for [cleaner.seal] to mask,
-// and one that is cut ends in a checksum, so that different names stay different.
+// shortName returns a part of an ID, cut to maxName. A name that fits is left for [cleaner.maskFile] to mask, and
+// one that is cut ends in a checksum, so that different names stay different.
 func (cl cleaner) shortName(s string) string {
 	if len(s) <= maxName {
 		return s
@@ -88,22 +89,22 @@ func (cl cleaner) shortName(s string) string {
 		sum = fingerprint(s)
 	}
 	mark := fmt.Sprintf("…%016x", sum)
-	s = cl.tidy(s)
+	s = cl.cleanText(s)
 	return strings.ToValidUTF8(s[:min(len(s), maxName-len(mark))], "") + mark
 }
 
 var fingerprintSeed = maphash.MakeSeed()
 
-// fingerprint tells texts apart within this process, and is of no use for guessing a secret in them.
+// fingerprint returns a hash of s that is valid only in this process, so it is of no use for guessing a secret.
 func fingerprint(s string) uint64 { return maphash.String(fingerprintSeed, s) }
 
 // unnamed is the ID of a test that the report gives no name.
 const unnamed = "(unnamed)"
 
-// seal masks every text of a file that has been read.
+// maskFile masks every text of a file that has been read.
 // IDs are masked only now, since readers tell tests apart by them.
-func (cl cleaner) seal(f *File) {
-	f.Problem = cl.shorten(f.Problem)
+func (cl cleaner) maskFile(f *File) {
+	f.Problem = cl.cleanMessage(f.Problem)
 	f.RunErrors = firstRunErrors(f.RunErrors, maxRunErrors)
 	f.attempt.unexplained = firstRunErrors(f.attempt.unexplained, maxRunErrors)
 	cl.maskIssues(f.RunErrors)
@@ -135,9 +136,10 @@ func (cl cleaner) maskIssues(issues []Issue) {
 var terminalCode = regexp.MustCompile(
 	`(?:\x1b|&?#x1[bB];?|&amp#27;|\[NON-XML-CHAR-0x1B\])\[[0-9;:?]*[A-Za-z]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)`)
 
-// plain strips terminal codes and outer white space, and shows any other control character as its picture, such as ␀.
-func plain(s string) string {
-	if isPlain(s) {
+// stripControls returns s without terminal codes and outer white space.
+// Any other control character becomes its picture, such as ␀.
+func stripControls(s string) string {
+	if isPlainASCII(s) {
 		return strings.TrimSpace(s)
 	}
 	for _, escape := range [...]string{"\x1b", "#x1", "#27;", "-0x1B]"} {
@@ -146,11 +148,11 @@ func plain(s string) string {
 			break
 		}
 	}
-	return strings.Map(visible, strings.ReplaceAll(strings.TrimSpace(s), "\r\n", "\n"))
+	return strings.Map(printableRune, strings.ReplaceAll(strings.TrimSpace(s), "\r\n", "\n"))
 }
 
-// isPlain is a quick check for the usual text: printable ASCII with no character that a terminal code needs.
-func isPlain(s string) bool {
+// isPlainASCII is a quick check for the usual text: printable ASCII with no character that a terminal code needs.
+func isPlainASCII(s string) bool {
 	for i := range len(s) {
 		if c := s[i]; c < ' ' && c != '\n' && c != '\t' || c > '~' || c == '[' {
 			return false
@@ -159,7 +161,7 @@ func isPlain(s string) bool {
 	return true
 }
 
-func visible(r rune) rune {
+func printableRune(r rune) rune {
 	switch {
 	case r >= ' ', r == '\t', r == '\n':
 		return r

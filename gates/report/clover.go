@@ -33,7 +33,7 @@ func readCloverFiles(x coverageXML) {
 // cloverLineRan prefers count, since istanbul's falsecount is the number of branches that were missed.
 func cloverLineRan(list *coverageList, line element) bool {
 	if count, ok := line.lookup("count"); ok {
-		return list.positive(count)
+		return list.wasHit(count)
 	}
-	return list.positive(cmp.Or(line.attr("truecount"), "0")) || list.positive(cmp.Or(line.attr("falsecount"), "0"))
+	return list.wasHit(cmp.Or(line.attr("truecount"), "0")) || list.wasHit(cmp.Or(line.attr("falsecount"), "0"))
 }

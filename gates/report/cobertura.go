@@ -49,7 +49,7 @@ func readCoberturaClasses(x coverageXML) {
 		file := x.list.source(class.attr("filename"))
 		for range x.named("lines") {
 			for line := range x.named("line") {
-				x.list.markLine(file, line.attr("number"), x.list.positive(line.attr("hits")))
+				x.list.markLine(file, line.attr("number"), x.list.wasHit(line.attr("hits")))
 			}
 		}
 	}

@@ -12,18 +12,18 @@ type collector struct {
 	runErrors []Issue
 	// unexplained are failures that no case accounts for: see [File.addUnexplained].
 	unexplained []Issue
-	// reds is how many of the cases were red when they were added.
-	reds   int
-	starts startTimes
+	// redCases is how many of the cases were red when they were added.
+	redCases int
+	starts   startTimes
 }
 
-// collect adds a case that began at start, in Unix milliseconds or 0.
+// collect adds a case that began at start, in Unix milliseconds or 0. It returns errCases past the limit.
 func (l *collector) collect(b *budget, c Case, start float64) error {
 	if len(l.cases) == maxCases {
 		return errCases
 	}
 	if c.State.Red() {
-		l.reds++
+		l.redCases++
 	}
 	l.starts.set(len(l.cases), start)
 	l.cases = b.appendCase(l.cases, c)
@@ -31,9 +31,9 @@ func (l *collector) collect(b *budget, c Case, start float64) error {
 }
 
 // failures is how many failures have been found so far, in cases and outside them.
-func (l *collector) failures() int { return l.reds + len(l.runErrors) + len(l.unexplained) }
+func (l *collector) failures() int { return l.redCases + len(l.runErrors) + len(l.unexplained) }
 
-// file is what the report amounts to, given the error that ended its reading.
+// file returns what was collected, or a malformed file if err is not nil.
 func (l *collector) file(format Format, err error) File {
 	if err != nil {
 		return malformed(format, err)
@@ -67,12 +67,12 @@ func (r *jsonReport) checkTotal(field string, stated looseNumber, found int) {
 // maxNamedDepth is how many levels of nested groups give their names to an ID.
 const maxNamedDepth = 16
 
-// nest puts the name of a group before the IDs of its cases: "outer > inner::test".
-func (cl cleaner) nest(cases []Case, group string) {
+// prefixIDs puts the name of a group before the IDs of its cases: "outer > inner::test".
+func (cl cleaner) prefixIDs(cases []Case, group string) {
 	if group = cl.plainName(group); group == "" {
 		return
 	}
-	for i := 0; i < len(cases) && !cl.budget.spent; i++ {
+	for i := 0; i < len(cases) && !cl.budget.exceeded; i++ {
 		separator := "::"
 		if strings.Contains(cases[i].ID, separator) {
 			separator = " > "
@@ -91,7 +91,7 @@ func setHints(cases []Case, set func(*Hint)) {
 	}
 }
 
-// unknownStatus is the issue of a case whose outcome is none that its format knows.
+// unknownStatus returns the issue for a case whose status its format does not define.
 func (cl cleaner) unknownStatus(status string, hint Hint) Issue {
 	return cl.newIssue(ScriptError, "the status is "+cmp.Or(status, "missing"), "", hint)
 }

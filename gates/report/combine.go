@@ -52,7 +52,7 @@ func Combine(files []File, reruns bool) Tally {
 	return t
 }
 
-// rank orders the groups of formats. The lowest at hand is counted.
+// rank returns the priority of a format. Only the files with the lowest rank in a part are counted.
 func rank(format Format) int {
 	switch {
 	case format.secondary():
@@ -117,7 +117,7 @@ func allCases(files []*File) []Case {
 	return slices.Concat(lists...)
 }
 
-// failuresOnlyIn makes run errors of what is red in files that are not counted.
+// failuresOnlyIn returns a run error for each failure in the files, which are those that are not counted.
 func failuresOnlyIn(files []*File, reruns bool) (issues []Issue) {
 	var seen []Format
 	for _, first := range files {

@@ -52,14 +52,14 @@ type LineCoverage struct {
 	// the report spells them. In a gate's result they are from the top of the repository.
 	ByFile map[string]Lines `json:"by_file,omitempty"`
 
-	// Unmatched and Extensions are left to someone who has the repository. Unmatched holds the first
+	// Unmatched and Extensions are set by a caller that has the repository. Unmatched holds the first
 	// paths that lead to none of its files, or to several. Extensions are the kinds of file that were measured.
 	Unmatched  []string `json:"unmatched,omitempty"`
 	Extensions []string `json:"extensions,omitempty"`
 }
 
-// mostUnmatched is how many unmatched paths are kept.
-const mostUnmatched = 20
+// maxUnmatched is how many unmatched paths are kept.
+const maxUnmatched = 20
 
 // JoinCoverage puts coverage together and counts it: a line is covered if it is in any. It changes
 // none of its arguments and passes over nil. If there is nothing else, it returns nil.
@@ -82,7 +82,7 @@ func JoinCoverage(all ...*LineCoverage) *LineCoverage {
 		return nil
 	}
 	joined.Unmatched, joined.Extensions = sortedSet(joined.Unmatched), sortedSet(joined.Extensions)
-	joined.Unmatched = slices.Clone(joined.Unmatched[:min(len(joined.Unmatched), mostUnmatched)])
+	joined.Unmatched = slices.Clone(joined.Unmatched[:min(len(joined.Unmatched), maxUnmatched)])
 	joined.count()
 	return joined
 }

@@ -108,8 +108,9 @@ func (l *coverageList) markLine(file *sourceFile, number string, ran bool) {
 	l.mark(file, line, line, ran)
 }
 
-// positive reads a count of hits, which may be of any size and have an exponent.
-func (l *coverageList) positive(count string) bool {
+// wasHit reports whether a count of hits is above zero.
+// The count may be of any size and have an exponent. One that is no number fails the list.
+func (l *coverageList) wasHit(count string) bool {
 	n, err := strconv.ParseFloat(strings.TrimSpace(count), 64)
 	if errors.Is(err, strconv.ErrSyntax) {
 		l.fail(fmt.Errorf("a line's count is %q", count))

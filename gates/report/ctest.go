@@ -12,12 +12,12 @@ import (
 
 // readCTest reads the Test.xml of "ctest -T Test". The files of CTest's other steps have the same root.
 func readCTest(x *xmlReport, _ element) {
-	x.foreign = true
+	x.otherFormat = true
 	for step := range x.children() {
 		if step.name() != "Testing" {
 			continue
 		}
-		x.foreign = false
+		x.otherFormat = false
 		for e := range x.children() {
 			switch e.name() {
 			case "StartTestTime":
@@ -38,7 +38,7 @@ func readCTestTest(x *xmlReport, test element) {
 	var (
 		name, folder string
 		results      ctestResults
-		status       = test.word("Status")
+		status       = test.lowerAttr("Status")
 	)
 	for e := range x.children() {
 		switch e.name() {
@@ -54,13 +54,13 @@ func readCTestTest(x *xmlReport, test element) {
 	switch {
 	case status == "passed":
 	case status == "failed":
-		c.raise(x.newIssue(AssertError, cmp.Or(results.failReason, results.exitCode), "", Hint{}))
+		c.addIssue(x.newIssue(AssertError, cmp.Or(results.failReason, results.exitCode), "", Hint{}))
 	case status != "notrun":
-		c.raise(x.unknownStatus(status, Hint{}))
+		c.addIssue(x.unknownStatus(status, Hint{}))
 	case results.completion == "Disabled" || strings.HasPrefix(results.completion, "SKIP_"):
 		c.State, c.Output = Skipped, results.completion
 	default:
-		c.raise(x.newIssue(SystemError, "the test did not start: "+cmp.Or(results.completion, noReason), "", Hint{}))
+		c.addIssue(x.newIssue(SystemError, "the test did not start: "+cmp.Or(results.completion, noReason), "", Hint{}))
 	}
 	if c.State.Red() {
 		c.explain(results.output)
@@ -88,23 +88,23 @@ func readCTestResults(x *xmlReport, wantOutput bool) (r ctestResults) {
 	return r
 }
 
-// maxPacked bounds the compressed output of one test. By default CTest keeps 300 KiB before it compresses.
-const maxPacked = 1 << 20
+// maxCompressed bounds the compressed output of one test. By default CTest keeps 300 KiB before it compresses.
+const maxCompressed = 1 << 20
 
 // readCTestOutput reads a Value. What CTest labels as gzip is zlib.
 func readCTestOutput(x *xmlReport, value element) string {
-	if value.word("compression") == "" {
+	if value.lowerAttr("compression") == "" {
 		return x.text()
 	}
-	var packed []byte
+	var compressed []byte
 	x.eachText(func(_ string, text []byte) {
-		if len(packed) <= maxPacked {
-			packed = append(packed, text...)
+		if len(compressed) <= maxCompressed {
+			compressed = append(compressed, text...)
 		}
 	})
-	var output clip
-	text, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(bytes.TrimSpace(packed))))
-	for chunk := make([]byte, 8<<10); err == nil && !x.budget.spent; {
+	var output headTail
+	text, err := zlib.NewReader(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(bytes.TrimSpace(compressed))))
+	for chunk := make([]byte, 8<<10); err == nil && !x.budget.exceeded; {
 		var n int
 		n, err = text.Read(chunk)
 		output.write(chunk[:n])
@@ -113,5 +113,5 @@ func readCTestOutput(x *xmlReport, value element) string {
 	if !errors.Is(err, io.EOF) {
 		return "[the compressed output is broken, or too long to read]"
 	}
-	return x.textOf(&output)
+	return x.cleanTextOf(&output)
 }

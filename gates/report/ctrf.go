@@ -133,7 +133,11 @@ func (r *ctrfReader) finish() File {
 }
 
 func (r *ctrfReader) toCase(t *ctrfTest) Case {
-	c := Case{ID: r.caseID(t.Suite.join(" > "), t.Name), State: t.state(), Seconds: sane(float64(t.Duration) / 1000)}
+	c := Case{
+		ID:      r.caseID(t.Suite.join(" > "), t.Name),
+		State:   t.state(),
+		Seconds: validSeconds(float64(t.Duration) / 1000),
+	}
 	if t.Browser != "" {
 		c.ID += " [" + r.shortName(t.Browser) + "]"
 	}
@@ -141,10 +145,10 @@ func (r *ctrfReader) toCase(t *ctrfTest) Case {
 	switch c.State {
 	case Skipped:
 		for _, issue := range r.failedAttempts(t, hint) { // a skip does not make up for them
-			c.raise(issue)
+			c.addIssue(issue)
 		}
 		if c.State == Skipped {
-			c.Output = r.tidy(t.Message)
+			c.Output = r.cleanText(t.Message)
 			return c
 		}
 	case Passed:
@@ -153,19 +157,19 @@ func (r *ctrfReader) toCase(t *ctrfTest) Case {
 			return c
 		}
 	case AssertError:
-		c.raise(r.newIssue(c.State, t.Message, r.tidy(t.Trace), hint))
+		c.addIssue(r.newIssue(c.State, t.Message, r.cleanText(t.Trace), hint))
 	default:
 		message := cmp.Or(t.Message, "the status is "+cmp.Or(t.RawStatus, t.Status, "missing"))
-		c.raise(r.newIssue(c.State, message, r.tidy(t.Trace), hint))
+		c.addIssue(r.newIssue(c.State, message, r.cleanText(t.Trace), hint))
 	}
-	c.explain(r.tidy(t.Stdout.join("\n") + "\n" + t.Stderr.join("\n")))
+	c.explain(r.cleanText(t.Stdout.join("\n") + "\n" + t.Stderr.join("\n")))
 	return c
 }
 
 func (r *ctrfReader) failedAttempts(t *ctrfTest, hint Hint) (issues []Issue) {
 	for _, a := range t.RetryAttempts {
 		if strings.EqualFold(a.Status, "failed") {
-			issues = append(issues, r.newIssue(AssertError, a.Message, r.tidy(a.Trace), hint))
+			issues = append(issues, r.newIssue(AssertError, a.Message, r.cleanText(a.Trace), hint))
 		}
 	}
 	return issues

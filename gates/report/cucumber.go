@@ -42,7 +42,7 @@ type cucumberOutcome struct {
 
 var listOfObjects = regexp.MustCompile(`^\[\s*(?:\{|[` + "\ufffd" + `\x00]*$)`)
 
-// isCucumberStart takes any list of objects, since the keys that show a feature may come late in it.
+// isCucumberStart reports whether head starts any list of objects. The keys that show a feature may come late in it.
 func isCucumberStart(head []byte) bool { return listOfObjects.Match(head) }
 
 func readCucumber(in input) File {
@@ -59,7 +59,7 @@ func readCucumber(in input) File {
 	case errors.Is(r.err, errCutOff):
 		return noEvidence()
 	}
-	return other()
+	return otherFile()
 }
 
 // feature reads an item of the list, and reports whether it is a feature or breaks off like one.
@@ -85,7 +85,7 @@ func (r *cucumberReader) feature() bool {
 		}
 	}
 	r.unexplained, r.background = append(r.unexplained, r.background.failures...), cucumberOutcome{}
-	r.nest(r.cases[first:], cmp.Or(name, baseName(uri)))
+	r.prefixIDs(r.cases[first:], cmp.Or(name, baseName(uri)))
 	file := strings.TrimPrefix(uri, "classpath:")
 	if !strings.HasPrefix(file, "file:/") {
 		file = strings.TrimPrefix(file, "file:")
@@ -148,18 +148,18 @@ func (r *cucumberReader) step(o *cucumberOutcome, s *cucumberStep) {
 		case status == "pending", status == "skipped":
 			o.skipped = true
 		case status == "failed":
-			o.failures = append(o.failures, r.newIssue(AssertError, "", r.tidy(result.ErrorMessage), hint))
+			o.failures = append(o.failures, r.newIssue(AssertError, "", r.cleanText(result.ErrorMessage), hint))
 		case o.unrunnable == nil:
 			step := strings.TrimSpace(s.Keyword + s.Name)
 			message := fmt.Sprintf(`the step "%s" is %s`, step, cmp.Or(status, "without a result"))
-			o.unrunnable = []Issue{r.newIssue(ScriptError, message, r.tidy(result.ErrorMessage), hint)}
+			o.unrunnable = []Issue{r.newIssue(ScriptError, message, r.cleanText(result.ErrorMessage), hint)}
 		}
 	}
 }
 
 // toCase makes a case, still without an ID, of a scenario that starts at a line.
 func (o cucumberOutcome) toCase(line int) Case {
-	c := Case{State: Passed, Seconds: sane(o.seconds)}
+	c := Case{State: Passed, Seconds: validSeconds(o.seconds)}
 	if o.skipped {
 		c.State = Skipped
 	}
@@ -169,7 +169,7 @@ func (o cucumberOutcome) toCase(line int) Case {
 	}
 	for _, issue := range issues {
 		issue.Hint.Line = cmp.Or(issue.Hint.Line, line)
-		c.raise(issue)
+		c.addIssue(issue)
 	}
 	c.explain("")
 	return c

@@ -43,7 +43,7 @@ type dartTest struct {
 	fixture bool
 	done    bool
 	earlier []Issue // of the attempts before a retry
-	output  *clip
+	output  *headTail
 }
 
 // dartReader follows the events of one run after another.
@@ -61,7 +61,7 @@ const dartStart = `{"protocolVersion":`
 
 var dartEventStarts = []string{dartStart, `{"suite":`, `{"group":`, `{"test":`, `{"testID":`, `{"success":`}
 
-// isDartStart takes the start event, whole or cut off.
+// isDartStart reports whether line is the start event, whole or cut off.
 func isDartStart(line []byte) bool {
 	if line[0] != '{' || len(line) <= len(`{"`) {
 		return false
@@ -143,7 +143,7 @@ func (r *dartReader) update(e *dartEvent) {
 	if t == nil {
 		if e.Type == "error" || e.Type == "testDone" && e.Result != "success" {
 			message := "a test failed that never started: " + cmp.Or(e.Error, e.Result)
-			r.runErrors = append(r.runErrors, r.newIssue(ScriptError, message, r.tidy(e.StackTrace), Hint{}))
+			r.runErrors = append(r.runErrors, r.newIssue(ScriptError, message, r.cleanText(e.StackTrace), Hint{}))
 		}
 		return
 	}
@@ -153,36 +153,36 @@ func (r *dartReader) update(e *dartEvent) {
 			t.Flaky, t.earlier, t.Issues, t.State = true, append(t.earlier, t.Issues...), nil, Passed
 		}
 		if t.output == nil {
-			t.output = new(clip)
+			t.output = new(headTail)
 		}
 		t.output.write([]byte(e.Message + "\n"))
 	case "error":
-		t.raise(r.issue(t, e))
+		t.addIssue(r.issue(t, e))
 	case "testDone":
 		r.end(t, e)
 	}
 }
 
 func (r *dartReader) issue(t *dartTest, e *dartEvent) Issue {
-	kind, message, detail := errorKind(e.Error), e.Error, r.tidy(e.StackTrace)
+	kind, message, detail := errorKind(e.Error), e.Error, r.cleanText(e.StackTrace)
 	if e.IsFailure {
 		kind = AssertError
 	}
 	if strings.HasPrefix(message, "Test failed. See exception logs above.") && t.output != nil {
 		// Flutter has printed the exception and its stack, below a banner.
-		detail = r.textOf(t.output)
+		detail = r.cleanTextOf(t.output)
 		if _, exception, ok := strings.Cut(detail, "═\n"); ok {
 			message = firstParagraph(exception)
 		}
 	}
-	return r.newIssue(kind, cmp.Or(message, gist(detail), noReason), detail, t.hint)
+	return r.newIssue(kind, cmp.Or(message, summarize(detail), noReason), detail, t.hint)
 }
 
 func (r *dartReader) end(t *dartTest, e *dartEvent) {
-	t.done, t.fixture, t.Seconds = true, t.fixture || e.Hidden, sane(float64(e.Time-t.started)/1000)
+	t.done, t.fixture, t.Seconds = true, t.fixture || e.Hidden, validSeconds(float64(e.Time-t.started)/1000)
 	switch {
 	case e.Result == "success" && e.Skipped && t.Flaky:
-		t.raise(r.newIssue(AssertError, skippedOnRetry, "", t.hint))
+		t.addIssue(r.newIssue(AssertError, skippedOnRetry, "", t.hint))
 	case e.Result == "success" && e.Skipped:
 		t.State = worse(t.State, Skipped)
 	case e.Result == "success":
@@ -191,10 +191,10 @@ func (r *dartReader) end(t *dartTest, e *dartEvent) {
 		}
 	case e.Result == "failure":
 		if !t.State.Red() {
-			t.raise(r.newIssue(AssertError, noReason, "", t.hint))
+			t.addIssue(r.newIssue(AssertError, noReason, "", t.hint))
 		}
 	case !t.State.Red():
-		t.raise(r.unknownStatus(e.Result, t.hint))
+		t.addIssue(r.unknownStatus(e.Result, t.hint))
 	default:
 		t.State = worse(t.State, ScriptError)
 	}
@@ -208,13 +208,13 @@ func (r *dartReader) endRun() error {
 	before := r.failures()
 	for _, t := range slices.SortedFunc(maps.Values(r.tests), func(a, b *dartTest) int { return a.order - b.order }) {
 		if !t.done {
-			t.raise(r.newIssue(SystemError, "the test started and never ended", "", t.hint))
+			t.addIssue(r.newIssue(SystemError, "the test started and never ended", "", t.hint))
 		}
 		if t.Flaky = t.Flaky && t.State == Passed; t.Flaky {
 			t.Issues = t.earlier
 		}
 		if t.output != nil && (t.State != Passed || t.Flaky) {
-			t.Output = r.textOf(t.output)
+			t.Output = r.cleanTextOf(t.output)
 		}
 		if !t.fixture {
 			if err := r.collect(r.budget, t.Case, 0); err != nil {

@@ -25,18 +25,18 @@ func (f dotnetFailure) issue(cl cleaner, kind State, fallback string, hint Hint)
 	}
 	detail := f.trace
 	if len(f.message) > maxMessage {
-		detail = cl.tidy(f.message + "\n" + f.trace)
+		detail = cl.cleanText(f.message + "\n" + f.trace)
 	}
-	return cl.newIssue(kind, cmp.Or(f.message, gist(f.trace), fallback), detail, hint)
+	return cl.newIssue(kind, cmp.Or(f.message, summarize(f.trace), fallback), detail, hint)
 }
 
 // toCase makes a case, still without ID and time, that ended in the given state.
-func (f dotnetFailure) toCase(cl cleaner, state State, fallback string, hint Hint, output *clip) Case {
+func (f dotnetFailure) toCase(cl cleaner, state State, fallback string, hint Hint, output *headTail) Case {
 	c := Case{State: state}
 	switch {
 	case state.Red():
-		c.raise(f.issue(cl, state, fallback, hint))
-		c.explain(cl.textOf(output))
+		c.addIssue(f.issue(cl, state, fallback, hint))
+		c.explain(cl.cleanTextOf(output))
 	case state == Skipped:
 		c.Output = f.message
 	}

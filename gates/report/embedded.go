@@ -73,7 +73,8 @@ var (
 	goEventArray  = regexp.MustCompile(`^\[\s*\{[^{}]*"Action":\s*"(` + goActions + `)"`)
 )
 
-// startsReport asks for more of a report where it is likelier that a text only speaks of one, or rightly holds one.
+// startsReport reports whether text starts with a report.
+// It needs more signs of one inside XML or JSON, or in the middle of a line, where a text may only quote it.
 func (e *embeddedFinder) startsReport(text []byte, startsLine bool) bool {
 	if text[0] == '[' {
 		return startsLine && e.first != '<' && cucumberStart.Match(text)

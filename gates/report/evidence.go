@@ -9,7 +9,7 @@ import (
 
 // Files that are no report, and are known to say nothing of whether tests ran or passed.
 var (
-	silentNames = []string{
+	noEvidenceNames = []string{
 		// Logs.
 		"*.log", "*.log.[0-9]", "*.log.gz",
 		// Binary coverage data.
@@ -23,13 +23,13 @@ var (
 		".gitignore", ".gitkeep", ".keep", ".ds_store", "cachedir.tag",
 	}
 
-	// silentRoots are the root elements of Cobertura, Clover and Sonar (all "coverage"), OpenCover,
+	// noEvidenceRoots are the root elements of Cobertura, Clover and Sonar (all "coverage"), OpenCover,
 	// Visual Studio and ReportGenerator, and of Catch2's test listing.
-	silentRoots = []string{
+	noEvidenceRoots = []string{
 		"coverage", "CoverageSession", "CoverageDSPriv", "CoverageReport", "MatchingTests",
 	}
 
-	silentContent = regexp.MustCompile(strings.Join([]string{
+	noEvidenceStart = regexp.MustCompile(strings.Join([]string{
 		`^mode: (set|count|atomic)\s`,                             // Go's cover profile
 		`^(TN:.*\s+)?SF:|^TN:\s*$`,                                // lcov
 		`^\s*-:\s+0:Source:`,                                      // gcov
@@ -54,12 +54,12 @@ var (
 	}, "|"))
 )
 
-func hasSilentName(name string) bool {
+func hasNoEvidenceName(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc(silentNames, func(pattern string) bool {
+	return slices.ContainsFunc(noEvidenceNames, func(pattern string) bool {
 		ok, _ := path.Match(pattern, name) // the patterns are well-formed
 		return ok
 	})
 }
 
-func hasSilentStart(head []byte) bool { return silentContent.Match(head[:min(len(head), 4<<10)]) }
+func hasNoEvidenceStart(head []byte) bool { return noEvidenceStart.Match(head[:min(len(head), 4<<10)]) }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// caseID joins a test's name to its class, unless the name holds the class already.
+// caseID returns a test's class and name joined by "::", or only the name if that holds the class already.
 func (cl cleaner) caseID(class, name string) string {
 	id := joinID(cl.plainName(class), cl.plainName(name))
 	cl.budget.charge(caseCost + len(id))
@@ -28,16 +28,16 @@ func joinID(class, name string) string {
 }
 
 // plainName returns a name cut to length and without terminal codes.
-// A name that holds a secret keeps its codes, for [cleaner.seal] to mask it first.
+// A name that holds a secret keeps its codes, for [cleaner.maskFile] to mask it first.
 func (cl cleaner) plainName(s string) string {
 	s = cl.shortName(s)
-	if stripped := plain(s); stripped == s || cl.mask(s) == s {
+	if stripped := stripControls(s); stripped == s || cl.mask(s) == s {
 		return stripped
 	}
 	return s
 }
 
-// parseSeconds reads "1.5", "1,5", "1,234.5" and "1.234,5". A time that cannot be read is 0.
+// parseSeconds returns the number in "1.5", "1,5", "1,234.5" or "1.234,5", or 0 if s is no valid time.
 func parseSeconds(s string) float64 {
 	if s == "" {
 		return 0
@@ -49,11 +49,11 @@ func parseSeconds(s string) float64 {
 	if err != nil {
 		return 0
 	}
-	return sane(seconds)
+	return validSeconds(seconds)
 }
 
-// sane turns a time that no test can have taken into 0, so that sums of times stay finite.
-func sane(seconds float64) float64 {
+// validSeconds returns seconds, or 0 if no test can have taken that time. This keeps sums of times finite.
+func validSeconds(seconds float64) float64 {
 	if seconds > 0 && seconds <= math.MaxInt32 {
 		return seconds
 	}

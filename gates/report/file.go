@@ -93,11 +93,12 @@ type File struct {
 	maskedIDs map[int]uint64
 }
 
-func other() File { return File{Class: Other, Format: NoFormat} }
+func otherFile() File { return File{Class: Other, Format: NoFormat} }
 
 func noEvidence() File { return File{Class: Other, Format: NoFormat, NoEvidence: true} }
 
-// malformed holds no cases, since those before a break prove nothing about the rest.
+// malformed returns a malformed file with err as its problem.
+// It has no cases, since those before the error prove nothing about the rest.
 func malformed(format Format, err error) File {
 	return File{Class: Malformed, Format: format, Problem: err.Error()}
 }

@@ -22,11 +22,11 @@ type Finding struct {
 	File string `json:"file"`
 	// Line is 0 for a finding about the whole file.
 	Line int `json:"line"`
-	// Placed is left to someone who has the repository, and says that File is one of its files.
+	// Placed is set by a caller that has the repository, and says that File is one of its files.
 	Placed bool `json:"placed,omitempty"`
-	// Changed is left to someone who knows the change, and says that the finding is on one of its lines.
+	// Changed is set by a caller that knows the change, and says that the finding is on one of its lines.
 	Changed bool `json:"changed,omitempty"`
-	// RawFile helps that someone where masking or cutting changed File. It is never to be shown.
+	// RawFile is the original path, if masking or cutting changed File. It must never be shown.
 	RawFile string `json:"-"`
 }
 
@@ -49,10 +49,10 @@ type findingList struct {
 	textSize   int
 }
 
-// keep masks and cuts the texts of a finding, and adds it. It returns an error past a limit.
+// keep masks and cuts the texts of a finding, and adds it. Past a limit it returns errFindings or errFindingText.
 func (l *findingList) keep(cl cleaner, f Finding) error {
-	f.Rule, f.Message, f.Line = cl.shorten(f.Rule), cl.shorten(f.Message), max(f.Line, 0)
-	if shown := cl.shorten(f.File); shown != f.File {
+	f.Rule, f.Message, f.Line = cl.cleanMessage(f.Rule), cl.cleanMessage(f.Message), max(f.Line, 0)
+	if shown := cl.cleanMessage(f.File); shown != f.File {
 		f.File, f.RawFile = shown, f.File
 	}
 	l.findings = append(l.findings, f)

@@ -15,7 +15,7 @@ type goPackage struct {
 	name string
 	open map[string]*goTest
 	// output is what was printed outside any open test.
-	output  clip
+	output  headTail
 	started int
 	red     bool
 	// line is the output since the last line break.
@@ -30,7 +30,7 @@ type goTest struct {
 	name          string
 	order         int
 	runs          int // how many runs of this name are open
-	output        clip
+	output        headTail
 	failedSubtest string
 	// printed holds the results that the test printed and that no event has followed.
 	printed []goEvent
@@ -52,7 +52,7 @@ func (p *goPackage) start(name string) {
 
 func (p *goPackage) print(test, text string) {
 	if strings.HasPrefix(text, "panic: test timed out") {
-		p.timeout = p.shorten(text)
+		p.timeout = p.cleanMessage(text)
 	}
 	p.line = p.line[max(0, len(p.line)-maxGoLine):] + text
 	if strings.HasSuffix(text, "\n") {
@@ -60,7 +60,7 @@ func (p *goPackage) print(test, text string) {
 		p.line = ""
 	}
 	switch t := p.open[test]; {
-	case isGoFraming(text):
+	case isGoStatusLine(text):
 	case t != nil:
 		t.output.write([]byte(text))
 	default:
@@ -89,8 +89,8 @@ func (p *goPackage) noteResult(line string) {
 	}
 }
 
-// isGoFraming reports whether a line is one of those with which package testing announces a test or its result.
-func isGoFraming(line string) bool {
+// isGoStatusLine reports whether a line is one of those with which package testing announces a test or its result.
+func isGoStatusLine(line string) bool {
 	return hasAnyPrefix(strings.TrimLeft(line, " "),
 		"=== RUN", "=== PAUSE", "=== CONT", "=== NAME", "=== ATTR", "--- PASS: ", "--- FAIL: ", "--- SKIP: ")
 }
@@ -104,26 +104,26 @@ func (p *goPackage) end(e *goEvent) Case {
 		delete(p.open, e.Test)
 	}
 	t.printed = t.printed[:max(0, len(t.printed)-1)]
-	c := Case{ID: p.caseID(p.name, e.Test), State: Passed, Seconds: sane(e.Elapsed)}
+	c := Case{ID: p.caseID(p.name, e.Test), State: Passed, Seconds: validSeconds(e.Elapsed)}
 	switch e.Action {
 	case "skip":
-		c.State, c.Output = Skipped, p.textOf(&t.output)
+		c.State, c.Output = Skipped, p.cleanTextOf(&t.output)
 	case "fail":
 		p.red = true
-		p.tellParent(e.Test)
-		output := p.textOf(&t.output)
+		p.markParentFailed(e.Test)
+		output := p.cleanTextOf(&t.output)
 		message := goMessage(output)
 		if message == "" && t.failedSubtest != "" {
 			message = "its subtest " + t.failedSubtest + " failed"
 		}
 		message = cmp.Or(message, "the test failed without a message")
-		c.raise(p.newIssue(AssertError, message, output, Hint{Scope: p.name}))
+		c.addIssue(p.newIssue(AssertError, message, output, Hint{Scope: p.name}))
 	}
 	return c
 }
 
-// tellParent names a failed test to the nearest open test above it. A subtest's own name may hold slashes.
-func (p *goPackage) tellParent(test string) {
+// markParentFailed records a failed subtest on the nearest open test above it. A subtest's own name may hold slashes.
+func (p *goPackage) markParentFailed(test string) {
 	for i := strings.LastIndexByte(test, '/'); i >= 0; i = strings.LastIndexByte(test[:i], '/') {
 		if parent := p.open[test[:i]]; parent != nil {
 			parent.failedSubtest = cmp.Or(parent.failedSubtest, test[i+1:])
@@ -135,9 +135,9 @@ func (p *goPackage) tellParent(test string) {
 // unfinished makes a case of every run that no event closed, given whether the package passed.
 func (p *goPackage) unfinished(passed bool) (cases []Case) {
 	byOrder := func(a, b *goTest) int { return a.order - b.order }
-	packageOutput := sync.OnceValue(func() string { return p.textOf(&p.output) })
+	packageOutput := sync.OnceValue(func() string { return p.cleanTextOf(&p.output) })
 	for _, t := range slices.SortedFunc(maps.Values(p.open), byOrder) {
-		for t.runs > 0 && !p.budget.spent {
+		for t.runs > 0 && !p.budget.exceeded {
 			switch {
 			case len(t.printed) > 0:
 				cases = append(cases, p.end(&t.printed[len(t.printed)-1]))
@@ -145,7 +145,7 @@ func (p *goPackage) unfinished(passed bool) (cases []Case) {
 				cases = append(cases, p.end(&goEvent{Action: "pass", Test: t.name}))
 			default:
 				t.runs--
-				cases = append(cases, p.neverEnded(t, cmp.Or(p.textOf(&t.output), packageOutput())))
+				cases = append(cases, p.neverEnded(t, cmp.Or(p.cleanTextOf(&t.output), packageOutput())))
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (p *goPackage) neverEnded(t *goTest, output string) Case {
 
 // failure is the run error of a package that failed although none of its tests did.
 func (p *goPackage) failure() Issue {
-	output := p.textOf(&p.output)
+	output := p.cleanTextOf(&p.output)
 	kind, message := ScriptError, p.title()+" failed outside its tests"
 	if p.timeout != "" {
 		kind = TimeoutError
@@ -180,8 +180,8 @@ func (p *goPackage) failure() Issue {
 	return p.newIssue(kind, message, output, Hint{Scope: p.name})
 }
 
-// goMessage picks from a test's output what says why it failed: a crash, or else
-// the last things that it logged, since nothing tells t.Error from t.Log.
+// goMessage returns the part of a test's output that says why it failed: a crash, or else the last things that it
+// logged, since nothing tells t.Error from t.Log.
 func goMessage(output string) string {
 	if crash := goCrash(output); crash != "" {
 		return crash
@@ -204,7 +204,7 @@ func goMessage(output string) string {
 	return firstLines(lines)
 }
 
-// goCrash is the line in which the runtime or the race detector reports trouble, or "".
+// goCrash returns the line in which the runtime or the race detector reports a failure, or "".
 func goCrash(output string) string {
 	for line := range strings.Lines(output) {
 		if hasAnyPrefix(line, "panic: ", "fatal error: ", "WARNING: DATA RACE") {

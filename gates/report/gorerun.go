@@ -4,9 +4,9 @@ import (
 	"strings"
 )
 
-// neverRun finds the Go tests that passed on a rerun, but whose failure had kept other tests from starting.
-// Running such a test alone says nothing of the others.
-func (h history) neverRun(passedLate [][]caseRef) (runErrors []Issue) {
+// stoppedTestErrors returns a run error for each Go test that passed on a rerun, but whose failure had kept other
+// tests from starting. Running such a test alone says nothing of the others.
+func (h history) stoppedTestErrors(passedLate [][]caseRef) (runErrors []Issue) {
 	checked := map[testKey]bool{}
 	for _, attempts := range passedLate {
 		for _, r := range attempts {

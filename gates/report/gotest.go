@@ -48,9 +48,9 @@ type goReader struct {
 	now       string // the time of the latest event
 
 	running map[string]*goPackage
-	builds  map[string]*clip // the compiler's output, by import path
-	broken  map[string]bool  // the builds and packages whose failure is a run error already
-	stderr  clip             // lines that are no events: before Go 1.24, the compiler's output
+	builds  map[string]*headTail // the compiler's output, by import path
+	broken  map[string]bool      // the builds and packages whose failure is a run error already
+	stderr  headTail             // lines that are no events: before Go 1.24, the compiler's output
 }
 
 func isGoTestStart(head []byte) bool { return head[0] == '{' && goEventLine.Match(head) }
@@ -69,7 +69,7 @@ func readGoTest(in input) File {
 	g := goReader{
 		cleaner: in.cleaner,
 		running: map[string]*goPackage{},
-		builds:  map[string]*clip{},
+		builds:  map[string]*headTail{},
 		broken:  map[string]bool{},
 	}
 	err := g.lines(in.text)
@@ -81,7 +81,7 @@ func readGoTest(in input) File {
 	case g.events == 0 && len(g.runErrors) > 0:
 		return noEvidence()
 	case g.events == 0:
-		return other()
+		return otherFile()
 	case err != nil:
 		return malformed(formatGoTest, err)
 	}
@@ -153,7 +153,7 @@ func (g *goReader) plainLine(line []byte) {
 		return
 	}
 	if m := goBuildLine.FindSubmatch(line); m != nil {
-		g.buildFailed(string(m[1]), g.textOf(&g.stderr))
+		g.buildFailed(string(m[1]), g.cleanTextOf(&g.stderr))
 		g.stderr.reset()
 	}
 }
@@ -164,11 +164,11 @@ func (g *goReader) event(e *goEvent) {
 	switch e.Action {
 	case "build-output":
 		if g.builds[e.ImportPath] == nil {
-			g.builds[e.ImportPath] = new(clip)
+			g.builds[e.ImportPath] = new(headTail)
 		}
 		g.builds[e.ImportPath].write([]byte(e.Output))
 	case "build-fail":
-		g.buildFailed(e.ImportPath, g.textOf(cmp.Or(g.builds[e.ImportPath], new(clip))))
+		g.buildFailed(e.ImportPath, g.cleanTextOf(cmp.Or(g.builds[e.ImportPath], new(headTail))))
 		delete(g.builds, e.ImportPath)
 	case "start":
 		if p := g.running[e.Package]; p != nil {
@@ -221,7 +221,7 @@ func (g *goReader) endPackage(p *goPackage, e *goEvent) {
 func (g *goReader) abandon(p *goPackage) {
 	g.close(p, false)
 	message := "the stream ends before " + p.title() + " does, so more tests may have been due"
-	issue := g.newIssue(SystemError, message, g.textOf(&p.output), Hint{Scope: p.name})
+	issue := g.newIssue(SystemError, message, g.cleanTextOf(&p.output), Hint{Scope: p.name})
 	if p.red {
 		g.attempt.unexplained = append(g.attempt.unexplained, issue)
 	} else {

@@ -23,8 +23,8 @@ func readJaCoCoGroup(x coverageXML) (found bool) {
 			file := x.list.source(strings.TrimPrefix(folder+"/"+source.attr("name"), "/"))
 			for line := range x.named("line") {
 				// The counts are of instructions, covered and missed.
-				ran := x.list.positive(cmp.Or(line.attr("ci"), "0"))
-				missed := x.list.positive(cmp.Or(line.attr("mi"), "0"))
+				ran := x.list.wasHit(cmp.Or(line.attr("ci"), "0"))
+				missed := x.list.wasHit(cmp.Or(line.attr("mi"), "0"))
 				if ran || missed {
 					x.list.markLine(file, line.attr("nr"), ran)
 				}

@@ -64,7 +64,7 @@ func (r *jestReader) member(key string) bool {
 
 func (r *jestReader) testFile() {
 	var path, status, message string
-	first, before := len(r.cases), r.reds
+	first, before := len(r.cases), r.redCases
 	for key := range r.object() {
 		// The second name of each pair is the one that a testResultsProcessor gets, and may save.
 		switch key {
@@ -82,15 +82,15 @@ func (r *jestReader) testFile() {
 			r.skip()
 		}
 	}
-	r.nest(r.cases[first:], baseName(path)) // the folder differs from one checkout to the next
+	r.prefixIDs(r.cases[first:], baseName(path)) // the folder differs from one checkout to the next
 	setHints(r.cases[first:], func(h *Hint) { h.File = path })
 
 	const heading = "● Test suite failed to run"
-	_, cause, broke := strings.Cut(r.tidy(message), heading)
+	_, cause, broke := strings.Cut(r.cleanText(message), heading)
 	if !broke {
-		cause = r.tidy(message)
+		cause = r.cleanText(message)
 	}
-	if broke || status == "failed" && r.reds == before {
+	if broke || status == "failed" && r.redCases == before {
 		summary := baseName(path) + " failed outside its tests: " + cmp.Or(firstParagraph(cause), noReason)
 		r.runErrors = append(r.runErrors, r.newIssue(ScriptError, summary, strings.TrimSpace(cause), Hint{File: path}))
 	}
@@ -98,12 +98,12 @@ func (r *jestReader) testFile() {
 
 func firstParagraph(text string) string {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(text), "\n\n")
-	return gist(paragraph)
+	return summarize(paragraph)
 }
 
 func (r *jestReader) toCase(t *jestTest) Case {
 	name := cmp.Or(t.FullName, t.AncestorTitles.join(" ")+" "+t.Title)
-	c := Case{ID: r.caseID("", name), State: Passed, Seconds: sane(float64(t.Duration) / 1000)}
+	c := Case{ID: r.caseID("", name), State: Passed, Seconds: validSeconds(float64(t.Duration) / 1000)}
 	hint := Hint{Line: t.Location.Line.count()}
 	issues := r.issues(t.FailureMessages, hint)
 	switch t.Status {
@@ -112,13 +112,13 @@ func (r *jestReader) toCase(t *jestTest) Case {
 		c.Flaky = t.Invocations > 1 || len(c.Issues) > 0
 	case "failed":
 		if c.State, c.Issues = AssertError, issues; len(issues) == 0 {
-			c.raise(r.newIssue(AssertError, "", "", hint))
+			c.addIssue(r.newIssue(AssertError, "", "", hint))
 		}
 	case "pending", "skipped", "todo", "disabled":
 		c.State = Skipped
 		r.unexplained = append(r.unexplained, issues...)
 	default:
-		c.raise(r.unknownStatus(t.Status, hint))
+		c.addIssue(r.unknownStatus(t.Status, hint))
 	}
 	c.explain("")
 	return c
@@ -126,7 +126,7 @@ func (r *jestReader) toCase(t *jestTest) Case {
 
 func (r *jestReader) issues(traces []anyText, hint Hint) (issues []Issue) {
 	for _, trace := range traces {
-		issue := r.newIssue(AssertError, "", r.tidy(string(trace)), hint)
+		issue := r.newIssue(AssertError, "", r.cleanText(string(trace)), hint)
 		issue.Message = cmp.Or(issue.Message, noReason)
 		issues = append(issues, issue)
 	}

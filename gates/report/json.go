@@ -139,15 +139,15 @@ type objectReader interface {
 func readJSONObject(in input) File {
 	w := newJSONWalker(in)
 	var (
-		readers = objectReaders(w)
-		goEvent bool
-		keys    int
-		foreign bool // there is a key that no report starts with
+		readers     = objectReaders(w)
+		goEvent     bool
+		keys        int
+		hasOtherKey bool // there is a key that no report starts with
 	)
 	w.token()
 	for key := range w.keys() {
 		keys++
-		foreign = foreign || !slices.Contains(openingKeys, key)
+		hasOtherKey = hasOtherKey || !slices.Contains(openingKeys, key)
 		switch {
 		case slices.ContainsFunc(readers, func(r objectReader) bool { return r.member(key) }):
 		case key == "Action":
@@ -164,12 +164,12 @@ func readJSONObject(in input) File {
 	switch {
 	case goEvent:
 		return malformed(formatGoTest, errGoEventLines)
-	case isAllureResult(in.name) && !foreign:
+	case isAllureResult(in.name) && !hasOtherKey:
 		return malformed(formatAllure, errNoAllureResult)
-	case !foreign && (errors.Is(w.err, errCutOff) || w.err != nil && keys > 0):
+	case !hasOtherKey && (errors.Is(w.err, errCutOff) || w.err != nil && keys > 0):
 		return malformed(NoFormat, w.err)
 	case errors.Is(w.err, errCutOff):
 		return noEvidence()
 	}
-	return other()
+	return otherFile()
 }

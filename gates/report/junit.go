@@ -10,19 +10,19 @@ import (
 // junitReader reads the many dialects that share the elements testsuite and testcase.
 type junitReader struct {
 	*xmlReport
-	output clip
+	output headTail
 	// title is the root's name, which may tell the runner.
 	title string
-	// shown is how many failures the document has shown so far, counted in the most generous way that a header may.
-	shown int
+	// failuresSeen counts the failures in the document so far, with every attempt that a header may count.
+	failuresSeen int
 	// failed finds a failed case by its ID, for pytest's second entry about it.
 	failed map[string]int
 	hosts  []hostSpan
 	// suites is how many suites have been opened.
 	suites int
-	// instant lists the empty cases of the latest suite whose time is "0".
-	instant []int
-	node    nodeTotals
+	// zeroTimeCases lists the empty cases of the latest suite whose time is "0".
+	zeroTimeCases []int
+	node          nodeTotals
 }
 
 // junitSuite is what a case inherits from the suites around it.
@@ -40,7 +40,7 @@ func readJUnit(x *xmlReport, root element) {
 	x.onComment = j.nodeComment
 	j.suite(root, junitSuite{})
 	x.onComment = nil
-	j.tellHostsApart()
+	j.addHostsToIDs()
 	j.checkNodeTotals()
 }
 
@@ -52,16 +52,16 @@ func (j *junitReader) suite(e element, s junitSuite) {
 	}
 	s.started = cmp.Or(parseTime(e.attr("timestamp")), s.started)
 	j.suites++
-	j.instant = j.instant[:0]
-	first, shownBefore, suites := len(j.cases), j.shown, j.suites
+	j.zeroTimeCases = j.zeroTimeCases[:0]
+	first, seenBefore, suites := len(j.cases), j.failuresSeen, j.suites
 	hint := Hint{Scope: s.name, File: s.file}
 	for child := range j.children() {
 		switch child.name() {
 		case "error", "failure":
 			issue := j.issue(child, hint)
-			issue.Message = cmp.Or(issue.Message, j.shorten("the suite "+s.name+" failed outside its tests"))
+			issue.Message = cmp.Or(issue.Message, j.cleanMessage("the suite "+s.name+" failed outside its tests"))
 			j.runErrors = append(j.runErrors, issue)
-			j.shown++
+			j.failuresSeen++
 		case "system-out":
 			j.output.reset()
 			j.copyText(&j.output)
@@ -71,27 +71,27 @@ func (j *junitReader) suite(e element, s junitSuite) {
 		}
 	}
 	if _, counted := e.lookup("tests"); counted && j.suites == suites {
-		surplus := len(j.cases) - first - e.number("tests")
+		surplus := len(j.cases) - first - e.intAttr("tests")
 		if surplus > 0 && !j.mergePytestAttempts(e, first, surplus) {
 			j.markJestTodos(e, surplus)
 		}
 	}
-	j.checkHeader(e, j.shown-shownBefore, hint)
+	j.checkHeader(e, j.failuresSeen-seenBefore, hint)
 }
 
 // checkHeader makes a run error of the failures that a suite's header states beyond those shown in the suite.
-func (j *junitReader) checkHeader(e element, shown int, hint Hint) {
-	failures, errors := e.number("failures"), e.number("errors")
+func (j *junitReader) checkHeader(e element, found int, hint Hint) {
+	failures, errors := e.intAttr("failures"), e.intAttr("errors")
 	stated := failures + errors
-	if stated <= shown {
+	if stated <= found {
 		return
 	}
 	whose := "the report's header"
 	if name := e.attr("name"); name != "" && e.name() == "testsuite" {
 		whose = "the header of the suite " + j.shortName(name)
 	}
-	j.checkTotal(fmt.Sprintf("%s says failures=%d and errors=%d", whose, failures, errors), stated, shown, hint)
-	j.shown += stated - shown // so that the suites around this one do not say it again
+	j.checkTotal(fmt.Sprintf("%s says failures=%d and errors=%d", whose, failures, errors), stated, found, hint)
+	j.failuresSeen += stated - found // so that the suites around this one do not say it again
 }
 
 // descend reads any other element, since a case counts at whatever depth it lies.
@@ -131,8 +131,8 @@ func (s junitSkip) xfail() bool {
 	return strings.HasSuffix(s.kind, "xfail") || s.kind == "expectedfailure"
 }
 
-// excuses reports whether the skip says that the test's issues do not fail the run.
-func (s junitSkip) excuses(worst State) bool {
+// allowsFailure reports whether the skip says that the test's issues do not fail the run.
+func (s junitSkip) allowsFailure(worst State) bool {
 	catch2 := strings.Contains(s.message, "tagged with !mayfail") ||
 		strings.Contains(s.message, "tagged with !shouldfail")
 	return catch2 || worst == AssertError && (s.kind == "todo" || s.xfail())
@@ -142,7 +142,7 @@ func (j *junitReader) testcase(e element, s junitSuite) {
 	name, named := e.lookup("name")
 	class := cmp.Or(e.attr("classname"), e.attr("class"))
 	hint := junitHint(e, class, s)
-	before, shownBefore := len(j.cases), j.shown
+	before, seenBefore := len(j.cases), j.failuresSeen
 	body := j.body(s, hint)
 	if !named { // the title is in the class, if anywhere
 		name, named, class = class, class != "", ""
@@ -154,7 +154,7 @@ func (j *junitReader) testcase(e element, s junitSuite) {
 	c.ID, c.Seconds = j.caseID(class, name), parseSeconds(e.attr("time"))
 	switch {
 	case len(j.cases) > before: // a group of cases, and none itself
-		if c.State.Red() && j.shown == shownBefore {
+		if c.State.Red() && j.failuresSeen == seenBefore {
 			j.unexplained = append(j.unexplained, c.Issues...)
 		}
 	case !named || c.ID == "":
@@ -163,16 +163,16 @@ func (j *junitReader) testcase(e element, s junitSuite) {
 		j.runErrors = append(j.runErrors, c.Issues...)
 	default:
 		if body.empty && c.State == Passed && e.attr("time") == "0" {
-			j.instant = append(j.instant, len(j.cases))
+			j.zeroTimeCases = append(j.zeroTimeCases, len(j.cases))
 		}
 		j.started = cmp.Or(parseTime(e.attr("timestamp")), s.started)
 		j.record(c, s.host, body.teardown)
 	}
 	switch {
 	case c.State.Red() || c.Flaky:
-		j.shown += max(1, len(body.issues)+len(body.earlier)+body.reruns)
+		j.failuresSeen += max(1, len(body.issues)+len(body.earlier)+body.reruns)
 	case c.ExpectedFailure && body.skip.kind == "todo": // Node's headers count these, and those of other runners do not
-		j.shown++
+		j.failuresSeen++
 	}
 }
 
@@ -180,7 +180,7 @@ func junitHint(e element, class string, s junitSuite) Hint {
 	hint := Hint{
 		Scope: cmp.Or(class, s.name),
 		File:  cmp.Or(e.attr("file"), e.attr("filename"), s.file),
-		Line:  cmp.Or(e.number("line"), e.number("lineno")),
+		Line:  cmp.Or(e.intAttr("line"), e.intAttr("lineno")),
 	}
 	switch {
 	case s.name == "pytest" && e.attr("line") != "":
@@ -221,8 +221,8 @@ func (j *junitReader) body(s junitSuite, hint Hint) junitBody {
 func (j *junitReader) skip(e element) junitSkip {
 	text := j.text()
 	message := cmp.Or(strings.TrimSpace(e.attr("message")), text)
-	reason := cmp.Or(j.tidy(e.attr("message")), text)
-	return junitSkip{present: true, kind: e.word("type"), message: message, reason: reason}
+	reason := cmp.Or(j.cleanText(e.attr("message")), text)
+	return junitSkip{present: true, kind: e.lowerAttr("type"), message: message, reason: reason}
 }
 
 // ctestCouldNotStart holds the reasons for which CTest writes a test as skipped, yet fails the run.
@@ -231,31 +231,31 @@ var ctestCouldNotStart = []string{
 	"failed to start", "failed to change working directory", "insufficient resources",
 }
 
-// outcome weighs a testcase's attributes and children.
+// outcome returns the case, still without ID and time, that a testcase's attributes and children describe.
 func (j *junitReader) outcome(e element, b *junitBody, hint Hint) Case {
 	c := Case{State: Passed}
 	for _, issue := range b.issues {
-		c.raise(issue)
+		c.addIssue(issue)
 	}
-	if c.State.Red() && b.skip.excuses(c.State) {
+	if c.State.Red() && b.skip.allowsFailure(c.State) {
 		return Case{State: Skipped, ExpectedFailure: true, Output: b.skip.reason}
 	}
-	status, result := e.word("status"), e.word("result")
+	status, result := e.lowerAttr("status"), e.lowerAttr("result")
 	switch status {
 	case "error", "errored":
 		if c.State == AssertError {
 			c.State, c.Issues[0].Kind = ScriptError, ScriptError
 		} else if !c.State.Red() {
-			c.raise(j.newIssue(ScriptError, "", "", hint))
+			c.addIssue(j.newIssue(ScriptError, "", "", hint))
 		}
 	case "fail", "failed", "failure":
 		if !c.State.Red() {
-			c.raise(j.newIssue(AssertError, "", "", hint))
+			c.addIssue(j.newIssue(AssertError, "", "", hint))
 		}
 	case "notrun":
 		reason := strings.ToLower(b.skip.message)
 		if slices.ContainsFunc(ctestCouldNotStart, func(s string) bool { return strings.HasPrefix(reason, s) }) {
-			c.raise(j.newIssue(SystemError, b.skip.reason, "", hint))
+			c.addIssue(j.newIssue(SystemError, b.skip.reason, "", hint))
 		}
 		b.skip.present = true
 	case "disabled", "skipped", "skip", "ignored", "pending":
@@ -264,17 +264,17 @@ func (j *junitReader) outcome(e element, b *junitBody, hint Hint) Case {
 	skipped := b.skip.present || result == "skipped" || result == "suppressed"
 	if skipped && !c.State.Red() {
 		for _, issue := range b.earlier { // a skip does not make up for them
-			c.raise(issue)
+			c.addIssue(issue)
 		}
 	}
 	switch {
 	case c.State.Red():
-		c.explain(j.textOf(&j.output))
+		c.explain(j.cleanTextOf(&j.output))
 	case skipped:
 		c.State, c.ExpectedFailure, c.Output = Skipped, b.skip.xfail(), b.skip.reason
 	case len(b.earlier) > 0:
 		c.Flaky, c.Issues = true, b.earlier
-		c.explain(j.textOf(&j.output))
+		c.explain(j.cleanTextOf(&j.output))
 	}
 	return c
 }
@@ -284,7 +284,7 @@ func (j *junitReader) record(c Case, host string, teardown bool) {
 	if i, ok := j.failed[c.ID]; ok && c.State.severity() > AssertError.severity() && teardown {
 		first := &j.cases[i]
 		for _, issue := range c.Issues {
-			first.raise(issue)
+			first.addIssue(issue)
 		}
 		first.Output = cmp.Or(c.Output, first.Output)
 		delete(j.failed, c.ID)
@@ -302,14 +302,14 @@ func (j *junitReader) record(c Case, host string, teardown bool) {
 // issue reads a failure or an error.
 func (j *junitReader) issue(e element, hint Hint) Issue {
 	if file := e.attr("file"); file != "" {
-		hint.File, hint.Line, hint.Exact = file, e.number("line"), true
+		hint.File, hint.Line, hint.Exact = file, e.intAttr("line"), true
 	}
 	return j.newFailure(e, j.text(), hint)
 }
 
 // attempt reads a flakyFailure or a flakyError, whose trace is its text or a child.
 func (j *junitReader) attempt(e element, hint Hint) Issue {
-	var trace clip
+	var trace headTail
 	j.eachText(func(child string, text []byte) {
 		if child == "system-out" || child == "system-err" {
 			j.output.write(text)
@@ -317,7 +317,7 @@ func (j *junitReader) attempt(e element, hint Hint) Issue {
 			trace.write(text)
 		}
 	})
-	return j.newFailure(e, j.textOf(&trace), hint)
+	return j.newFailure(e, j.cleanTextOf(&trace), hint)
 }
 
 func (j *junitReader) newFailure(e element, detail string, hint Hint) Issue {
@@ -326,6 +326,6 @@ func (j *junitReader) newFailure(e element, detail string, hint Hint) Issue {
 		kind = errorKind(e.attr("type") + ": " + message)
 	}
 	issue := j.newIssue(kind, message, detail, hint)
-	issue.Message = cmp.Or(issue.Message, j.shorten(e.attr("type")))
+	issue.Message = cmp.Or(issue.Message, j.cleanMessage(e.attr("type")))
 	return issue
 }

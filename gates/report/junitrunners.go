@@ -15,10 +15,10 @@ import (
 func (j *junitReader) markJestTodos(suite element, surplus int) {
 	_, hasHost := suite.lookup("hostname")
 	jest := j.title == "jest tests" || suite.attr("timestamp") != "" && suite.attr("skipped") != "" && !hasHost
-	if !jest && suite.number("tests") > 0 {
+	if !jest && suite.intAttr("tests") > 0 {
 		return
 	}
-	for _, i := range j.instant[max(0, len(j.instant)-surplus):] {
+	for _, i := range j.zeroTimeCases[max(0, len(j.zeroTimeCases)-surplus):] {
 		j.cases[i].State, j.cases[i].Output = Skipped, "todo"
 	}
 }
@@ -57,7 +57,7 @@ func (j *junitReader) mergePytestAttempts(suite element, first, surplus int) boo
 		case final.State == Passed:
 			final.Flaky = true
 		case final.State == Skipped && !final.ExpectedFailure:
-			final.raise(j.newIssue(AssertError, "the test failed, and was skipped on its rerun", "", Hint{}))
+			final.addIssue(j.newIssue(AssertError, "the test failed, and was skipped on its rerun", "", Hint{}))
 		}
 	}
 	j.cases = j.cases[:kept]
@@ -97,9 +97,9 @@ type hostSpan struct {
 	host string
 }
 
-// tellHostsApart adds the host to an ID that occurs on several. Playwright puts
+// addHostsToIDs adds the host to an ID that occurs on several. Playwright puts
 // its browser there, and a pass in one browser is no rerun of a failure in another.
-func (j *junitReader) tellHostsApart() {
+func (j *junitReader) addHostsToIDs() {
 	if len(j.hosts) < 2 || !j.budget.charge(entryCost*len(j.cases)) {
 		return
 	}

@@ -35,7 +35,7 @@ func readLCOV(in input) File {
 		case string(key) == "DA":
 			number, rest, _ := strings.Cut(string(value), ",")
 			hits, _, _ := strings.Cut(rest, ",")
-			list.markLine(open, number, list.positive(hits))
+			list.markLine(open, number, list.wasHit(hits))
 		}
 	})
 	if open != nil {

@@ -43,7 +43,7 @@ func isLimit(err error) bool {
 // maxRunErrors is how many run errors of one file are listed.
 const maxRunErrors = 100
 
-// firstRunErrors cuts a list of run errors, and marks the cut.
+// firstRunErrors returns the first most issues, and one more that counts the rest. A short list is returned as it is.
 func firstRunErrors(issues []Issue, most int) []Issue {
 	if len(issues) <= most+1 {
 		return issues
@@ -52,13 +52,13 @@ func firstRunErrors(issues []Issue, most int) []Issue {
 	return slices.Concat(issues[:most], []Issue{mark})
 }
 
-// A source remembers a failure to read, which no decoder may then mistake for content.
-type source struct {
+// A stickyErrorReader remembers a failure to read, which no decoder may then mistake for content.
+type stickyErrorReader struct {
 	r   io.Reader
 	err error
 }
 
-func (s *source) Read(p []byte) (int, error) {
+func (s *stickyErrorReader) Read(p []byte) (int, error) {
 	if s.err != nil {
 		return 0, s.err
 	}

@@ -14,15 +14,15 @@ const maxMessageLines = 6
 // maxHint is longer than any path.
 const maxHint = 4 << 10
 
-// newIssue makes an issue from what a report gives. The detail is tidy already.
-// Where the message says nothing, the detail's gist stands in for it.
+// newIssue returns an issue and charges it to the budget.
+// The detail must be cleaned already. A message that only says "failed" is replaced by a summary of the detail.
 func (cl cleaner) newIssue(kind State, message, detail string, hint Hint) Issue {
-	short := cl.shorten(message)
+	short := cl.cleanMessage(message)
 	if detail == "" && len(short) > maxMessage {
-		detail = cl.tidy(message)
+		detail = cl.cleanText(message)
 	}
-	if vague(short) {
-		short = cmp.Or(gist(detail), short)
+	if isVague(short) {
+		short = cmp.Or(summarize(detail), short)
 	}
 	if len(hint.Scope) > maxHint || len(hint.File) > maxHint {
 		hint = Hint{}
@@ -31,29 +31,29 @@ func (cl cleaner) newIssue(kind State, message, detail string, hint Hint) Issue 
 	return Issue{Kind: kind, Message: short, Detail: detail, Hint: hint}
 }
 
-// explain keeps what a red or flaky case printed, and gives each issue that has
-// no message of use the best one that can be had.
+// explain sets the output of a red or flaky case.
+// An issue whose message only says "failed" gets the likeliest reason from that output.
 func (c *Case) explain(output string) {
 	c.Output = output
-	if !slices.ContainsFunc(c.Issues, func(i Issue) bool { return vague(i.Message) }) {
+	if !slices.ContainsFunc(c.Issues, func(i Issue) bool { return isVague(i.Message) }) {
 		return
 	}
 	reason := reasonIn(output)
 	for i := range c.Issues {
-		if issue := &c.Issues[i]; vague(issue.Message) {
+		if issue := &c.Issues[i]; isVague(issue.Message) {
 			issue.Message = cmp.Or(reason, issue.Message, noReason)
 		}
 	}
 }
 
-// vague reports whether a message says no more than that the test failed.
-func vague(message string) bool {
+// isVague reports whether a message says no more than that the test failed.
+func isVague(message string) bool {
 	return slices.ContainsFunc([]string{"", "failed", "failure", "error", "test failure", "test failed"},
 		func(s string) bool { return strings.EqualFold(s, message) })
 }
 
-// gist is the part of a tidy trace that says what went wrong.
-func gist(trace string) string {
+// summarize returns the lines of a cleaned stack trace that say what went wrong.
+func summarize(trace string) string {
 	if strings.HasPrefix(trace, "Traceback (most recent call last)") {
 		trace = trace[max(0, strings.LastIndex(trace, "\n  ")):] // the last frame, and then the exception
 		_, trace, _ = strings.Cut(strings.TrimPrefix(trace, "\n"), "\n")
@@ -64,7 +64,7 @@ func gist(trace string) string {
 		if len(lines) > maxMessageLines || len(lines) > 0 && endsMessage(line) {
 			break
 		}
-		if line != "" && !isGoFraming(line) {
+		if line != "" && !isGoStatusLine(line) {
 			lines = append(lines, line)
 		}
 	}
@@ -86,25 +86,25 @@ func endsMessage(line string) bool {
 
 var (
 	assertionLine = regexp.MustCompile(`(?im)^.*[:(]\d+\)?:.*\b(?:fail(?:ed|ure)?|error|assert(?:ion)?)\b`)
-	troubleLine   = regexp.MustCompile(`(?im)^.*(?:fail|error|assert|exception|panic|fatal)`)
+	failureLine   = regexp.MustCompile(`(?im)^.*(?:fail|error|assert|exception|panic|fatal)`)
 )
 
-// reasonIn is the part of a test's output that most likely says why it failed.
+// reasonIn returns the part of a test's output that most likely says why it failed.
 func reasonIn(output string) string {
-	for _, line := range []*regexp.Regexp{assertionLine, troubleLine} {
+	for _, line := range []*regexp.Regexp{assertionLine, failureLine} {
 		if at := line.FindStringIndex(output); at != nil {
-			return gist(output[at[0]:])
+			return summarize(output[at[0]:])
 		}
 	}
 	return cutMessage(output[strings.LastIndexByte(output, '\n')+1:])
 }
 
-var deadline = regexp.MustCompile(
+var timeoutMessage = regexp.MustCompile(
 	`(?i)TestTimedOut|ThreadTimeout|timed out after|test timed out|^timeout:|exceeded (?:execution )?timeout`)
 
-// errorKind is the kind of an error, given the report's words for it.
+// errorKind returns TimeoutError if the report's text for an error speaks of a timeout, and otherwise ScriptError.
 func errorKind(words string) State {
-	if deadline.MatchString(words[:min(len(words), 200)]) {
+	if timeoutMessage.MatchString(words[:min(len(words), 200)]) {
 		return TimeoutError
 	}
 	return ScriptError
@@ -114,7 +114,7 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
 }
 
-// missingFailures is the run error for a header that states more failures than the number found under it.
+// missingFailures returns the run error for a header that states more failures than were found under it.
 func (cl cleaner) missingFailures(header string, found int, hint Hint) Issue {
 	but := ", but no case in it failed"
 	if found > 0 {

@@ -52,7 +52,7 @@ func (r *mochaReader) member(key string) bool {
 		for t := range decodeEach[mochaTest](r.jsonWalker) {
 			c := r.toCase(t, Skipped)
 			if t.CurrentRetry > 0 {
-				c.raise(r.newIssue(AssertError, skippedOnRetry, "", Hint{File: t.File}))
+				c.addIssue(r.newIssue(AssertError, skippedOnRetry, "", Hint{File: t.File}))
 			}
 			r.add(c, 0)
 		}
@@ -71,19 +71,19 @@ func (r *mochaReader) toCase(t *mochaTest, state State) Case {
 	return Case{
 		ID:      r.caseID(baseName(t.File), cmp.Or(t.FullTitle, t.Title)),
 		State:   state,
-		Seconds: sane(float64(t.Duration) / 1000),
+		Seconds: validSeconds(float64(t.Duration) / 1000),
 	}
 }
 
 func (r *mochaReader) failure(t *mochaTest) {
-	message, stack, hint := string(t.Err.Message), r.tidy(string(t.Err.Stack)), Hint{File: t.File}
+	message, stack, hint := string(t.Err.Message), r.cleanText(string(t.Err.Stack)), Hint{File: t.File}
 	if mochaHook.MatchString(t.Title) {
-		message = cmp.Or(t.FullTitle, t.Title) + " failed: " + cmp.Or(message, gist(stack))
+		message = cmp.Or(t.FullTitle, t.Title) + " failed: " + cmp.Or(message, summarize(stack))
 		r.runErrors = append(r.runErrors, r.newIssue(ScriptError, message, stack, hint))
 		return
 	}
 	c := r.toCase(t, AssertError)
-	c.raise(r.newIssue(AssertError, message, stack, hint))
+	c.addIssue(r.newIssue(AssertError, message, stack, hint))
 	c.explain("")
 	r.failed = append(r.failed, c)
 }

@@ -9,7 +9,7 @@ import (
 // nunitReader reads both versions of NUnit's format. They nest alike, and differ in how they spell outcomes.
 type nunitReader struct {
 	*xmlReport
-	output clip
+	output headTail
 	state  func(testCase element) State
 	// failed reports whether a suite failed, given whether it has a failure child.
 	failed func(suite element, hasFailure bool) bool
@@ -19,21 +19,21 @@ type nunitReader struct {
 
 func readNUnit2(x *xmlReport, root element) {
 	n := nunitReader{xmlReport: x, state: nunit2State, failed: func(suite element, hasFailure bool) bool {
-		return hasFailure || suite.word("result") == "failure" || suite.word("result") == "error"
+		return hasFailure || suite.lowerAttr("result") == "failure" || suite.lowerAttr("result") == "error"
 	}}
 	x.started = parseTime(root.attr("date") + " " + root.attr("time"))
 	n.suite(element{})
-	failures, errors := root.number("failures"), root.number("errors")
+	failures, errors := root.intAttr("failures"), root.intAttr("errors")
 	header := fmt.Sprintf("the report's header says failures=%d and errors=%d", failures, errors)
 	x.checkTotal(header, failures+errors, x.failures(), Hint{})
 }
 
 func readNUnit3(x *xmlReport, root element) {
 	n := nunitReader{xmlReport: x, state: nunit3State, failed: func(suite element, _ bool) bool {
-		return strings.HasPrefix(suite.word("result"), "failed") // Unity writes "Failed(Child)"
+		return strings.HasPrefix(suite.lowerAttr("result"), "failed") // Unity writes "Failed(Child)"
 	}}
 	n.suite(root)
-	failed := root.number("failed")
+	failed := root.intAttr("failed")
 	x.checkTotal(fmt.Sprintf("the report's header says failed=%d", failed), failed, x.failures(), Hint{})
 	x.listing = len(x.cases) > 0 && !n.results
 }
@@ -57,7 +57,7 @@ func (n *nunitReader) suite(e element) {
 		}
 	}
 	// A failure shows on every suite above it, and the innermost tells most. No case accounts for a suite's teardown.
-	if n.failed(e, hasFailure) && (n.failures() == before || e.word("site") == "teardown") {
+	if n.failed(e, hasFailure) && (n.failures() == before || e.lowerAttr("site") == "teardown") {
 		name := cmp.Or(e.attr("fullname"), e.attr("name"), "the run")
 		issue := failure.issue(n.cleaner, ScriptError, name+" failed outside its tests", Hint{Scope: name})
 		n.unexplained = append(n.unexplained, issue)
@@ -90,8 +90,8 @@ func (n *nunitReader) testCase(e, suite element) {
 	c := failure.toCase(n.cleaner, state, fallback, hint, &n.output)
 	if state == AssertError && len(assertions) > 1 { // Assert.Multiple, which the failure only sums up
 		c.Issues = nil
-		for i := 0; i < len(assertions) && !n.budget.spent; i++ {
-			c.raise(assertions[i].issue(n.cleaner, AssertError, fallback, hint))
+		for i := 0; i < len(assertions) && !n.budget.exceeded; i++ {
+			c.addIssue(assertions[i].issue(n.cleaner, AssertError, fallback, hint))
 		}
 	}
 	c.ID, c.Seconds = n.caseID("", name), parseSeconds(cmp.Or(e.attr("duration"), e.attr("time")))
@@ -101,7 +101,7 @@ func (n *nunitReader) testCase(e, suite element) {
 
 func (n *nunitReader) failedAssertions() (failed []dotnetFailure) {
 	for e := range n.children() {
-		if e.word("result") == "failed" && n.budget.charge(entryCost) {
+		if e.lowerAttr("result") == "failed" && n.budget.charge(entryCost) {
 			failed = append(failed, readDotnetFailure(n.xmlWalker))
 		}
 	}
@@ -109,7 +109,7 @@ func (n *nunitReader) failedAssertions() (failed []dotnetFailure) {
 }
 
 func nunit2State(e element) State {
-	switch e.word("result") {
+	switch e.lowerAttr("result") {
 	case "success":
 		return Passed
 	case "failure":
@@ -120,9 +120,9 @@ func nunit2State(e element) State {
 		return SystemError
 	case "": // before version 2.5
 		switch {
-		case e.word("executed") == "false":
+		case e.lowerAttr("executed") == "false":
 			return Skipped
-		case e.word("success") == "true":
+		case e.lowerAttr("success") == "true":
 			return Passed
 		}
 		return AssertError
@@ -131,13 +131,13 @@ func nunit2State(e element) State {
 }
 
 func nunit3State(e element) State {
-	switch e.word("result") {
+	switch e.lowerAttr("result") {
 	case "passed", "warning":
 		return Passed
 	case "skipped", "inconclusive":
 		return Skipped
 	case "failed":
-		switch e.word("label") {
+		switch e.lowerAttr("label") {
 		case "error", "invalid":
 			return ScriptError
 		case "cancelled":

@@ -10,11 +10,11 @@ import (
 type playwrightReader struct {
 	jsonReport
 	hasConfig, hasSuites bool
-	// ownConfig is set once the configuration has a key that is Playwright's alone.
-	ownConfig   bool
-	rootDir     string
-	stats       struct{ Unexpected looseNumber }
-	interrupted bool
+	// hasPlaywrightKey is set once the configuration has a key that is Playwright's alone.
+	hasPlaywrightKey bool
+	rootDir          string
+	stats            struct{ Unexpected looseNumber }
+	interrupted      bool
 }
 
 // A playwrightTest is one test in one project. Its results are attempts.
@@ -48,7 +48,7 @@ func newPlaywrightReader(w *jsonWalker) objectReader {
 }
 
 func (r *playwrightReader) recognised() bool {
-	return r.hasConfig && r.hasSuites || r.ownConfig && r.err != nil
+	return r.hasConfig && r.hasSuites || r.hasPlaywrightKey && r.err != nil
 }
 
 func (r *playwrightReader) member(key string) bool {
@@ -80,7 +80,7 @@ func (r *playwrightReader) member(key string) bool {
 func (r *playwrightReader) config() {
 	r.hasConfig = true
 	for key := range r.object() {
-		r.ownConfig = r.ownConfig || key == "forbidOnly"
+		r.hasPlaywrightKey = r.hasPlaywrightKey || key == "forbidOnly"
 		if key == "rootDir" {
 			r.decode(&r.rootDir)
 		} else {
@@ -113,7 +113,7 @@ func (r *playwrightReader) suite(depth int) {
 		}
 	}
 	if depth <= maxNamedDepth {
-		r.nest(r.cases[first:], title)
+		r.prefixIDs(r.cases[first:], title)
 	}
 }
 
@@ -141,7 +141,7 @@ func (r *playwrightReader) spec() {
 		}
 	}
 	title = r.plainName(title)
-	for i := first; i < len(r.cases) && !r.budget.spent; i++ {
+	for i := first; i < len(r.cases) && !r.budget.exceeded; i++ {
 		r.cases[i].ID = strings.TrimSpace(title + " " + r.cases[i].ID)
 		r.budget.charge(len(title))
 	}
@@ -161,7 +161,7 @@ func (r *playwrightReader) test(t *playwrightTest) {
 	}
 	c, start := Case{ID: r.caseID("", project), State: Passed}, 0.0
 	for _, a := range t.Results {
-		c.Seconds, start = sane(float64(a.Duration)/1000), float64(a.StartTime)
+		c.Seconds, start = validSeconds(float64(a.Duration)/1000), float64(a.StartTime)
 		r.interrupted = r.interrupted || a.Status == "interrupted"
 	}
 	switch t.Status {
@@ -170,7 +170,7 @@ func (r *playwrightReader) test(t *playwrightTest) {
 		c.State = Skipped
 		for _, a := range t.Annotations {
 			if a.Type == "skip" || a.Type == "fixme" {
-				c.Output = r.tidy(a.Description)
+				c.Output = r.cleanText(a.Description)
 			}
 		}
 	case "flaky":
@@ -180,10 +180,10 @@ func (r *playwrightReader) test(t *playwrightTest) {
 		c.State = AssertError
 		if r.addFailure(&c, t.Results); len(c.Issues) == 0 {
 			const message = "the test did not end as it was expected to, as when one marked to fail passes"
-			c.raise(r.newIssue(AssertError, message, "", Hint{}))
+			c.addIssue(r.newIssue(AssertError, message, "", Hint{}))
 		}
 	default:
-		c.raise(r.unknownStatus(t.Status, Hint{}))
+		c.addIssue(r.unknownStatus(t.Status, Hint{}))
 	}
 	r.add(c, start)
 }
@@ -207,17 +207,17 @@ func (r *playwrightReader) addFailure(c *Case, attempts []playwrightAttempt) {
 	for i := range failures {
 		c.Issues = append(c.Issues, r.issue(&failures[i], AssertError))
 	}
-	var output clip
+	var output headTail
 	for _, chunk := range append(last.Stdout, last.Stderr...) {
 		output.write([]byte(chunk.Text))
 	}
-	c.explain(r.textOf(&output))
+	c.explain(r.cleanTextOf(&output))
 }
 
 func (r *playwrightReader) issue(e *playwrightError, kind State) Issue {
-	message := r.tidy(cmp.Or(e.Message, e.Value))
+	message := r.cleanText(cmp.Or(e.Message, e.Value))
 	hint := Hint{File: e.Location.File, Line: e.Location.Line.count(), Exact: e.Location.File != ""}
-	return r.newIssue(kind, gist(message), cmp.Or(r.tidy(e.Stack), message), hint)
+	return r.newIssue(kind, summarize(message), cmp.Or(r.cleanText(e.Stack), message), hint)
 }
 
 func (r *playwrightReader) finish() File {

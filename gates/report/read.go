@@ -53,16 +53,16 @@ func ReadMasked(path string, content io.Reader, mask func(string) string) File {
 	if mask == nil {
 		mask = func(s string) string { return s }
 	}
-	src := &source{r: content}
+	src := &stickyErrorReader{r: content}
 	cl := cleaner{mask: mask, budget: &budget{r: src, size: fileSize(content)}}
 	f := read(baseName(path), cl.budget, cl)
 	if src.err != nil {
 		f = malformed(f.Format, src.err)
-	} else if cl.budget.spent {
+	} else if cl.budget.exceeded {
 		f = malformed(f.Format, errMemory)
 	}
 	f.Path = path
-	cl.seal(&f)
+	cl.maskFile(&f)
 	return f
 }
 
@@ -93,13 +93,13 @@ func read(name string, r io.Reader, cl cleaner) File {
 
 var bareUTF16 = regexp.MustCompile(`^\x00?[<{]\x00[?!"\w\s]\x00`)
 
-// brokenEnd is what stands at the end of a file cut within a character, or padded by a crash.
-const brokenEnd = "\ufffd\x00"
+// truncationChars is what stands at the end of a file cut within a character, or padded by a crash.
+const truncationChars = "\ufffd\x00"
 
 // readText reads a file, unless it is plain that no reader can.
 func readText(in input) File {
 	switch {
-	case len(bytes.Trim(in.head, brokenEnd)) == 0:
+	case len(bytes.Trim(in.head, truncationChars)) == 0:
 		return noEvidence()
 	case bareUTF16.Match(in.head):
 		return malformed(NoFormat, errNoBOM)
@@ -107,20 +107,21 @@ func readText(in input) File {
 	in.embedded = newEmbeddedFinder(in.head)
 	in.text = io.TeeReader(in.text, in.embedded)
 	f := readContent(in)
-	if f.Class == Other && !hasSilentName(in.name) && !hasSilentStart(in.head) && in.embedded.finish(in.text) {
+	if f.Class == Other && !hasNoEvidenceName(in.name) && !hasNoEvidenceStart(in.head) && in.embedded.finish(in.text) {
 		return malformed(NoFormat, errEmbedded)
 	}
 	return f
 }
 
-// classifyUnknown decides what a file of no known format amounts to.
+// classifyUnknown returns f if its format is known.
+// Otherwise the file's name and head may show that it is a broken Allure result, or no evidence.
 func classifyUnknown(name string, head []byte, f File) File {
 	switch {
 	case f.Format != NoFormat:
 		return f
 	case isAllureResult(name) && !bytes.HasPrefix(head, []byte("{")):
 		return malformed(formatAllure, errNoAllureResult)
-	case hasSilentName(name), f.Class == Other && (hasSilentStart(head) || endsAbruptly(head)):
+	case hasNoEvidenceName(name), f.Class == Other && (hasNoEvidenceStart(head) || endsAbruptly(head)):
 		return noEvidence()
 	}
 	return f
@@ -128,7 +129,7 @@ func classifyUnknown(name string, head []byte, f File) File {
 
 // endsAbruptly reports whether head is all of a text that starts as a report might, and breaks off.
 func endsAbruptly(head []byte) bool {
-	return bytes.IndexAny(head, "<{") == 0 && len(bytes.TrimRight(head, brokenEnd)) < len(head)
+	return bytes.IndexAny(head, "<{") == 0 && len(bytes.TrimRight(head, truncationChars)) < len(head)
 }
 
 // isBlank reports whether b holds nothing but white space and a byte-order mark, or part of one.

@@ -184,5 +184,5 @@ func (h history) merge() (cases []Case, runErrors []Issue) {
 			cases = append(cases, *r.get())
 		}
 	}
-	return cases, h.neverRun(passedLate)
+	return cases, h.stoppedTestErrors(passedLate)
 }

@@ -39,7 +39,7 @@ func readRobotSuite(x *xmlReport, suite element, parent string) {
 			readRobotSuite(x, e, name)
 		case e.name() == "test":
 			readRobotTest(x, e, name, source)
-		case e.name() == "kw" && e.word("type") == "teardown":
+		case e.name() == "kw" && e.lowerAttr("type") == "teardown":
 			teardown = findRobotStatus(x)
 		case e.name() == "status":
 			status = readRobotStatus(x, e)
@@ -47,34 +47,34 @@ func readRobotSuite(x *xmlReport, suite element, parent string) {
 	}
 	if teardown.word == "fail" { // the tests were written before it ran, and Robot counts them as failed
 		message := "the teardown of " + name + " failed: " + cmp.Or(teardown.message, status.message, noReason)
-		for i := first; i < len(x.cases) && !x.budget.spent; i++ {
+		for i := first; i < len(x.cases) && !x.budget.exceeded; i++ {
 			if c := &x.cases[i]; c.State == Passed {
 				c.Flaky = false
-				c.raise(x.newIssue(AssertError, message, "", Hint{File: source}))
-				x.reds++
+				c.addIssue(x.newIssue(AssertError, message, "", Hint{File: source}))
+				x.redCases++
 			}
 		}
 	}
 	if parent == "" && status.word == "fail" && x.failures() == before {
 		message := name + " failed outside its tests: " + cmp.Or(status.message, noReason)
-		x.claims = append(x.claims, x.newIssue(ScriptError, message, "", Hint{File: source}))
+		x.statedFailures = append(x.statedFailures, x.newIssue(ScriptError, message, "", Hint{File: source}))
 	}
 }
 
 func readRobotTest(x *xmlReport, test element, suite, source string) {
 	status := findRobotStatus(x)
 	c := Case{ID: x.caseID(suite, test.attr("name")), State: Passed, Seconds: status.seconds}
-	hint := Hint{File: source, Line: test.number("line")}
+	hint := Hint{File: source, Line: test.intAttr("line")}
 	switch status.word {
 	case "pass": // "rebot --merge" notes the outcome that a rerun replaced
 		c.Flaky = strings.Contains(status.message, `Old status:</span> <span class="fail">`)
 	case "skip":
 		c.State, c.Output = Skipped, status.message
 	case "fail":
-		c.raise(x.newIssue(AssertError, status.message, "", hint))
+		c.addIssue(x.newIssue(AssertError, status.message, "", hint))
 		c.explain("")
 	default:
-		c.raise(x.unknownStatus(status.word, hint))
+		c.addIssue(x.unknownStatus(status.word, hint))
 	}
 	x.started = status.start
 	x.add(c)
@@ -92,14 +92,14 @@ func findRobotStatus(x *xmlReport) (status robotStatus) {
 
 func readRobotStatus(x *xmlReport, e element) robotStatus {
 	s := robotStatus{
-		word:    e.word("status"),
+		word:    e.lowerAttr("status"),
 		start:   parseTime(e.attr("start")),
 		seconds: parseSeconds(e.attr("elapsed")),
 	}
 	const layout = "20060102 15:04:05" // before version 7
 	if start, err := time.Parse(layout, e.attr("starttime")); err == nil {
-		end, _ := time.Parse(layout, e.attr("endtime")) // if there is none, sane makes the time 0
-		s.start, s.seconds = float64(start.UnixMilli()), sane(end.Sub(start).Seconds())
+		end, _ := time.Parse(layout, e.attr("endtime")) // if there is none, validSeconds makes the time 0
+		s.start, s.seconds = float64(start.UnixMilli()), validSeconds(end.Sub(start).Seconds())
 	}
 	s.message = x.text()
 	return s
@@ -110,7 +110,7 @@ func checkRobotStatistics(x *xmlReport) {
 	for e := range x.children() {
 		if e.name() == "total" {
 			for stat := range x.children() {
-				failed = max(failed, stat.number("fail"))
+				failed = max(failed, stat.intAttr("fail"))
 			}
 		}
 	}

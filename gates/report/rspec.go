@@ -11,10 +11,10 @@ import (
 type rspecReader struct {
 	jsonReport
 	hasExamples bool
-	// described is set by an example that is plainly RSpec's, since other JSON has examples too.
-	described bool
-	messages  shortList[string]
-	summary   struct {
+	// hasRSpecExample is set by an example that is plainly RSpec's, since other JSON has examples too.
+	hasRSpecExample bool
+	messages        shortList[string]
+	summary         struct {
 		Examples      *looseNumber `json:"example_count"`
 		Failures      looseNumber  `json:"failure_count"`
 		ErrorsOutside looseNumber  `json:"errors_outside_of_examples_count"`
@@ -42,7 +42,8 @@ func newRSpecReader(w *jsonWalker) objectReader {
 }
 
 func (r *rspecReader) recognised() bool {
-	return r.described || r.summary.Examples != nil || r.hasExamples && (isLimit(r.err) || errors.Is(r.err, errCutOff))
+	return r.hasRSpecExample || r.summary.Examples != nil ||
+		r.hasExamples && (isLimit(r.err) || errors.Is(r.err, errCutOff))
 }
 
 func (r *rspecReader) member(key string) bool {
@@ -54,7 +55,7 @@ func (r *rspecReader) member(key string) bool {
 	case "examples":
 		r.hasExamples = true
 		for e := range decodeEach[rspecExample](r.jsonWalker) {
-			r.described = r.described || e.Status != "" && cmp.Or(e.FullDescription, e.FilePath) != ""
+			r.hasRSpecExample = r.hasRSpecExample || e.Status != "" && cmp.Or(e.FullDescription, e.FilePath) != ""
 			r.add(r.toCase(e), 0)
 		}
 	default:
@@ -65,24 +66,24 @@ func (r *rspecReader) member(key string) bool {
 
 func (r *rspecReader) toCase(e *rspecExample) Case {
 	id := r.caseID(strings.TrimPrefix(e.FilePath, "./"), cmp.Or(e.FullDescription, e.Description))
-	c := Case{ID: id, State: Passed, Seconds: sane(float64(e.RunTime))}
+	c := Case{ID: id, State: Passed, Seconds: validSeconds(float64(e.RunTime))}
 	hint := Hint{File: e.FilePath, Line: e.LineNumber.count()}
 	switch e.Status {
 	case "passed":
 	case "pending":
-		c.State, c.Output, c.ExpectedFailure = Skipped, r.tidy(e.PendingMessage), e.Exception != nil
+		c.State, c.Output, c.ExpectedFailure = Skipped, r.cleanText(e.PendingMessage), e.Exception != nil
 	case "failed":
 		var message, trace string
 		if x := e.Exception; x != nil {
-			message, trace = x.Message, r.tidy(x.Backtrace.join("\n"))
+			message, trace = x.Message, r.cleanText(x.Backtrace.join("\n"))
 			if x.Class != "" && !strings.HasPrefix(x.Class, "RSpec::") {
 				message = x.Class + ": " + message
 			}
 		}
-		c.raise(r.newIssue(AssertError, message, trace, hint))
+		c.addIssue(r.newIssue(AssertError, message, trace, hint))
 		c.explain("")
 	default:
-		c.raise(r.unknownStatus(e.Status, hint))
+		c.addIssue(r.unknownStatus(e.Status, hint))
 	}
 	return c
 }
@@ -92,7 +93,7 @@ func (r *rspecReader) finish() File {
 	if err == nil && !r.hasExamples {
 		err = errNoRSpecExamples
 	}
-	r.checkTotal("failure_count", r.summary.Failures, r.reds)
+	r.checkTotal("failure_count", r.summary.Failures, r.redCases)
 	if r.summary.ErrorsOutside > 0 {
 		r.errorsOutside()
 	}
@@ -108,8 +109,8 @@ func (r *rspecReader) errorsOutside() {
 		texts = []string{"An error occurred outside of examples.\n" + strings.Join(r.messages, "\n")}
 	}
 	for _, text := range texts {
-		text = r.tidy(text)
+		text = r.cleanText(text)
 		message, _, _ := strings.Cut(text, "\n# ") // the backtrace
-		r.runErrors = append(r.runErrors, r.newIssue(ScriptError, gist(message), text, Hint{}))
+		r.runErrors = append(r.runErrors, r.newIssue(ScriptError, summarize(message), text, Hint{}))
 	}
 }

@@ -339,7 +339,7 @@ func ctestTest(status, measurement, value, output string) string {
 		`</Value></NamedMeasurement><Measurement>` + output + `</Measurement></Results></Test>`
 }
 
-func packed(text string) string {
+func compressedValue(text string) string {
 	var b bytes.Buffer
 	w := zlib.NewWriter(&b)
 	_, _ = w.Write([]byte(text)) // a Buffer takes it all
@@ -361,7 +361,7 @@ var ctestSamples = []sample{
 			"d::a script_error: the status is odd",
 		},
 	},
-	{"compressed output", ctest(ctestTest("failed", "Exit Code", "Failed", packed("starts\nerror: \xff\n")) +
+	{"compressed output", ctest(ctestTest("failed", "Exit Code", "Failed", compressedValue("starts\nerror: \xff\n")) +
 		ctestTest("failed", "Exit Code", "Failed", `<Value compression="gzip">eJ</Value>`)),
 		[]string{
 			"d::a assert_error: error: \ufffd",

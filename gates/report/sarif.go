@@ -14,11 +14,11 @@ const sarifVersion = "2.1.0"
 type sarifReader struct {
 	*jsonWalker
 	findingList
-	version     string
-	hasRuns     bool
-	looksLikeIt bool // the schema or a run shows SARIF, perhaps before the version does
-	toolFailure string
-	entries     int // how many results, rules and the like have been held
+	version        string
+	hasRuns        bool
+	looksLikeSARIF bool // the schema or a run shows SARIF, perhaps before the version does
+	toolFailure    string
+	entries        int // how many results, rules and the like have been held
 }
 
 // A sarifRun holds what results refer to, which may come after them.
@@ -111,9 +111,9 @@ func newSARIFReader(w *jsonWalker) objectReader { return &sarifReader{jsonWalker
 
 func (r *sarifReader) recognised() bool {
 	if r.version == "" {
-		return r.looksLikeIt && r.err != nil
+		return r.looksLikeSARIF && r.err != nil
 	}
-	return r.version == sarifVersion && (r.hasRuns || r.looksLikeIt || errors.Is(r.err, errCutOff))
+	return r.version == sarifVersion && (r.hasRuns || r.looksLikeSARIF || errors.Is(r.err, errCutOff))
 }
 
 func (r *sarifReader) member(key string) bool {
@@ -121,7 +121,7 @@ func (r *sarifReader) member(key string) bool {
 	case "$schema":
 		var schema string
 		r.decode(&schema)
-		r.looksLikeIt = r.looksLikeIt || strings.Contains(strings.ToLower(schema), "sarif")
+		r.looksLikeSARIF = r.looksLikeSARIF || strings.Contains(strings.ToLower(schema), "sarif")
 	case "version":
 		r.decode(&r.version)
 	case "runs":
@@ -152,14 +152,14 @@ func (r *sarifReader) finish() File {
 // failed keeps the first reason why the tool's run failed.
 func (r *sarifReader) failed(why string) {
 	if r.toolFailure == "" {
-		r.toolFailure = r.shorten(why)
+		r.toolFailure = r.cleanMessage(why)
 	}
 }
 
 var errSARIFEntries = fmt.Errorf("one run is over the limit of %d results, rules and artifacts", maxFindings)
 
-// hold counts one more thing that is kept until the run ends.
-func (r *sarifReader) hold(n int) {
+// countEntries counts n more things that are kept until the run ends. Past the limit it sets errSARIFEntries.
+func (r *sarifReader) countEntries(n int) {
 	if r.entries += n; r.entries > maxFindings {
 		r.err = cmp.Or(r.err, errSARIFEntries)
 	}
@@ -175,27 +175,27 @@ func (r *sarifReader) run() {
 	for key := range r.object() {
 		switch key {
 		case "tool":
-			r.looksLikeIt = true
+			r.looksLikeSARIF = true
 			r.tool(&run)
 		case "results":
-			r.looksLikeIt = true
+			r.looksLikeSARIF = true
 			r.results(&run)
 		case "invocations":
-			r.looksLikeIt = true
+			r.looksLikeSARIF = true
 			for range r.array() {
 				r.invocation(&run)
 			}
 		case "artifacts":
 			for artifact := range decodeEach[struct{ Location sarifArtifact }](r.jsonWalker) {
 				run.artifacts = append(run.artifacts, artifact.Location)
-				r.hold(1)
+				r.countEntries(1)
 			}
 		case "originalUriBaseIds":
 			for id := range r.object() {
 				var base sarifArtifact
 				r.decode(&base)
 				run.bases[id] = base
-				r.hold(1)
+				r.countEntries(1)
 			}
 		default:
 			r.skip()
@@ -224,7 +224,7 @@ func (r *sarifReader) tool(run *sarifRun) {
 
 func (r *sarifReader) component(run *sarifRun) *sarifComponent {
 	c := &sarifComponent{byID: map[string]*sarifRule{}}
-	r.hold(1)
+	r.countEntries(1)
 	for key := range r.object() {
 		switch key {
 		case "name", "guid":
@@ -233,13 +233,13 @@ func (r *sarifReader) component(run *sarifRun) *sarifComponent {
 			run.components[name] = c
 		case "globalMessageStrings":
 			r.decode(&c.messages)
-			r.hold(len(c.messages))
+			r.countEntries(len(c.messages))
 		case "rules":
 			for item := range decodeEach[sarifRule](r.jsonWalker) {
 				rule := *item
 				c.rules = append(c.rules, &rule)
 				c.byID[rule.ID] = cmp.Or(c.byID[rule.ID], &rule)
-				r.hold(1 + len(rule.MessageStrings))
+				r.countEntries(1 + len(rule.MessageStrings))
 			}
 		default:
 			r.skip()
@@ -264,7 +264,7 @@ func (r *sarifReader) invocation(run *sarifRun) {
 			for override := range decodeEach[sarifOverride](r.jsonWalker) {
 				override.invocation = run.invocations
 				run.overrides = append(run.overrides, *override)
-				r.hold(1)
+				r.countEntries(1)
 			}
 		default:
 			r.skip()
@@ -275,7 +275,7 @@ func (r *sarifReader) invocation(run *sarifRun) {
 	}
 }
 
-// asNotification words an error of the tool itself, which has the shape of a result.
+// asNotification returns the message for an error of the tool itself, which has the shape of a result.
 func (e *sarifEntry) asNotification() string {
 	text := cmp.Or(strings.TrimSpace(e.Message.Text), "the tool reports an error of its own")
 	if len(e.Locations) == 0 || e.Locations[0].PhysicalLocation.ArtifactLocation.URI == "" {
@@ -312,6 +312,6 @@ func (r *sarifReader) results(run *sarifRun) {
 			result.artifact, result.line = at.ArtifactLocation, at.Region.StartLine
 		}
 		run.results = append(run.results, result)
-		r.hold(1 + len(e.Message.Arguments)/8)
+		r.countEntries(1 + len(e.Message.Arguments)/8)
 	}
 }

@@ -15,7 +15,7 @@ const lineStartSize = 1 << 10
 
 // streamFormat returns the format that a line starts, or nil.
 func streamFormat(line []byte) *format {
-	line = bytes.TrimRight(line[:min(len(line), lineStartSize)], space+brokenEnd)
+	line = bytes.TrimRight(line[:min(len(line), lineStartSize)], space+truncationChars)
 	for i := range formats {
 		if f := &formats[i]; f.isFirstLine != nil && len(line) > 0 && f.isFirstLine(line) {
 			return f
@@ -47,7 +47,7 @@ func readOtherText(in input) File {
 	}
 	before := &preamble{
 		lines: bufio.NewReaderSize(in.text, headSize),
-		isLog: hasSilentName(in.name) || hasSilentStart(in.head),
+		isLog: hasNoEvidenceName(in.name) || hasNoEvidenceStart(in.head),
 	}
 	in.text = before
 	f := readGoTest(in) // it wants the preamble too, which may hold the compiler's errors
@@ -62,12 +62,12 @@ func readOtherText(in input) File {
 type preamble struct {
 	lines *bufio.Reader
 	// isLog marks a file that may quote a stream. It is one only if nothing but comments comes first.
-	isLog   bool
-	format  *format // of the stream that was found
-	settled bool    // none will be looked for any more
-	midLine bool
-	pending []byte
-	err     error
+	isLog      bool
+	format     *format // of the stream that was found
+	searchDone bool    // none will be looked for any more
+	midLine    bool
+	pending    []byte
+	err        error
 }
 
 func (p *preamble) Read(dst []byte) (int, error) {
@@ -83,14 +83,14 @@ func (p *preamble) Read(dst []byte) (int, error) {
 }
 
 func (p *preamble) next() {
-	if !p.settled && !p.midLine {
+	if !p.searchDone && !p.midLine {
 		start, _ := p.lines.Peek(lineStartSize) // an error comes again below
 		line, _, _ := bytes.Cut(start, []byte("\n"))
 		if p.format = streamFormat(line); p.format != nil {
 			p.err = io.EOF
 			return
 		}
-		p.settled = isGoEventStart(line) || p.isLog && !bytes.HasPrefix(line, []byte("#"))
+		p.searchDone = isGoEventStart(line) || p.isLog && !bytes.HasPrefix(line, []byte("#"))
 	}
 	p.pending, p.err = p.lines.ReadSlice('\n')
 	if p.midLine = errors.Is(p.err, bufio.ErrBufferFull); p.midLine {

@@ -21,8 +21,8 @@ type tapReader struct {
 	// point is the latest test point, whose diagnostics may still follow.
 	point *tapPoint
 	notes tapNotes
-	// sure is set once a line is more than the word "ok", which any text may hold.
-	sure       bool
+	// isTAP is set once a line is more than the word "ok", which any text may hold.
+	isTAP      bool
 	hasVersion bool
 	err        error
 	// statedFailure is the producer's closing comment that the stream failed.
@@ -61,7 +61,7 @@ func isTAPStart(line []byte) bool {
 
 // isCutTAPStart reports whether a whole text could be the first bytes of a stream.
 func isCutTAPStart(text []byte) bool {
-	text = bytes.TrimRight(text, brokenEnd)
+	text = bytes.TrimRight(text, truncationChars)
 	for _, start := range []string{"TAP version 1", "1..1", "ok 1", "not ok", "# Subtest"} {
 		if len(text) < len(start) && strings.HasPrefix(start, string(text)) {
 			return true
@@ -71,12 +71,12 @@ func isCutTAPStart(text []byte) bool {
 }
 
 func readTAP(in input) File {
-	r := tapReader{cleaner: in.cleaner, fileName: in.name, sure: strings.HasSuffix(in.name, ".tap")}
+	r := tapReader{cleaner: in.cleaner, fileName: in.name, isTAP: strings.HasSuffix(in.name, ".tap")}
 	r.levels = []tapLevel{r.newLevel(0)}
 	switch err := eachLine(in.text, r.line); {
 	case errors.Is(err, errBailOut):
-	case !r.sure:
-		return other()
+	case !r.isTAP:
+		return otherFile()
 	case err != nil:
 		return malformed(formatTAP, err)
 	default:
@@ -124,9 +124,9 @@ func (r *tapReader) line(line []byte) error {
 		if top := r.levels[0]; r.hasVersion || top.points > 0 || top.plan != noPlan {
 			r.endStream()
 		}
-		r.sure, r.hasVersion = true, true
+		r.isTAP, r.hasVersion = true, true
 	case startsWith(text, "# Subtest"):
-		r.sure = true
+		r.isTAP = true
 		r.endPoint(indent)
 	case string(text) == "{" && r.point != nil && r.point.indent == indent:
 		r.point.opensBrace = true
@@ -147,7 +147,7 @@ func (r *tapReader) awaitsBrace(indent int) bool {
 }
 
 func (r *tapReader) addPlan(plan, indent int) {
-	if r.sure = true; indent == 0 && r.levels[0].plan != noPlan {
+	if r.isTAP = true; indent == 0 && r.levels[0].plan != noPlan {
 		r.endStream()
 	}
 	r.enter(indent)
@@ -156,7 +156,7 @@ func (r *tapReader) addPlan(plan, indent int) {
 }
 
 func (r *tapReader) addPoint(p *tapPoint, indent int) {
-	r.sure = r.sure || p.failed || p.number == "1" || p.marked && p.number == ""
+	r.isTAP = r.isTAP || p.failed || p.number == "1" || p.marked && p.number == ""
 	p.subtests = r.enter(indent)
 	level := r.innermost()
 	if indent == 0 && level.points == level.plan && (level.planIsLast || p.number == "1") { // the next stream
@@ -247,7 +247,7 @@ func (r *tapReader) count(p *tapPoint) {
 func (r *tapReader) countParent(p *tapPoint, subtests *tapLevel) {
 	cases := r.cases[subtests.cases:]
 	if len(r.levels) <= maxNamedDepth {
-		r.nest(cases, p.name)
+		r.prefixIDs(cases, p.name)
 	}
 	switch {
 	case !p.failed:
@@ -255,17 +255,17 @@ func (r *tapReader) countParent(p *tapPoint, subtests *tapLevel) {
 		for i := range cases {
 			if c := &cases[i]; c.State.Red() {
 				c.State, c.Issues, c.ExpectedFailure = Skipped, nil, true
-				r.reds--
+				r.redCases--
 			}
 		}
 		r.runErrors = r.runErrors[:subtests.runErrors]
 	case r.failures() == subtests.failures:
 		issue := p.issue(r.cleaner, ScriptError)
-		issue.Message = r.shorten(cmp.Or(p.name, "#"+p.number) + " failed outside its subtests: " + issue.Message)
+		issue.Message = r.cleanMessage(cmp.Or(p.name, "#"+p.number) + " failed outside its subtests: " + issue.Message)
 		r.runErrors = append(r.runErrors, issue)
 	case p.hookFailed: // Node cancels the subtests, and says why only here
 		if i := slices.IndexFunc(cases, func(c Case) bool { return c.State.Red() }); i >= 0 {
-			cases[i].raise(p.issue(r.cleaner, AssertError))
+			cases[i].addIssue(p.issue(r.cleaner, AssertError))
 		}
 	}
 }

@@ -70,9 +70,9 @@ func (p *tapPoint) toCase(cl cleaner) Case {
 	c := Case{State: Passed, Seconds: p.seconds}
 	switch {
 	case p.failed && p.directive == todo, !p.failed && p.directive != "" && p.directive != todo:
-		c.State, c.Output, c.ExpectedFailure = Skipped, cl.tidy(p.reason), p.failed
+		c.State, c.Output, c.ExpectedFailure = Skipped, cl.cleanText(p.reason), p.failed
 	case p.failed:
-		c.raise(p.issue(cl, AssertError))
+		c.addIssue(p.issue(cl, AssertError))
 	}
 	return c
 }
@@ -87,7 +87,7 @@ func (p *tapPoint) issue(cl cleaner, kind State) Issue {
 
 // tapNotes are the diagnostics after a point: a block of YAML, or else comments or indented text.
 type tapNotes struct {
-	yaml, text clip
+	yaml, text headTail
 	inYAML     bool
 	// markIndent is the indentation of the block's "---", and keyIndent that of its keys, which may be more.
 	markIndent, keyIndent int
@@ -138,13 +138,13 @@ func (n *tapNotes) describe(cl cleaner, p *tapPoint) {
 	}
 	switch {
 	case n.yaml.size > 0:
-		p.readYAML(cl, parseTAPFields(cl.textOf(&n.yaml)))
+		p.readYAML(cl, parseTAPFields(cl.cleanTextOf(&n.yaml)))
 	case n.comments: // Perl and bats say where first, and then what
-		p.detail = cl.textOf(&n.text)
+		p.detail = cl.cleanTextOf(&n.text)
 		p.message = firstLines(strings.SplitN(strings.ReplaceAll(p.detail, "\n\n", "\n"), "\n", maxMessageLines+1))
 	default:
-		p.detail = cl.textOf(&n.text)
-		p.message = gist(p.detail)
+		p.detail = cl.cleanTextOf(&n.text)
+		p.message = summarize(p.detail)
 	}
 }
 
@@ -214,8 +214,8 @@ func (p *tapPoint) readYAML(cl cleaner, fields []tapField) {
 			facts = append(facts, f.key+": "+f.text())
 		}
 	}
-	p.detail = cl.tidy(strings.Join(append(facts, stack...), "\n"))
-	p.message = cmp.Or(p.message, gist(cl.tidy(strings.Join(facts, "\n"))))
+	p.detail = cl.cleanText(strings.Join(append(facts, stack...), "\n"))
+	p.message = cmp.Or(p.message, summarize(cl.cleanText(strings.Join(facts, "\n"))))
 }
 
 func parseTAPPlace(text string) Hint {

@@ -25,7 +25,7 @@ type testNGMethod struct {
 func readTestNG(x *xmlReport, root element) {
 	r := testNGReader{xmlReport: x, firstTest: map[string]string{}}
 	r.group("")
-	failed := root.number("failed")
+	failed := root.intAttr("failed")
 	x.checkTotal(fmt.Sprintf("the report's header says failed=%d", failed), failed, x.failures(), Hint{})
 }
 
@@ -60,13 +60,13 @@ func (r *testNGReader) class(class, test string) {
 		}
 		m := r.method(e, class)
 		switch {
-		case m.word("is-config") == "true":
-			if m.word("status") == "fail" {
+		case m.lowerAttr("is-config") == "true":
+			if m.lowerAttr("status") == "fail" {
 				issue := m.issue(r.cleaner, ScriptError)
-				issue.Message = r.shorten(m.attr("name") + ", a configuration method, failed: " + issue.Message)
+				issue.Message = r.cleanMessage(m.attr("name") + ", a configuration method, failed: " + issue.Message)
 				r.runErrors = append(r.runErrors, issue)
 			}
-		case m.word("retried") == "true":
+		case m.lowerAttr("retried") == "true":
 			retried[m.call()] = append(retried[m.call()], m.issue(r.cleaner, AssertError))
 		default:
 			c := m.toCase(r.cleaner)
@@ -126,17 +126,17 @@ func (m *testNGMethod) issue(cl cleaner, kind State) Issue {
 
 func (m *testNGMethod) toCase(cl cleaner) Case {
 	c := Case{State: Passed, Seconds: parseSeconds(m.attr("duration-ms")) / 1000}
-	switch m.word("status") {
+	switch m.lowerAttr("status") {
 	case "pass":
 	case "skip":
 		c.State, c.Output = Skipped, m.message
 	case "success_percentage_failure": // it failed, within the share of calls that may
 		c.State, c.Output, c.ExpectedFailure = Skipped, m.message, true
 	case "fail":
-		c.raise(m.issue(cl, AssertError))
+		c.addIssue(m.issue(cl, AssertError))
 		c.explain(m.output)
 	default:
-		c.raise(cl.unknownStatus(m.attr("status"), Hint{Scope: m.class}))
+		c.addIssue(cl.unknownStatus(m.attr("status"), Hint{Scope: m.class}))
 	}
 	return c
 }

@@ -9,7 +9,7 @@ import (
 // trxReader reads the results of Visual Studio's test platform and of "dotnet test".
 type trxReader struct {
 	*xmlReport
-	output clip
+	output headTail
 	// testIDs holds, for each case, the key of its definition, which may come later in the file.
 	testIDs []string
 	classes map[string]string
@@ -40,11 +40,11 @@ func readTRX(x *xmlReport, _ element) {
 			failed = t.summary(e)
 		}
 	}
-	if len(t.claims)+len(t.unexplained) == 0 || t.reds > 0 {
+	if len(t.statedFailures)+len(t.unexplained) == 0 || t.redCases > 0 {
 		header := fmt.Sprintf("the report's counters say that %d failed", failed)
-		t.checkTotal(header, failed, t.reds+t.redParents, Hint{})
+		t.checkTotal(header, failed, t.redCases+t.redParents, Hint{})
 	}
-	for i := 0; i < len(t.cases) && !t.budget.spent; i++ {
+	for i := 0; i < len(t.cases) && !t.budget.exceeded; i++ {
 		c, class := &t.cases[i], t.classes[t.testIDs[i]]
 		c.ID = t.caseID(class, c.ID)
 		for k := range c.Issues {
@@ -81,9 +81,9 @@ func (t *trxReader) result(e element, parentName, parentID string) {
 		}
 	}
 	fallback := "the outcome is " + cmp.Or(e.attr("outcome"), "missing")
-	c := failure.toCase(t.cleaner, trxState(e.word("outcome")), fallback, Hint{}, &t.output)
+	c := failure.toCase(t.cleaner, trxState(e.lowerAttr("outcome")), fallback, Hint{}, &t.output)
 	if len(t.cases) > before {
-		if trxFailed(e.word("outcome")) {
+		if trxFailed(e.lowerAttr("outcome")) {
 			if t.redParents++; t.failures() == failuresBefore {
 				t.unexplained = append(t.unexplained, c.Issues...)
 			}
@@ -111,28 +111,29 @@ func (t *trxReader) readOutput() (failure dotnetFailure) {
 
 // summary returns how many results the counters call red.
 func (t *trxReader) summary(e element) (failed int) {
-	var reasons clip
+	var reasons headTail
 	for child := range t.children() {
 		switch child.name() {
 		case "Counters":
-			failed = child.number("failed") + child.number("error") + child.number("timeout") + child.number("aborted")
+			failed = child.intAttr("failed") + child.intAttr("error") +
+				child.intAttr("timeout") + child.intAttr("aborted")
 		case "RunInfos":
 			for info := range t.children() {
-				if trxFailed(info.word("outcome")) {
+				if trxFailed(info.lowerAttr("outcome")) {
 					reasons.endLine()
 					t.copyText(&reasons)
 				}
 			}
 		}
 	}
-	if outcome := e.word("outcome"); trxFailed(outcome) {
-		detail := t.textOf(&reasons)
-		message := cmp.Or(gist(detail), "the run's outcome is "+e.attr("outcome")+", but no case in it failed")
+	if outcome := e.lowerAttr("outcome"); trxFailed(outcome) {
+		detail := t.cleanTextOf(&reasons)
+		message := cmp.Or(summarize(detail), "the run's outcome is "+e.attr("outcome")+", but no case in it failed")
 		issue := t.newIssue(worse(trxState(outcome), ScriptError), message, detail, Hint{})
 		if outcome == "aborted" { // tests may have been left out, which no rerun of the red ones makes up for
 			t.unexplained = append(t.unexplained, issue)
 		} else {
-			t.claims = append(t.claims, issue)
+			t.statedFailures = append(t.statedFailures, issue)
 		}
 	}
 	return failed
@@ -164,5 +165,5 @@ func parseClock(s string) (seconds float64) {
 	for part := range strings.SplitSeq(s, ":") {
 		seconds = seconds*60 + parseSeconds(part)
 	}
-	return sane(seconds)
+	return validSeconds(seconds)
 }

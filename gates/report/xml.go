@@ -14,20 +14,20 @@ type xmlReport struct {
 	*xmlWalker
 	cases     []Case
 	runErrors []Issue
-	// claims are failures of the run. They are run errors unless any case is red.
-	claims []Issue
+	// statedFailures are failures of the run. They are run errors unless any case is red.
+	statedFailures []Issue
 	// unexplained are failures that no case accounts for, whether or not one is red.
 	unexplained []Issue
 	// started is when the cases that are being read began, in Unix milliseconds, or 0.
 	started float64
 	starts  startTimes
-	// reds is how many of the cases were red when they were added.
-	reds   int
-	cached bool
+	// redCases is how many of the cases were red when they were added.
+	redCases int
+	cached   bool
 	// listing marks a document that names tests without having run them.
 	listing bool
-	// foreign marks a document that has the root of a format, and turns out to hold something else.
-	foreign bool
+	// otherFormat marks a document that has the root of a format, and turns out to hold something else.
+	otherFormat bool
 }
 
 func (x *xmlReport) add(c Case) {
@@ -36,7 +36,7 @@ func (x *xmlReport) add(c Case) {
 		return
 	}
 	if c.State.Red() {
-		x.reds++
+		x.redCases++
 	}
 	x.starts.set(len(x.cases), x.started)
 	x.cases = x.budget.appendCase(x.cases, c)
@@ -44,7 +44,7 @@ func (x *xmlReport) add(c Case) {
 
 // failures is how many failures have been found so far, in cases and outside them.
 func (x *xmlReport) failures() int {
-	return x.reds + len(x.runErrors) + len(x.claims) + len(x.unexplained)
+	return x.redCases + len(x.runErrors) + len(x.statedFailures) + len(x.unexplained)
 }
 
 // checkTotal compares the number of failures that a header states with the number that it holds.
@@ -58,7 +58,7 @@ func (x *xmlReport) checkTotal(header string, stated, found int, hint Hint) {
 func (x *xmlReport) addTo(f *File) {
 	doc := File{Cases: x.cases, RunErrors: x.runErrors}
 	if !anyRed(x.cases) {
-		doc.RunErrors = append(doc.RunErrors, x.claims...)
+		doc.RunErrors = append(doc.RunErrors, x.statedFailures...)
 	}
 	doc.addUnexplained(x.unexplained...)
 	f.Cached = f.Cached || x.cached
@@ -83,24 +83,24 @@ func readXML(in input) File {
 		return withoutRoot(append([]byte("<"), w.buf...), w.err)
 	case !ok:
 		return withoutRoot(in.head, w.err)
-	case slices.Contains(silentRoots, root.name()):
+	case slices.Contains(noEvidenceRoots, root.name()):
 		return noEvidence()
 	case xmlFormat(root).name == NoFormat:
-		return other()
+		return otherFile()
 	}
 	in.embedded.stop()
 	f := File{Class: Whole, Format: xmlFormat(root).name}
-	ran, without := false, noEvidence()
+	ran, noReport := false, noEvidence()
 	for ; ok; root, ok = nextRoot(w) {
 		format := xmlFormat(root)
 		if format.name == NoFormat {
 			return malformed(f.Format, fmt.Errorf("the report is followed by <%s>, which is no report", root.name()))
 		}
 		x := xmlReport{xmlWalker: w}
-		if format.readXML(&x, root); x.foreign {
-			without = other()
+		if format.readXML(&x, root); x.otherFormat {
+			noReport = otherFile()
 		}
-		if x.listing || x.foreign {
+		if x.listing || x.otherFormat {
 			continue
 		}
 		ran = true
@@ -112,7 +112,7 @@ func readXML(in input) File {
 	case w.err != nil:
 		return malformed(f.Format, w.err)
 	case !ran:
-		return without
+		return noReport
 	}
 	return f
 }
@@ -153,7 +153,8 @@ func formatOfTag(name, rest []byte) Format {
 	return xmlFormat(root).name
 }
 
-// withoutRoot judges a file that starts like XML, but ends or breaks before its root is open.
+// withoutRoot returns the result for a file that starts like XML, but ends or breaks before its root is open:
+// malformed if it may be a report, and otherwise of class Other.
 func withoutRoot(head []byte, err error) File {
 	if err == nil {
 		err = errCutOff
@@ -163,9 +164,9 @@ func withoutRoot(head []byte, err error) File {
 	if tag != nil {
 		format = formatOfTag(tag[1], tag[2])
 	}
-	foreign := tag != nil || !bytes.HasPrefix(head, []byte("<?xml"))
-	if format == NoFormat && foreign && !errors.Is(err, errCutOff) && !isLimit(err) {
-		return other()
+	otherFormat := tag != nil || !bytes.HasPrefix(head, []byte("<?xml"))
+	if format == NoFormat && otherFormat && !errors.Is(err, errCutOff) && !isLimit(err) {
+		return otherFile()
 	}
 	return malformed(format, err)
 }

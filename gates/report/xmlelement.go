@@ -83,7 +83,7 @@ func cutName(text string) (name, rest string) {
 	return text, ""
 }
 
-// unescape replaces references.
+// unescape returns text with its references replaced, or errReference if one is invalid.
 func unescape(text string) (string, error) {
 	if !strings.Contains(text, "&") {
 		return text, nil
@@ -114,7 +114,8 @@ var (
 	errReference = errors.New("an & starts no character reference or predefined entity")
 )
 
-// reference reads "&lt;", "&#27;" or "&#x1B;" at the start of b. Unlike XML 1.0, it allows any character.
+// reference returns the character and the length of "&lt;", "&#27;" or "&#x1B;" at the start of b, or errReference.
+// Unlike XML 1.0, it allows any character.
 func reference(b []byte) (r rune, length int, err error) {
 	for i := range entities {
 		if e := &entities[i]; startsWith(b, e.reference) {
@@ -160,14 +161,14 @@ func (e element) attr(name string) string {
 	return value
 }
 
-// word is an attribute that holds a keyword, in lower case.
-func (e element) word(name string) string {
+// lowerAttr returns the value of an attribute, trimmed and in lower case.
+func (e element) lowerAttr(name string) string {
 	return strings.ToLower(strings.TrimSpace(e.attr(name)))
 }
 
-// number is an attribute that holds a count or a line, or 0.
-func (e element) number(name string) int {
-	value := e.word(name)
+// intAttr returns the value of an attribute that holds a count or a line, or 0 if it is missing or no number.
+func (e element) intAttr(name string) int {
+	value := e.lowerAttr(name)
 	if value == "" {
 		return 0
 	}

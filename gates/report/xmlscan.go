@@ -28,9 +28,9 @@ type xmlScanner struct {
 	// onComment, if set, is given the text of each comment that is no longer than lookahead.
 	onComment func(text string)
 
-	buf      []byte
-	inCDATA  bool
-	selfEnds bool
+	buf         []byte
+	inCDATA     bool
+	selfClosing bool
 }
 
 type xmlToken int
@@ -62,8 +62,8 @@ func (s *xmlScanner) next() xmlToken {
 }
 
 func (s *xmlScanner) scan() xmlToken {
-	if s.selfEnds {
-		s.selfEnds, s.open = false, s.open[:len(s.open)-1]
+	if s.selfClosing {
+		s.selfClosing, s.open = false, s.open[:len(s.open)-1]
 		return endToken
 	}
 	b := s.window()
@@ -237,7 +237,7 @@ func (s *xmlScanner) scanTag() xmlToken {
 		s.open = s.open[:s.depth()-1]
 		return endToken
 	}
-	tag, s.selfEnds = bytes.CutSuffix(tag, []byte("/"))
+	tag, s.selfClosing = bytes.CutSuffix(tag, []byte("/"))
 	var err error
 	if s.element, err = parseElement(string(tag)); err != nil {
 		s.broken(err)

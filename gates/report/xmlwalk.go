@@ -7,7 +7,7 @@ import "iter"
 type xmlWalker struct {
 	*xmlScanner
 	cleaner
-	scratch clip
+	scratch headTail
 }
 
 // children yields the children of the element just opened, and ends with it.
@@ -39,7 +39,7 @@ func (w *xmlWalker) eachText(visit func(child string, text []byte)) {
 }
 
 // copyText reads to the end of the element just opened, and adds all text within it to dst.
-func (w *xmlWalker) copyText(dst *clip) {
+func (w *xmlWalker) copyText(dst *headTail) {
 	w.eachText(func(_ string, text []byte) { dst.write(text) })
 }
 
@@ -47,5 +47,5 @@ func (w *xmlWalker) copyText(dst *clip) {
 func (w *xmlWalker) text() string {
 	w.scratch.reset()
 	w.copyText(&w.scratch)
-	return w.textOf(&w.scratch)
+	return w.cleanTextOf(&w.scratch)
 }

@@ -32,7 +32,7 @@ func readXUnit(x *xmlReport, parent element) {
 			readXUnit(x, e)
 		}
 	}
-	if failed, errors := parent.number("failed"), parent.number("errors"); failed > 0 || errors > 0 {
+	if failed, errors := parent.intAttr("failed"), parent.intAttr("errors"); failed > 0 || errors > 0 {
 		header := fmt.Sprintf("the header of <%s> says failed=%d and errors=%d", parent.name(), failed, errors)
 		x.checkTotal(header, failed+errors, x.failures()-before, Hint{})
 	}
@@ -41,7 +41,7 @@ func readXUnit(x *xmlReport, parent element) {
 func readXUnitTest(x *xmlReport, e element) {
 	var (
 		failure dotnetFailure
-		output  clip
+		output  headTail
 	)
 	for child := range x.children() {
 		switch child.name() {
@@ -54,7 +54,7 @@ func readXUnitTest(x *xmlReport, e element) {
 		}
 	}
 	state := ScriptError
-	switch e.word("result") {
+	switch e.lowerAttr("result") {
 	case "pass":
 		state = Passed
 	case "fail":
@@ -62,7 +62,7 @@ func readXUnitTest(x *xmlReport, e element) {
 	case "skip", "notrun":
 		state = Skipped
 	}
-	hint := Hint{Scope: e.attr("type"), File: e.attr("source-file"), Line: e.number("source-line")}
+	hint := Hint{Scope: e.attr("type"), File: e.attr("source-file"), Line: e.intAttr("source-line")}
 	c := failure.toCase(x.cleaner, state, "the result is "+cmp.Or(e.attr("result"), "missing"), hint, &output)
 	c.ID, c.Seconds = x.caseID(e.attr("type"), cmp.Or(e.attr("name"), e.attr("method"))), parseSeconds(e.attr("time"))
 	x.add(c)
