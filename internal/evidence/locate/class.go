@@ -21,7 +21,8 @@ func packageFolder(method string) string {
 
 var packageClause = regexp.MustCompile(`(?m)^\s*package\s+([\pL\w.]+)`)
 
-// jvmFile looks up a source file by its package, given as folders, and its name.
+// jvmFile returns the source file for a package, given as folders, and a file name.
+// It returns "" if none fits, or several fit equally well.
 func (v *view) jvmFile(p string) string {
 	folder, name := path.Split(p)
 	candidates := v.files().endingIn(p)
@@ -35,7 +36,7 @@ func (v *view) jvmFile(p string) string {
 	}))
 }
 
-// declaredFolder is the package that a file declares, in the form of packageFolder.
+// declaredFolder returns the package that a file declares, in the form of packageFolder.
 func (x *Index) declaredFolder(file string) string {
 	return x.packages.get(file, func() (folder string) {
 		for _, m := range packageClause.FindAllStringSubmatch(x.source(file), -1) { // Scala chains them
@@ -47,7 +48,7 @@ func (x *Index) declaredFolder(file string) string {
 	})
 }
 
-// fileOfScope finds the file that a test's class or module is named after, or that it is.
+// fileOfScope returns the file that a test's class or module is named after, or "" if there is none.
 func (v *view) fileOfScope(scope string) string {
 	file, ok := v.scopes[scope]
 	if !ok && scope != "" {
@@ -58,7 +59,7 @@ func (v *view) fileOfScope(scope string) string {
 }
 
 func (v *view) lookUpScope(scope string) string {
-	if path.Ext(scope) != "" && len(v.files().byEnd[path.Base(slashed(scope))]) > 0 {
+	if path.Ext(scope) != "" && len(v.files().byEnd[path.Base(slashPath(scope))]) > 0 {
 		if m := v.resolve(frame{path: scope}, test{}); !m.library {
 			return m.file
 		}

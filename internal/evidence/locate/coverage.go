@@ -18,12 +18,12 @@ func (x *Index) Coverage(f report.File, from Origin) *report.LineCoverage {
 	places := make(map[string]source, len(f.Coverage.ByFile))
 	named := map[string]bool{}
 	for spelled := range f.Coverage.ByFile {
-		at := v.coveredFile(slashed(withoutScheme(spelled)), f)
+		at := v.coveredFile(slashPath(withoutScheme(spelled)), f)
 		places[spelled], named[at.file] = at, named[at.file] || !at.guessed
 	}
 
 	var placed []*report.LineCoverage
-	var files, unmatched, foreign []string
+	var files, unmatched, external []string
 	for spelled, at := range places {
 		if at.guessed && named[at.file] { // a report that names a file outright means another one by any other path
 			at.file = ""
@@ -33,15 +33,15 @@ func (x *Index) Coverage(f report.File, from Origin) *report.LineCoverage {
 			files = append(files, at.file)
 			byFile := map[string]report.Lines{at.file: f.Coverage.ByFile[spelled]}
 			placed = append(placed, &report.LineCoverage{ByFile: byFile})
-		case at.file != "" || isForeign(slashed(spelled)):
-			foreign = append(foreign, spelled)
+		case at.file != "" || isExternal(slashPath(spelled)):
+			external = append(external, spelled)
 		default:
 			unmatched = append(unmatched, spelled)
 		}
 	}
 	// Generated files and those of libraries are in many a report, and worth naming only if there is nothing else.
 	if len(placed) == 0 {
-		unmatched = append(unmatched, foreign...)
+		unmatched = append(unmatched, external...)
 	}
 	rest := &report.LineCoverage{Unmatched: unmatched, Extensions: extensions(f.Format, append(files, unmatched...))}
 	return report.JoinCoverage(append(placed, rest)...)
@@ -53,7 +53,7 @@ func extensions(format report.Format, paths []string) (kinds []string) {
 		kinds = append(kinds, ".go")
 	}
 	for _, p := range paths {
-		if kind := path.Ext(slashed(p)); kind != "" {
+		if kind := path.Ext(slashPath(p)); kind != "" {
 			kinds = append(kinds, kind)
 		}
 	}
@@ -80,7 +80,7 @@ func (v *view) coveredFile(p string, f report.File) source {
 	// Under one root the path may fit exactly, and under another by its end.
 	var exact, guessed []string
 	for _, root := range f.SourceRoots {
-		if at := v.sourceAt(path.Join(slashed(root), p)); at.guessed {
+		if at := v.sourceAt(path.Join(slashPath(root), p)); at.guessed {
 			guessed = append(guessed, at.file)
 		} else if at.file != "" {
 			exact = append(exact, at.file)
@@ -88,25 +88,25 @@ func (v *view) coveredFile(p string, f report.File) source {
 	}
 	switch {
 	case len(exact) > 0:
-		return source{file: only(exact)}
+		return source{file: soleFile(exact)}
 	case len(guessed) > 0:
-		return source{only(guessed), true}
-	case slices.ContainsFunc(f.SourceRoots, func(root string) bool { return isForeign(slashed(root) + "/") }):
+		return source{soleFile(guessed), true}
+	case slices.ContainsFunc(f.SourceRoots, func(root string) bool { return isExternal(slashPath(root) + "/") }):
 		return source{}
 	}
 	return v.sourceAt(p)
 }
 
-// goSource looks up an import path with a file's name.
+// goSource returns the file for an import path followed by a file name, or "".
 func (v *view) goSource(p string) string {
 	files := v.goFiles(path.Dir(p), path.Base(p))
 	if len(files) > 1 {
 		return v.nearest(files)
 	}
-	return only(files)
+	return soleFile(files)
 }
 
-// sourceAt looks up a path on the runner's disk. A file's name alone is no match.
+// sourceAt returns the source for a path on the runner's disk, or the zero source. A file's name alone is no match.
 func (v *view) sourceAt(p string) source {
 	if file := v.installedFrom(p); file != "" {
 		return source{file, true}
@@ -114,7 +114,7 @@ func (v *view) sourceAt(p string) source {
 	if file := v.exactFile(p); file != "" {
 		return source{file: file}
 	}
-	if _, mounted := below(v.mount, p); mounted && isAbs(v.mount) && v.mount != "/" {
+	if _, mounted := relativeTo(v.mount, p); mounted && isAbs(v.mount) && v.mount != "/" {
 		return source{}
 	}
 	// .NET writes /_/ for the top of the repository.
@@ -126,7 +126,7 @@ func (v *view) sourceAt(p string) source {
 	}
 	file := ""
 	if candidates := v.files().endingIn(p); len(candidates) == 0 {
-		file = v.foreign(p, 2)
+		file = v.inOtherCheckout(p, 2)
 	} else if strings.Contains(p, "/") {
 		file = v.nearest(candidates)
 	}
@@ -140,10 +140,10 @@ func (v *view) exactFile(p string) string {
 		for _, base := range v.bases {
 			candidates = append(candidates, path.Join(base, p))
 		}
-	} else if rel, ok := below(v.mount, p); ok && isAbs(v.mount) {
+	} else if rel, ok := relativeTo(v.mount, p); ok && isAbs(v.mount) {
 		candidates = append(candidates, path.Join(v.root, rel))
 	}
-	if rel, ok := below(slashed(v.top), p); ok {
+	if rel, ok := relativeTo(slashPath(v.top), p); ok {
 		candidates = append(candidates, rel)
 	}
 	if i := slices.IndexFunc(candidates, v.exists); i >= 0 {
@@ -164,10 +164,10 @@ func (v *view) installedFrom(p string) string {
 	return ""
 }
 
-func isForeign(p string) bool { return isLibrary(p) || systemPath.MatchString(p) }
+func isExternal(p string) bool { return isLibrary(p) || systemPath.MatchString(p) }
 
-// only returns the one file that a list holds, however often, or "".
-func only(files []string) string {
+// soleFile returns the file that every item of the list names, or "" if the list is empty or they differ.
+func soleFile(files []string) string {
 	if files = slices.Compact(files); len(files) != 1 {
 		return ""
 	}

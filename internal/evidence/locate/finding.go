@@ -25,7 +25,7 @@ func (x *Index) Findings(f *report.File, from Origin) {
 		spelled := cmp.Or(finding.RawFile, finding.File)
 		file, ok := files[spelled]
 		if !ok {
-			file = v.findingFile(slashed(withoutScheme(spelled)))
+			file = v.findingFile(slashPath(withoutScheme(spelled)))
 			files[spelled] = file
 		}
 		if file != "" && x.exists(file) {
@@ -39,17 +39,17 @@ func (x *Index) Findings(f *report.File, from Origin) {
 // A linter writes whole paths, so unlike in a stack trace a file's name alone is no match.
 func (v *view) findingFile(p string) string {
 	if isAbs(p) {
-		rel, mounted := below(v.mount, p)
+		rel, mounted := relativeTo(v.mount, p)
 		if file := path.Join(v.root, rel); mounted && isAbs(v.mount) && v.exists(file) {
 			return file
 		}
-		if rel, ok := below(slashed(v.top), p); ok {
+		if rel, ok := relativeTo(slashPath(v.top), p); ok {
 			return rel
 		}
 		if mounted && v.mount != "/" {
 			return ""
 		}
-		return v.foreign(p, 2)
+		return v.inOtherCheckout(p, 2)
 	}
 	for _, base := range v.bases {
 		if file := path.Join(base, p); filepath.IsLocal(file) && v.exists(file) {

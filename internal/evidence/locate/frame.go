@@ -16,8 +16,8 @@ type frame struct {
 	jvm bool
 	// outermostFirst marks the frames of Python, which prints the failing one last.
 	outermostFirst bool
-	// alarming marks a frame whose line speaks of a failure.
-	alarming bool
+	// mentionsFailure marks a frame whose line speaks of a failure.
+	mentionsFailure bool
 }
 
 // A weight says how surely a frame is where a test failed. The surest is the lowest.
@@ -30,72 +30,72 @@ const (
 	definition               // is known to be where the test starts
 )
 
-// incidental reports whether a frame in a test's output may be mere logging.
-func (f frame) incidental() bool { return f.weight != stack && !f.alarming }
+// mayBeLogging reports whether a frame in a test's output may be mere logging.
+func (f frame) mayBeLogging() bool { return f.weight != stack && !f.mentionsFailure }
 
-// A shape is one way of writing a frame. Its pattern has the groups path and line.
-type shape struct {
-	// clue is in every line of this shape, and far cheaper to look for.
-	clue    string
-	pattern *regexp.Regexp
-	frame   frame
+// A frameSyntax is one way of writing a frame. Its pattern has the groups path and line.
+type frameSyntax struct {
+	// substring is in every line of this syntax, and far cheaper to look for.
+	substring string
+	pattern   *regexp.Regexp
+	frame     frame
 }
 
-func newShape(clue string, like frame, pattern string) shape {
+func newSyntax(substring string, like frame, pattern string) frameSyntax {
 	pattern = strings.NewReplacer(
 		"PATH", `(?P<path>.+?\.[A-Za-z]\w*)`,
 		"WORD", `(?P<path>(?:[A-Za-z]:|[a-z]+://)?[^\s:'"()\[\]<>,=]+\.[A-Za-z]\w*)`,
 		"LINE", `(?P<line>\d+)`,
 	).Replace(pattern)
-	return shape{clue, regexp.MustCompile(pattern), like}
+	return frameSyntax{substring, regexp.MustCompile(pattern), like}
 }
 
-// shapes are tried in order on a line that is trimmed of white space. The first to fit counts.
-var shapes = []shape{
+// frameSyntaxes are tried in order on a line that is trimmed of white space. The first to fit counts.
+var frameSyntaxes = []frameSyntax{
 	// at app//com.shop.CartTest.adds(CartTest.java:28), and Allure's and Gradle's without the "at"
-	newShape("(", frame{jvm: true}, `^(?:at )?(?:[\w.@$-]*/)*(?P<method>[\pL\w.$]+\.[^(]*)`+
+	newSyntax("(", frame{jvm: true}, `^(?:at )?(?:[\w.@$-]*/)*(?P<method>[\pL\w.$]+\.[^(]*)`+
 		`\((?P<path>[^/\\():]+\.(?:java|kts?|groovy|scala|clj)):LINE\)`),
 	// File "tests/test_cart.py", line 24, in test_adds
-	newShape(`File "`, frame{outermostFirst: true}, `^(?:[E|] +)?File "(?P<path>[^"]+)", line LINE`),
+	newSyntax(`File "`, frame{outermostFirst: true}, `^(?:[E|] +)?File "(?P<path>[^"]+)", line LINE`),
 	// tests/test_cart.py:25: AssertionError
-	newShape(".py:", frame{outermostFirst: true}, `^(?P<path>[^\s:]*(?::[\\/])?[^:]*\.py):LINE:(?: in \S+| [\w.]+)?$`),
+	newSyntax(".py:", frame{outermostFirst: true}, `^(?P<path>[^\s:]*(?::[\\/])?[^:]*\.py):LINE:(?: in \S+| [\w.]+)?$`),
 	// at Shop.CartTests.Adds() in C:\shop\CartTests.cs:line 25, in any language
-	newShape(") ", frame{}, `^.*\) \pL+ PATH:\pL+\.? LINE\.?$`),
+	newSyntax(") ", frame{}, `^.*\) \pL+ PATH:\pL+\.? LINE\.?$`),
 	// [chromium] › tests/cart.spec.ts:10:5 › adds
-	newShape(" › ", frame{weight: definition}, `^(?:\[[^\]]*\] › )?PATH:LINE:\d+ › `),
+	newSyntax(" › ", frame{weight: definition}, `^(?:\[[^\]]*\] › )?PATH:LINE:\d+ › `),
 	// at adds (/work/cart.test.js:10:21)
-	newShape("at ", frame{}, `^at .*? \(PATH(?:\?[^:]*)?:LINE(?::\d+)?\)(?: \{)?$`),
+	newSyntax("at ", frame{}, `^at .*? \(PATH(?:\?[^:]*)?:LINE(?::\d+)?\)(?: \{)?$`),
 	// at Shop.CartTests.Adds () [0x00001] in /work/CartTests.cs:121
-	newShape(" in ", frame{}, `^at .*[)\]] in PATH:LINE$`),
+	newSyntax(" in ", frame{}, `^at .*[)\]] in PATH:LINE$`),
 	// at /work/cart.test.js:10:21, which Catch2 and Rust's backtraces write too
-	newShape("at ", frame{}, `^at (?:async )?PATH(?:\?[^:]*)?:LINE(?::\d+)?(?: \{)?$`),
+	newSyntax("at ", frame{}, `^at (?:async )?PATH(?:\?[^:]*)?:LINE(?::\d+)?(?: \{)?$`),
 	// ❯ adds test/cart.test.ts:12:24
-	newShape("❯ ", frame{}, `^❯ (?:.* )?WORD:LINE:\d+$`),
+	newSyntax("❯ ", frame{}, `^❯ (?:.* )?WORD:LINE:\d+$`),
 	// thread 'adds' panicked at tests/cart.rs:154:5:
-	newShape("panicked at ", frame{}, `panicked at (?:'.*', )?PATH:LINE:\d+`),
+	newSyntax("panicked at ", frame{}, `panicked at (?:'.*', )?PATH:LINE:\d+`),
 	// /work/cart/cart.go:81 +0x58
-	newShape(".go:", frame{}, `^PATH:LINE \+0x`),
+	newSyntax(".go:", frame{}, `^PATH:LINE \+0x`),
 	// ./spec/cart_spec.rb:11:in `block'
-	newShape(":in ", frame{}, `^(?:# |from )?PATH:LINE:in `),
+	newSyntax(":in ", frame{}, `^(?:# |from )?PATH:LINE:in `),
 	// test_adds(CartTest) [test/cart_test.rb:5]:
-	newShape(".rb:", frame{}, `\[PATH:LINE\]:?$`),
+	newSyntax(".rb:", frame{}, `\[PATH:LINE\]:?$`),
 	// #0 /work/src/Cart.php(24): Cart->add()
-	newShape(".php(", frame{}, `^#\d+ PATH\(LINE\)`),
+	newSyntax(".php(", frame{}, `^#\d+ PATH\(LINE\)`),
 	// #0 0x4f2a in add(int) /work/cart.cpp:12:3, from a sanitizer
-	newShape(" in ", frame{}, `^#\d+ 0x\w+ in .* WORD:LINE`),
+	newSyntax(" in ", frame{}, `^#\d+ 0x\w+ in .* WORD:LINE`),
 	// test/cart_test.dart 34:5  main.<fn>
-	newShape(".dart ", frame{}, `^(?:package:[^/]+/)?WORD LINE:\d+`),
+	newSyntax(".dart ", frame{}, `^(?:package:[^/]+/)?WORD LINE:\d+`),
 	// Assertion failed: (n > 0), function add, file cart.c, line 12.
-	newShape(", line ", frame{weight: heading}, `\bfile PATH, line LINE`),
+	newSyntax(", line ", frame{weight: heading}, `\bfile PATH, line LINE`),
 	// #   Failed test at t/cart.t line 8.
-	newShape(" line ", frame{weight: heading}, `\b(?:at|in) WORD (?:on )?line LINE`),
+	newSyntax(" line ", frame{weight: heading}, `\b(?:at|in) WORD (?:on )?line LINE`),
 	// cart_test.cpp(21): error
-	newShape("):", frame{weight: heading}, `^(?P<path>[^()]+\.[A-Za-z]\w*)\(LINE(?:,\d+)?\):`),
+	newSyntax("):", frame{weight: heading}, `^(?P<path>[^()]+\.[A-Za-z]\w*)\(LINE(?:,\d+)?\):`),
 	// cart_test.cpp:21, and a path with spaces where it is plainly one
-	newShape(":", frame{weight: heading}, `^WORD:LINE\b`),
-	newShape(":", frame{weight: heading}, `^(?P<path>(?:[A-Za-z]:|\.{0,2})[\\/][^:]+\.[A-Za-z]\w*):LINE\b`),
+	newSyntax(":", frame{weight: heading}, `^WORD:LINE\b`),
+	newSyntax(":", frame{weight: heading}, `^(?P<path>(?:[A-Za-z]:|\.{0,2})[\\/][^:]+\.[A-Za-z]\w*):LINE\b`),
 	// cart_test: /work/cart_test.c:9: main: Assertion `n > 0' failed.
-	newShape(":", frame{weight: mention}, `WORD:LINE\b`),
+	newSyntax(":", frame{weight: mention}, `WORD:LINE\b`),
 }
 
 // maxLine is how much of a line is searched for a frame.
@@ -103,8 +103,8 @@ const maxLine = 1000
 
 // parseFrame returns the frame on a line. Its path is empty if there is none.
 func parseFrame(line string) frame {
-	for _, s := range shapes {
-		if !strings.Contains(line, s.clue) {
+	for _, s := range frameSyntaxes {
+		if !strings.Contains(line, s.substring) {
 			continue
 		}
 		m := s.pattern.FindStringSubmatch(line)
@@ -112,7 +112,7 @@ func parseFrame(line string) frame {
 			continue
 		}
 		f := s.frame
-		f.path, f.alarming = m[s.pattern.SubexpIndex("path")], alarming(line)
+		f.path, f.mentionsFailure = m[s.pattern.SubexpIndex("path")], mentionsFailure(line)
 		f.line, _ = strconv.Atoi(m[s.pattern.SubexpIndex("line")])
 		if f.line > 1<<30 {
 			f.line = 0
@@ -125,7 +125,7 @@ func parseFrame(line string) frame {
 	return frame{}
 }
 
-func alarming(line string) bool {
+func mentionsFailure(line string) bool {
 	line = strings.ToLower(line)
 	words := []string{"fail", "error", "assert", "fatal"}
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })

@@ -32,7 +32,7 @@ func (x *Index) goFiles(importPath, name string) (files []string) {
 	return files
 }
 
-// goFile looks up a bare file name, as package testing prints it, for a test in a package.
+// goFile returns the file for a bare name, as package testing prints it for a test in a package, or "".
 func (v *view) goFile(name, importPath string) string {
 	if files := v.goFiles(importPath, name); len(files) == 1 {
 		return files[0]
@@ -49,7 +49,7 @@ func (v *view) goFile(name, importPath string) string {
 var goLogCall = regexp.MustCompile(`^\s*\w+(?:\.T\(\))?\.Logf?\(`)
 
 // onlyLogs reports whether a line of Go is a call of t.Log. In a test's output, that looks just like t.Error.
-func (x *Index) onlyLogs(at spot) bool {
+func (x *Index) onlyLogs(at location) bool {
 	lines := x.logLines.get(at.file, func() (lines []int) {
 		for i, line := range strings.Split(x.source(at.file), "\n") {
 			if strings.Contains(line, ".Log") && goLogCall.MatchString(line) {

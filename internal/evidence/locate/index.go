@@ -21,9 +21,9 @@ type Index struct {
 
 	files     func() *listing
 	goModules func() map[string][]string
-	present   memo[bool]
-	logLines  memo[[]int]
-	packages  memo[string]
+	present   cache[bool]
+	logLines  cache[[]int]
+	packages  cache[string]
 }
 
 // New returns the index of the repository at top, whose manifest lies in root. Both
@@ -105,7 +105,7 @@ func lastTwo(file string) string {
 	return file[strings.LastIndexByte(file[:name], '/')+1:]
 }
 
-// list asks git for the files under top, and walks the folder where git has no answer.
+// list returns the files under top that git lists. If git fails or lists none, it walks the folder.
 func list(ctx context.Context, top string) []string {
 	if files, err := git.Files(ctx, top); err == nil && len(files) > 0 {
 		return files
@@ -124,13 +124,13 @@ func list(ctx context.Context, top string) []string {
 	return files
 }
 
-// A memo remembers answers by their question. It is safe for concurrent use.
-type memo[V any] struct{ answers sync.Map }
+// A cache holds values that are computed on first use. It is safe for concurrent use.
+type cache[V any] struct{ values sync.Map }
 
-func (m *memo[V]) get(key string, compute func() V) V {
-	answer, ok := m.answers.Load(key)
+func (m *cache[V]) get(key string, compute func() V) V {
+	value, ok := m.values.Load(key)
 	if !ok {
-		answer, _ = m.answers.LoadOrStore(key, compute())
+		value, _ = m.values.LoadOrStore(key, compute())
 	}
-	return answer.(V)
+	return value.(V)
 }

@@ -44,8 +44,8 @@ func (x *Index) File(f *report.File, from Origin) {
 	}
 }
 
-// A spot is a line of a file in the repository. Line 0 stands for the whole file.
-type spot struct {
+// A location is a line of a file in the repository. Line 0 stands for the whole file.
+type location struct {
 	file string
 	line int
 }
@@ -55,13 +55,14 @@ func (v *view) place(issue *report.Issue, output string) {
 	issue.File, issue.Line = at.file, at.line
 }
 
-// find tries what the report offers, from the surest to the vaguest.
-func (v *view) find(issue *report.Issue, output string) spot {
+// find returns the location of an issue, or the zero location. It prefers an exact hint, then a frame in the
+// project, then the test's definition or file, and last a frame in a library.
+func (v *view) find(issue *report.Issue, output string) location {
 	hint := issue.Hint
 	t := test{scope: hint.Scope}
-	var stated spot
+	var stated location
 	if m := v.resolve(frame{path: hint.File}, t); m.file != "" && !m.library {
-		stated = spot{m.file, hint.Line}
+		stated = location{m.file, hint.Line}
 		if hint.Exact {
 			return stated
 		}
@@ -70,14 +71,14 @@ func (v *view) find(issue *report.Issue, output string) spot {
 
 	frames := append(v.frames(issue.Detail), v.frames(issue.Message)...)
 	if issue.Detail == "" { // CTest, for one, has nothing but the output
-		frames = append(frames, slices.DeleteFunc(v.frames(output), frame.incidental)...)
+		frames = append(frames, slices.DeleteFunc(v.frames(output), frame.mayBeLogging)...)
 	}
 	slices.SortStableFunc(frames, func(a, b frame) int { return cmp.Compare(a.weight, b.weight) })
 
-	var logged, library spot
+	var logged, library location
 	for _, f := range frames {
 		m := v.resolve(f, t)
-		at := spot{m.file, f.line}
+		at := location{m.file, f.line}
 		switch {
 		case m.file == "":
 		case m.library:
@@ -88,5 +89,5 @@ func (v *view) find(issue *report.Issue, output string) spot {
 			return at
 		}
 	}
-	return cmp.Or(logged, stated, spot{file: t.file}, library)
+	return cmp.Or(logged, stated, location{file: t.file}, library)
 }

@@ -33,8 +33,8 @@ func repository(tb testing.TB, list string) string {
 	return top
 }
 
-// A scene is one failure in a repository whose root is mounted at /mnt.
-type scene struct {
+// A failureCase is one failure in a repository whose root is mounted at /mnt.
+type failureCase struct {
 	name, files       string
 	root, cwd, report string
 	detail, output    string
@@ -42,7 +42,7 @@ type scene struct {
 	want              string // "file:line", or "" for no place
 }
 
-func (s scene) place(top string) string {
+func (s failureCase) place(top string) string {
 	f := report.File{
 		Path:  cmp.Or(s.report, "r.xml"),
 		Cases: []report.Case{{Output: s.output, Issues: []report.Issue{{Detail: s.detail, Hint: s.hint}}}},
@@ -54,9 +54,9 @@ func (s scene) place(top string) string {
 	return ""
 }
 
-func checkScenes(t *testing.T, scenes []scene) {
+func checkPlaces(t *testing.T, cases []failureCase) {
 	t.Helper()
-	for _, s := range scenes {
+	for _, s := range cases {
 		t.Run(s.name, func(t *testing.T) {
 			if got := s.place(repository(t, s.files)); got != s.want {
 				t.Errorf("got %q, want %q", got, s.want)
@@ -65,7 +65,7 @@ func checkScenes(t *testing.T, scenes []scene) {
 	}
 }
 
-func TestShapes(t *testing.T) {
+func TestFrameSyntaxes(t *testing.T) {
 	for _, tc := range []struct{ name, file, detail string }{
 		{"pytest", "t/a.py", "t/a.py:3: \n_ _ _\nt/a.py:7: in f\n/usr/lib/python3/json/a.py:9: ValueError"},
 		{
@@ -111,15 +111,16 @@ func TestShapes(t *testing.T) {
 		{"Perl", "t/a.t", "#   at t/a.t line 7."},
 		{"a frame beats a mention", "a.js", "bad input a.js:1\n at f (a.js:7:1)"},
 	} {
-		s := scene{name: tc.name, files: strings.ReplaceAll(tc.file, " ", "~"), detail: tc.detail, want: tc.file + ":7"}
-		checkScenes(t, []scene{s})
+		files := strings.ReplaceAll(tc.file, " ", "~")
+		s := failureCase{name: tc.name, files: files, detail: tc.detail, want: tc.file + ":7"}
+		checkPlaces(t, []failureCase{s})
 	}
 }
 
 func TestChoice(t *testing.T) {
 	const java, twoModules = "at p.T.f(T.java:7)", "a/src/p/T.java b/src/p/T.java"
 	defined := report.Hint{File: "t/a.py", Line: 3}
-	checkScenes(t, []scene{
+	checkPlaces(t, []failureCase{
 		{name: "no such file", files: "b.py", detail: "a.py:7: E", hint: defined},
 		{
 			name:   "a root below the top",
@@ -239,7 +240,7 @@ func TestLinkOutOfTheRepository(t *testing.T) {
 	if err := os.Symlink(filepath.Join(repository(t, "a.py"), "a.py"), filepath.Join(top, "a.py")); err != nil {
 		t.Fatal(err)
 	}
-	if got := (scene{detail: "a.py:7: E"}).place(top); got != "" {
+	if got := (failureCase{detail: "a.py:7: E"}).place(top); got != "" {
 		t.Errorf("got %q, want no place", got)
 	}
 }
@@ -260,7 +261,7 @@ func TestGit(t *testing.T) {
 		"/mnt/build/gen.c:1":             "build/gen.c:1",
 		"gone.c:1":                       "",
 	} {
-		if got := (scene{detail: detail}).place(top); got != want {
+		if got := (failureCase{detail: detail}).place(top); got != want {
 			t.Errorf("%q: got %q, want %q", detail, got, want)
 		}
 	}

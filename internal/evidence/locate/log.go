@@ -17,7 +17,7 @@ const (
 // LogErrors returns the first few distinct errors that name a file of the repository, with File and Line set.
 func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin) []report.Issue {
 	type identity struct {
-		spot
+		location
 		message string
 	}
 	var (
@@ -43,17 +43,18 @@ func (x *Index) LogErrors(found iter.Seq[report.Issue], from Origin) []report.Is
 	return kept
 }
 
-// findLogError places an error. One in a library's template goes to the project's line that used the template.
-func (v *view) findLogError(issue report.Issue) spot {
+// findLogError returns the location of an error, or the zero location.
+// For an error in a library's template, that is the project's line that used the template.
+func (v *view) findLogError(issue report.Issue) location {
 	stated := v.resolve(frame{path: issue.Hint.File}, test{})
 	if stated.file != "" && !stated.library {
-		return spot{stated.file, issue.Hint.Line}
+		return location{stated.file, issue.Hint.Line}
 	}
-	var caller spot
+	var caller location
 	for _, f := range v.frames(issue.Detail) {
 		if m := v.resolve(f, test{}); f.weight == heading && m.file != "" && !m.library {
-			caller = spot{m.file, f.line}
+			caller = location{m.file, f.line}
 		}
 	}
-	return cmp.Or(caller, spot{stated.file, issue.Hint.Line})
+	return cmp.Or(caller, location{stated.file, issue.Hint.Line})
 }

@@ -45,8 +45,8 @@ var (
 	jvmMethod = regexp.MustCompile(`^([\pL_][\pL\w$]*)(?:[(\[{].*)?$`)
 )
 
-// pytestArgs makes a node id of a scope such as "tests.test_cart.TestTotal", whose start is a file.
-// That is from pytest's rootdir, which the trace shows to be the runner's folder if a script changed to it.
+// pytestArgs returns the node id for a scope such as "tests.test_cart.TestTotal", or nil if its start names no file.
+// The scope is from pytest's rootdir, which the trace shows to be the runner's folder if a script changed to it.
 func (v *view) pytestArgs(scope, name, trace string) []string {
 	parts := strings.Split(scope, ".")
 	for n := len(parts); n > 0; n-- {
@@ -74,14 +74,14 @@ func (x *Index) isGoPackage(importPath string) bool {
 	return false
 }
 
-// goPattern matches one test or subtest. go test splits its pattern at each slash.
+// goPattern returns the -run pattern for one test or subtest. go test splits its pattern at each slash.
 func goPattern(name string) string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 }
 
-// jvmArgs tells Maven from Gradle by the folder of the report.
+// jvmArgs returns the arguments for Maven or Gradle, by the folder of the report, or nil if that shows neither.
 func jvmArgs(class, method, reportPath string) []string {
-	switch reportPath = "/" + slashed(reportPath); {
+	switch reportPath = "/" + slashPath(reportPath); {
 	case strings.Contains(reportPath, "/surefire-reports/"):
 		return []string{"-Dtest=" + class + "#" + method}
 	case strings.Contains(reportPath, "/failsafe-reports/"):

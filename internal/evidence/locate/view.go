@@ -22,15 +22,15 @@ type view struct {
 	near []string
 
 	parsed   map[string]frame
-	resolved map[question]match
+	resolved map[lookupKey]match
 	scopes   map[string]string
 }
 
 // A test is what is known of the failing test, apart from its frames.
 type test struct{ scope, file string }
 
-// A question is a path, and what bears on its meaning.
-type question struct {
+// A lookupKey is a path, and all else that decides which file it stands for.
+type lookupKey struct {
 	path string
 	jvm  bool
 	test test
@@ -44,23 +44,23 @@ type match struct {
 
 func newView(x *Index, reportPath string, from Origin) *view {
 	v := &view{
-		Index: x, mount: slashed(from.Mount),
-		parsed: map[string]frame{}, resolved: map[question]match{}, scopes: map[string]string{},
+		Index: x, mount: slashPath(from.Mount),
+		parsed: map[string]frame{}, resolved: map[lookupKey]match{}, scopes: map[string]string{},
 	}
 	cwd := path.Join(x.root, from.Cwd)
-	v.cwd, reportPath = cwd, slashed(reportPath)
+	v.cwd, reportPath = cwd, slashPath(reportPath)
 	if isAbs(reportPath) {
-		reportPath, _ = below(slashed(x.top), reportPath)
+		reportPath, _ = relativeTo(slashPath(x.top), reportPath)
 	} else {
 		reportPath = path.Join(x.root, reportPath)
 	}
 	// The report's folders: those within the runner's, and those beside it.
 	var within, beside []string
 	for _, dir := range ancestors(path.Dir(reportPath)) {
-		if _, above := below(dir, cwd); above {
+		if _, above := relativeTo(dir, cwd); above {
 			break
 		}
-		if _, ok := below(cwd, dir); ok {
+		if _, ok := relativeTo(cwd, dir); ok {
 			within = append(within, dir)
 		} else {
 			beside = append(beside, dir)
@@ -77,7 +77,7 @@ func (v *view) resolve(f frame, t test) match {
 	if f.path == "" {
 		return match{}
 	}
-	q := question{path: f.path, jvm: f.jvm, test: t}
+	q := lookupKey{path: f.path, jvm: f.jvm, test: t}
 	if f.jvm {
 		q.test = test{} // the package says it all, and libraries' frames are then looked up once
 	}
@@ -96,35 +96,35 @@ func (v *view) resolve(f frame, t test) match {
 func (v *view) ignored(file string, t test) bool { return !v.files().all[file] && file != t.file }
 
 func (v *view) fromRoot(file string) string {
-	rel, ok := below(v.root, file)
+	rel, ok := relativeTo(v.root, file)
 	if !ok {
 		return file
 	}
 	return rel
 }
 
-func (v *view) lookUp(q question) string {
+func (v *view) lookUp(q lookupKey) string {
 	if q.jvm {
 		return v.jvmFile(q.path)
 	}
-	p := slashed(withoutScheme(q.path))
+	p := slashPath(withoutScheme(q.path))
 	if !isAbs(p) {
 		return v.relative(p, q)
 	}
-	if rel, ok := below(v.mount, p); ok && isAbs(v.mount) && v.exists(path.Join(v.root, rel)) {
+	if rel, ok := relativeTo(v.mount, p); ok && isAbs(v.mount) && v.exists(path.Join(v.root, rel)) {
 		return path.Join(v.root, rel)
 	}
-	if rel, ok := below(slashed(v.top), p); ok {
+	if rel, ok := relativeTo(slashPath(v.top), p); ok {
 		return rel
 	}
-	if _, mounted := below(v.mount, p); mounted && v.mount != "/" {
+	if _, mounted := relativeTo(v.mount, p); mounted && v.mount != "/" {
 		return ""
 	}
-	return v.foreign(p, 1)
+	return v.inOtherCheckout(p, 1)
 }
 
-// relative looks up a path that starts in a folder that the report does not name.
-func (v *view) relative(p string, q question) string {
+// relative returns the file for a path that starts in a folder that the report does not name, or "".
+func (v *view) relative(p string, q lookupKey) string {
 	if strings.HasSuffix(p, ".go") && !strings.ContainsAny(q.path, `/\`) {
 		return v.goFile(p, q.test.scope)
 	}
@@ -148,14 +148,14 @@ func (v *view) relative(p string, q question) string {
 	case len(candidates) > 0:
 		return v.nearest(candidates)
 	case strings.Contains(first, "."): // an import path, such as "go test -trimpath" leaves
-		return cmp.Or(v.nearest(v.goFiles(path.Dir(p), path.Base(p))), v.foreign(p, 2))
+		return cmp.Or(v.nearest(v.goFiles(path.Dir(p), path.Base(p))), v.inOtherCheckout(p, 2))
 	}
-	return v.foreign(p, 2)
+	return v.inOtherCheckout(p, 2)
 }
 
-// foreign looks up a path in another copy of the repository, such as one in an
-// image or on another machine. At least the given number of its last elements must fit.
-func (v *view) foreign(p string, atLeast int) string {
+// inOtherCheckout returns the file for a path in another copy of the repository, such as one in an image or on
+// another machine, or "". At least the given number of its last elements must fit.
+func (v *view) inOtherCheckout(p string, atLeast int) string {
 	if isLibrary(p) || systemPath.MatchString(p) || len(v.files().byEnd[path.Base(p)]) == 0 {
 		return ""
 	}
@@ -175,7 +175,7 @@ func (v *view) nearest(candidates []string) string {
 	for _, dir := range v.near {
 		var found []string
 		for _, file := range candidates {
-			if rel, ok := below(dir, file); ok && !isLibrary(rel) && v.exists(file) {
+			if rel, ok := relativeTo(dir, file); ok && !isLibrary(rel) && v.exists(file) {
 				if found = append(found, file); len(found) > 1 {
 					return ""
 				}
@@ -224,13 +224,13 @@ func withoutScheme(p string) string {
 	return rest
 }
 
-func slashed(p string) string { return path.Clean(strings.ReplaceAll(p, `\`, "/")) }
+func slashPath(p string) string { return path.Clean(strings.ReplaceAll(p, `\`, "/")) }
 
-// isAbs knows the absolute paths of every system, since a report may come from any.
+// isAbs reports whether p is absolute on Unix or Windows, since a report may come from either.
 func isAbs(p string) bool { return strings.HasPrefix(p, "/") || len(p) > 2 && p[1:3] == ":/" }
 
-// below returns p relative to dir, if it is dir or lies within it. Both are clean.
-func below(dir, p string) (rel string, ok bool) {
+// relativeTo returns p relative to dir, if it is dir or lies within it. Both are clean.
+func relativeTo(dir, p string) (rel string, ok bool) {
 	switch dir {
 	case p:
 		return ".", true

@@ -67,8 +67,8 @@ func causeIn(detail string) string {
 	}
 }
 
-// framing matches a line that only says where, or in what, something went wrong.
-var framing = regexp.MustCompile(`^(?:\S+\.\w+[:(]\d+\)?:?(?: Failure| FAILED:)?|# \S+(?: \[\S+\])?` +
+// placeOrLabel matches a line that only says where, or in what, something went wrong.
+var placeOrLabel = regexp.MustCompile(`^(?:\S+\.\w+[:(]\d+\)?:?(?: Failure| FAILED:)?|# \S+(?: \[\S+\])?` +
 	`|(?:===|---) [A-Z]+:? .*|Error Trace:.*|FAILED:|● .*)$`)
 
 // firstStatement returns the first line of a text that is more than a place or a label, or else the whole text.
@@ -78,7 +78,7 @@ func firstStatement(text string) string {
 	for rest := text; rest != ""; {
 		line, after, _ := strings.Cut(rest, "\n")
 		switch line = strings.TrimSpace(line); {
-		case line == "" || framing.MatchString(line):
+		case line == "" || placeOrLabel.MatchString(line):
 			rest = after
 		case strings.HasSuffix(line, ":"):
 			return rest

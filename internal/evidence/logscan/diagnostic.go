@@ -16,7 +16,8 @@ type diagnostic struct {
 	text   string
 }
 
-// parseDiagnostic splits a line at its first place. It runs on every line of a log, so it uses no pattern.
+// parseDiagnostic splits a line at its first file:line, and reports whether it has one.
+// It runs on every line of a log, so it uses no regular expression.
 func parseDiagnostic(line string) (d diagnostic, ok bool) {
 	for i := 1; i < len(line)-1; i++ {
 		if line[i] != ':' && line[i] != '(' {
@@ -65,7 +66,7 @@ var (
 	lintRule = regexp.MustCompile(`^(?:[A-Z]{1,5}\d{3,4}:?|SyntaxError:|[a-z]+(?:-[a-z0-9]+)+:) \S`)
 )
 
-// isError tells an error from a warning, a note, a frame of a stack trace and a line of logging.
+// isError reports whether d is an error, and not a warning, a note, a frame of a stack trace or a line of logging.
 func (d diagnostic) isError() bool {
 	switch ext := path.Ext(d.file); {
 	case d.text == "":

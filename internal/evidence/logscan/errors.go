@@ -82,15 +82,15 @@ func (s *errorScanner) readOther(line, previous string, d diagnostic) {
 	case strings.HasPrefix(d.text, "warning"):
 		s.caller = ""
 		if e != nil {
-			e.quoted, e.noted = true, true
+			e.quoteEnded, e.notesEnded = true, true
 		}
 	case e == nil:
-	case d.isCaller() && !e.noted: // Clang names it after the error
+	case d.isCaller() && !e.notesEnded: // Clang names it after the error
 		e.add(line)
-		e.quoted = true
+		e.quoteEnded = true
 	case d.file != "" && !isExcerpt(line):
-		e.quoted = true
-	case !e.quoted:
+		e.quoteEnded = true
+	case !e.quoteEnded:
 		e.quote(line, previous)
 	}
 }
@@ -99,10 +99,10 @@ func (s *errorScanner) readOther(line, previous string, d diagnostic) {
 type logError struct {
 	diagnostic
 	detail []string
-	// quoted is set once the quoted source has ended, and noted once the notes have.
-	quoted, noted bool
-	// stray is set after one line that is quoted source only if a caret follows, as with javac.
-	stray bool
+	// quoteEnded is set once the quoted source has ended, and notesEnded once the notes have.
+	quoteEnded, notesEnded bool
+	// maybeSource is set after one line that is quoted source only if a caret follows, as with javac.
+	maybeSource bool
 }
 
 // msbuildProject ends each of MSBuild's errors.
@@ -112,7 +112,7 @@ func newLogError(d diagnostic) *logError {
 	e := &logError{diagnostic: d}
 	if strings.HasSuffix(d.text, "]") && strings.Contains(d.text, "proj") {
 		e.text = msbuildProject.ReplaceAllLiteralString(d.text, "")
-		e.quoted = e.text != d.text // MSBuild quotes nothing, and indents all
+		e.quoteEnded = e.text != d.text // MSBuild quotes nothing, and indents all
 	}
 	return e
 }
@@ -127,19 +127,19 @@ func (e *logError) quote(line, previous string) {
 	line = strings.TrimPrefix(line, "[ERROR] ")
 	isCaret := strings.Contains(line, "^") && strings.Trim(line, " \t^~") == ""
 	switch {
-	case e.stray && isCaret:
+	case e.maybeSource && isCaret:
 		e.add(previous)
 		e.add(line)
-		e.stray = false
-	case e.stray || line == "":
-		e.quoted = true
+		e.maybeSource = false
+	case e.maybeSource || line == "":
+		e.quoteEnded = true
 	case isCaret || isExcerpt(line):
 		e.add(line)
 	default:
-		e.stray, e.quoted = true, len(e.detail) > 1
+		e.maybeSource, e.quoteEnded = true, len(e.detail) > 1
 	}
 	symbol, ok := strings.CutPrefix(line, "  symbol: ")
-	if ok && !e.quoted && strings.HasSuffix(e.text, "cannot find symbol") {
+	if ok && !e.quoteEnded && strings.HasSuffix(e.text, "cannot find symbol") {
 		e.text += ": " + symbol
 	}
 }

@@ -21,7 +21,7 @@ func RunningTest(log io.Reader) string {
 			return ""
 		}
 	}
-	if name := p.only(); name != "" {
+	if name := p.soleRunning(); name != "" {
 		return name
 	}
 	return p.dumped
@@ -43,8 +43,8 @@ type test struct{ pkg, name string }
 // progress is what a log has said so far.
 type progress struct {
 	running map[test]bool
-	// awaited is the test whose result will be printed with no name, after whatever the test prints.
-	awaited string
+	// pending is the test whose result will be printed with no name, after whatever the test prints.
+	pending string
 	// dumped is the test in Python's dump of the stack.
 	dumped string
 
@@ -55,21 +55,22 @@ func (p *progress) start(name string) { p.running[test{name: name}] = true }
 
 func (p *progress) end(name string) { delete(p.running, test{name: name}) }
 
-// startAlone starts a test of a runner that runs one at a time.
-func (p *progress) startAlone(name string) {
-	p.end(p.awaited)
+// startSerial starts a test of a runner that runs one at a time.
+func (p *progress) startSerial(name string) {
+	p.end(p.pending)
 	p.start(name)
-	p.awaited = name
+	p.pending = name
 }
 
 // finish notes that a runner has come to its end.
 func (p *progress) finish() {
 	clear(p.running)
-	p.awaited, p.dumped = "", ""
+	p.pending, p.dumped = "", ""
 }
 
-// only returns the one test that is running, not counting those that wait for a subtest.
-func (p *progress) only() string {
+// soleRunning returns the one test that is running, or "" if there are none or several.
+// A test that waits for its subtest does not count.
+func (p *progress) soleRunning() string {
 	var deepest test
 	for t := range p.running {
 		if len(t.name) > len(deepest.name) {
@@ -84,13 +85,13 @@ func (p *progress) only() string {
 	return deepest.name
 }
 
-// lateResult reads a result that a test's own output has parted from its name.
+// lateResult reads a result that the test's own output has moved to a later line than its name.
 func (p *progress) lateResult(line string) bool {
-	if p.awaited == "" || !hasResult(line) {
+	if p.pending == "" || !hasResult(line) {
 		return false
 	}
-	p.end(p.awaited)
-	p.awaited = ""
+	p.end(p.pending)
+	p.pending = ""
 	return true
 }
 
@@ -115,8 +116,8 @@ func hasResult(text string) bool {
 
 func (p *progress) googleTest(line string) bool {
 	if name, ok := strings.CutPrefix(line, "[ RUN      ] "); ok {
-		p.startAlone(name)
-		p.awaited = ""
+		p.startSerial(name)
+		p.pending = ""
 		return true
 	}
 	for _, label := range [...]string{"[       OK ] ", "[  FAILED  ] ", "[  SKIPPED ] "} {
@@ -180,7 +181,7 @@ func (p *progress) cargo(line string) bool {
 		if hasResult(result) || strings.HasPrefix(result, "bench:") {
 			p.end(name)
 		} else {
-			p.startAlone(name)
+			p.startSerial(name)
 		}
 	} else if name, _, ok := strings.Cut(rest, " has been running for over "); ok {
 		p.start(name)
@@ -192,9 +193,9 @@ func (p *progress) cargo(line string) bool {
 	return true
 }
 
-// matchIf runs a pattern only on a line that holds the clue, which is far cheaper to look for.
-func matchIf(line, clue string, pattern *regexp.Regexp) []string {
-	if !strings.Contains(line, clue) {
+// matchIf returns the pattern's submatches in line, or nil. It first looks for substring, which is far cheaper.
+func matchIf(line, substring string, pattern *regexp.Regexp) []string {
+	if !strings.Contains(line, substring) {
 		return nil
 	}
 	return pattern.FindStringSubmatch(line)

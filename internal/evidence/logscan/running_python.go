@@ -23,7 +23,7 @@ func (p *progress) pytest(line string) bool {
 			p.end(name)
 		} else {
 			p.start(name)
-			p.awaited = name
+			p.pending = name
 		}
 		return true
 	}
@@ -90,7 +90,7 @@ func (p *progress) unittest(line string) bool {
 		return false
 	}
 	// Before Python 3.11, only the class is in parentheses.
-	p.startAlone(strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1])
+	p.startSerial(strings.TrimSuffix(m[2], "."+m[1]) + "." + m[1])
 	p.lateResult(m[3])
 	return true
 }

@@ -16,14 +16,15 @@ import (
 
 const stars = "***"
 
-// shortestLine keeps the braces and blank lines of a multi-line secret from being masked everywhere.
-const shortestLine = 6
+// minLineLength is the shortest line of a secret that is masked on its own. Shorter ones, such as braces,
+// would be masked everywhere.
+const minLineLength = 6
 
 // A Mask knows a set of secrets. The zero value knows none.
 type Mask struct {
-	byFirst [256][]*pattern
-	starts  [256]bool // which lists of byFirst are not empty, in a form that is quick to pass over
-	armed   bool
+	byFirst    [256][]*pattern
+	starts     [256]bool // which lists of byFirst are not empty, in a form that is quick to pass over
+	hasSecrets bool
 }
 
 // New returns a mask for the secrets. Each line of a longer secret is a secret too.
@@ -31,12 +32,12 @@ func New(secrets []string) *Mask {
 	var texts []string
 	for _, s := range secrets {
 		texts = append(texts, strings.TrimSpace(s))
-		if len(s) >= shortestLine {
+		if len(s) >= minLineLength {
 			texts = append(texts, base64.RawStdEncoding.EncodeToString([]byte(s)))
 		}
-		texts = append(texts, shortened([]rune(s))...)
+		texts = append(texts, pytestTruncations([]rune(s))...)
 		for line := range strings.Lines(s) {
-			if line = strings.TrimSpace(line); len(line) >= shortestLine {
+			if line = strings.TrimSpace(line); len(line) >= minLineLength {
 				texts = append(texts, line)
 			}
 		}
@@ -51,15 +52,16 @@ func New(secrets []string) *Mask {
 	m := &Mask{}
 	for _, text := range slices.Compact(texts) {
 		if text != "" {
-			m.add(escaped(text))
-			m.add(wide(text))
+			m.add(escapedPattern(text))
+			m.add(utf16Pattern(text))
 		}
 	}
 	return m
 }
 
-// shortened returns what pytest leaves of a long string in a failed assertion, when the secret is all of it or an end.
-func shortened(secret []rune) []string {
+// pytestTruncations returns what pytest leaves of a long string in a failed assertion, when the secret is all of
+// it or one of its ends.
+func pytestTruncations(secret []rune) []string {
 	const head, tail = 12, 13
 	if len(secret) < tail {
 		return nil
@@ -69,7 +71,7 @@ func shortened(secret []rune) []string {
 }
 
 func (m *Mask) add(p *pattern) {
-	m.armed = true
+	m.hasSecrets = true
 	for _, spelling := range p.chars[0] {
 		if list := &m.byFirst[spelling[0]]; !slices.Contains(*list, p) {
 			*list, m.starts[spelling[0]] = append(*list, p), true
@@ -79,7 +81,7 @@ func (m *Mask) add(p *pattern) {
 
 // String returns s with every secret hidden.
 func (m *Mask) String(s string) string {
-	if !m.armed {
+	if !m.hasSecrets {
 		return s
 	}
 	out, _ := m.scan(nil, []byte(s), true)
@@ -88,7 +90,7 @@ func (m *Mask) String(s string) string {
 
 // Func returns String as a function, or nil if there is no secret to hide.
 func (m *Mask) Func() func(string) string {
-	if !m.armed {
+	if !m.hasSecrets {
 		return nil
 	}
 	return m.String
@@ -100,12 +102,12 @@ func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {
 	from := 0
 	for i := m.nextStart(text, 0); i < len(text); i = m.nextStart(text, i+1) {
 		for _, p := range m.byFirst[text[i]] {
-			n, open := match(p.chars, text[i:])
-			if open && !final {
+			n, partial := match(p.chars, text[i:])
+			if partial && !final {
 				return append(out, text[from:i]...), text[i:]
 			}
 			if n >= 0 {
-				out = append(append(out, text[from:i]...), p.cover...)
+				out = append(append(out, text[from:i]...), p.replacement...)
 				from = i + n
 				i = from - 1
 				break
@@ -135,7 +137,7 @@ type writer struct {
 }
 
 func (w *writer) Write(p []byte) (int, error) {
-	if !w.mask.armed {
+	if !w.mask.hasSecrets {
 		return w.to.Write(p)
 	}
 	w.held = append(w.held, p...)
@@ -157,7 +159,7 @@ func (w *writer) flush(final bool) error {
 
 // Finds reports whether there is a secret in a stream.
 func (m *Mask) Finds(r io.Reader) (bool, error) {
-	if !m.armed {
+	if !m.hasSecrets {
 		return false, nil
 	}
 	plain, masked := sha256.New(), sha256.New()
@@ -169,7 +171,7 @@ func (m *Mask) Finds(r io.Reader) (bool, error) {
 
 // Reader returns the masked content of r. It must be closed, and leaves r open.
 func (m *Mask) Reader(r io.Reader) io.ReadCloser {
-	if !m.armed {
+	if !m.hasSecrets {
 		return io.NopCloser(r)
 	}
 	out, in := io.Pipe()

@@ -10,8 +10,8 @@ import (
 
 // A pattern is one secret: for each of its characters, the ways to spell it, longest first.
 type pattern struct {
-	chars [][]string
-	cover string
+	chars       [][]string
+	replacement string
 }
 
 var namedEscapes = map[rune][]string{
@@ -19,8 +19,8 @@ var namedEscapes = map[rune][]string{
 	'\\': {`\\`}, '/': {`\/`}, '\n': {`\n`, "\r\n"}, '\r': {`\r`}, '\t': {`\t`}, ' ': {"+"},
 }
 
-func escaped(text string) *pattern {
-	p := &pattern{cover: stars}
+func escapedPattern(text string) *pattern {
+	p := &pattern{replacement: stars}
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		p.chars = append(p.chars, spellings(r, text[:size]))
@@ -53,9 +53,10 @@ func spellings(r rune, raw string) []string {
 	return slices.Compact(all)
 }
 
-// wide is the pattern in little-endian UTF-16. Among ASCII text it also fits big-endian, one byte on.
-func wide(text string) *pattern {
-	p := &pattern{cover: littleEndian(stars)}
+// utf16Pattern returns the pattern for text in little-endian UTF-16.
+// Among ASCII text it also matches big-endian, shifted by one byte.
+func utf16Pattern(text string) *pattern {
+	p := &pattern{replacement: littleEndian(stars)}
 	for _, r := range text {
 		forms := []string{littleEndian(string(r))}
 		for _, name := range namedEscapes[r] {
@@ -75,24 +76,24 @@ func littleEndian(s string) string {
 }
 
 // match returns the length of the secret at the start of text, or -1.
-// It is open if more text could give another answer.
-func match(chars [][]string, text []byte) (n int, open bool) {
+// partial is true if more text could change that result.
+func match(chars [][]string, text []byte) (n int, partial bool) {
 	if len(chars) == 0 {
 		return 0, false
 	}
 	for _, form := range chars[0] {
 		if len(text) < len(form) {
-			open = open || string(text) == form[:len(text)]
+			partial = partial || string(text) == form[:len(text)]
 			continue
 		}
 		if string(text[:len(form)]) != form {
 			continue
 		}
-		rest, restOpen := match(chars[1:], text[len(form):])
-		open = open || restOpen
+		rest, restPartial := match(chars[1:], text[len(form):])
+		partial = partial || restPartial
 		if rest >= 0 {
-			return len(form) + rest, open
+			return len(form) + rest, partial
 		}
 	}
-	return -1, open
+	return -1, partial
 }
