@@ -139,7 +139,7 @@ func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, eno
 	if r.Lines == 0 {
 		return "No measurable lines changed.", true
 	}
-	ran := "Tests ran " + record.LinesRun(r.Covered, r.Lines, "changed line")
+	ran := "Tests ran " + textfmt.Proportion(r.Covered, r.Lines, "changed line")
 	switch {
 	case c.min == nil || float64(100*r.Covered)/float64(r.Lines) >= *c.min:
 		return ran + ".", true

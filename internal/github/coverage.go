@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // missedLinesOf annotates the unmeasured files and then the missed ranges, the longest first.
@@ -31,8 +32,8 @@ func missedLinesOf(rec *record.Record) (errs, warnings []Annotation) {
 func (s *Step) outputCoverage(rec *record.Record) {
 	total, changed := "", rec.ChangedCoverage()
 	if c := rec.Coverage; c != nil {
-		total = record.Percent(c.Covered, c.Lines)
+		total = textfmt.Percent(c.Covered, c.Lines)
 	}
 	s.Output("coverage", total)
-	s.Output("changed-coverage", record.Percent(changed.Covered, changed.Lines))
+	s.Output("changed-coverage", textfmt.Percent(changed.Covered, changed.Lines))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // ChangedCoverage says which changed lines of the product tests ran. Its paths are from the top of the repository.
@@ -61,23 +60,6 @@ type Excerpt struct {
 
 // Unchanged is the state of a line in an excerpt that the change did not touch.
 const Unchanged report.LineState = ' '
-
-// Percent gives a percentage to one decimal place, or "" if there are no lines.
-// It rounds down, so that what falls short of a minimum never looks as if it met it.
-func Percent(covered, lines int) string {
-	if lines == 0 {
-		return ""
-	}
-	return strconv.FormatFloat(float64(1000*int64(covered)/int64(lines))/10, 'f', -1, 64)
-}
-
-// LinesRun gives "9 of 12 lines (75%)" for the noun "line", or "" if there are no lines.
-func LinesRun(covered, lines int, noun string) string {
-	if lines == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d of %s (%s%%)", covered, textfmt.Count(lines, noun), Percent(covered, lines))
-}
 
 // CoverageOf joins the coverage of the rows. It is nil if none measured any.
 func CoverageOf(rows []gates.Result) *report.LineCoverage {

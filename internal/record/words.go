@@ -97,7 +97,7 @@ func (r *Record) Headline() (verdict, detail string) {
 		parts = append(parts, "findings: "+findings)
 	}
 	if c := r.Coverage; c != nil && c.Lines > 0 {
-		parts = append(parts, "coverage: "+Percent(c.Covered, c.Lines)+"%")
+		parts = append(parts, "coverage: "+textfmt.Percent(c.Covered, c.Lines)+"%")
 	}
 	if !r.Complete {
 		parts = append(parts, "incomplete")

@@ -4,6 +4,7 @@ package textfmt
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -16,6 +17,23 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Percent returns part as a percentage of whole, to one decimal place, or "" if whole is 0.
+// It rounds down, so that a value below a minimum never looks as if it met it.
+func Percent(part, whole int) string {
+	if whole == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(float64(1000*int64(part)/int64(whole))/10, 'f', -1, 64)
+}
+
+// Proportion returns "9 of 12 lines (75%)" for the noun "line", or "" if whole is 0.
+func Proportion(part, whole int, noun string) string {
+	if whole == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %s (%s%%)", part, Count(whole, noun), Percent(part, whole))
 }
 
 // List joins the first few items, and says how many are left.

@@ -3,6 +3,7 @@ package page
 import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // openSources is how many files with missed lines are open when the page loads.
@@ -27,7 +28,7 @@ func newCoverage(rec *record.Record) *coverage {
 		sources[i] = changedFile{Source: s, Open: s.Covered < s.Lines && i < openSources}
 	}
 	return &coverage{
-		Changed: record.LinesRun(changed.Covered, changed.Lines, "changed line"), Total: record.LinesRun(rec.Coverage.Covered, rec.Coverage.Lines, "line"),
+		Changed: textfmt.Proportion(changed.Covered, changed.Lines, "changed line"), Total: textfmt.Proportion(rec.Coverage.Covered, rec.Coverage.Lines, "line"),
 		Unmeasured: excerptOf(changed.Unmeasured), Sources: excerptOf(sources),
 	}
 }
@@ -47,7 +48,7 @@ func (s changedFile) Status() status {
 }
 
 // Summary words the file's counts.
-func (s changedFile) Summary() string { return record.LinesRun(s.Covered, s.Lines, "changed line") }
+func (s changedFile) Summary() string { return textfmt.Proportion(s.Covered, s.Lines, "changed line") }
 
 // A sourceLine is one row of a listing. Its status is zero unless it is changed and measurable.
 type sourceLine struct {

@@ -35,7 +35,7 @@ func (d *Document) missedLines(rec *record.Record) {
 	shown := textfmt.First(rows, listedItems)
 	title := "Coverage of the change"
 	if changed.Lines > 0 {
-		title = "Tests ran " + record.LinesRun(changed.Covered, changed.Lines, "changed line")
+		title = "Tests ran " + textfmt.Proportion(changed.Covered, changed.Lines, "changed line")
 	}
 	table := "| File | Changed lines run | Missed |\n|---|---|---|\n" + strings.Join(shown, "") + "\n"
 	if !d.Add("### Missed lines\n\n%s", Fold(title, table, rec.FailsCoverage())) {
