@@ -9,28 +9,62 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 )
 
+// An eventPayload holds the fields that gatehouse reads from the file at GITHUB_EVENT_PATH.
+type eventPayload struct {
+	// Before and Ref are set for a push.
+	Before string `json:"before"`
+	Ref    string `json:"ref"`
+	// PullRequest is nil unless the event is about one.
+	PullRequest *struct {
+		Number int       `json:"number"`
+		Base   branchTip `json:"base"`
+		Head   branchTip `json:"head"`
+	} `json:"pull_request"`
+	MergeGroup struct {
+		BaseSHA string `json:"base_sha"`
+	} `json:"merge_group"`
+	// WorkflowRun is the run whose end started this one.
+	WorkflowRun struct {
+		ID           int64  `json:"id"`
+		HeadSHA      string `json:"head_sha"`
+		PullRequests []struct {
+			Number int `json:"number"`
+		} `json:"pull_requests"`
+	} `json:"workflow_run"`
+	Repository struct {
+		DefaultBranch string `json:"default_branch"`
+	} `json:"repository"`
+}
+
+type branchTip struct {
+	SHA string `json:"sha"`
+	Ref string `json:"ref"`
+}
+
+// readEvent returns the payload of the workflow's event. It is zero if the file is missing or is not JSON.
+func readEvent() (payload eventPayload) {
+	content, _ := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
+	_ = json.Unmarshal(content, &payload)
+	return payload
+}
+
+// PullRequest returns the number of the pull request that the event is about, or 0.
+func PullRequest() int {
+	if pr := readEvent().PullRequest; pr != nil {
+		return pr.Number
+	}
+	return 0
+}
+
 // Event returns what the workflow's event says of the change. Outside a workflow it is zero.
 func Event() change.Event {
 	if !Active() {
 		return change.Event{}
 	}
-	type tip struct{ SHA, Ref string }
-	var payload struct {
-		Before, Ref string
-		PullRequest *struct{ Base, Head tip } `json:"pull_request"`
-		MergeGroup  struct {
-			Base string `json:"base_sha"`
-		} `json:"merge_group"`
-		Repository struct {
-			DefaultBranch string `json:"default_branch"`
-		}
-	}
-	// Without a payload, a pull request is still one: its base is then sought by branch, and is red if it is not found.
-	content, _ := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
-	_ = json.Unmarshal(content, &payload)
-
+	payload := readEvent()
 	event := change.Event{DefaultBranch: payload.Repository.DefaultBranch}
 	switch name := os.Getenv("GITHUB_EVENT_NAME"); {
+	// Without a payload, the base of a pull request is looked up by its branch.
 	case payload.PullRequest != nil || strings.HasPrefix(name, "pull_request"):
 		event.Kind, event.Branch = change.PullRequest, os.Getenv("GITHUB_BASE_REF")
 		if pr := payload.PullRequest; pr != nil {
@@ -40,7 +74,7 @@ func Event() change.Event {
 			event.Merge = os.Getenv("GITHUB_SHA")
 		}
 	case name == "merge_group":
-		event.Kind, event.Base = change.MergeGroup, payload.MergeGroup.Base
+		event.Kind, event.Base = change.MergeGroup, payload.MergeGroup.BaseSHA
 	case name == "push":
 		event.Kind = change.Push
 		if branch, ok := strings.CutPrefix(cmp.Or(payload.Ref, os.Getenv("GITHUB_REF")), "refs/heads/"); ok {

@@ -4,7 +4,6 @@ package github
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -114,15 +113,3 @@ func (s *Step) append(file, text string) {
 
 // Err returns the first write to one of the runner's files that failed.
 func (s *Step) Err() error { return errors.Join(s.errs[:min(len(s.errs), 1)]...) }
-
-// PullRequest returns the number of the pull request that the event is about, or 0.
-func PullRequest() int {
-	var event struct {
-		PullRequest struct{ Number int } `json:"pull_request"`
-	}
-	content, err := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
-	if err != nil || json.Unmarshal(content, &event) != nil {
-		return 0
-	}
-	return event.PullRequest.Number
-}

@@ -2,7 +2,6 @@ package github
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"strconv"
 )
@@ -17,24 +16,16 @@ type trigger struct {
 }
 
 func readTrigger() trigger {
-	var event struct {
-		PullRequest struct {
-			Number int
-			Head   struct{ SHA string }
-		} `json:"pull_request"`
-		WorkflowRun struct {
-			ID           int64
-			Head         string                 `json:"head_sha"`
-			PullRequests []struct{ Number int } `json:"pull_requests"`
-		} `json:"workflow_run"`
+	payload := readEvent()
+	if earlier := payload.WorkflowRun; len(earlier.PullRequests) == 1 {
+		return trigger{pullRequest: earlier.PullRequests[0].Number, head: earlier.HeadSHA, run: earlier.ID}
 	}
-	content, _ := os.ReadFile(os.Getenv("GITHUB_EVENT_PATH"))
-	_ = json.Unmarshal(content, &event) // without an event there is no pull request
-	if earlier := event.WorkflowRun; len(earlier.PullRequests) == 1 {
-		return trigger{earlier.PullRequests[0].Number, earlier.Head, earlier.ID}
+	t := trigger{head: os.Getenv("GITHUB_SHA")}
+	t.run, _ = strconv.ParseInt(os.Getenv("GITHUB_RUN_ID"), 10, 64)
+	if pr := payload.PullRequest; pr != nil {
+		t.pullRequest, t.head = pr.Number, cmp.Or(pr.Head.SHA, t.head)
 	}
-	run, _ := strconv.ParseInt(os.Getenv("GITHUB_RUN_ID"), 10, 64)
-	return trigger{event.PullRequest.Number, cmp.Or(event.PullRequest.Head.SHA, os.Getenv("GITHUB_SHA")), run}
+	return t
 }
 
 // RepositoryURL returns the web address of the workflow's repository, if a commit is the event's.
