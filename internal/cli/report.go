@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -45,8 +46,7 @@ Exit codes: 0 written, 1 not written, 3 there were no results.`,
 				fmt.Fprintln(a.console, "There are no results from this commit; run a gate first.")
 				a.code = record.ExitNothing
 			default:
-				_, detail := rec.Headline()
-				fmt.Fprintln(a.console, "It shows", detail)
+				fmt.Fprintln(a.console, "It shows", view.Of(rec).Headline.Detail)
 			}
 			return emit(a, rec)
 		},

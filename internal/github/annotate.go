@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -67,10 +68,10 @@ func (s *Step) annotate(level string, list []Annotation) {
 }
 
 // annotateRun gives each level's allowance first to what is about the run, and then to findings.
-func (s *Step) annotateRun(rec *record.Record) {
-	var red []record.Problem
-	warnings, notices := warningsOf(rec), reusedOf(rec)
-	for _, p := range rec.Problems() {
+func (s *Step) annotateRun(v *view.View) {
+	var red []view.Problem
+	warnings, notices := warningsOf(v), reusedOf(v)
+	for _, p := range v.Problems {
 		switch {
 		case p.Red():
 			red = append(red, p)
@@ -80,36 +81,31 @@ func (s *Step) annotateRun(rec *record.Record) {
 			warnings = append(warnings, annotationOf(p))
 		}
 	}
-	missedErrors, missedWarnings := missedLinesOf(rec)
-	s.Errors(append(errorsOf(rec, red), missedErrors...))
+	missedErrors, missedWarnings := missedLinesOf(v.Changed)
+	s.Errors(append(errorsOf(v, red), missedErrors...))
 	s.annotate("warning", append(warnings, missedWarnings...))
-	s.weakened(rec)
+	s.weakened(v.Guard)
 	s.annotate("notice", notices[:min(len(notices), allowance-2)]) // Errors and weakened may each have taken one
 }
 
 // reusedOf names all the gates that were reused, in one annotation.
-func reusedOf(rec *record.Record) []Annotation {
-	var lines []string
-	for _, g := range record.Groups(rec.Gates) {
-		for _, reused := range g.Reused() {
-			lines = append(lines, g.Name+": "+reused)
-		}
-	}
-	if len(lines) == 0 {
+func reusedOf(v *view.View) []Annotation {
+	if v.ReusedCount == 0 {
 		return nil
 	}
-	return []Annotation{{Title: textfmt.Count(rec.CountReused(), "gate") + " reused", Message: strings.Join(lines, "\n")}}
+	title := textfmt.Count(v.ReusedCount, "gate") + " reused"
+	return []Annotation{{Title: title, Message: strings.Join(v.ReusedLines(), "\n")}}
 }
 
 // errorsOf returns the annotations of all that is red. Each line gets one before any line gets a second.
-func errorsOf(rec *record.Record, problems []record.Problem) []Annotation {
+func errorsOf(v *view.View, problems []view.Problem) []Annotation {
 	var first, further []Annotation
-	if len(rec.Issues) > 0 { // as one, which leaves the rest to the gates
+	if len(v.Issues) > 0 { // as one, which leaves the rest to the gates
 		var messages []string
-		for _, issue := range rec.Issues {
+		for _, issue := range v.Issues {
 			messages = append(messages, issue.Message)
 		}
-		first = append(first, Annotation{Title: string(rec.Issues[0].Kind), Message: strings.Join(messages, "\n")})
+		first = append(first, Annotation{Title: string(v.Issues[0].Kind), Message: strings.Join(messages, "\n")})
 	}
 	annotated := map[string]bool{}
 	for _, p := range problems {
@@ -119,29 +115,29 @@ func errorsOf(rec *record.Record, problems []record.Problem) []Annotation {
 			first, annotated[place] = append(first, annotationOf(p)), true
 		}
 	}
-	if *rec.ExitCode == record.ExitNothing && len(first) == 0 {
+	if v.NothingToJudge && len(first) == 0 {
 		return []Annotation{{Title: "gatehouse", Message: "There was nothing to judge."}}
 	}
 	return append(first, further...)
 }
 
-func annotationOf(p record.Problem) Annotation {
+func annotationOf(p view.Problem) Annotation {
 	issue := p.Issues[0]
-	a := Annotation{Title: p.Gates + ": " + p.Title, Message: record.Explain(issue), File: issue.File, Line: issue.Line}
+	a := Annotation{Title: p.Gates + ": " + p.Title, Message: view.Explain(issue), File: issue.File, Line: issue.Line}
 	switch p.Origin {
-	case record.FromLog:
+	case view.FromLog:
 		a.Message += "\n" + issue.Detail
-	case record.FromVerdict:
+	case view.FromVerdict:
 		a.Message += "\n" + textfmt.LastLines(issue.Detail, logLines)
 	}
 	return a
 }
 
-func warningsOf(rec *record.Record) (warnings []Annotation) {
-	for _, warning := range rec.Warnings {
+func warningsOf(v *view.View) (warnings []Annotation) {
+	for _, warning := range v.Warnings {
 		warnings = append(warnings, Annotation{Title: "gatehouse", Message: warning})
 	}
-	for _, g := range record.Groups(rec.Gates) {
+	for _, g := range v.Groups {
 		for _, warning := range g.Warnings() {
 			warnings = append(warnings, Annotation{Title: g.Name, Message: warning})
 		}
@@ -152,22 +148,23 @@ func warningsOf(rec *record.Record) (warnings []Annotation) {
 // Publish gives the runner a concluded record: its annotations, summary and outputs.
 // reports is the folder that holds it, from the workspace, or "" if none does.
 func (s *Step) Publish(rec *record.Record, reports string) {
-	s.annotateRun(rec)
-	s.Summarize(func(limit int) string { return summary.Run(rec, reports, limit) })
+	v := view.Of(rec)
+	s.annotateRun(v)
+	s.Summarize(func(limit int) string { return summary.RunView(v, reports, limit) })
 
-	s.Output("verdict", string(*rec.Verdict))
-	s.Output("complete", strconv.FormatBool(rec.Complete))
-	s.Output("exploratory", strconv.FormatBool(rec.Exploratory))
-	s.Output("total", strconv.Itoa(rec.Counts.Total))
-	s.Output("passed", strconv.Itoa(rec.Counts.Passed))
-	s.Output("failed", strconv.Itoa(rec.Counts.Failed))
-	s.Output("errored", strconv.Itoa(rec.Counts.Errored))
-	s.Output("skipped", strconv.Itoa(rec.Counts.Skipped))
-	s.Output("flaky", strconv.Itoa(rec.Counts.Flaky))
-	s.Output("reused", strconv.Itoa(rec.CountReused()))
-	s.outputCoverage(rec)
+	s.Output("verdict", string(*v.Verdict))
+	s.Output("complete", strconv.FormatBool(v.Complete))
+	s.Output("exploratory", strconv.FormatBool(v.Exploratory))
+	s.Output("total", strconv.Itoa(v.Counts.Total))
+	s.Output("passed", strconv.Itoa(v.Counts.Passed))
+	s.Output("failed", strconv.Itoa(v.Counts.Failed))
+	s.Output("errored", strconv.Itoa(v.Counts.Errored))
+	s.Output("skipped", strconv.Itoa(v.Counts.Skipped))
+	s.Output("flaky", strconv.Itoa(v.Counts.Flaky))
+	s.Output("reused", strconv.Itoa(v.ReusedCount))
+	s.outputCoverage(v)
 	if reports != "" {
-		s.Output("record", path.Join(reports, record.FileName(rec.Exploratory)))
+		s.Output("record", path.Join(reports, v.RecordFile))
 		s.Output("reports", reports)
 	}
 }

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // missedLinesOf annotates the unmeasured files and then the missed ranges, the longest first.
 // They are errors if they make the change red, and otherwise warnings.
-func missedLinesOf(rec *record.Record) (errs, warnings []Annotation) {
-	changed := rec.ChangedCoverage()
+func missedLinesOf(changed view.ChangedLines) (errs, warnings []Annotation) {
 	var list []Annotation
 	for _, file := range changed.Unmeasured {
 		list = append(list, Annotation{Title: "change: unmeasured file", Message: "No coverage report lists this file.", File: file})
@@ -23,17 +23,17 @@ func missedLinesOf(rec *record.Record) (errs, warnings []Annotation) {
 		}
 		list = append(list, Annotation{Title: "change: missed lines", Message: message, File: r.File, Line: r.From, EndLine: r.To})
 	}
-	if rec.FailsCoverage() {
+	if changed.Red {
 		return list, nil
 	}
 	return nil, list
 }
 
-func (s *Step) outputCoverage(rec *record.Record) {
-	total, changed := "", rec.ChangedCoverage()
-	if c := rec.Coverage; c != nil {
+func (s *Step) outputCoverage(v *view.View) {
+	total := ""
+	if c := v.Coverage; c != nil {
 		total = textfmt.Percent(c.Covered, c.Lines)
 	}
 	s.Output("coverage", total)
-	s.Output("changed-coverage", textfmt.Percent(changed.Covered, changed.Lines))
+	s.Output("changed-coverage", textfmt.Percent(v.Changed.Covered, v.Changed.Lines))
 }

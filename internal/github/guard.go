@@ -6,19 +6,20 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // weakened lists what a change weakened in one notice, so that the list takes no annotation from a failure.
-func (s *Step) weakened(rec *record.Record) {
-	if rec.Change == nil || len(rec.Change.Weakened) == 0 {
+func (s *Step) weakened(g view.Guard) {
+	if len(g.Weakenings) == 0 {
 		return
 	}
 	var lines []string
-	for _, a := range rec.Change.Accepted {
+	for _, a := range g.Accepted {
 		lines = append(lines, "Accepted, because: "+a.Reason)
 	}
-	lines = append(lines, textfmt.List(rec.Change.Weakenings(), allowance, "\n"))
+	lines = append(lines, textfmt.List(g.Weakenings, allowance, "\n"))
 	s.annotate("notice", []Annotation{{Title: "change: weakened checks", Message: strings.Join(lines, "\n")}})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // PublishSelfTests gives the runner concluded self-tests: annotations on the manifest, a summary and outputs.
@@ -15,7 +16,7 @@ func (s *Step) PublishSelfTests(rec *record.SelfTests, manifest, reports string)
 	for _, issue := range rec.Issues {
 		errs = append(errs, Annotation{Title: string(issue.Kind), Message: issue.Message})
 	}
-	coverage := []Annotation{{Title: "gatehouse selftest", Message: rec.Coverage(), File: manifest}}
+	coverage := []Annotation{{Title: "gatehouse selftest", Message: view.NeverRed(rec), File: manifest}}
 	switch {
 	case len(rec.Cases) == 0:
 		errs = append(errs, Annotation{Title: "gatehouse selftest", Message: "The manifest has no selftests.", File: manifest})

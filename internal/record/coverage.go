@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -75,19 +74,6 @@ func totals(c *report.LineCoverage) *report.LineCoverage {
 		return nil
 	}
 	return &report.LineCoverage{Files: c.Files, Lines: c.Lines, Covered: c.Covered}
-}
-
-// ChangedCoverage returns the coverage of the change. It is zero if that was not judged.
-func (r *Record) ChangedCoverage() ChangedCoverage {
-	if r.Change == nil {
-		return ChangedCoverage{}
-	}
-	return r.Change.ChangedCoverage
-}
-
-// FailsCoverage reports whether the change is red for its coverage.
-func (r *Record) FailsCoverage() bool {
-	return slices.ContainsFunc(r.Gates, func(row gates.Result) bool { return row.Reason == gates.ReasonCoverage })
 }
 
 // Spans returns the spans of all files, in the order of Sources.

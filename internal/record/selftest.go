@@ -3,12 +3,9 @@ package record
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
 )
 
@@ -25,8 +22,6 @@ const (
 	Error     Outcome = "error"     // it could not be tried
 	Cancelled Outcome = "cancelled" // the call was interrupted first
 )
-
-var outcomes = []Outcome{Passed, Failed, Error, Cancelled}
 
 // State is how far a self-test has got.
 type State string
@@ -153,29 +148,4 @@ func (s *SelfTests) Conclude(declared []string) {
 		verdict, code = Failed, ExitRed
 	}
 	s.Verdict, s.ExitCode, s.Seconds = &verdict, &code, SecondsSince(s.Started)
-}
-
-// Headline counts each verdict of a record that has been concluded.
-func (s *SelfTests) Headline() string {
-	var tallies []string
-	for _, verdict := range slices.Backward(outcomes) {
-		if n := s.Count(verdict); n > 0 {
-			tallies = append(tallies, fmt.Sprintf("%d %s", n, verdict))
-		}
-	}
-	if len(tallies) == 0 {
-		return "the manifest has no selftests, so nothing was shown"
-	}
-	return "self-tests: " + strings.Join(tallies, ", ") + " · " + textfmt.Seconds(s.Seconds)
-}
-
-// Coverage says which gates were never shown red, or is "" if there were neither gates nor self-tests.
-func (s *SelfTests) Coverage() string {
-	switch {
-	case len(s.NeverRed) > 0:
-		return "Never shown red by an unmocked self-test: " + strings.Join(s.NeverRed, ", ") + "."
-	case len(s.Cases) > 0:
-		return "Every gate was shown red."
-	}
-	return ""
 }

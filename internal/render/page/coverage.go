@@ -3,6 +3,7 @@ package page
 import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -18,18 +19,20 @@ type coverage struct {
 }
 
 // newCoverage returns nil if no gate measured coverage.
-func newCoverage(rec *record.Record) *coverage {
-	if rec.Coverage == nil {
+func newCoverage(v *view.View) *coverage {
+	if v.Coverage == nil {
 		return nil
 	}
-	changed := rec.ChangedCoverage()
+	changed := v.Changed
 	sources := make([]changedFile, len(changed.Sources))
 	for i, s := range changed.Sources {
 		sources[i] = changedFile{Source: s, Open: s.Covered < s.Lines && i < openSources}
 	}
 	return &coverage{
-		Changed: textfmt.Proportion(changed.Covered, changed.Lines, "changed line"), Total: textfmt.Proportion(rec.Coverage.Covered, rec.Coverage.Lines, "line"),
-		Unmeasured: excerptOf(changed.Unmeasured), Sources: excerptOf(sources),
+		Changed:    changed.Tally,
+		Total:      textfmt.Proportion(v.Coverage.Covered, v.Coverage.Lines, "line"),
+		Unmeasured: excerptOf(changed.Unmeasured),
+		Sources:    excerptOf(sources),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // maxRows bounds each list that is written as markup. An Allure runner leaves a file for every case.
@@ -28,37 +29,35 @@ type gate struct {
 	gates.Result
 	// Earlier is true for a result that another call left behind.
 	Earlier  bool
-	Commands []record.Command
+	Commands []view.Command
 }
 
 // HasRunner reports whether the row is a gate, and so may have an exit code.
-func (g gate) HasRunner() bool { return record.IsGate(g.Result) }
+func (g gate) HasRunner() bool { return view.IsGate(g.Result) }
 
 // Troubles returns what went wrong in the gate outside any test.
 func (g gate) Troubles() []*trouble {
-	return troublesOf((&record.Record{Gates: []gates.Result{g.Result}}).Problems())
+	return troublesOf(view.Of(&record.Record{Gates: []gates.Result{g.Result}}).Problems)
 }
 
 // Grounds says in a few words what the verdict rests on.
 func (g gate) Grounds() string {
-	switch {
+	switch examined := view.Examined(g.Result); {
 	case g.Verdict == unfinished:
 		return "no evidence yet"
-	case g.Kind == gates.KindReleaseNotes && g.Verdict != gates.NotRun:
-		return "the page, tags and history"
-	case g.Kind == gates.KindChange && g.Complete:
-		return record.Grounds(g.Result)
+	case examined != "":
+		return examined
 	case g.Evidence == gates.Counted:
-		return plural(g.Counts.Total-record.NotLoaded(g.Result), "test") + " counted"
+		return plural(g.Counts.Total-view.NotLoaded(g.Result), "test") + " counted"
 	case g.Evidence == gates.Linted:
-		return "findings: " + cmp.Or(record.TallyFindings(g.Result), "none")
+		return "findings: " + cmp.Or(view.TallyFindings(g.Result), "none")
 	default:
 		return groundsOf(g.Ruling)
 	}
 }
 
 // Tally words the counts of the gate's tests.
-func (g gate) Tally() string { return inWords(g.Counts, record.NotLoaded(g.Result)) }
+func (g gate) Tally() string { return inWords(g.Counts, view.NotLoaded(g.Result)) }
 
 func groundsOf(r gates.Ruling) string {
 	switch {
@@ -68,7 +67,7 @@ func groundsOf(r gates.Ruling) string {
 		return "findings"
 	case r.Evidence == gates.Uncounted:
 		return "uncounted files of an unknown format"
-	case record.ExitCodeDecided(r):
+	case view.ExitCodeDecided(r):
 		return "the exit code alone"
 	default:
 		return "no evidence"

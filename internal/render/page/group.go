@@ -5,39 +5,38 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // A group is one gate or the cells of a matrix, arranged for the template.
 type group struct {
-	record.Group
+	view.Group
 	Gates []gate
 	// Commands are a matrix's. A single gate has its own.
-	Commands []record.Command
+	Commands []view.Command
 }
 
-func groupsOf(rec *record.Record, rows []gate) []group {
-	results := make([]gates.Result, len(rows))
-	for i, row := range rows {
-		results[i] = row.Result
-	}
+// groupsOf returns the view's groups, and then one for each of the rows that the record has no result for.
+func groupsOf(v *view.View, rows []gate) []group {
 	var groups []group
-	for _, g := range record.Groups(results) {
-		arranged := group{Group: g, Commands: commandsOf(rec, g)}
+	for _, g := range v.Groups {
+		arranged := group{Group: g, Commands: commandsOf(v, g)}
 		for _, row := range g.Rows {
-			alone := record.Group{Name: row.Name, Rows: []*gates.Result{row}}
-			arranged.Gates = append(arranged.Gates, gate{Result: *row, Commands: commandsOf(rec, alone)})
+			arranged.Gates = append(arranged.Gates, gate{Result: *row, Commands: commandsOf(v, view.GroupOf(row))})
 		}
 		groups = append(groups, arranged)
+	}
+	for _, row := range rows[len(v.Gates):] {
+		groups = append(groups, group{Group: view.GroupOf(&row.Result), Gates: []gate{row}})
 	}
 	return groups
 }
 
-func commandsOf(rec *record.Record, g record.Group) []record.Command {
+func commandsOf(v *view.View, g view.Group) []view.Command {
 	if g.Ruling().Verdict == unfinished {
 		return nil
 	}
-	return rec.Commands(g, rec.FileFlag())
+	return v.Commands(g, view.FileFlag(v.Record))
 }
 
 // A trouble holds what went wrong outside any test, in the gates that have it alike.
@@ -57,22 +56,22 @@ type problem struct {
 // ErrorRows lists the errors, those of the log first.
 func (t trouble) ErrorRows() excerpt[problem] { return excerptOf(t.Errors) }
 
-func troublesOf(problems []record.Problem) []*trouble {
+func troublesOf(problems []view.Problem) []*trouble {
 	var troubles []*trouble
-	for _, p := range record.From(problems, record.FromLog, record.FromRun, record.FromVerdict) {
+	for _, p := range view.From(problems, view.FromLog, view.FromRun, view.FromVerdict) {
 		issue := p.Issues[0]
-		if p.Origin == record.FromVerdict && issue.Detail == "" {
+		if p.RepeatsRow() {
 			continue
 		}
 		i := slices.IndexFunc(troubles, func(t *trouble) bool { return t.Gates == p.Gates })
 		if i < 0 {
 			i, troubles = len(troubles), append(troubles, &trouble{Gates: p.Gates, Verdict: p.Verdict()})
 		}
-		if p.Origin == record.FromVerdict {
+		if p.Origin == view.FromVerdict {
 			troubles[i].LogTail = issue.Detail
 			continue
 		}
-		issue.Message = record.Explain(issue)
+		issue.Message = view.Explain(issue)
 		troubles[i].Errors = append(troubles[i].Errors, problem{issue, p.Title, p.Place()})
 	}
 	return troubles

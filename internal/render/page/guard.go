@@ -1,6 +1,9 @@
 package page
 
-import "github.com/gatehouse-ci/gatehouse/internal/record"
+import (
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
+)
 
 // A guard is what a change weakened, and the tests that it only moved or renamed.
 type guard struct {
@@ -9,11 +12,10 @@ type guard struct {
 	Weakened, Moves excerpt[string]
 }
 
-// Guard returns nil if the guard found nothing to show.
-func (r run) Guard() *guard {
-	c := r.Change
-	if c == nil || len(c.Weakened)+len(c.Moved)+len(c.Renamed) == 0 {
+// newGuard returns nil if the guard found nothing to show.
+func newGuard(g view.Guard) *guard {
+	if len(g.Weakenings)+len(g.Moves) == 0 {
 		return nil
 	}
-	return &guard{c.Base, c.Accepted, excerptOf(c.Weakenings()), excerptOf(c.Moves())}
+	return &guard{g.Base, g.Accepted, excerptOf(g.Weakenings), excerptOf(g.Moves)}
 }

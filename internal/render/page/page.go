@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -24,7 +25,8 @@ var assets embed.FS
 
 // Write writes the page for rec to w.
 func Write(w io.Writer, rec *record.Record) error {
-	markup, err := render(rec)
+	v := view.Of(rec)
+	markup, err := render(v)
 	if err != nil {
 		return fmt.Errorf("drawing the page: %w", err)
 	}
@@ -33,7 +35,7 @@ func Write(w io.Writer, rec *record.Record) error {
 		return err
 	}
 	// The encoder escapes every "<", so no text can end the element.
-	if err := json.NewEncoder(w).Encode(newPayload(rec)); err != nil {
+	if err := json.NewEncoder(w).Encode(newPayload(v)); err != nil {
 		return fmt.Errorf("writing the page's cases: %w", err)
 	}
 	_, err = io.WriteString(w, "</script>\n</body>\n</html>\n")
@@ -49,7 +51,7 @@ type document struct {
 }
 
 // render returns the page as far as its cases.
-func render(rec *record.Record) (string, error) {
+func render(v *view.View) (string, error) {
 	style, err := bundle("base.css", "run.css", "cases.css", "coverage.css")
 	if err != nil {
 		return "", err
@@ -61,7 +63,7 @@ func render(rec *record.Record) (string, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
 		"brief": brief, "counts": countsInWords, "duration": duration, "hex": shortHex,
 		"number": number, "plural": plural, "status": statusOf,
-		"attempts": record.Attempts, "cell": record.Brief, "first": textfmt.First, "level": statusOfLevel, "link": link, "reused": record.Reused,
+		"attempts": view.Attempts, "cell": view.Brief, "first": textfmt.First, "level": statusOfLevel, "link": link, "reused": view.Reused,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return "", err
@@ -71,7 +73,7 @@ func render(rec *record.Record) (string, error) {
 		Policy: policy(style, script),
 		Style:  template.CSS(style),
 		Script: template.JS(script),
-		Run:    newRun(rec),
+		Run:    newRun(v),
 	})
 	// One pass over the finished markup reaches every field that the template prints.
 	return visible(b.String()), err

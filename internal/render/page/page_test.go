@@ -12,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -37,7 +38,7 @@ func TestLongOutputsShareABudget(t *testing.T) {
 	for i := range cases {
 		cases[i].State, cases[i].Output = report.AssertError, output
 	}
-	p := newPayload(ended(ran("unit", 0, 1, cases...)))
+	p := newPayload(view.Of(ended(ran("unit", 0, 1, cases...))))
 	encoded, err := json.Marshal(p)
 	if err != nil {
 		t.Fatal(err)

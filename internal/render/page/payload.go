@@ -5,6 +5,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // Messages, traces and outputs share a budget, so that a browser can open the page whatever the tests printed.
@@ -47,10 +48,10 @@ type failure struct {
 	Repeat bool   `json:"repeat,omitempty"`
 }
 
-func failuresOf(rec *record.Record) map[*report.Case]failure {
+func failuresOf(problems []view.Problem) map[*report.Case]failure {
 	failures := map[*report.Case]failure{}
-	for _, p := range record.From(rec.Problems(), record.FromTest) {
-		cause := record.Explain(p.Issues[0])
+	for _, p := range view.From(problems, view.FromTest) {
+		cause := view.Explain(p.Issues[0])
 		if cause == p.Issues[0].Message {
 			cause = ""
 		}
@@ -65,10 +66,10 @@ func failuresOf(rec *record.Record) map[*report.Case]failure {
 	return failures
 }
 
-func newPayload(rec *record.Record) payload {
-	sources := sourcesOf(rec)
+func newPayload(v *view.View) payload {
+	sources := sourcesOf(v.Record)
 	limit := textLimit(sources)
-	failures := failuresOf(rec)
+	failures := failuresOf(v.Problems)
 	for i, s := range sources {
 		for k := range s.Cases {
 			if f, red := failures[&s.Cases[k]]; red {
@@ -78,7 +79,7 @@ func newPayload(rec *record.Record) payload {
 		sources[i].Cases = readable(s.Cases, limit)
 	}
 	p := payload{Sources: sources}
-	if c := rec.Baseline; c != nil {
+	if c := v.Baseline; c != nil {
 		p.Changes = &record.Changes{
 			NewlyFailing: readableTests(c.NewlyFailing),
 			Fixed:        readableTests(c.Fixed),

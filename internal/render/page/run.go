@@ -7,12 +7,13 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
-// A run is a record, arranged for the template.
+// A run is a view, arranged for the template.
 type run struct {
-	*record.Record
+	*view.View
 	Headline      status
 	Verdicts      []tally
 	Tests         int
@@ -21,9 +22,10 @@ type run struct {
 	Rows          []gate
 	Groups        []group
 	Troubles      []*trouble
+	Guard         *guard
 	Coverage      *coverage
 	Timeline      *timeline
-	Findings      excerpt[record.Problem]
+	Findings      excerpt[view.Problem]
 	NotesFindings excerpt[releasenotes.Finding]
 
 	// Merged and Earlier do not affect the verdict.
@@ -31,29 +33,36 @@ type run struct {
 	Earlier []gate
 }
 
-func newRun(rec *record.Record) run {
-	notLoaded := record.NotLoaded(rec.Gates...)
-	r := run{Record: rec, Rows: rowsOf(rec), Tests: rec.Counts.Total - notLoaded, States: tallyStates(rec.Counts, notLoaded)}
-	problems := rec.Problems()
-	r.Groups, r.Troubles, r.Findings = groupsOf(rec, r.Rows), troublesOf(problems), excerptOf(record.Findings(problems))
-	r.Headline = headline(rec, r.Rows)
-	if rec.Dirty {
+func newRun(v *view.View) run {
+	rows := rowsOf(v.Record)
+	r := run{
+		View:     v,
+		Headline: headline(v, rows),
+		Tests:    v.Counts.Total - v.NotLoaded,
+		States:   tallyStates(v.Counts, v.NotLoaded),
+		Notices:  noticesOf(v),
+		Rows:     rows,
+		Groups:   groupsOf(v, rows),
+		Troubles: troublesOf(v.Problems),
+		Guard:    newGuard(v.Guard),
+		Coverage: newCoverage(v),
+		Timeline: newTimeline(rows),
+		Findings: excerptOf(v.Findings),
+	}
+	if v.Dirty {
 		r.Headline.Word += " with uncommitted changes"
 	}
-	r.Notices = noticesOf(rec)
-	r.Coverage = newCoverage(rec)
-	r.Timeline = newTimeline(r.Rows)
 	verdicts := make([]gates.Verdict, len(r.Rows))
 	for i, g := range r.Rows {
 		verdicts[i] = g.Verdict
 	}
 	r.Verdicts = tallyVerdicts(verdicts)
-	if rec.Notes != nil {
-		r.NotesFindings = excerptOf(rec.Notes.Findings)
+	if v.Notes != nil {
+		r.NotesFindings = excerptOf(v.Notes.Findings)
 	}
-	if rec.Report != nil {
-		r.Merged = rec.Report.Merged
-		for _, res := range rec.Report.Earlier {
+	if v.Report != nil {
+		r.Merged = v.Report.Merged
+		for _, res := range v.Report.Earlier {
 			r.Earlier = append(r.Earlier, gate{Result: res, Earlier: true})
 		}
 	}
@@ -84,9 +93,6 @@ func (r run) HasFailures() bool {
 	})
 }
 
-// FindingsTally words the counts of the findings.
-func (r run) FindingsTally() string { return record.TallyFindings(r.Gates...) }
-
 // HasCases reports whether there is any case to search, this run's or another's.
 func (r run) HasCases() bool {
 	return slices.ContainsFunc(slices.Concat(r.Rows, r.Earlier), func(g gate) bool { return len(g.Cases) > 0 }) ||
@@ -113,27 +119,27 @@ type notice struct {
 	Text string
 }
 
-func noticesOf(rec *record.Record) []notice {
+func noticesOf(v *view.View) []notice {
 	var notices []notice
 	add := func(word string, l look, text string) { notices = append(notices, notice{status{word, l}, text}) }
-	for _, issue := range rec.Issues {
+	for _, issue := range v.Issues {
 		add("run issue", lookFail, fmt.Sprintf("%s (%s)", issue.Message, issue.Kind))
 	}
 	switch {
-	case rec.ExitCode != nil && *rec.ExitCode == record.ExitNothing:
+	case v.NothingToJudge:
 		add("not a pass", lookHeld, "There was no gate or test to give a verdict on.")
-	case rec.Verdict == nil:
+	case v.Verdict == nil:
 		add("no verdict", lookWarn, "The run was still going, or had been cut short, when this record was written.")
-	case !rec.Complete:
+	case !v.Complete:
 		add("incomplete", lookWarn, "Some gate did not run to its end, or its evidence was not read whole. The counts may leave out failures.")
 	}
-	if rec.Exploratory {
-		add("exploratory", lookWarn, "This run had extra arguments or ran on the host. It does not stand for the gates as declared.")
+	if v.Caveat != nil {
+		add(v.Caveat.Label, lookWarn, v.Caveat.Long)
 	}
-	if s := rec.Shard; s != nil {
+	if s := v.Shard; s != nil {
 		add(fmt.Sprintf("shard %d/%d", s.Index, s.Of), lookIdle, "This is one shard of the work. Merge all shards for a verdict on the whole.")
 	}
-	for _, warning := range rec.Warnings {
+	for _, warning := range v.Warnings {
 		add("warning", lookWarn, warning)
 	}
 	return notices

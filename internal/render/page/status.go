@@ -7,7 +7,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // A look is a style class that gives a colour and a sign, so that neither has to be read alone.
@@ -57,28 +57,28 @@ func statusOfLevel(level report.Level) status {
 }
 
 // headline words the run's verdict. It is green only if nothing in the record qualifies a pass.
-func headline(rec *record.Record, rows []gate) status {
+func headline(v *view.View, rows []gate) status {
 	switch {
-	case rec.ExitCode != nil && *rec.ExitCode == record.ExitNothing:
+	case v.NothingToJudge:
 		return status{"Nothing to judge", lookHeld}
-	case rec.Verdict == nil || *rec.Verdict == unfinished:
+	case v.Verdict == nil || *v.Verdict == unfinished:
 		return status{"Run unfinished", lookWarn}
-	case *rec.Verdict == gates.SetupFailed:
+	case *v.Verdict == gates.SetupFailed:
 		return status{"Setup failed", lookFail}
-	case *rec.Verdict == gates.NotRun:
+	case *v.Verdict == gates.NotRun:
 		return status{"Not everything ran", lookFail}
-	case *rec.Verdict != gates.Passed:
-		return status{"Run " + statusOf(*rec.Verdict).Word, lookFail}
-	case len(rec.Issues) > 0, rec.ExitCode != nil && *rec.ExitCode != 0:
+	case *v.Verdict != gates.Passed:
+		return status{"Run " + statusOf(*v.Verdict).Word, lookFail}
+	case len(v.Issues) > 0, v.ExitCode != nil && *v.ExitCode != 0:
 		return status{"Run failed", lookFail}
-	case !rec.Complete, slices.ContainsFunc(rows, func(g gate) bool { return g.Verdict != gates.Passed }):
+	case !v.Complete, slices.ContainsFunc(rows, func(g gate) bool { return g.Verdict != gates.Passed }):
 		return status{"Run incomplete", lookWarn}
 	case len(rows) == 0:
 		return status{"Nothing ran", lookIdle}
-	case rec.Exploratory:
-		return status{"Exploratory run passed", lookWarn}
-	case rec.Shard != nil:
-		return status{fmt.Sprintf("Shard %d/%d passed", rec.Shard.Index, rec.Shard.Of), lookPass}
+	case v.Caveat != nil:
+		return status{v.Caveat.PassTitle, lookWarn}
+	case v.Shard != nil:
+		return status{fmt.Sprintf("Shard %d/%d passed", v.Shard.Index, v.Shard.Of), lookPass}
 	default:
 		return status{"Run passed", lookPass}
 	}

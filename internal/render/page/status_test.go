@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 func TestHeadlineIsGreenOnlyForAnUnqualifiedPass(t *testing.T) {
@@ -39,7 +40,7 @@ func TestHeadlineIsGreenOnlyForAnUnqualifiedPass(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			rec := greenRun()
 			tc.change(rec)
-			if got := newRun(rec).Headline; got != tc.want {
+			if got := newRun(view.Of(rec)).Headline; got != tc.want {
 				t.Errorf("headline = %v, want %v", got, tc.want)
 			}
 			page := written(t, rec)

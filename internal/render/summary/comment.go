@@ -8,6 +8,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -42,28 +43,19 @@ func (f Footer) String() string {
 
 // Comment draws a concluded record for a pull request: the headline, the red gates and the first of their problems.
 func Comment(rec *record.Record, footer Footer) string {
-	d := NewDocument(commentLimit)
-	d.headline(rec)
-	for _, issue := range rec.Issues[:min(len(rec.Issues), commentProblems)] {
+	v, d := view.Of(rec), NewDocument(commentLimit)
+	d.headline(v)
+	for _, issue := range v.Issues[:min(len(v.Issues), commentProblems)] {
 		d.Add("> ❌ %s\n\n", span(issue.Message))
 	}
-	groups := record.Groups(rec.Gates)
-	d.items("", redGates(groups), commentGates)
-	d.items("What went wrong", redProblems(rec), commentProblems)
-	if rec.Change != nil {
-		weakened := spans(rec.Change.Weakenings())
-		d.items("Weakened checks", weakened, commentProblems)
-		for _, a := range rec.Change.Accepted[:min(len(rec.Change.Accepted), len(weakened), commentProblems)] {
-			d.Add("Accepted, because %s\n\n", span(a.Reason))
-		}
+	d.items("", redGates(v.Groups), commentGates)
+	d.items("What went wrong", redProblems(v.Problems), commentProblems)
+	weakened, accepted := v.Guard.Weakenings, v.Guard.Accepted
+	d.items("Weakened checks", spans(weakened), commentProblems)
+	for _, a := range accepted[:min(len(accepted), len(weakened), commentProblems)] {
+		d.Add("Accepted, because %s\n\n", span(a.Reason))
 	}
-	var reused []string
-	for _, g := range groups {
-		for _, text := range g.Reused() {
-			reused = append(reused, g.Name+": "+text)
-		}
-	}
-	d.items("Reused", spans(reused), commentProblems)
+	d.items("Reused", spans(v.ReusedLines()), commentProblems)
 	return d.text.String() + footer.String()
 }
 
@@ -83,7 +75,7 @@ func (d *Document) items(title string, items []string, most int) {
 	d.Add("\n")
 }
 
-func redGates(groups []record.Group) (items []string) {
+func redGates(groups []view.Group) (items []string) {
 	for _, g := range groups {
 		if verdict := g.Ruling(); verdict.Verdict != gates.Passed {
 			messages := slices.Concat([]string{verdict.Message}, textfmt.First(g.Messages(), shownMessages))
@@ -95,8 +87,10 @@ func redGates(groups []record.Group) (items []string) {
 }
 
 // redProblems has an item for each problem, of which only those that are shown are filled in.
-func redProblems(rec *record.Record) []string {
-	problems := slices.DeleteFunc(rec.Problems(), func(p record.Problem) bool { return !p.Red() || p.Origin == record.FromVerdict })
+func redProblems(all []view.Problem) []string {
+	problems := slices.DeleteFunc(slices.Clone(all), func(p view.Problem) bool {
+		return !p.Red() || p.Origin == view.FromVerdict
+	})
 	items := make([]string, len(problems))
 	for i, p := range problems[:min(len(problems), commentProblems)] {
 		items[i] = span(textfmt.Line(p.Gates+": "+p.Title, 300))
@@ -109,8 +103,9 @@ func redProblems(rec *record.Record) []string {
 }
 
 func spans(texts []string) []string {
+	spanned := make([]string, len(texts))
 	for i, text := range texts {
-		texts[i] = span(text)
+		spanned[i] = span(text)
 	}
-	return texts
+	return spanned
 }

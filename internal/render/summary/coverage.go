@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -13,19 +14,16 @@ import (
 const listedRanges = 20
 
 // missedLines draws the changed lines that no test ran. They are folded unless they make the change red.
-func (d *Document) missedLines(rec *record.Record) {
-	changed := rec.ChangedCoverage()
+func (d *Document) missedLines(v *view.View) {
+	changed := v.Changed
 	var rows []string
 	for _, file := range changed.Unmeasured {
-		rows = append(rows, fmt.Sprintf("| %s | unmeasured | No coverage report lists it. |\n", linked(Code(file), rec.Link(record.LineRange{File: file}))))
+		rows = append(rows, fmt.Sprintf("| %s | unmeasured | No coverage report lists it. |\n", linked(Code(file), v.Link(record.LineRange{File: file}))))
 	}
-	for _, f := range changed.Sources {
-		if len(f.Spans) == 0 {
-			continue
-		}
+	for _, f := range changed.MissedFiles {
 		ranges := make([]string, len(f.Spans))
 		for i, r := range f.Spans[:min(len(f.Spans), listedRanges)] {
-			ranges[i] = linked(r.Numbers(), rec.Link(r))
+			ranges[i] = linked(r.Numbers(), v.Link(r))
 		}
 		rows = append(rows, fmt.Sprintf("| %s | %d of %d | %s |\n", Code(f.File), f.Covered, f.Lines, textfmt.List(ranges, listedRanges, ", ")))
 	}
@@ -34,11 +32,11 @@ func (d *Document) missedLines(rec *record.Record) {
 	}
 	shown := textfmt.First(rows, listedItems)
 	title := "Coverage of the change"
-	if changed.Lines > 0 {
-		title = "Tests ran " + textfmt.Proportion(changed.Covered, changed.Lines, "changed line")
+	if changed.Tally != "" {
+		title = "Tests ran " + changed.Tally
 	}
 	table := "| File | Changed lines run | Missed |\n|---|---|---|\n" + strings.Join(shown, "") + "\n"
-	if !d.Add("### Missed lines\n\n%s", Fold(title, table, rec.FailsCoverage())) {
+	if !d.Add("### Missed lines\n\n%s", Fold(title, table, changed.Red)) {
 		shown = nil
 	}
 	d.leftOut(len(rows)-len(shown), "more file")

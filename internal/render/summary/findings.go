@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -17,8 +17,8 @@ const (
 
 var levelIcons = map[report.Level]string{report.LevelError: "❌", report.LevelWarning: "⚠️", report.LevelNote: "ℹ️"}
 
-func (d *Document) findings(rec *record.Record, problems []record.Problem) {
-	findings := record.Findings(problems)
+func (d *Document) findings(v *view.View) {
+	findings := v.Findings
 	if len(findings) == 0 {
 		return
 	}
@@ -30,11 +30,10 @@ func (d *Document) findings(rec *record.Record, problems []record.Problem) {
 	if len(rest) > 0 && d.Add("%s", Fold(textfmt.Count(len(rest), "more finding"), findingsTable(rest), false)) {
 		shown += len(rest)
 	}
-	_, unlisted := record.CountFindings(rec.Gates...)
-	d.leftOut(len(findings)-shown+unlisted, "more finding")
+	d.leftOut(len(findings)-shown+v.UnlistedFindings, "more finding")
 }
 
-func findingsTable(findings []record.Problem) string {
+func findingsTable(findings []view.Problem) string {
 	var table strings.Builder
 	table.WriteString("| Level | Place | Rule | Message | Gate |\n|---|---|---|---|---|\n")
 	for _, p := range findings {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -16,7 +16,7 @@ var icons = map[gates.Verdict]string{
 }
 
 // gates draws a row for each gate, and then a grid for each that is a matrix.
-func (d *Document) gates(groups []record.Group) {
+func (d *Document) gates(groups []view.Group) {
 	if len(groups) == 0 {
 		return
 	}
@@ -34,10 +34,10 @@ func (d *Document) gates(groups []record.Group) {
 	}
 }
 
-func whatHappened(g record.Group) string {
+func whatHappened(g view.Group) string {
 	lines := []string{Text(g.Ruling().Message)}
 	if row := g.Rows[0]; !g.IsMatrix() && row.Counts.Total > 0 && row.Verdict != gates.Passed {
-		lines = append(lines, record.TallyRow(*row))
+		lines = append(lines, view.TallyRow(*row))
 	}
 	for _, message := range textfmt.First(g.Messages(), shownMessages) {
 		lines = append(lines, Text(message))
@@ -51,7 +51,7 @@ func whatHappened(g record.Group) string {
 	return strings.Join(lines, "<br>")
 }
 
-func gridOf(g record.Group) string {
+func gridOf(g view.Group) string {
 	grid := g.Grid()
 	table := "| " + Text(strings.TrimSuffix(g.Name+": "+grid.Corner, ": ")) + " |"
 	for _, column := range grid.Columns {
@@ -62,7 +62,7 @@ func gridOf(g record.Group) string {
 		table += "| " + Text(line.Label) + " |"
 		for _, cell := range line.Cells {
 			if cell != nil {
-				table += " " + icons[cell.Verdict] + "&nbsp;" + Text(record.Brief(cell))
+				table += " " + icons[cell.Verdict] + "&nbsp;" + Text(view.Brief(cell))
 			}
 			table += " |"
 		}
@@ -72,10 +72,10 @@ func gridOf(g record.Group) string {
 }
 
 // commands says how to look into each red gate.
-func (d *Document) commands(rec *record.Record, groups []record.Group) {
+func (d *Document) commands(v *view.View) {
 	var lines []string
-	for _, g := range groups {
-		for _, command := range rec.Commands(g, rec.FileFlag()) {
+	for _, g := range v.Groups {
+		for _, command := range v.Commands(g, view.FileFlag(v.Record)) {
 			lines = append(lines, command.Line)
 		}
 	}

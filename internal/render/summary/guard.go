@@ -2,34 +2,30 @@ package summary
 
 import (
 	"path"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 // weakened draws what a change weakened and the reasons given for it, which a reviewer must see even on a pass.
-func (d *Document) weakened(rec *record.Record) {
-	if rec.ChangeLeftOut() {
-		d.Add("> %s\n\n", record.NotJudged)
+func (d *Document) weakened(g view.Guard) {
+	if g.NotJudged != "" {
+		d.Add("> %s\n\n", g.NotJudged)
 	}
-	if rec.Change == nil || len(rec.Change.Weakened) == 0 {
+	if len(g.Weakenings) == 0 {
 		return
 	}
 	d.Add("### Weakened checks\n\n")
-	for _, a := range rec.Change.Accepted[:min(len(rec.Change.Accepted), listedItems)] {
+	for _, a := range g.Accepted[:min(len(g.Accepted), listedItems)] {
 		d.Add("> Accepted in %s: %s\n\n", Code(a.Commit[:min(len(a.Commit), 7)]), Text(a.Reason))
 	}
-	d.list("to review", texts(rec.Change.Weakenings()), true)
+	d.list("to review", texts(g.Weakenings), true)
 }
 
-// moves draws the tests that the guard found again under another id or in another gate.
-func (d *Document) moves(rec *record.Record) {
-	if rec.Change != nil {
-		d.list("moved or renamed", texts(rec.Change.Moves()), false)
-	}
-}
-
-// texts makes safe as many lines as a list shows.
+// texts returns a copy of lines in which as many as a list shows are escaped.
 func texts(lines []string) []string {
+	lines = slices.Clone(lines)
 	for i := range lines[:min(len(lines), listedItems)] {
 		lines[i] = Text(lines[i])
 	}
@@ -41,10 +37,6 @@ func Proof(proof *record.Proof, reports string, limit int) string {
 	d := NewDocument(limit)
 	icon := map[int]string{record.ExitPassed: "✅", record.ExitRed: "❌", record.ExitNothing: "⚠️"}[proof.Outcome.ExitCode()]
 	d.Add("## %s gatehouse prove: %s\n\n%s The base is %.12s.\n\n", icon, proof.Outcome, Text(proof.Message), proof.Base)
-	var tests []string
-	for _, test := range proof.Tests {
-		tests = append(tests, test.Gate+": "+test.ID)
-	}
-	d.list("failed on the old code", texts(tests), true)
+	d.list("failed on the old code", texts(view.ProofLines(proof)), true)
 	return d.End(path.Join(reports, record.ProofName))
 }

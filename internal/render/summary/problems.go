@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -19,8 +19,8 @@ const (
 )
 
 // logErrors draws what compilers and linters printed. It comes first, since all else that is red may follow from it.
-func (d *Document) logErrors(problems []record.Problem) {
-	problems = record.From(problems, record.FromLog)
+func (d *Document) logErrors(problems []view.Problem) {
+	problems = view.From(problems, view.FromLog)
 	if len(problems) == 0 {
 		return
 	}
@@ -40,11 +40,9 @@ func (d *Document) logErrors(problems []record.Problem) {
 	d.leftOut(len(problems)-detailedFailures, "more error")
 }
 
-func (d *Document) failures(problems []record.Problem) {
-	failures := record.From(problems, record.FromTest, record.FromRun, record.FromNotes, record.FromVerdict)
-	failures = slices.DeleteFunc(failures, func(p record.Problem) bool {
-		return p.Origin == record.FromVerdict && p.Issues[0].Detail == "" // the table has the message
-	})
+func (d *Document) failures(problems []view.Problem) {
+	failures := view.From(problems, view.FromTest, view.FromRun, view.FromNotes, view.FromVerdict)
+	failures = slices.DeleteFunc(failures, view.Problem.RepeatsRow)
 	if len(failures) == 0 {
 		return
 	}
@@ -73,7 +71,7 @@ func (d *Document) leftOut(n int, noun string) {
 	}
 }
 
-func titleOf(p record.Problem) string {
+func titleOf(p view.Problem) string {
 	title := "<b>" + Text(p.Gates) + "</b> " + Code(textfmt.Line(p.Title, 200))
 	if p.Place() != "" {
 		title += " at " + placeOf(p)
@@ -81,16 +79,16 @@ func titleOf(p record.Problem) string {
 	return title
 }
 
-func placeOf(p record.Problem) string { return linked(Code(p.Place()), p.Link) }
+func placeOf(p view.Problem) string { return linked(Code(p.Place()), p.Link) }
 
-func bodyOf(p record.Problem) string {
-	if p.Origin == record.FromVerdict {
+func bodyOf(p view.Problem) string {
+	if p.Origin == view.FromVerdict {
 		return Block(p.Issues[0].Detail)
 	}
 	var body string
 	for _, issue := range p.Issues[:min(len(p.Issues), shownIssues)] {
 		// A cause is put first even if the detail has it, since there it may be the last line of many.
-		if message := record.Explain(issue); message != issue.Message || !strings.Contains(issue.Detail, message) {
+		if message := view.Explain(issue); message != issue.Message || !strings.Contains(issue.Detail, message) {
 			body += Block(message)
 		}
 		body += Block(issue.Detail)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 )
 
 var outcomeIcons = map[record.Outcome]string{record.Passed: "✅", record.Failed: "❌", record.Error: "🚧", record.Cancelled: "⏸️"}
@@ -13,9 +14,9 @@ var outcomeIcons = map[record.Outcome]string{record.Passed: "✅", record.Failed
 // SelfTests draws concluded self-tests in fewer than limit bytes. reports is the folder that holds their record.
 func SelfTests(rec *record.SelfTests, reports string, limit int) string {
 	d := NewDocument(limit)
-	d.Add("## %s gatehouse selftest: %s\n\n%s\n\n", outcomeIcons[*rec.Verdict], *rec.Verdict, Text(rec.Headline()))
+	d.Add("## %s gatehouse selftest: %s\n\n%s\n\n", outcomeIcons[*rec.Verdict], *rec.Verdict, Text(view.SelfTestsHeadline(rec)))
 	d.issues(rec.Issues)
-	d.Add("%s\n\n", Text(rec.Coverage()))
+	d.Add("%s\n\n", Text(view.NeverRed(rec)))
 	if len(rec.Cases) > 0 {
 		d.Add("| Self-test | Verdict | What happened | Shown red | Mocked |\n|---|---|---|---|---|\n")
 	}

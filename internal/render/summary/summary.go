@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
@@ -24,34 +25,38 @@ func FileName(exploratory bool) string {
 
 // Run draws a concluded record in fewer than limit bytes. reports is the folder that holds it, or "" if none does.
 func Run(rec *record.Record, reports string, limit int) string {
+	return RunView(view.Of(rec), reports, limit)
+}
+
+// RunView is [Run] for a caller that already has the view.
+func RunView(v *view.View, reports string, limit int) string {
 	d := NewDocument(limit)
-	d.headline(rec)
-	d.issues(rec.Issues)
-	for _, warning := range rec.Warnings {
+	d.headline(v)
+	d.issues(v.Issues)
+	for _, warning := range v.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
 	}
-	groups, problems := record.Groups(rec.Gates), rec.Problems()
-	d.logErrors(problems)
-	d.missedLines(rec)
-	d.weakened(rec)
-	d.gates(groups)
-	d.failures(problems)
-	d.findings(rec, problems)
-	d.commands(rec, groups)
-	if rec.Baseline != nil {
-		d.changes(rec.Baseline)
+	d.logErrors(v.Problems)
+	d.missedLines(v)
+	d.weakened(v.Guard)
+	d.gates(v.Groups)
+	d.failures(v.Problems)
+	d.findings(v)
+	d.commands(v)
+	if v.Baseline != nil {
+		d.changes(v.Baseline)
 	}
-	if rec.Notes != nil {
-		d.notes(rec.Notes)
+	if v.Notes != nil {
+		d.notes(v.Notes)
 	}
-	d.moves(rec)
-	d.asides(rec)
+	d.list("moved or renamed", texts(v.Guard.Moves), false)
+	d.asides(v)
 	if reports == "" {
 		return d.End()
 	}
-	kept := []string{path.Join(reports, record.FileName(rec.Exploratory))}
-	if rec.Report != nil && rec.Report.Page != "" {
-		kept = append(kept, path.Join(reports, rec.Report.Page))
+	kept := []string{path.Join(reports, v.RecordFile)}
+	if v.Report != nil && v.Report.Page != "" {
+		kept = append(kept, path.Join(reports, v.Report.Page))
 	}
 	return d.End(kept...)
 }
@@ -59,11 +64,10 @@ func Run(rec *record.Record, reports string, limit int) string {
 // NoVerdict draws the error that kept a call from giving a verdict.
 func NoVerdict(text string) string { return "## ❌ gatehouse: no verdict\n\n" + Block(text) }
 
-func (d *Document) headline(rec *record.Record) {
-	verdict, detail := rec.Headline()
-	d.Add("## %s gatehouse: %s\n\n%s\n\n", icons[*rec.Verdict], verdict, Text(detail))
-	if rec.Exploratory {
-		d.Add("> This run is exploratory, and is not the canonical result.\n\n")
+func (d *Document) headline(v *view.View) {
+	d.Add("## %s gatehouse: %s\n\n%s\n\n", icons[*v.Verdict], v.Headline.Verdict, Text(v.Headline.Detail))
+	if v.Caveat != nil {
+		d.Add("> %s\n\n", v.Caveat.Short)
 	}
 }
 
@@ -82,7 +86,7 @@ func (d *Document) list(title string, items []string, open bool) {
 func (d *Document) changes(c *record.Changes) {
 	d.Add("### Against the baseline %s\n\n", Text(fmt.Sprintf("%.12s", c.Commit)))
 	changed := 0
-	for _, list := range c.Lists() {
+	for _, list := range view.ChangeLists(c) {
 		items := make([]string, len(list.Tests))
 		for i, test := range list.Tests[:min(len(list.Tests), listedItems)] {
 			items[i] = "<b>" + Text(test.Gate) + "</b> " + Code(test.ID)
@@ -112,9 +116,9 @@ func (d *Document) notes(n *releasenotes.Report) {
 }
 
 // asides is what does not affect the verdict, and may still matter.
-func (d *Document) asides(rec *record.Record) {
+func (d *Document) asides(v *view.View) {
 	var flaky, ignored []string
-	for _, row := range rec.Gates {
+	for _, row := range v.Gates {
 		for _, c := range row.Cases {
 			if c.Flaky {
 				flaky = append(flaky, "<b>"+Text(row.Name)+"</b> "+Code(c.ID))
@@ -126,8 +130,8 @@ func (d *Document) asides(rec *record.Record) {
 	}
 	d.list("flaky", flaky, false)
 	d.list("not harvested", ignored, false)
-	if rec.Report != nil {
-		for _, done := range rec.Report.Done {
+	if v.Report != nil {
+		for _, done := range v.Report.Done {
 			d.Add("The report step %s.\n\n", Text(done))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -43,7 +44,7 @@ type Console struct {
 
 // New returns a console that uses colour on a terminal, unless NO_COLOR is set.
 func New(out io.Writer) *Console {
-	c := &Console{out: out, File: (*record.Record).FileFlag}
+	c := &Console{out: out, File: view.FileFlag}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
 		c.screen, c.color = file, os.Getenv("NO_COLOR") == ""
 	}

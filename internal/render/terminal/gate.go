@@ -5,12 +5,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
-func (c *Console) gate(g record.Group, commands []record.Command, width int) {
+func (c *Console) gate(g view.Group, commands []view.Command, width int) {
 	verdict := g.Ruling()
 	c.line(marks[verdict.Verdict], g.Name, width, verdict.Label(), verdict.Message)
 	indent := strings.Repeat(" ", width+4)
@@ -28,7 +28,7 @@ func (c *Console) gate(g record.Group, commands []record.Command, width int) {
 	for _, reused := range g.Reused() {
 		below(Plain, reused)
 	}
-	if first := g.Rows[0]; g.IsMatrix() || !first.Started.IsZero() && record.IsGate(*first) {
+	if g.HasEvidence() {
 		below(Faint, "evidence "+g.Grounds()+" · "+textfmt.Seconds(g.Seconds()))
 	}
 	below(Faint, g.Where())
@@ -49,7 +49,7 @@ type field struct {
 	color Color
 }
 
-func (c *Console) grid(grid record.Grid, indent string) {
+func (c *Console) grid(grid view.Grid, indent string) {
 	table := [][]field{{{grid.Corner, Faint}}}
 	for _, column := range grid.Columns {
 		table[0] = append(table[0], field{column, Faint})
@@ -59,7 +59,7 @@ func (c *Console) grid(grid record.Grid, indent string) {
 		for _, cell := range line.Cells {
 			f := field{"·", Faint}
 			if cell != nil {
-				f = field{marks[cell.Verdict].sign + " " + record.Brief(cell), marks[cell.Verdict].color}
+				f = field{marks[cell.Verdict].sign + " " + view.Brief(cell), marks[cell.Verdict].color}
 			}
 			fields = append(fields, f)
 		}

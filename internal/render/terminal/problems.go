@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -16,15 +17,16 @@ const (
 )
 
 // Problems lists the first failures and the first findings, each with the place to open.
-func (c *Console) Problems(rec *record.Record) {
-	problems := rec.Problems()
-	c.failures(problems)
-	c.findings(rec, problems)
+func (c *Console) Problems(rec *record.Record) { c.problems(view.Of(rec)) }
+
+func (c *Console) problems(v *view.View) {
+	c.failures(v.Problems)
+	c.findings(v)
 }
 
 // failures leaves a gate's own message to its row, and the release notes print theirs as they are checked.
-func (c *Console) failures(problems []record.Problem) {
-	failures := record.From(problems, record.FromLog, record.FromRun, record.FromTest)
+func (c *Console) failures(problems []view.Problem) {
+	failures := view.From(problems, view.FromLog, view.FromRun, view.FromTest)
 	if len(failures) == 0 {
 		return
 	}
@@ -39,8 +41,8 @@ func (c *Console) failures(problems []record.Problem) {
 
 var levelMarks = map[report.Level]mark{report.LevelError: {"✗", Red}, report.LevelWarning: {"!", Yellow}, report.LevelNote: {"·", Faint}}
 
-func (c *Console) findings(rec *record.Record, problems []record.Problem) {
-	findings := record.Findings(problems)
+func (c *Console) findings(v *view.View) {
+	findings := v.Findings
 	if len(findings) == 0 {
 		return
 	}
@@ -48,18 +50,18 @@ func (c *Console) findings(rec *record.Record, problems []record.Problem) {
 	for _, p := range shown {
 		c.problem(levelMarks[p.Level], p)
 	}
-	if _, unlisted := record.CountFindings(rec.Gates...); len(findings)+unlisted > len(shown) {
-		fmt.Fprintln(c, "… and", textfmt.Count(len(findings)+unlisted-len(shown), "more finding"))
+	if more := len(findings) + v.UnlistedFindings - len(shown); more > 0 {
+		fmt.Fprintln(c, "… and", textfmt.Count(more, "more finding"))
 	}
 	fmt.Fprintln(c)
 }
 
-func (c *Console) problem(m mark, p record.Problem) {
+func (c *Console) problem(m mark, p view.Problem) {
 	fmt.Fprintln(c, strings.TrimSpace(fmt.Sprintf("%s %s %s  %s", c.Paint(m.color, m.sign),
 		c.Paint(Faint, p.Gates), c.Paint(Bold, textfmt.Line(p.Title, lineWidth)), textfmt.Line(p.Place(), lineWidth))))
 	var lines []string
 	for _, issue := range p.Issues {
-		lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(record.Explain(issue))), "\n")...)
+		lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(view.Explain(issue))), "\n")...)
 	}
 	if len(lines) > messageLines {
 		lines = append(lines[:messageLines-1], "… and "+textfmt.Count(len(lines)-messageLines+1, "more line"))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -31,12 +32,12 @@ func (c *Console) SelfTests(rec *record.SelfTests, manifest, reports string) {
 		fmt.Fprintln(c)
 	}
 	c.issues(rec.Issues)
-	if coverage := rec.Coverage(); len(rec.NeverRed) > 0 {
+	if coverage := view.NeverRed(rec); len(rec.NeverRed) > 0 {
 		fmt.Fprintln(c, c.Paint(map[bool]Color{true: Red, false: Yellow}[rec.RequireRed], coverage))
 	} else if coverage != "" {
 		fmt.Fprintln(c, coverage)
 	}
-	fmt.Fprintln(c, c.Paint(Bold+";"+outcomeMarks[*rec.Verdict].color, string(*rec.Verdict)), "·", rec.Headline())
+	fmt.Fprintln(c, c.Paint(Bold+";"+outcomeMarks[*rec.Verdict].color, string(*rec.Verdict)), "·", view.SelfTestsHeadline(rec))
 }
 
 func (c *Console) miss(a record.Assertion, manifest, reports string) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -24,25 +25,25 @@ var marks = map[gates.Verdict]mark{
 
 // Summary draws a concluded record, which is kept in the folder reports. The verdict comes last, where the eye rests.
 func (c *Console) Summary(rec *record.Record, reports string) {
-	c.Problems(rec)
-	c.missedLines(rec)
-	c.guard(rec)
+	v := view.Of(rec)
+	c.problems(v)
+	c.missedLines(v.Changed)
+	c.guard(v.Guard)
 	if rec.Baseline != nil {
 		c.changes(rec.Baseline)
 	}
-	groups, width := record.Groups(rec.Gates), 0
-	for _, g := range groups {
+	width := 0
+	for _, g := range v.Groups {
 		width = max(width, len(g.Name))
 	}
-	for _, g := range groups {
-		c.gate(g, rec.Commands(g, c.File(rec)), width)
+	for _, g := range v.Groups {
+		c.gate(g, v.Commands(g, c.File(rec)), width)
 	}
 	if len(rec.Gates) > 0 {
 		fmt.Fprintln(c)
 	}
 	c.Outcome(rec, reports)
-	verdict, detail := rec.Headline()
-	fmt.Fprintln(c, c.Paint(Bold+";"+marks[*rec.Verdict].color, verdict), "·", detail)
+	fmt.Fprintln(c, c.Paint(Bold+";"+marks[*rec.Verdict].color, v.Headline.Verdict), "·", v.Headline.Detail)
 }
 
 // Outcome prints what the report step did, and what went wrong with the call itself.
@@ -75,7 +76,7 @@ func (c *Console) line(m mark, name string, width int, verdict, message string) 
 
 func (c *Console) changes(changes *record.Changes) {
 	fmt.Fprintln(c, c.Paint(Bold, "Against the baseline"))
-	for _, list := range changes.Lists() {
+	for _, list := range view.ChangeLists(changes) {
 		names := make([]string, len(list.Tests))
 		for i, test := range list.Tests[:min(len(names), shownItems)] {
 			names[i] = textfmt.Line(test.ID, 200)

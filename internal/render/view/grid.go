@@ -1,10 +1,11 @@
-package record
+package view
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 // maxColumns is how many cells are set side by side.
@@ -84,7 +85,7 @@ func Brief(row *gates.Result) string {
 		n.Passed, n.Skipped, n.Flaky = 0, 0, 0
 		text = tallyTests(n, NotLoaded(*row), ", ")
 	case row.Verdict == gates.Passed && n.Total > 0:
-		text = Tally(n)
+		text = record.Tally(n)
 	case row.Reason == gates.ReasonFindings && TallyFindings(*row) != "":
 		text = TallyFindings(*row)
 	default:

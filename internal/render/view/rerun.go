@@ -1,9 +1,10 @@
-package record
+package view
 
 import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -11,20 +12,20 @@ import (
 type Command struct{ Purpose, Line string }
 
 // FileFlag returns what -f must be at the top of the repository, or "" if the manifest is found there without it.
-func (r *Record) FileFlag() string {
-	if r.File == "gatehouse.yaml" {
+func FileFlag(rec *record.Record) string {
+	if rec.File == "gatehouse.yaml" {
 		return ""
 	}
-	return r.File
+	return rec.File
 }
 
 // Commands returns the commands that rerun a group's red gates and open a shell in the first.
 // file is the value for -f, or "" for none.
-func (r *Record) Commands(g Group, file string) []Command {
+func (v *View) Commands(g Group, file string) []Command {
 	red := slices.DeleteFunc(slices.Clone(g.Rows), func(row *gates.Result) bool {
 		return row.Verdict == gates.Passed || heldBack(row) || !IsGate(*row)
 	})
-	if r.File == "" || len(red) == 0 {
+	if v.File == "" || len(red) == 0 {
 		return nil
 	}
 	line := func(command string, args ...string) string {
@@ -35,7 +36,7 @@ func (r *Record) Commands(g Group, file string) []Command {
 		return textfmt.Quote(append(words, args...))
 	}
 	var commands []Command
-	if !r.Exploratory { // the record does not have the arguments that it would need
+	if !v.Exploratory { // the record does not have the arguments that it would need
 		names := []string{g.Name}
 		if len(red) < len(g.Rows) && len(red) <= shownNames {
 			names = nil

@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"cmp"
@@ -33,8 +33,8 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	return problems
 }
 
-// Findings returns the problems that linters reported: those that make a gate red, and then errors, warnings and notes.
-func Findings(problems []Problem) []Problem {
+// sortedFindings returns the problems from linters, in the order of [View.Findings].
+func sortedFindings(problems []Problem) []Problem {
 	levels := []report.Level{report.LevelError, report.LevelWarning, report.LevelNote}
 	findings := From(problems, FromFinding)
 	rank := func(p Problem) int {
@@ -47,8 +47,8 @@ func Findings(problems []Problem) []Problem {
 	return findings
 }
 
-// CountFindings adds up the findings of rows. It also returns how many of them the rows count and do not list.
-func CountFindings(rows ...gates.Result) (sum gates.Findings, unlisted int) {
+// countFindings adds up the findings of rows. It also returns how many of them the rows count and do not list.
+func countFindings(rows ...gates.Result) (sum gates.Findings, unlisted int) {
 	for _, row := range rows {
 		if f := row.Findings; f != nil {
 			sum.Errors, sum.Warnings = sum.Errors+f.Errors, sum.Warnings+f.Warnings
@@ -61,7 +61,7 @@ func CountFindings(rows ...gates.Result) (sum gates.Findings, unlisted int) {
 
 // TallyFindings words the counts of the rows' findings, and leaves out those that are zero.
 func TallyFindings(rows ...gates.Result) string {
-	sum, _ := CountFindings(rows...)
+	sum, _ := countFindings(rows...)
 	var parts []string
 	for _, part := range []struct {
 		n    int

@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 // An Origin says where a problem was read.
@@ -60,6 +61,9 @@ func (p Problem) Place() string {
 // Red reports whether the problem makes its gate red. Only a finding may not.
 func (p Problem) Red() bool { return p.Origin != FromFinding || p.decisive }
 
+// RepeatsRow reports whether the problem is only the gate's own message, which is shown with the gate.
+func (p Problem) RepeatsRow() bool { return p.Origin == FromVerdict && p.Issues[0].Detail == "" }
+
 // Verdict returns the verdict of the first row that has the problem.
 func (p Problem) Verdict() gates.Verdict { return p.rows[0].Verdict }
 
@@ -79,27 +83,28 @@ func Explain(issue report.Issue) string {
 	return issue.Message
 }
 
-// Problems returns all that is wrong, the most useful first. What several rows have alike is there once.
-// The gates alternate, so that one with a thousand failures hides none of the others from a reader of the first few.
-func (r *Record) Problems() []Problem {
-	fresh := map[Test]bool{}
-	if r.Baseline != nil {
-		for _, test := range r.Baseline.NewlyFailing {
-			fresh[test] = true
+// problems returns [View.Problems]. The gates take turns, so that the first few problems show every red gate,
+// even if one has a thousand failures.
+func (v *View) problems() []Problem {
+	newlyFailing := map[record.Test]bool{}
+	if v.Baseline != nil {
+		for _, test := range v.Baseline.NewlyFailing {
+			newlyFailing[test] = true
 		}
 	}
-	groups, seen := Groups(r.Gates), map[identity]*Problem{}
+	seen := map[identity]*Problem{}
 	var byGroup [][]*Problem
-	for _, group := range groups {
+	for _, group := range v.Groups {
 		var byRow [][]*Problem
 		for _, row := range group.Rows {
-			byRow = append(byRow, unseen(seen, row, r.problemsOf(row, fresh)))
+			byRow = append(byRow, dedupe(seen, row, v.problemsOf(row, newlyFailing)))
 		}
 		byGroup = append(byGroup, interleave(byRow))
 	}
 	var all []Problem
 	for _, p := range interleave(byGroup) {
-		p.Gates, p.Link = nameRows(groups, p.rows), r.Link(LineRange{File: p.Issues[0].File, From: p.Issues[0].Line})
+		p.Gates = nameRows(v.Groups, p.rows)
+		p.Link = v.Link(record.LineRange{File: p.Issues[0].File, From: p.Issues[0].Line})
 		all = append(all, *p)
 	}
 	return all
@@ -115,20 +120,15 @@ func heldBack(row *gates.Result) bool {
 	return row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast
 }
 
-func (r *Record) problemsOf(row *gates.Result, fresh map[Test]bool) []Problem {
+func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 	findings := findingsOf(row)
 	if row.Verdict == gates.Passed || heldBack(row) {
 		return findings
 	}
-	var found []Problem
-	if row.Kind == gates.KindReleaseNotes && r.Notes != nil {
-		for _, f := range r.Notes.Findings {
-			issue := report.Issue{Message: f.Message, File: r.Notes.Page, Line: f.Line}
-			found = append(found, Problem{Origin: FromNotes, Title: cmp.Or(f.Ticket, f.Version, string(f.Kind)), Issues: []report.Issue{issue}})
-		}
-	}
-	found = slices.Concat(found, eachIssue(FromRun, "outside any test", row.RunErrors), redCases(row, fresh))
-	explained := len(found) > 0 && (row.Reason == gates.ReasonTestsFailed || row.Kind == gates.KindReleaseNotes) ||
+	ofCheck := checkProblems(v.Record, row)
+	found := slices.Concat(ofCheck, eachIssue(FromRun, "outside any test", row.RunErrors), redCases(row, newlyFailing))
+	explained := len(ofCheck) > 0 ||
+		row.Reason == gates.ReasonTestsFailed && len(found) > 0 ||
 		row.Reason == gates.ReasonFindings && slices.ContainsFunc(findings, Problem.Red)
 	if !explained {
 		found = slices.Insert(found, 0, Problem{
@@ -147,7 +147,7 @@ func eachIssue(origin Origin, title string, issues []report.Issue) []Problem {
 }
 
 // redCases puts first what is new, then what has a line, and last what only repeats a line already shown.
-func redCases(row *gates.Result, fresh map[Test]bool) []Problem {
+func redCases(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 	var tiers [6][]Problem
 	shown := map[string]bool{}
 	for i := range row.Cases {
@@ -169,7 +169,7 @@ func redCases(row *gates.Result, fresh map[Test]bool) []Problem {
 			tier = 2
 		}
 		shown[place] = true
-		if !fresh[Test{row.Name, c.ID}] {
+		if !newlyFailing[record.Test{Gate: row.Name, ID: c.ID}] {
 			tier += 3
 		}
 		tiers[tier] = append(tiers[tier], p)
@@ -203,8 +203,8 @@ func (p Problem) identity() identity {
 	return identity{origin: p.Origin, level: p.Level, title: p.Title, place: p.Place(), text: text.String()}
 }
 
-// unseen returns the problems of a row that no earlier row has, and adds the row to those that one does.
-func unseen(seen map[identity]*Problem, row *gates.Result, problems []Problem) (own []*Problem) {
+// dedupe returns the problems of a row that no earlier row has, and adds the row to those that one does.
+func dedupe(seen map[identity]*Problem, row *gates.Result, problems []Problem) (own []*Problem) {
 	repeats := map[identity]int{}
 	for i := range problems {
 		p := &problems[i]

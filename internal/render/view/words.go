@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"cmp"
@@ -7,27 +7,11 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// Tally words counts, and leaves out those that are zero.
-func Tally(n report.Counts) string {
-	if n.Total == 0 {
-		return "no tests"
-	}
-	var parts []string
-	for _, part := range []struct {
-		n    int
-		word string
-	}{{n.Passed, "passed"}, {n.Failed, "failed"}, {n.Errored, "errored"}, {n.Skipped, "skipped"}, {n.Flaky, "flaky"}} {
-		if part.n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", part.n, part.word))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-// TallyRow is [Tally] for a row, and does not count as tests the files that did not load.
+// TallyRow is [record.Tally] for a row, with the files that did not load counted apart from the tests.
 func TallyRow(row gates.Result) string { return tallyTests(row.Counts, NotLoaded(row), ", ") }
 
 // NotLoaded counts the errored cases that are no tests, but files that the runner could not load.
@@ -48,11 +32,11 @@ func tallyTests(n report.Counts, files int, separator string) string {
 	unloaded := textfmt.Count(files, "test file") + " did not load"
 	switch {
 	case files == 0:
-		return Tally(n)
+		return record.Tally(n)
 	case n.Passed+n.Failed+n.Errored+n.Skipped == 0:
 		return unloaded
 	}
-	return Tally(n) + separator + unloaded
+	return record.Tally(n) + separator + unloaded
 }
 
 // tallyVerdicts counts each verdict, the highest first, so that none hides another.
@@ -70,55 +54,53 @@ func tallyVerdicts(verdicts []gates.Verdict) string {
 	return cmp.Or(strings.Join(tallies, ", "), "none")
 }
 
-// Headline sums up a record that has been concluded.
-func (r *Record) Headline() (verdict, detail string) {
-	verdict = string(*r.Verdict)
-	if *r.ExitCode == ExitNothing {
+// A Headline sums up a run.
+type Headline struct {
+	// Verdict is the run's verdict, or "nothing to judge".
+	Verdict string
+	// Detail has the counts and the time, as in "gates: 2 passed · tests: 40 passed · 9.0s".
+	Detail string
+}
+
+func (v *View) headline() Headline {
+	if v.Verdict == nil {
+		return Headline{}
+	}
+	verdict := string(*v.Verdict)
+	if v.NothingToJudge {
 		verdict = "nothing to judge"
 	}
 	var parts []string
-	if r.Shard != nil {
-		parts = append(parts, fmt.Sprintf("shard %d/%d", r.Shard.Index, r.Shard.Of))
+	if v.Shard != nil {
+		parts = append(parts, fmt.Sprintf("shard %d/%d", v.Shard.Index, v.Shard.Of))
 	}
-	verdicts := make([]gates.Verdict, len(r.Gates))
-	for i, row := range r.Gates {
+	verdicts := make([]gates.Verdict, len(v.Gates))
+	for i, row := range v.Gates {
 		verdicts[i] = row.Verdict
 	}
 	parts = append(parts, "gates: "+tallyVerdicts(verdicts))
-	if n := r.CountReused(); n > 0 {
-		parts[len(parts)-1] += fmt.Sprintf(" (%d reused)", n)
+	if v.ReusedCount > 0 {
+		parts[len(parts)-1] += fmt.Sprintf(" (%d reused)", v.ReusedCount)
 	}
-	if files := NotLoaded(r.Gates...); r.Counts.Total > files {
-		parts = append(parts, "tests: "+tallyTests(r.Counts, files, " · "))
+	if files := v.NotLoaded; v.Counts.Total > files {
+		parts = append(parts, "tests: "+tallyTests(v.Counts, files, " · "))
 	} else if files > 0 {
-		parts = append(parts, tallyTests(r.Counts, files, ""))
+		parts = append(parts, tallyTests(v.Counts, files, ""))
 	}
-	if findings := TallyFindings(r.Gates...); findings != "" {
-		parts = append(parts, "findings: "+findings)
+	if v.FindingsTally != "" {
+		parts = append(parts, "findings: "+v.FindingsTally)
 	}
-	if c := r.Coverage; c != nil && c.Lines > 0 {
+	if c := v.Coverage; c != nil && c.Lines > 0 {
 		parts = append(parts, "coverage: "+textfmt.Percent(c.Covered, c.Lines)+"%")
 	}
-	if !r.Complete {
+	if !v.Complete {
 		parts = append(parts, "incomplete")
 	}
-	if r.Dirty {
+	if v.Dirty {
 		parts = append(parts, "with uncommitted changes")
 	}
-	return verdict, strings.Join(append(parts, textfmt.Seconds(r.Seconds)), " · ")
-}
-
-// IsGate reports whether a row is a gate of the manifest's, and not a check that gatehouse makes itself.
-func IsGate(row gates.Result) bool { return row.Kind == gates.KindGate }
-
-// CountReused returns how many gates did not run, since an earlier pass stood in.
-func (r *Record) CountReused() (n int) {
-	for _, row := range r.Gates {
-		if row.Reused != nil {
-			n++
-		}
-	}
-	return n
+	parts = append(parts, textfmt.Seconds(v.Seconds))
+	return Headline{Verdict: verdict, Detail: strings.Join(parts, " · ")}
 }
 
 // Reused says which run a result comes from.
@@ -140,12 +122,11 @@ func Attempts(r gates.Ruling) string {
 
 // Grounds says what a row's verdict rests on.
 func Grounds(row gates.Result) string {
+	if c, ok := checks[row.Kind]; ok {
+		return c.grounds
+	}
 	var text string
 	switch {
-	case row.Kind == gates.KindReleaseNotes:
-		return "git tags and history"
-	case row.Kind == gates.KindChange:
-		return "the working tree against its base"
 	case row.Evidence == gates.Counted:
 		reports := 0
 		for _, f := range row.Files {
@@ -196,10 +177,15 @@ func Where(row gates.Result) string {
 // A ChangeList is one kind of change from a baseline.
 type ChangeList struct {
 	Title string
-	Tests []Test
+	Tests []record.Test
 }
 
-// Lists returns the four kinds of change, the most alarming first.
-func (c *Changes) Lists() []ChangeList {
-	return []ChangeList{{"newly failing", c.NewlyFailing}, {"vanished", c.Vanished}, {"newly skipped", c.NewlySkipped}, {"fixed", c.Fixed}}
+// ChangeLists returns the four kinds of change, the most alarming first.
+func ChangeLists(c *record.Changes) []ChangeList {
+	return []ChangeList{
+		{"newly failing", c.NewlyFailing},
+		{"vanished", c.Vanished},
+		{"newly skipped", c.NewlySkipped},
+		{"fixed", c.Fixed},
+	}
 }

@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"fmt"
@@ -19,8 +19,11 @@ type Group struct {
 	Rows []*gates.Result
 }
 
-// Groups gathers the cells of each matrix where the first of them stands.
-func Groups(rows []gates.Result) []Group {
+// GroupOf returns the group of one row.
+func GroupOf(row *gates.Result) Group { return Group{Name: row.Name, Rows: []*gates.Result{row}} }
+
+// groupRows returns a group for each gate. A matrix takes the position of its first cell.
+func groupRows(rows []gates.Result) []Group {
 	var groups []Group
 	matrices := map[string]int{}
 	for i := range rows {
@@ -32,13 +35,18 @@ func Groups(rows []gates.Result) []Group {
 		if row.MatrixGate != "" {
 			matrices[row.MatrixGate] = len(groups)
 		}
-		groups = append(groups, Group{row.Name, []*gates.Result{row}})
+		groups = append(groups, GroupOf(row))
 	}
 	return groups
 }
 
 // IsMatrix reports whether the group has several cells.
 func (g Group) IsMatrix() bool { return len(g.Rows) > 1 }
+
+// HasEvidence reports whether the group is a matrix or a gate that started, and so has evidence and a time to show.
+func (g Group) HasEvidence() bool {
+	return g.IsMatrix() || IsGate(*g.Rows[0]) && !g.Rows[0].Started.IsZero()
+}
 
 // Ruling returns the verdict of the one row or, for a matrix, that of its worst cell with the cells counted.
 func (g Group) Ruling() gates.Ruling {
@@ -144,7 +152,7 @@ func (g Group) Where() string {
 	images := g.distinct(func(row *gates.Result) string { return row.Image })
 	networks := g.distinct(func(row *gates.Result) string { return row.Network })
 	text := textfmt.Count(len(images), "image") + ", network " + strings.Join(networks, " or ")
-	if slices.Contains(places, onHost) {
+	if slices.ContainsFunc(g.Rows, func(row *gates.Result) bool { return row.OnHost }) {
 		text += "; some " + onHost
 	}
 	return text

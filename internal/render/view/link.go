@@ -1,4 +1,4 @@
-package record
+package view
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 // renderedTypes are the extensions of the files that GitHub shows as a page, with no lines, unless it is asked for the source.
@@ -13,11 +15,11 @@ var renderedTypes = []string{".md", ".markdown", ".rst", ".adoc", ".asciidoc", "
 
 // Link returns the address of some lines at the run's commit, or of the whole file if From is 0.
 // It is "" where the repository's address is not known, or the lines may not be the commit's.
-func (r *Record) Link(at LineRange) string {
-	if r.Repository == "" || r.Commit == "" || r.Dirty || at.File == "" {
+func (v *View) Link(at record.LineRange) string {
+	if v.Repository == "" || v.Commit == "" || v.Dirty || at.File == "" {
 		return ""
 	}
-	link := r.Repository + "/blob/" + r.Commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
+	link := v.Repository + "/blob/" + v.Commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
 	if at.From > 0 && slices.Contains(renderedTypes, strings.ToLower(path.Ext(at.File))) {
 		link += "?plain=1"
 	}

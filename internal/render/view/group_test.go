@@ -1,4 +1,4 @@
-package record_test
+package view_test
 
 import (
 	"fmt"
@@ -7,8 +7,11 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
+
+func groups(rows ...gates.Result) []view.Group { return view.Of(sample.Record(rows...)).Groups }
 
 func TestGrid(t *testing.T) {
 	for _, tc := range []struct {
@@ -28,7 +31,7 @@ func TestGrid(t *testing.T) {
 			for cell := range strings.FieldsSeq(tc.cells) {
 				rows = append(rows, sample.Cell(sample.Gate("unit"), strings.Split(cell, ",")...))
 			}
-			grid := record.Groups(rows)[0].Grid()
+			grid := groups(rows...)[0].Grid()
 			got := []string{grid.Corner + "|" + strings.Join(grid.Columns, "|")}
 			for _, line := range grid.Lines {
 				for _, cell := range line.Cells {
@@ -48,14 +51,14 @@ func TestAGridIsNeverTooWide(t *testing.T) {
 	for i := range 256 {
 		rows = append(rows, sample.Cell(sample.Gate("unit"), fmt.Sprint("a=", i/128), fmt.Sprint("b=", i%128)))
 	}
-	same(t, record.Groups(rows)[0].Grid().Columns, []string{"a 0", "a 1"})
+	same(t, groups(rows...)[0].Grid().Columns, []string{"a 0", "a 1"})
 }
 
 func TestAMatrixHasTheVerdictOfItsWorstCell(t *testing.T) {
 	rows := append(sample.Matrix(), sample.Cell(heldBack("unit", gates.ReasonFailFast), "python=3.14", "db=pg"))
-	got := record.Groups(rows)[0].Ruling()
+	got := groups(rows...)[0].Ruling()
 	same(t, got.Label()+" "+got.Message, "failed (tests_failed) 7 cells: 1 not_run, 2 failed, 4 passed.")
-	same(t, record.Groups([]gates.Result{rows[0], rows[6]})[0].Ruling().Label(), "not_run (fail_fast)")
+	same(t, groups(rows[0], rows[6])[0].Ruling().Label(), "not_run (fail_fast)")
 }
 
 func TestCommands(t *testing.T) {
@@ -84,8 +87,8 @@ func TestCommands(t *testing.T) {
 			if tc.change != nil {
 				tc.change(rec)
 			}
-			got := ""
-			for _, command := range rec.Commands(record.Groups(rec.Gates)[0], rec.FileFlag()) {
+			v, got := view.Of(rec), ""
+			for _, command := range v.Commands(v.Groups[0], view.FileFlag(rec)) {
 				got += strings.TrimPrefix(command.Line, "gatehouse ") + ";"
 			}
 			same(t, got, tc.want)

@@ -1,4 +1,4 @@
-package record_test
+package view_test
 
 import (
 	"testing"
@@ -6,6 +6,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
@@ -23,17 +24,14 @@ func TestGroundsWithoutEvidence(t *testing.T) {
 		{gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds}, "none"},
 	} {
 		tc.ruling.Evidence = gates.NoEvidence
-		if got := record.Grounds(gates.Result{Ruling: tc.ruling}); got != tc.want {
+		if got := view.Grounds(gates.Result{Ruling: tc.ruling}); got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.ruling.Label(), got, tc.want)
 		}
 	}
 }
 
 func TestHeadline(t *testing.T) {
-	detail := func(rec *record.Record) string {
-		_, text := rec.Headline()
-		return text
-	}
+	detail := func(rec *record.Record) string { return view.Of(rec).Headline.Detail }
 	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_a"), sample.NotLoaded("test_b"), report.Case{State: report.TimeoutError}))
 	same(t, detail(rec), "gates: 1 failed · tests: 1 passed, 1 errored · 2 test files did not load · 9.0s")
 

@@ -1,4 +1,4 @@
-package record_test
+package view_test
 
 import (
 	"testing"
@@ -6,7 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
@@ -17,7 +17,7 @@ func same[T any](t *testing.T, got, want T) {
 	}
 }
 
-func titles(problems []record.Problem) (list []string) {
+func titles(problems []view.Problem) (list []string) {
 	for _, p := range problems {
 		list = append(list, p.Gates+": "+p.Title)
 	}
@@ -60,6 +60,6 @@ func TestProblems(t *testing.T) {
 		},
 		{"held back", []gates.Result{sample.Gate("x", a), heldBack("y", gates.ReasonNeeds), heldBack("z", gates.ReasonFailFast)}, []string{"x: a"}},
 	} {
-		t.Run(tc.name, func(t *testing.T) { same(t, titles(sample.Record(tc.rows...).Problems()), tc.want) })
+		t.Run(tc.name, func(t *testing.T) { same(t, titles(view.Of(sample.Record(tc.rows...)).Problems), tc.want) })
 	}
 }
