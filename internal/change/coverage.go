@@ -63,11 +63,15 @@ func (c coverageCheck) measure(changed []File, measured *report.LineCoverage) re
 			result.Unmeasured = append(result.Unmeasured, f.Path)
 		}
 		if m := measureFile(f, states); m.lines > 0 {
-			result.Lines, result.Covered, result.Missed = result.Lines+m.lines, result.Covered+m.covered, append(result.Missed, m.missed...)
+			result.Lines += m.lines
+			result.Covered += m.covered
+			result.Missed = append(result.Missed, m.missed...)
 			files = append(files, m)
 		}
 	}
-	slices.SortStableFunc(files, func(a, b measuredFile) int { return cmp.Compare(b.lines-b.covered, a.lines-a.covered) })
+	slices.SortStableFunc(files, func(a, b measuredFile) int {
+		return cmp.Compare(b.lines-b.covered, a.lines-a.covered) // the most missed lines first
+	})
 	result.Sources = c.sources(files)
 	return result
 }
@@ -109,7 +113,10 @@ func addLine(ranges []record.LineRange, file string, line int, extend bool) []re
 
 // mayHoldCode is false for a file that no tool would list: a link, an empty file, and Go with nothing to measure.
 func (c coverageCheck) mayHoldCode(file string) bool {
-	if info, err := fs.Lstat(c.tree, file); err == nil && !info.Mode().IsRegular() || strings.HasSuffix(file, "_test.go") {
+	if strings.HasSuffix(file, "_test.go") {
+		return false
+	}
+	if info, err := fs.Lstat(c.tree, file); err == nil && !info.Mode().IsRegular() {
 		return false
 	}
 	text, ok := c.read(file)
@@ -150,7 +157,8 @@ func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, eno
 	for _, span := range r.Spans() {
 		missed = append(missed, span.String())
 	}
-	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.min, textfmt.List(missed, 3, ", ")), false
+	toRun := textfmt.List(missed, 3, ", ")
+	return fmt.Sprintf("%s, and min_coverage is %v; add tests that run %s.", ran, *c.min, toRun), false
 }
 
 // unknown says what the reports leave out, or is "" if they account for the whole change.
@@ -159,8 +167,8 @@ func (c coverageCheck) unknown(changed record.ChangedCoverage, measured *report.
 	case len(measured.ByFile)+len(measured.Unmatched) == 0:
 		return "The coverage reports list no file; check which files the tool is told to measure."
 	case len(measured.ByFile) == 0:
-		return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); have the tool write paths from the root.",
-			textfmt.List(measured.Unmatched, 2, ", "))
+		return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); "+
+			"have the tool write paths from the root.", textfmt.List(measured.Unmatched, 2, ", "))
 	case len(changed.Unmeasured) > 0:
 		return c.unmeasured(changed.Unmeasured, measured)
 	}
@@ -178,7 +186,7 @@ func (c coverageCheck) unmeasured(files []string, measured *report.LineCoverage)
 	for _, spelled := range measured.Unmatched {
 		name := path.Base(strings.ReplaceAll(spelled, `\`, "/"))
 		if slices.ContainsFunc(files, func(file string) bool { return path.Base(file) == name }) {
-			return fmt.Sprintf("%s A report has the path %s, which fits no file of the repository, or several.", text, spelled)
+			return text + " A report has the path " + spelled + ", which fits no file of the repository, or several."
 		}
 	}
 	return text

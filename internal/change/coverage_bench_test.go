@@ -28,7 +28,8 @@ func measuredProject(b *testing.B, files int) (top, base, coverage string) {
 	}
 	defer xml.Close()
 	w := bufio.NewWriter(xml)
-	fmt.Fprintln(w, `<?xml version="1.0"?><coverage><sources><source>/work/src</source></sources><packages><package><classes>`)
+	fmt.Fprintln(w, `<?xml version="1.0"?><coverage><sources><source>/work/src</source></sources>`+
+		`<packages><package><classes>`)
 	before, after := testbed.Files{}, testbed.Files{}
 	old := numbered("old", lines-50)
 	edited := old + numbered("new", 50)
@@ -53,8 +54,9 @@ func measuredProject(b *testing.B, files int) (top, base, coverage string) {
 	return repo.Dir, base, xml.Name()
 }
 
-// BenchmarkChangedCoverage takes a change, reads a report, matches its paths and judges the changed lines. It reports the
-// CPU time, git's included, as a multiple of what xmllint takes to stream the report. 2,000 files make 10,000 changed lines and 100 MB.
+// BenchmarkChangedCoverage takes a change, reads a report, matches its paths and judges the changed lines.
+// It reports the CPU time, git's included, as a multiple of what xmllint takes to stream the report.
+// 2,000 files make 10,000 changed lines and 100 MB.
 func BenchmarkChangedCoverage(b *testing.B) {
 	if _, err := exec.LookPath("xmllint"); err != nil {
 		b.Skip("xmllint, the yardstick, is not installed")
@@ -62,17 +64,19 @@ func BenchmarkChangedCoverage(b *testing.B) {
 	for _, files := range []int{200, 2000} {
 		b.Run(fmt.Sprint(files), func(b *testing.B) {
 			top, base, coverage := measuredProject(b, files)
+			want := fmt.Sprintf("Tests ran %d of %d ", 4*files, 5*files)
 			var ours, yardstick time.Duration
 			for b.Loop() {
 				ours += cpuTime(func() {
-					if o := judgeProject(b, top, base, coverage); !strings.HasPrefix(o.Message, fmt.Sprintf("Tests ran %d of %d ", 4*files, 5*files)) {
+					if o := judgeProject(b, top, base, coverage); !strings.HasPrefix(o.Message, want) {
 						b.Fatal(o.Message)
 					}
 				})
 				b.StopTimer()
 				runtime.GC() // a real process reads the file once
 				yardstick += cpuTime(func() {
-					if out, err := exec.Command("xmllint", "--stream", "--noout", coverage).CombinedOutput(); err != nil {
+					xmllint := exec.Command("xmllint", "--stream", "--noout", coverage)
+					if out, err := xmllint.CombinedOutput(); err != nil {
 						b.Fatalf("xmllint: %v\n%s", err, out)
 					}
 				})
@@ -99,7 +103,12 @@ func judgeProject(b *testing.B, top, base, coverage string) outcome {
 	}
 	defer xml.Close()
 	measured := locate.New(b.Context(), top, top).Coverage(report.Read(coverage, xml), locate.Origin{Mount: "/work"})
-	check := coverageCheck{scope: Scope{Dir: ".", Code: []string{"src"}}, min: new(90.0), tree: os.DirFS(top), mask: strings.Clone}
+	check := coverageCheck{
+		scope: Scope{Dir: ".", Code: []string{"src"}},
+		min:   new(90.0),
+		tree:  os.DirFS(top),
+		mask:  strings.Clone,
+	}
 	return check.judge(check.measure(c.Files, measured), measured)
 }
 

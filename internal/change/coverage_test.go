@@ -45,46 +45,71 @@ func TestCoverageVerdicts(t *testing.T) {
 		message  string
 		warning  string
 	}{
-		{name: "at the minimum", min: new(70.0), changed: []File{all}, message: "Tests ran 7 of 10 changed lines (70%)."},
+		{name: "at the minimum", min: new(70.0), changed: []File{all},
+			message: "Tests ran 7 of 10 changed lines (70%)."},
 		{name: "below it", min: new(70.5), allow: 2, changed: []File{all}, failed: true,
-			message: "Tests ran 7 of 10 changed lines (70%), and min_coverage is 70.5; add tests that run app/src/a.py:9-12."},
-		{name: "a span holds no unchanged line", min: new(1.0), changed: []File{edited("app/src/a.py", Range{9, 10}, Range{12, 12})}, failed: true,
-			message: "Tests ran 0 of 3 changed lines (0%), and min_coverage is 1; add tests that run app/src/a.py:9-10, app/src/a.py:12."},
-		{name: "nor one that ran", min: new(99.0), changed: []File{all}, measured: &report.LineCoverage{ByFile: map[string]report.Lines{"app/src/a.py": "0-1-0"}}, failed: true,
-			message: "Tests ran 1 of 3 changed lines (33.3%), and min_coverage is 99; add tests that run app/src/a.py:1, app/src/a.py:5."},
+			message: "Tests ran 7 of 10 changed lines (70%), and min_coverage is 70.5; " +
+				"add tests that run app/src/a.py:9-12."},
+		{name: "a span holds no unchanged line", min: new(1.0),
+			changed: []File{edited("app/src/a.py", Range{9, 10}, Range{12, 12})},
+			failed:  true,
+			message: "Tests ran 0 of 3 changed lines (0%), and min_coverage is 1; " +
+				"add tests that run app/src/a.py:9-10, app/src/a.py:12."},
+		{name: "nor one that ran", min: new(99.0), changed: []File{all},
+			measured: &report.LineCoverage{ByFile: map[string]report.Lines{"app/src/a.py": "0-1-0"}},
+			failed:   true,
+			message: "Tests ran 1 of 3 changed lines (33.3%), and min_coverage is 99; " +
+				"add tests that run app/src/a.py:1, app/src/a.py:5."},
 		{name: "a few missed lines are allowed", min: new(100.0), allow: 3, changed: []File{all},
 			message: "Tests ran 7 of 10 changed lines (70%), which passes since allow_missed is 3."},
-		{name: "never rounded up", min: new(90.0), changed: []File{edited("app/src/long.py", Range{1, 10000})}, failed: true,
-			message: "Tests ran 8999 of 10000 changed lines (89.9%), and min_coverage is 90; add tests that run app/src/long.py:9000-10000."},
-		{name: "no minimum", changed: []File{edited("app/src/a.py", Range{9, 9})}, message: "Tests ran 0 of 1 changed line (0%)."},
+		{name: "never rounded up", min: new(90.0),
+			changed: []File{edited("app/src/long.py", Range{1, 10000})}, failed: true,
+			message: "Tests ran 8999 of 10000 changed lines (89.9%), and min_coverage is 90; " +
+				"add tests that run app/src/long.py:9000-10000."},
+		{name: "no minimum", changed: []File{edited("app/src/a.py", Range{9, 9})},
+			message: "Tests ran 0 of 1 changed line (0%)."},
 		{name: "nothing to measure", min: new(100.0), message: "No measurable lines changed.", changed: []File{
-			edited("app/src/a.py", Range{8, 8}), edited("app/src/listed.py", first), edited("app/src/tests/t.py", first), edited("other/b.py", first),
+			edited("app/src/a.py", Range{8, 8}), edited("app/src/listed.py", first),
+			edited("app/src/tests/t.py", first), edited("other/b.py", first),
 			edited("app/src/notes.md", first), edited("app/src/new.py"), {Path: "app/src/gone.py", Deleted: true},
-			edited("app/src/blank.py", first), edited("app/src/link.py", first), edited("app/src/types.go", first), edited("app/src/a_test.go", first),
+			edited("app/src/blank.py", first), edited("app/src/link.py", first),
+			edited("app/src/types.go", first), edited("app/src/a_test.go", first),
 		}},
-		{name: "unmeasured", min: new(0.0), allow: 9, changed: []File{edited("app/src/a.py", first), edited("app/src/new.py", first), edited("app/src/closure.go", first)}, failed: true,
-			message: `Tests ran 1 of 1 changed line (100%). No coverage report lists app/src/new.py, app/src/closure.go; ` +
+		{name: "unmeasured", min: new(0.0), allow: 9, failed: true,
+			changed: []File{
+				edited("app/src/a.py", first), edited("app/src/new.py", first), edited("app/src/closure.go", first),
+			},
+			message: `Tests ran 1 of 1 changed line (100%). ` +
+				`No coverage report lists app/src/new.py, app/src/closure.go; ` +
 				`measure what changed, or leave it out with "!src/new.py", "!src/closure.go" in change.code.`},
-		{name: "unmeasured, with no minimum", changed: []File{edited("app/src/twin.py", first)}, message: "The coverage of the change is unknown.",
-			warning: `No coverage report lists app/src/twin.py; measure what changed, or leave it out with "!src/twin.py" in change.code. ` +
+		{name: "unmeasured, with no minimum", changed: []File{edited("app/src/twin.py", first)},
+			message: "The coverage of the change is unknown.",
+			warning: `No coverage report lists app/src/twin.py; ` +
+				`measure what changed, or leave it out with "!src/twin.py" in change.code. ` +
 				`A report has the path C:\x\twin.py, which fits no file of the repository, or several.`},
-		{name: "no path matches", min: new(1.0), measured: &report.LineCoverage{Unmatched: []string{"/x/a.js"}}, failed: true,
-			message: "The coverage of the change is unknown. No path in the coverage reports leads to a file of the repository (/x/a.js); have the tool write paths from the root."},
+		{name: "no path matches", min: new(1.0),
+			measured: &report.LineCoverage{Unmatched: []string{"/x/a.js"}}, failed: true,
+			message: "The coverage of the change is unknown. " +
+				"No path in the coverage reports leads to a file of the repository (/x/a.js); " +
+				"have the tool write paths from the root."},
 		{name: "empty reports", min: new(1.0), measured: &report.LineCoverage{}, changed: []File{all}, failed: true,
-			message: "The coverage of the change is unknown. The coverage reports list no file; check which files the tool is told to measure."},
+			message: "The coverage of the change is unknown. " +
+				"The coverage reports list no file; check which files the tool is told to measure."},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			check := checkOn(map[string]string{
 				"app/src/new.py": "x = 1\n", "app/src/blank.py": "\ufeff\r\n", "app/src/notes.md": "text\n",
 				"app/src/types.go":   "package p\n\ntype T struct{ n int }\n\nfunc (T) marker() {}\n",
-				"app/src/closure.go": "package p\n\nvar f = func() { println() }\n", "app/src/a_test.go": "package p\n\nfunc f() { f() }\n",
+				"app/src/closure.go": "package p\n\nvar f = func() { println() }\n",
+				"app/src/a_test.go":  "package p\n\nfunc f() { f() }\n",
 			})
 			check.min, check.allowMissed = tc.min, tc.allow
 			if tc.measured == nil {
 				tc.measured = measured
 			}
 			got := check.judge(check.measure(tc.changed, tc.measured), tc.measured)
-			if (got.Verdict == gates.Failed) != tc.failed || got.Message != tc.message || strings.Join(got.Warnings, "|") != tc.warning {
+			failed, warning := got.Verdict == gates.Failed, strings.Join(got.Warnings, "|")
+			if failed != tc.failed || got.Message != tc.message || warning != tc.warning {
 				t.Errorf("%s\n%s\n%q", got.Verdict, got.Message, got.Warnings)
 			}
 		})
@@ -93,19 +118,37 @@ func TestCoverageVerdicts(t *testing.T) {
 
 func TestChangedCoverage(t *testing.T) {
 	check := checkOn(map[string]string{
-		"app/src/a.py": "one\r\n", "app/src/b.py": numbered("b", 10) + strings.Repeat("x", 235) + "hunter2 and more\n\thun\x1b[0mter2\r\n",
+		"app/src/a.py": "one\r\n",
+		"app/src/b.py": numbered("b", 10) + strings.Repeat("x", 235) + "hunter2 and more\n\thun\x1b[0mter2\r\n",
 	})
-	measured := &report.LineCoverage{ByFile: map[string]report.Lines{"app/src/a.py": "1", "app/src/b.py": "00-0000000-1", "app/src/unread.py": "1"}}
-	changed := []File{edited("app/src/a.py", Range{1, 1}), edited("app/src/b.py", Range{2, 5}, Range{11, 12}), edited("app/src/unread.py", Range{1, 1})}
+	measured := &report.LineCoverage{ByFile: map[string]report.Lines{
+		"app/src/a.py":      "1",
+		"app/src/b.py":      "00-0000000-1",
+		"app/src/unread.py": "1",
+	}}
+	changed := []File{
+		edited("app/src/a.py", Range{1, 1}),
+		edited("app/src/b.py", Range{2, 5}, Range{11, 12}),
+		edited("app/src/unread.py", Range{1, 1}),
+	}
 	want := record.ChangedCoverage{
 		Lines: 6, Covered: 3, Unmeasured: []string{},
 		Missed: []record.LineRange{{File: "app/src/b.py", From: 2, To: 2}, {File: "app/src/b.py", From: 4, To: 5}},
 		Sources: []record.Source{
-			{File: "app/src/b.py", Lines: 4, Covered: 1, Spans: []record.LineRange{{File: "app/src/b.py", From: 2, To: 5}}, Excerpts: []record.Excerpt{
-				{From: 1, States: " 0-00  ", Text: strings.Split(strings.TrimSpace(numbered("b", 7)), "\n")},
-				{From: 9, States: "  -1", Text: []string{"b line 9", "b line 10", strings.Repeat("x", 235) + "*** …", "\t***"}},
-			}},
-			{File: "app/src/a.py", Lines: 1, Covered: 1, Excerpts: []record.Excerpt{{From: 1, States: "1", Text: []string{"one"}}}},
+			{
+				File: "app/src/b.py", Lines: 4, Covered: 1,
+				Spans: []record.LineRange{{File: "app/src/b.py", From: 2, To: 5}},
+				Excerpts: []record.Excerpt{
+					{From: 1, States: " 0-00  ", Text: strings.Split(strings.TrimSpace(numbered("b", 7)), "\n")},
+					{From: 9, States: "  -1", Text: []string{
+						"b line 9", "b line 10", strings.Repeat("x", 235) + "*** …", "\t***",
+					}},
+				},
+			},
+			{
+				File: "app/src/a.py", Lines: 1, Covered: 1,
+				Excerpts: []record.Excerpt{{From: 1, States: "1", Text: []string{"one"}}},
+			},
 			{File: "app/src/unread.py", Lines: 1, Covered: 1, Cut: true},
 		},
 	}

@@ -31,11 +31,49 @@ type actionForm struct {
 
 // actionForms is tried in order. The last is chosen when no other is.
 var actionForms = []actionForm{
-	{[]string{"image", "network", "run", "results-from"}, []string{"dry-run", "locked", "baseline", "comment"}, (*app).actionSingle},
-	{[]string{"merge"}, []string{"manifest", "locked", "base", "baseline", "comment"}, (*app).actionMerge},
-	{[]string{"selftest"}, []string{"manifest", "locked"}, (*app).actionSelfTest},
-	{[]string{"prove"}, []string{"manifest", "gates", "jobs", "base", "locked"}, (*app).actionProve},
-	{nil, []string{"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline", "comment", "locked"}, (*app).actionRun},
+	{
+		chosenBy: []string{"image", "network", "run", "results-from"},
+		takes:    []string{"dry-run", "locked", "baseline", "comment"},
+		run:      (*app).actionSingle,
+	},
+	{
+		chosenBy: []string{"merge"},
+		takes:    []string{"manifest", "locked", "base", "baseline", "comment"},
+		run:      (*app).actionMerge,
+	},
+	{
+		chosenBy: []string{"selftest"},
+		takes:    []string{"manifest", "locked"},
+		run:      (*app).actionSelfTest,
+	},
+	{
+		chosenBy: []string{"prove"},
+		takes:    []string{"manifest", "gates", "jobs", "base", "locked"},
+		run:      (*app).actionProve,
+	},
+	{
+		takes: []string{
+			"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline",
+			"comment", "locked",
+		},
+		run: (*app).actionRun,
+	},
+}
+
+// booleanInputs names the inputs that take only true or false.
+var booleanInputs = []string{"comment", "dry-run", "fail-fast", "locked", "prove"}
+
+// isDefault reports whether an input's value is the same as leaving it out.
+func isDefault(name, value string) bool {
+	switch {
+	case value == "":
+		return true
+	case name == "jobs":
+		return value == "1"
+	case name == "selftest", slices.Contains(booleanInputs, name):
+		return strings.EqualFold(value, "false")
+	}
+	return false
 }
 
 // inputs holds the inputs that are set to something other than their defaults.
@@ -72,10 +110,7 @@ func (a *app) action(ctx context.Context) error {
 	a.takeToken() // it has a default, so it goes with every form
 	in := inputs{}
 	for _, name := range inputNames() {
-		value := a.step.Input(name)
-		isDefault := value == "" || name == "jobs" && value == "1" ||
-			slices.Contains([]string{"comment", "dry-run", "fail-fast", "locked", "prove", "selftest"}, name) && strings.EqualFold(value, "false")
-		if !isDefault {
+		if value := a.step.Input(name); !isDefault(name, value) {
 			in[name] = value
 		}
 	}
@@ -121,19 +156,29 @@ func (in inputs) lines(name string) []string {
 }
 
 func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
-	for _, name := range []string{"comment", "dry-run", "fail-fast", "locked", "prove"} {
+	for _, name := range booleanInputs {
 		if value := in[name]; value != "" && !strings.EqualFold(value, "true") {
 			return o, fmt.Errorf("the input %s is %q; it takes true or false", name, value)
 		}
 	}
-	o = runOptions{gates: in.words("gates"), dryRun: in["dry-run"] != "", failFast: in["fail-fast"] != "", locked: in["locked"] != "", shard: in["shard"], baseline: in["baseline"], base: in["base"]}
+	o = runOptions{
+		gates:    in.words("gates"),
+		dryRun:   in["dry-run"] != "",
+		failFast: in["fail-fast"] != "",
+		locked:   in["locked"] != "",
+		shard:    in["shard"],
+		baseline: in["baseline"],
+		base:     in["base"],
+	}
 	if o.jobs, err = strconv.Atoi(cmp.Or(in["jobs"], "1")); err != nil {
 		return o, fmt.Errorf("the input jobs is %q; it takes a whole number", in["jobs"])
 	}
 	// Only the workspace is shared with the engine and with actions/cache.
 	if o.cacheDir = in["cache-dir"]; o.cacheDir != "" {
-		if dir, _ := filepath.Abs(o.cacheDir); !filepath.IsLocal(relative(".", dir)) || strings.HasPrefix(o.cacheDir, "~") {
-			return o, fmt.Errorf("the input cache-dir is %q; name a folder inside the workspace, by its path from there, such as .gatehouse-cache", o.cacheDir)
+		dir, _ := filepath.Abs(o.cacheDir)
+		if !filepath.IsLocal(relative(".", dir)) || strings.HasPrefix(o.cacheDir, "~") {
+			return o, fmt.Errorf("the input cache-dir is %q; name a folder inside the workspace, "+
+				"by its path from there, such as .gatehouse-cache", o.cacheDir)
 		}
 	}
 	// A workflow's first run has no baseline to restore.
@@ -144,8 +189,10 @@ func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
 	return o, nil
 }
 
-// actionManifest loads the manifest, and leaves word for the post step of what to sweep up.
-func (a *app) actionManifest(in inputs, load func(manifest.Options) (*manifest.Manifest, error)) (*manifest.Manifest, runOptions, error) {
+type manifestLoader func(manifest.Options) (*manifest.Manifest, error)
+
+// actionManifest loads the manifest, and saves the root and the run's id for the post step to clean up.
+func (a *app) actionManifest(in inputs, load manifestLoader) (*manifest.Manifest, runOptions, error) {
 	o, err := a.runOptionsOf(in)
 	if err != nil {
 		return nil, o, err
@@ -172,7 +219,12 @@ func (a *app) actionSingle(ctx context.Context, in inputs) error {
 	if in["run"] == "" {
 		return errors.New("with no manifest, the inputs image, network and run are all required")
 	}
-	single := manifest.Single{Image: in["image"], Network: in["network"], Script: in["run"], ResultsFrom: in.lines("results-from")}
+	single := manifest.Single{
+		Image:       in["image"],
+		Network:     in["network"],
+		Script:      in["run"],
+		ResultsFrom: in.lines("results-from"),
+	}
 	m, o, err := a.actionManifest(in, func(opts manifest.Options) (*manifest.Manifest, error) {
 		return a.warned(manifest.FromSingle(workspace.RealPath("."), single, opts))
 	})

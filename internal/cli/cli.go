@@ -24,7 +24,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// postName is the name under which the program is the Action's post step, which the runner calls without arguments of its own.
+// postName is the program's name when it is the Action's post step, to which the runner passes no arguments.
 const postName = "gatehouse-post"
 
 // An app is one call of the program.
@@ -100,11 +100,13 @@ Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to judge, 13
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	root.PersistentFlags().StringVarP(&a.file, "file", "f", "", "the manifest (default: gatehouse.yaml here or above)")
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "one JSON document on standard output, and all else on standard error")
+	root.PersistentFlags().BoolVar(&a.json, "json", false,
+		"one JSON document on standard output, and all else on standard error")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml")
 	root.AddCommand(
-		a.runCommand(), a.logsCommand(), a.shellCommand(), a.execCommand(), a.countCommand(), a.notesCommand(), a.reportCommand(),
-		a.mergeCommand(), a.pinCommand(), a.initCommand(), a.selfTestCommand(), a.proveCommand(), a.cleanCommand(), a.actionCommand(),
+		a.runCommand(), a.logsCommand(), a.shellCommand(), a.execCommand(), a.countCommand(),
+		a.notesCommand(), a.reportCommand(), a.mergeCommand(), a.pinCommand(), a.initCommand(),
+		a.selfTestCommand(), a.proveCommand(), a.cleanCommand(), a.actionCommand(),
 	)
 	addCompletion(root)
 	return root
@@ -132,9 +134,16 @@ func (a *app) printError(ctx context.Context, err error) {
 	text := "gatehouse: " + strings.ReplaceAll(strings.TrimSpace(textfmt.Clean(err.Error())), "\n", "\n  ")
 	annotations := []github.Annotation{{Title: "gatehouse", Message: err.Error()}}
 	if errs, ok := errors.AsType[manifest.Errors](err); ok {
-		text, annotations = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", errs, textfmt.Count(len(errs), "error")), nil
+		text = fmt.Sprintf("%v\ngatehouse: %s, so nothing was run", errs, textfmt.Count(len(errs), "error"))
+		annotations = nil
 		for _, e := range errs {
-			annotations = append(annotations, github.Annotation{Title: "gatehouse", Message: e.Text(), File: inRepository(e.File), Line: e.Line, Column: e.Column})
+			annotations = append(annotations, github.Annotation{
+				Title:   "gatehouse",
+				Message: e.Text(),
+				File:    inRepository(e.File),
+				Line:    e.Line,
+				Column:  e.Column,
+			})
 		}
 	}
 	if a.step == nil {

@@ -15,7 +15,8 @@ import (
 )
 
 func (a *app) commentFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&a.commenting, "comment", false, "in a workflow, keep one comment on the pull request up to date, with GITHUB_TOKEN")
+	cmd.Flags().BoolVar(&a.commenting, "comment", false,
+		"in a workflow, keep one comment on the pull request up to date, with GITHUB_TOKEN")
 }
 
 // commentOn says what the call checks, before anything can fail. Each subject has a comment of its own.

@@ -8,7 +8,8 @@ func addCompletion(root *cobra.Command) {
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {
 			cmd.Short = "Print a script that completes commands, flags and the names of gates"
-			cmd.Example = "  source <(gatehouse completion bash)\n  gatehouse completion fish >~/.config/fish/completions/gatehouse.fish"
+			cmd.Example = "  source <(gatehouse completion bash)\n" +
+				"  gatehouse completion fish >~/.config/fish/completions/gatehouse.fish"
 		}
 	}
 }

@@ -35,7 +35,8 @@ func (a *app) countCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "count PATH...",
 		Short: "Count the tests in report files, whatever their format",
-		Long: `count reads report files, and folders to any depth. It cannot know whether they are fresh, as a gate does.
+		Long: "count reads report files, and folders to any depth. " +
+			`It cannot know whether they are fresh, as a gate does.
 
 Exit codes: 0 green, 1 red or broken, 3 no test.`,
 		Example: "  gatehouse count build/test-results\n  gatehouse count --json junit.xml | jq .counts",
@@ -57,7 +58,8 @@ Exit codes: 0 green, 1 red or broken, 3 no test.`,
 			return emit(a, c)
 		},
 	}
-	cmd.Flags().BoolVar(&reruns, "reruns", false, "a test that is repeated after a failure is one test, and its last attempt decides")
+	cmd.Flags().BoolVar(&reruns, "reruns", false,
+		"a test that is repeated after a failure is one test, and its last attempt decides")
 	return cmd
 }
 
@@ -83,7 +85,8 @@ func countFiles(ctx context.Context, paths []string, reruns bool) (count, error)
 	c.Files = evidence.NewReader(ctx, workspace.Tree{Root: here}, nil).Read(names, locate.Origin{Mount: here})
 	c.row = gates.Judge("count", c.Files, reruns)
 	c.row.Ignored = c.Ignored
-	c.Counts, c.Cases, c.RunErrors, c.Findings = c.row.Counts, c.row.Cases, append([]report.Issue{}, c.row.RunErrors...), c.row.Findings
+	c.Counts, c.Cases, c.Findings = c.row.Counts, c.row.Cases, c.row.Findings
+	c.RunErrors = append([]report.Issue{}, c.row.RunErrors...)
 	return c, nil
 }
 
@@ -94,12 +97,14 @@ func (a *app) printCount(c count, rec *record.Record) {
 		what := fmt.Sprintf("%s, %s", f.Format, record.Tally(report.Count(f.Cases)))
 		switch {
 		case f.Class == report.Malformed:
-			what = a.console.Paint(terminal.Red, textfmt.Line(fmt.Sprintf("%s, cut off or broken: %s", f.Format, f.Problem), 500))
+			what = fmt.Sprintf("%s, cut off or broken: %s", f.Format, f.Problem)
+			what = a.console.Paint(terminal.Red, textfmt.Line(what, 500))
 		case i >= shown:
 			hidden++
 			continue
 		case f.Class == report.Coverage:
-			what = fmt.Sprintf("%s, %d of %s covered in %s", f.Format, f.Coverage.Covered, textfmt.Count(f.Coverage.Lines, "line"), textfmt.Count(f.Coverage.Files, "file"))
+			lines, files := textfmt.Count(f.Coverage.Lines, "line"), textfmt.Count(f.Coverage.Files, "file")
+			what = fmt.Sprintf("%s, %d of %s covered in %s", f.Format, f.Coverage.Covered, lines, files)
 		case f.Class == report.Other:
 			what = "no report of a format that can be counted"
 		}

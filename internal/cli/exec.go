@@ -14,9 +14,10 @@ func (a *app) execCommand() *cobra.Command {
 	var single manifest.Single
 	o := runOptions{jobs: 1}
 	cmd := &cobra.Command{
-		Use:     "exec --image I --network N [--results-from P] -- ARGV",
-		Short:   "Run one gate in this folder, with no manifest",
-		Example: `  gatehouse exec --image python:3.12 --network none --results-from out -- python -m pytest --junitxml=out/junit.xml`,
+		Use:   "exec --image I --network N [--results-from P] -- ARGV",
+		Short: "Run one gate in this folder, with no manifest",
+		Example: "  gatehouse exec --image python:3.12 --network none --results-from out " +
+			"-- python -m pytest --junitxml=out/junit.xml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case a.file != "":
@@ -36,7 +37,8 @@ func (a *app) execCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&single.Image, "image", "", "the image, with a version tag or a digest (required)")
 	flags.StringVar(&single.Network, "network", "", "none, job, bridge, host or an existing network's name (required)")
-	flags.StringArrayVar(&single.ResultsFrom, "results-from", nil, "a folder, file or glob where the command writes reports; may be repeated")
+	flags.StringArrayVar(&single.ResultsFrom, "results-from", nil,
+		"a folder, file or glob where the command writes reports; may be repeated")
 	flags.IntVar(&single.MinTests, "min-tests", 0, "the fewest executed tests that may pass")
 	o.commonFlags(cmd)
 	a.commentFlag(cmd)

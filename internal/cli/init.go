@@ -46,7 +46,13 @@ func (a *app) runInit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	done := &initResult{Projects: []scaffold.Project{}, Written: []string{}, Kept: []string{}, Notes: []string{}, LeftOut: []scaffold.LeftOut{}}
+	done := &initResult{
+		Projects: []scaffold.Project{},
+		Written:  []string{},
+		Kept:     []string{},
+		Notes:    []string{},
+		LeftOut:  []scaffold.LeftOut{},
+	}
 	if _, err := os.Lstat(path); err == nil {
 		done.Kept = append(done.Kept, relative(".", path))
 	} else if err := done.writeManifest(ctx, path); err != nil {
@@ -61,11 +67,13 @@ func (a *app) runInit(ctx context.Context) error {
 		return failure{err}
 	}
 	if m.Releases != nil && !releasenotes.Check(ctx, m.Root, *m.Releases).Passed() {
-		done.next = append(done.next, fmt.Sprintf("%s is red as it stands: %s says why.", m.Releases.Page, a.commandLine("release-notes")))
+		done.next = append(done.next,
+			fmt.Sprintf("%s is red as it stands: %s says why.", m.Releases.Page, a.commandLine("release-notes")))
 	}
 	done.next = append(done.next,
 		fmt.Sprintf("Have git ignore %s/ and out/.", m.Plan.Spec().Reports),
-		fmt.Sprintf("See the plan with %s, and try it with %s.", a.commandLine("run", "--dry-run"), a.commandLine("run")),
+		fmt.Sprintf("See the plan with %s, and try it with %s.",
+			a.commandLine("run", "--dry-run"), a.commandLine("run")),
 		fmt.Sprintf("Pin the images with %s, and commit the lock with the files above.", a.commandLine("pin")))
 	a.printInit(done)
 	return emit(a, done)
@@ -79,14 +87,16 @@ func (in *initResult) writeManifest(ctx context.Context, path string) error {
 	in.Projects, in.Notes = append(in.Projects, draft.Projects...), append(in.Notes, draft.Notes...)
 	in.LeftOut = append(in.LeftOut, draft.LeftOut...)
 	if !draft.HasTests() {
-		in.next = append(in.next, fmt.Sprintf("No toolchain was recognised, so give the gate unit in %s an image and a command.", relative(".", path)))
+		in.next = append(in.next, fmt.Sprintf(
+			"No toolchain was recognised, so give the gate unit in %s an image and a command.", relative(".", path)))
 	}
 	return in.create(draft.Files...)
 }
 
 func (in *initResult) writeWorkflow(ctx context.Context, m *manifest.Manifest) error {
 	top := git.Top(m.Root)
-	file, err := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}.File(ctx)
+	workflow := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}
+	file, err := workflow.File(ctx)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,8 @@ func (a *app) notesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "release-notes",
 		Short: "Check the release notes against git tags and history",
-		Long:  "release-notes takes its settings from the manifest's releases. Flags override them, or stand in for the manifest.",
+		Long: "release-notes takes its settings from the manifest's releases. " +
+			"Flags override them, or stand in for the manifest.",
 		Example: `  gatehouse release-notes
   gatehouse release-notes --page CHANGELOG.md --complete-from 1.4.0 --ignore 'dependabot[bot]'`,
 		Args: cobra.NoArgs,
@@ -54,16 +55,23 @@ func (a *app) notesCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&given.Page, "page", "", "the page of release notes, from the current folder (default: the one file with a usual name)")
+	flags.StringVar(&given.Page, "page", "",
+		"the page of release notes, from the current folder (default: the one file with a usual name)")
 	flags.StringVar(&given.From, "from", "", "the first version that needs a section (default: the oldest on the page)")
 	flags.StringVar(&given.CompleteFrom, "complete-from", "", "the first version whose section must name its tickets")
-	flags.StringVar(&given.TagPrefix, "tag-prefix", "", "what comes before the version in a tag (default: v or nothing)")
+	flags.StringVar(&given.TagPrefix, "tag-prefix", "",
+		"what comes before the version in a tag (default: v or nothing)")
 	flags.StringVar(&given.TicketPattern, "ticket-pattern", "", `a regular expression for tickets, such as 'PROJ-\d+'`)
-	flags.StringArrayVar(&given.IgnoreSubjects, "ignore", nil, "leave out commits whose subject or author matches; may be repeated")
-	flags.StringArrayVar(&given.Paths, "path", nil, "a folder or glob whose changes need a mention, or with ! one to leave out; may be repeated")
-	flags.StringVar((*string)(&given.Written), "written", "", "when entries are added: per-change (default) or at-release")
-	flags.StringVar(&given.Fragments, "fragments", "", "the folder of unreleased entries, or none (default: towncrier's or changesets')")
-	flags.StringArrayVar(&given.Except, "except", nil, "a version or ticket whose findings are dropped, such as 2.1.0 or '#1323'; may be repeated")
+	flags.StringArrayVar(&given.IgnoreSubjects, "ignore", nil,
+		"leave out commits whose subject or author matches; may be repeated")
+	flags.StringArrayVar(&given.Paths, "path", nil,
+		"a folder or glob whose changes need a mention, or with ! one to leave out; may be repeated")
+	flags.StringVar((*string)(&given.Written), "written", "",
+		"when entries are added: per-change (default) or at-release")
+	flags.StringVar(&given.Fragments, "fragments", "",
+		"the folder of unreleased entries, or none (default: towncrier's or changesets')")
+	flags.StringArrayVar(&given.Except, "except", nil,
+		"a version or ticket whose findings are dropped, such as 2.1.0 or '#1323'; may be repeated")
 	return cmd
 }
 
@@ -93,7 +101,8 @@ func (a *app) notesConfig(given releasenotes.Config) (dir string, c releasenotes
 		dir, c.Page = workspace.RealPath(filepath.Dir(given.Page)), filepath.Base(given.Page)
 	}
 
-	c.From, c.CompleteFrom, c.Written = cmp.Or(given.From, c.From), cmp.Or(given.CompleteFrom, c.CompleteFrom), cmp.Or(given.Written, c.Written)
+	c.From, c.CompleteFrom = cmp.Or(given.From, c.From), cmp.Or(given.CompleteFrom, c.CompleteFrom)
+	c.Written = cmp.Or(given.Written, c.Written)
 	c.TagPrefix, c.TicketPattern = cmp.Or(given.TagPrefix, c.TagPrefix), cmp.Or(given.TicketPattern, c.TicketPattern)
 	if given.IgnoreSubjects != nil {
 		c.IgnoreSubjects, c.IgnoreAuthors = given.IgnoreSubjects, given.IgnoreSubjects

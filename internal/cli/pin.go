@@ -17,10 +17,11 @@ import (
 func (a *app) pinCommand() *cobra.Command {
 	var update bool
 	cmd := &cobra.Command{
-		Use:     "pin",
-		Short:   "Pin every image tag to its digest, in gatehouse.lock",
-		Example: "  gatehouse pin             pin new tags, and keep the others\n  gatehouse pin --update    move every pin to what its tag means now",
-		Args:    cobra.NoArgs,
+		Use:   "pin",
+		Short: "Pin every image tag to its digest, in gatehouse.lock",
+		Example: "  gatehouse pin             pin new tags, and keep the others\n" +
+			"  gatehouse pin --update    move every pin to what its tag means now",
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			m, err := a.load(manifest.Options{IgnorePins: true})
 			if err != nil {
@@ -42,7 +43,8 @@ func (a *app) pinCommand() *cobra.Command {
 					fmt.Fprintln(a.console, "warning:", c.Warning)
 				}
 			}
-			fmt.Fprintf(a.console, "%s pins %s; commit it.\n", relative(".", filepath.Join(m.Root, lockfile.Name)), textfmt.Count(len(m.Tags), "image"))
+			lock := relative(".", filepath.Join(m.Root, lockfile.Name))
+			fmt.Fprintf(a.console, "%s pins %s; commit it.\n", lock, textfmt.Count(len(m.Tags), "image"))
 			return emit(a, struct {
 				Images []pipeline.PinChange `json:"images"`
 			}{changes})

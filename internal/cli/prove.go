@@ -42,7 +42,8 @@ func (a *app) prove(ctx context.Context, m *manifest.Manifest, o runOptions) err
 	if err != nil {
 		return err
 	}
-	proof, err := pipeline.Prove(ctx, pipeline.ProveRequest{Manifest: m, Gates: req.Gates, Base: req.Base, Jobs: req.Jobs}, a.env())
+	proveReq := pipeline.ProveRequest{Manifest: m, Gates: req.Gates, Base: req.Base, Jobs: req.Jobs}
+	proof, err := pipeline.Prove(ctx, proveReq, a.env())
 	if _, failed := errors.AsType[pipeline.ProveError](err); failed {
 		return failure{err}
 	} else if err != nil {

@@ -37,10 +37,11 @@ Exit codes: 0 written, 1 not written, 3 there were no results.`,
 				return err
 			}
 			a.console.Outcome(rec, relative(".", reportsOf(m)))
+			isWriteError := func(issue record.Issue) bool { return issue.Kind == record.WriteError }
 			switch {
 			case *rec.ExitCode == record.ExitInterrupted:
 				a.code = record.ExitInterrupted
-			case slices.ContainsFunc(rec.Issues, func(issue record.Issue) bool { return issue.Kind == record.WriteError }):
+			case slices.ContainsFunc(rec.Issues, isWriteError):
 				a.code = record.ExitRed
 			case len(rec.Gates)+len(rec.Report.Merged) == 0:
 				fmt.Fprintln(a.console, "There are no results from this commit; run a gate first.")

@@ -33,7 +33,8 @@ func (a *app) selfTestCommand() *cobra.Command {
 			return a.selfTest(cmd.Context(), req)
 		},
 	}
-	cmd.Flags().BoolVar(&req.RequireRed, "require-red", false, "fail if there is a gate that no self-test makes fail without a mock")
+	cmd.Flags().BoolVar(&req.RequireRed, "require-red", false,
+		"fail if there is a gate that no self-test makes fail without a mock")
 	cmd.Flags().BoolVar(&opts.Locked, "locked", false, "refuse every image that is not pinned")
 	return cmd
 }

@@ -38,7 +38,8 @@ type Annotation struct {
 func (s *Step) Errors(list []Annotation) {
 	s.annotate("error", list)
 	if more := len(list) - allowance; more > 0 {
-		s.annotate("notice", []Annotation{{Title: "gatehouse", Message: fmt.Sprintf("%d more than a step can annotate; see the job summary.", more)}})
+		message := fmt.Sprintf("%d more than a step can annotate; see the job summary.", more)
+		s.annotate("notice", []Annotation{{Title: "gatehouse", Message: message}})
 	}
 }
 

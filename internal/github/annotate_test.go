@@ -34,7 +34,8 @@ func TestAnnotationsGiveEachCauseOnce(t *testing.T) {
 		rows[i].Warnings = []string{"It is not pinned."}
 	}
 	same(t, annotations(t, rows...), []string{
-		"::error file=test_a.py,line=6,title=unit (3.12-sqlite%2C 3.13-sqlite)%3A test_a%3A%3Atest_total::<Cart at 0x7f00aa01> is empty",
+		"::error file=test_a.py,line=6,title=unit (3.12-sqlite%2C 3.13-sqlite)%3A test_a%3A%3Atest_total" +
+			"::<Cart at 0x7f00aa01> is empty",
 		"::error file=src/a.c,line=2,title=make%3A error in the log::error: nope undeclared%0A2 | nope;",
 		"::error file=test_b.py,line=1,title=docs%3A pytest%3A%3Atest_b::ModuleNotFoundError: No module named 'nosuch'",
 		"::error title=make%3A setup_failed (preamble)::The preamble exited 2.%0Amake: *** [a.o] Error 1",
@@ -66,7 +67,10 @@ func TestFindingsAreAnnotatedByLevel(t *testing.T) {
 
 	changed := sample.Lint("lint")
 	changed.Findings.Items[1].Changed = true
-	same(t, annotations(t, changed)[:2], []string{"::error title=lint%3A W1::it is old", "::warning file=src/a.py,line=3,title=lint%3A F401::os is unused"})
+	same(t, annotations(t, changed)[:2], []string{
+		"::error title=lint%3A W1::it is old",
+		"::warning file=src/a.py,line=3,title=lint%3A F401::os is unused",
+	})
 
 	lint.Findings.Errors, lint.Findings.Items, lint.Message = 0, lint.Findings.Items[1:], "It found a warning."
 	same(t, annotations(t, lint)[0], "::error title=lint%3A failed (findings)::It found a warning.")

@@ -43,7 +43,8 @@ func (r refusal) Error() string {
 	case r.status == http.StatusUnauthorized:
 		return fmt.Sprintf("GitHub does not accept the token (%s)", answer)
 	case r.status == http.StatusForbidden || r.status == http.StatusNotFound:
-		return fmt.Sprintf("the token needs the permission pull-requests: write, which a pull request from a fork does not get (%s)", answer)
+		return fmt.Sprintf("the token needs the permission pull-requests: write, "+
+			"which a pull request from a fork does not get (%s)", answer)
 	}
 	return "GitHub answered " + answer
 }
@@ -54,9 +55,12 @@ func refusedWith(err error, status int) bool {
 	return ok && r.status == status && r.wait == 0
 }
 
-// call sends body, unless it is nil, and decodes the answer. It returns the address of the next page, if there is one.
-// A short rate limit is waited out once. Nothing else is repeated, since a write that got no answer may have been made.
-func call[T any](ctx context.Context, a api, method, address string, body map[string]string) (answer T, next string, err error) {
+// call sends body, unless it is nil, and returns the decoded answer and the address of the next page, if any.
+// The error is an [refusal] if GitHub answered with a status that is no success. A short rate limit is waited out
+// once. Nothing else is retried, since a write that got no answer may have been made.
+func call[T any](
+	ctx context.Context, a api, method, address string, body map[string]string,
+) (answer T, next string, err error) {
 	response, err := a.send(ctx, method, address, body)
 	if limit, ok := errors.AsType[refusal](err); ok && limit.wait > 0 && limit.wait <= longestWait {
 		select {
@@ -97,8 +101,11 @@ func (a api) send(ctx context.Context, method, address string, body map[string]s
 		return response{}, err
 	}
 	request.Header = http.Header{
-		"Accept": {"application/vnd.github+json"}, "Content-Type": {"application/json"}, "X-Github-Api-Version": {"2022-11-28"},
-		"Authorization": {"Bearer " + a.token}, "User-Agent": {"gatehouse/" + version.String()},
+		"Accept":               {"application/vnd.github+json"},
+		"Authorization":        {"Bearer " + a.token},
+		"Content-Type":         {"application/json"},
+		"User-Agent":           {"gatehouse/" + version.String()},
+		"X-Github-Api-Version": {"2022-11-28"},
 	}
 	answer, err := http.DefaultClient.Do(request)
 	if err == nil {

@@ -48,7 +48,12 @@ func (c Comment) PostError(ctx context.Context, text string) error {
 }
 
 func footerOf(t trigger) summary.Footer {
-	return summary.Footer{Workflow: os.Getenv("GITHUB_WORKFLOW"), Job: os.Getenv("GITHUB_JOB"), Commit: t.head, RunURL: runURL()}
+	return summary.Footer{
+		Workflow: os.Getenv("GITHUB_WORKFLOW"),
+		Job:      os.Getenv("GITHUB_JOB"),
+		Commit:   t.head,
+		RunURL:   runURL(),
+	}
 }
 
 // A marker is the hidden first line of a comment.
@@ -150,7 +155,8 @@ func (a api) author(ctx context.Context) (string, error) {
 	if address == "" {
 		return jobAuthor, nil
 	}
-	app, _, err := call[struct{ Data struct{ Viewer user } }](ctx, a, http.MethodPost, address, map[string]string{"query": "{viewer{login}}"})
+	type viewer struct{ Data struct{ Viewer user } }
+	app, _, err := call[viewer](ctx, a, http.MethodPost, address, map[string]string{"query": "{viewer{login}}"})
 	if err != nil || app.Data.Viewer.Login == "" {
 		return jobAuthor, nil
 	}

@@ -75,6 +75,7 @@ func TestTheComment(t *testing.T) {
 	rec.Repository = "https://github.test/shop/cart"
 	post(t, testbed.JobToken, rec)
 	_, got, _ := strings.Cut(server.Comments()[0].Body, " commit aaa run 100 -->\n")
+	link := `<a href="https://github.test/shop/cart/blob/` + sample.Commit + `/test_a.py#L6">'test_a.py:6'</a>`
 	same(t, got, strings.ReplaceAll(`## ❌ gatehouse: failed
 
 gates: 2 failed, 4 passed · tests: 6 passed, 2 failed · 9.0s
@@ -83,14 +84,18 @@ gates: 2 failed, 4 passed · tests: 6 passed, 2 failed · 9.0s
 
 **What went wrong**
 
-- 'unit (3.12-sqlite, 3.13-sqlite): test_a::test_total' at <a href="https://github.test/shop/cart/blob/`+sample.Commit+`/test_a.py#L6">'test_a.py:6'</a><br>'<Cart at 0x7f00aa01> is empty'
+- 'unit (3.12-sqlite, 3.13-sqlite): test_a::test_total' at `+link+`<br>'<Cart at 0x7f00aa01> is empty'
 
 [Summary and logs](https://github.test/shop/cart/actions/runs/100) · commit 'aaa' · 'CI / gates'
 `, "'", "`"))
 }
 
 func TestACommentIsFoundOnAnyPageByItsMarkerAndAuthor(t *testing.T) {
-	for token, login := range map[string]string{testbed.JobToken: "github-actions[bot]", testbed.AppToken: "checks[bot]", testbed.PersonalToken: "maintainer"} {
+	for token, login := range map[string]string{
+		testbed.JobToken:      "github-actions[bot]",
+		testbed.AppToken:      "checks[bot]",
+		testbed.PersonalToken: "maintainer",
+	} {
 		t.Run(login, func(t *testing.T) {
 			server := inJob(t)
 			for range 250 {
@@ -104,7 +109,8 @@ func TestACommentIsFoundOnAnyPageByItsMarkerAndAuthor(t *testing.T) {
 
 			pushed(t, "bbb", "101")
 			post(t, token, green())
-			same(t, verdicts(server), []string{login + " passed", "visitor failed", "other[bot] failed", login + " failed"})
+			want := []string{login + " passed", "visitor failed", "other[bot] failed", login + " failed"}
+			same(t, verdicts(server), want)
 		})
 	}
 }
@@ -126,13 +132,14 @@ func TestAnOlderCommitDoesNotOverwriteANewer(t *testing.T) {
 	post(t, testbed.JobToken, red())
 
 	pushed(t, "aaa", "100")
-	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
+	comment := github.Comment{Token: testbed.JobToken}
+	if err := comment.Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
 		t.Errorf("got %v", err)
 	}
 	// A workflow that follows another is as old as that one.
 	t.Setenv("GITHUB_RUN_ID", "500")
 	triggeredBy(t, `{"workflow_run": {"id": 100, "head_sha": "aaa", "pull_requests": [{"number": 7}]}}`)
-	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
+	if err := comment.Post(t.Context(), green()); !errors.Is(err, github.ErrSuperseded) {
 		t.Errorf("after another workflow, got %v", err)
 	}
 	same(t, verdicts(server), []string{"github-actions[bot] failed"})
@@ -184,12 +191,28 @@ func TestAnErrorNamesItsCause(t *testing.T) {
 		{name: "no token", want: "there is no token"},
 		{name: "a wrong token", token: "expired", want: "does not accept the token (401 Bad credentials)"},
 		{name: "a fork", token: testbed.ReadOnlyToken, want: "needs the permission pull-requests: write"},
-		{"the hourly limit", testbed.JobToken, 403, http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {inAnHour}}, "{}", "rate limit is reached"},
-		{"a long wait", testbed.JobToken, 429, http.Header{"Retry-After": {"120"}}, "{}", "rate limit is reached, for another 2m"},
-		{"a limit with no header", testbed.JobToken, 403, nil, `{"message":"a secondary rate limit"}`, "rate limit is reached, for another 1m"},
-		{"an outage", testbed.JobToken, 502, nil, "<html>", "GitHub answered 502"},
-		{"a proxy's page", testbed.JobToken, 200, nil, "<html>", "is not GitHub's"},
-		{"a page elsewhere", testbed.JobToken, 200, http.Header{"Link": {`<http://elsewhere.test/2>; rel="next"`}}, "[]", "the next page is not on"},
+		{
+			name: "the hourly limit", token: testbed.JobToken, status: 403, body: "{}",
+			header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {inAnHour}},
+			want:   "rate limit is reached",
+		},
+		{
+			name: "a long wait", token: testbed.JobToken, status: 429, body: "{}",
+			header: http.Header{"Retry-After": {"120"}},
+			want:   "rate limit is reached, for another 2m",
+		},
+		{
+			name: "a limit with no header", token: testbed.JobToken, status: 403,
+			body: `{"message":"a secondary rate limit"}`,
+			want: "rate limit is reached, for another 1m",
+		},
+		{name: "an outage", token: testbed.JobToken, status: 502, body: "<html>", want: "GitHub answered 502"},
+		{name: "a proxy's page", token: testbed.JobToken, status: 200, body: "<html>", want: "is not GitHub's"},
+		{
+			name: "a page elsewhere", token: testbed.JobToken, status: 200, body: "[]",
+			header: http.Header{"Link": {`<http://elsewhere.test/2>; rel="next"`}},
+			want:   "the next page is not on",
+		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			server, requests := inJob(t), make(chan struct{}, 10)
@@ -203,7 +226,8 @@ func TestAnErrorNamesItsCause(t *testing.T) {
 				_, _ = io.WriteString(w, tc.body)
 				return true
 			})
-			if err := (github.Comment{Token: tc.token}).Post(t.Context(), red()); err == nil || !strings.Contains(err.Error(), tc.want) {
+			err := github.Comment{Token: tc.token}.Post(t.Context(), red())
+			if err == nil || !strings.Contains(err.Error(), tc.want) {
 				t.Errorf("got %v, want %q", err, tc.want)
 			}
 			if len(server.Comments()) > 0 || len(requests) > 1 {
@@ -215,7 +239,8 @@ func TestAnErrorNamesItsCause(t *testing.T) {
 
 func TestAServerThatHangsUp(t *testing.T) {
 	inJob(t).Intercept(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) })
-	if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), red()); err == nil || !strings.Contains(err.Error(), "did not answer") {
+	err := github.Comment{Token: testbed.JobToken}.Post(t.Context(), red())
+	if err == nil || !strings.Contains(err.Error(), "did not answer") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -223,7 +248,12 @@ func TestAServerThatHangsUp(t *testing.T) {
 func TestOnlyTheEventsCommitsAreTheRepositorys(t *testing.T) {
 	inJob(t)
 	t.Setenv("GITHUB_ACTIONS", "true")
-	for commit, want := range map[string]string{sample.Commit: "https://github.test/shop/cart", "aaa": "https://github.test/shop/cart", "ccc": "", "": ""} {
+	for commit, want := range map[string]string{
+		sample.Commit: "https://github.test/shop/cart",
+		"aaa":         "https://github.test/shop/cart",
+		"ccc":         "",
+		"":            "",
+	} {
 		same(t, github.RepositoryURL(commit), want)
 	}
 }

@@ -13,7 +13,11 @@ import (
 func missedLinesOf(changed view.ChangedLines) (errs, warnings []Annotation) {
 	var list []Annotation
 	for _, file := range changed.Unmeasured {
-		list = append(list, Annotation{Title: "change: unmeasured file", Message: "No coverage report lists this file.", File: file})
+		list = append(list, Annotation{
+			Title:   "change: unmeasured file",
+			Message: "No coverage report lists this file.",
+			File:    file,
+		})
 	}
 	longestFirst := func(a, b record.LineRange) int { return (b.To - b.From) - (a.To - a.From) }
 	for _, r := range slices.SortedStableFunc(slices.Values(changed.Spans()), longestFirst) {
@@ -21,7 +25,13 @@ func missedLinesOf(changed view.ChangedLines) (errs, warnings []Annotation) {
 		if r.From == r.To {
 			message = "No test ran this line."
 		}
-		list = append(list, Annotation{Title: "change: missed lines", Message: message, File: r.File, Line: r.From, EndLine: r.To})
+		list = append(list, Annotation{
+			Title:   "change: missed lines",
+			Message: message,
+			File:    r.File,
+			Line:    r.From,
+			EndLine: r.To,
+		})
 	}
 	if changed.Red {
 		return list, nil

@@ -9,17 +9,28 @@ import (
 )
 
 func TestEvent(t *testing.T) {
-	const pull = `{"pull_request": {"base": {"sha": "b", "ref": "stable"}, "head": {"sha": "h"}}, "repository": {"default_branch": "main"}}`
+	const pull = `{
+		"pull_request": {"base": {"sha": "b", "ref": "stable"}, "head": {"sha": "h"}},
+		"repository": {"default_branch": "main"}
+	}`
 	for _, tc := range []struct {
 		name, payload string
 		want          change.Event
 	}{
-		{"pull_request", pull, change.Event{Kind: change.PullRequest, Base: "b", Head: "h", Merge: "m", Branch: "stable", DefaultBranch: "main"}},
-		{"pull_request_target", pull, change.Event{Kind: change.PullRequest, Base: "b", Head: "h", Branch: "stable", DefaultBranch: "main"}},
+		{"pull_request", pull, change.Event{
+			Kind: change.PullRequest, Base: "b", Head: "h", Merge: "m", Branch: "stable", DefaultBranch: "main",
+		}},
+		{"pull_request_target", pull, change.Event{
+			Kind: change.PullRequest, Base: "b", Head: "h", Branch: "stable", DefaultBranch: "main",
+		}},
 		{"pull_request", "not JSON", change.Event{Kind: change.PullRequest, Merge: "m", Branch: "target"}},
 		{"merge_group", `{"merge_group": {"base_sha": "b"}}`, change.Event{Kind: change.MergeGroup, Base: "b"}},
 		{"push", `{"before": "b", "ref": "refs/heads/a/b"}`, change.Event{Kind: change.Push, Base: "b", Branch: "a/b"}},
-		{"push", `{"before": "0000000000000000000000000000000000000000", "ref": "refs/tags/main"}`, change.Event{Kind: change.Push}},
+		{
+			"push",
+			`{"before": "0000000000000000000000000000000000000000", "ref": "refs/tags/main"}`,
+			change.Event{Kind: change.Push},
+		},
 		{"schedule", `{"repository": {"default_branch": "trunk"}}`, change.Event{DefaultBranch: "trunk"}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

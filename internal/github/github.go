@@ -99,7 +99,10 @@ func (s *Step) append(file, text string) {
 	variable := "GITHUB_" + strings.ToUpper(strings.ReplaceAll(file, "-", "_"))
 	if os.Getenv(variable) == "" {
 		if s.Rehearsing {
-			fmt.Fprintf(s.log, "%s would get: %s\n", variable, map[bool]string{true: "\n"}[strings.Contains(text, "\n")]+text)
+			if strings.Contains(text, "\n") {
+				text = "\n" + text
+			}
+			fmt.Fprintf(s.log, "%s would get: %s\n", variable, text)
 		}
 		return
 	}

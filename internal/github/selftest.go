@@ -19,7 +19,11 @@ func (s *Step) PublishSelfTests(rec *record.SelfTests, manifest, reports string)
 	coverage := []Annotation{{Title: "gatehouse selftest", Message: view.NeverRed(rec), File: manifest}}
 	switch {
 	case len(rec.Cases) == 0:
-		errs = append(errs, Annotation{Title: "gatehouse selftest", Message: "The manifest has no selftests.", File: manifest})
+		errs = append(errs, Annotation{
+			Title:   "gatehouse selftest",
+			Message: "The manifest has no selftests.",
+			File:    manifest,
+		})
 	case len(rec.NeverRed) > 0 && rec.RequireRed:
 		errs = append(errs, coverage...)
 	case len(rec.NeverRed) > 0:
@@ -29,7 +33,12 @@ func (s *Step) PublishSelfTests(rec *record.SelfTests, manifest, reports string)
 	for _, t := range rec.Cases {
 		var own []Annotation
 		for _, a := range t.Misses() {
-			own = append(own, Annotation{Title: t.ID + ": " + a.Step, Message: a.Message + "\n" + a.Diff, File: manifest, Line: a.Line})
+			own = append(own, Annotation{
+				Title:   t.ID + ": " + a.Step,
+				Message: a.Message + "\n" + a.Diff,
+				File:    manifest,
+				Line:    a.Line,
+			})
 		}
 		if *t.Verdict != record.Failed {
 			own = []Annotation{{Title: t.ID, Message: t.Message, File: manifest, Line: t.Line}}

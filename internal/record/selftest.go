@@ -130,7 +130,8 @@ func (s *SelfTests) Count(verdict Outcome) (n int) {
 	return n
 }
 
-// Conclude gives the verdict on the whole call, for a manifest with these gates. It may be called again when an issue is added.
+// Conclude gives the verdict on the whole call, for a manifest with these gates.
+// It may be called again when an issue is added.
 func (s *SelfTests) Conclude(declared []string) {
 	s.NeverRed = slices.DeleteFunc(append([]string{}, declared...), func(gate string) bool {
 		return slices.ContainsFunc(s.Cases, func(t *SelfTest) bool { return slices.Contains(t.ShownRed, gate) })

@@ -61,7 +61,10 @@ type sourceLine struct {
 	Changed bool
 }
 
-var lineStatuses = map[report.LineState]status{report.LineCovered: {"run", lookPass}, report.LineMissed: {"missed", lookFail}}
+var lineStatuses = map[report.LineState]status{
+	report.LineCovered: {"run", lookPass},
+	report.LineMissed:  {"missed", lookFail},
+}
 
 // Listings returns the rows of each excerpt.
 func (s changedFile) Listings() [][]sourceLine {
@@ -69,7 +72,12 @@ func (s changedFile) Listings() [][]sourceLine {
 	for i, e := range s.Excerpts {
 		for k, text := range e.Text {
 			state := e.States.At(k + 1)
-			listings[i] = append(listings[i], sourceLine{lineStatuses[state], e.From + k, text, state != record.Unchanged})
+			listings[i] = append(listings[i], sourceLine{
+				lineStatuses[state],
+				e.From + k,
+				text,
+				state != record.Unchanged,
+			})
 		}
 	}
 	return listings

@@ -12,7 +12,8 @@ func TestChangedLinesAreShownRunAndMissed(t *testing.T) {
 	page := open(t, sample.MissedLines(gates.Failed, gates.ReasonCoverage))
 	page.mentions("#coverage h2", "Tests ran 2 of 5 changed lines (40%), and 5 of 8 lines (62.5%) in all.")
 	page.mentions("#coverage div.source", "src/new.py")
-	const rows = `[...document.querySelectorAll("#coverage [open] tr")].map(row => row.cells[0].textContent + row.cells[1].textContent).join()`
+	const rows = `[...document.querySelectorAll("#coverage [open] tr")]
+		.map(row => row.cells[0].textContent + row.cells[1].textContent).join()`
 	if got, want := eval[string](page, rows), "1,2run,3missed,4,5missed,6missed"; got != want {
 		t.Errorf("the rows are %s, want %s", got, want)
 	}

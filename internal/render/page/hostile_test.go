@@ -29,7 +29,11 @@ func hostileRun() *record.Record {
 		row.Cases = nil
 		rec.Gates = append(rec.Gates, row)
 	}
-	rec.Change = &record.Change{Weakened: make([]record.Weakening, 1), Accepted: make([]record.Acceptance, 1), Renamed: make([]record.Move, 1)}
+	rec.Change = &record.Change{
+		Weakened: make([]record.Weakening, 1),
+		Accepted: make([]record.Acceptance, 1),
+		Renamed:  make([]record.Move, 1),
+	}
 	fillStrings(reflect.ValueOf(rec))
 	for i := range len(rec.Gates) - 2 { // the last two stay cells of one matrix
 		rec.Gates[i].MatrixGate = ""
@@ -63,8 +67,9 @@ func TestMarkupStaysText(t *testing.T) {
 		t.Errorf("the page has %d scripts and foreign elements, want its own 2 scripts", n)
 	}
 	for _, place := range []string{
-		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre", "#failing .name", "#failing .said", "#failing pre",
-		".cells", "#findings", "#gates dd a", "#vanished", "#guard .issue", "#guard .moves", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre",
+		"#failing .name", "#failing .said", "#failing pre", ".cells", "#findings", "#gates dd a", "#vanished",
+		"#guard .issue", "#guard .moves", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
 	} {
 		page.mentions(place, asShown)
 	}
@@ -105,7 +110,8 @@ func TestPolicyRefusesWhatThePageDidNotBring(t *testing.T) {
 	}))
 	defer server.Close()
 
-	foreign := fmt.Sprintf(`<img src="%[1]s/image"><link rel="stylesheet" href="%[1]s/style"><script src="%[1]s/script"></script>
+	foreign := fmt.Sprintf(`<img src="%[1]s/image"><link rel="stylesheet" href="%[1]s/style">
+		<script src="%[1]s/script"></script>
 		<iframe src="%[1]s/frame"></iframe><script>document.querySelector("h1").remove()</script></main>`, server.URL)
 	page := newTab(t)
 	page.visit(save(t, strings.Replace(written(t, greenRun()), "</main>", foreign, 1)))

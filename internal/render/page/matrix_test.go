@@ -11,8 +11,10 @@ func TestAMatrixIsOneGateWithAGrid(t *testing.T) {
 	page := open(t, matrixRun())
 	page.shows("#gates .card > .gate > .line > b", "unit", "docs", "build", "lint")
 	page.shows(".cells th", "python", "db postgres", "db sqlite", "3.11", "3.12", "3.13")
-	page.shows(".cells a", "40 passed, 2 attempts", "40 passed, reused", "40 passed", "1 failed", "40 passed", "1 failed")
-	page.mentions(".matrix", "6 cells: 2 failed, 4 passed.", "3.11-postgres: It passed on a retry.", "gatehouse run unit-3.12-sqlite unit-3.13-sqlite")
+	page.shows(".cells a",
+		"40 passed, 2 attempts", "40 passed, reused", "40 passed", "1 failed", "40 passed", "1 failed")
+	page.mentions(".matrix", "6 cells: 2 failed, 4 passed.", "3.11-postgres: It passed on a retry.",
+		"gatehouse run unit-3.12-sqlite unit-3.13-sqlite")
 
 	page.shows("#failing .from", "unit (3.12-sqlite, 3.13-sqlite)", "docs")
 	page.shows("#failing .command", "tests/test_cart.py::test_total")
@@ -44,7 +46,12 @@ func TestCaretsPointAtTheirColumn(t *testing.T) {
 	page := open(t, matrixRun())
 	offset := eval[float64](page, `(() => {
 		const text = document.querySelector("#failing .said").firstChild;
-		const left = (at) => { const r = new Range(); r.setStart(text, at); r.setEnd(text, at + 1); return r.getBoundingClientRect().left; };
+		const left = (at) => {
+			const r = new Range();
+			r.setStart(text, at);
+			r.setEnd(text, at + 1);
+			return r.getBoundingClientRect().left;
+		};
 		return Math.abs(left(text.data.indexOf("^")) - left(text.data.indexOf("- mmmm") + 3));
 	})()`)
 	if offset > 0.5 {
@@ -53,7 +60,10 @@ func TestCaretsPointAtTheirColumn(t *testing.T) {
 }
 
 func TestLinksOpenLogsAndArtifacts(t *testing.T) {
-	for link, name := range map[string]string{`a[href$=".log"]`: "logs/build.log", `a[href$=".txt"]`: "artifacts/build/out/a #1?.txt"} {
+	for link, name := range map[string]string{
+		`a[href$=".log"]`: "logs/build.log",
+		`a[href$=".txt"]`: "artifacts/build/out/a #1?.txt",
+	} {
 		address := save(t, written(t, matrixRun()))
 		file := filepath.Join(filepath.Dir(strings.TrimPrefix(address, "file://")), name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {

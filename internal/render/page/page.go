@@ -61,9 +61,19 @@ func render(v *view.View) (string, error) {
 		return "", err
 	}
 	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"brief": brief, "counts": countsInWords, "duration": duration, "hex": shortHex,
-		"number": number, "plural": plural, "status": statusOf,
-		"attempts": view.Attempts, "cell": view.Brief, "first": textfmt.First, "level": statusOfLevel, "link": link, "reused": view.Reused,
+		"attempts": view.Attempts,
+		"brief":    brief,
+		"cell":     view.Brief,
+		"counts":   countsInWords,
+		"duration": duration,
+		"first":    textfmt.First,
+		"hex":      shortHex,
+		"level":    statusOfLevel,
+		"link":     link,
+		"number":   number,
+		"plural":   plural,
+		"reused":   view.Reused,
+		"status":   statusOf,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return "", err

@@ -76,7 +76,8 @@ func TestRecordsWithNothingInThem(t *testing.T) {
 	for name, rec := range map[string]*record.Record{
 		"zero": {},
 		"empty": {
-			Gates: []gates.Result{{Parts: []gates.Part{{}}}}, Shard: &record.Shard{}, Notes: &releasenotes.Report{}, Baseline: &record.Changes{},
+			Gates: []gates.Result{{Parts: []gates.Part{{}}}},
+			Shard: &record.Shard{}, Notes: &releasenotes.Report{}, Baseline: &record.Changes{},
 			Report: &record.Report{Merged: []record.Merged{{}}, Earlier: []gates.Result{{}}},
 		},
 	} {
@@ -93,10 +94,12 @@ func TestRedRunShowsItsGrounds(t *testing.T) {
 	page := open(t, redRun())
 	page.shows("#verdicts .status", "3 failed", "1 passed")
 	page.shows("#states .status", "1 failed", "1 errored", "2 skipped", "507 passed", "1 of those flaky")
-	page.mentions("#gates", "the exit code alone", "tests_failed", "415 tests counted", "rc 1", "python:3.12", "network services")
+	page.mentions("#gates",
+		"the exit code alone", "tests_failed", "415 tests counted", "rc 1", "python:3.12", "network services")
 
 	page.shows("#failing .name", "test_orders.test_refundnew", "test_cart.test_discount_is_rounded")
-	page.mentions("#failing", "timed out", "tests/test_cart.py:42", "Decimal('17.99')", "assert cart.total()", "applying coupon SPRING")
+	page.mentions("#failing", "timed out", "tests/test_cart.py:42", "Decimal('17.99')",
+		"assert cart.total()", "applying coupon SPRING")
 	page.shows("#flaky .name", "test_orders.test_two_buyers")
 	page.shows("#slowest .time", "12s", "2.4s", "894ms", "893ms", "892ms")
 	page.mentions("#newly-failing", "test_orders.test_refund")

@@ -59,7 +59,8 @@ func verdictOn(cases []report.Case) gates.Ruling {
 // ran returns a gate that ran these cases in a container.
 func ran(name string, from, seconds float64, cases ...report.Case) gates.Result {
 	return gates.Result{
-		Name: name, Kind: gates.KindGate, Ruling: verdictOn(cases), Cases: cases, Started: after(noon, from), Seconds: seconds,
+		Name: name, Kind: gates.KindGate, Ruling: verdictOn(cases), Cases: cases,
+		Started: after(noon, from), Seconds: seconds,
 		Image: digest, ImageName: "python:3.12", Network: "none",
 		Files: []gates.File{{Path: "out/junit.xml", Class: report.Whole, Format: "junit", Copy: name + "-junit.xml"}},
 	}
@@ -75,7 +76,8 @@ func split(g gates.Result, parts int) gates.Result {
 		}
 		g.Listed = append(g.Listed, id)
 		g.Parts = append(g.Parts, gates.Part{
-			ID: id, Ruling: verdictOn(cases), Started: after(g.Started, float64(i/4)*slot), Seconds: slot * (1 - float64(i%3)/8),
+			ID: id, Ruling: verdictOn(cases),
+			Started: after(g.Started, float64(i/4)*slot), Seconds: slot * (1 - float64(i%3)/8),
 		})
 	}
 	return g
@@ -103,10 +105,13 @@ func greenRun() *record.Record {
 func redRun() *record.Record {
 	unit := ran("unit", 0, 31.4, append(passing("test_prices.test_table[%d]", 412),
 		report.Case{
-			ID: "test_cart.test_discount_is_rounded", State: report.AssertError, Seconds: 0.012, Output: "applying coupon SPRING",
+			ID: "test_cart.test_discount_is_rounded", State: report.AssertError, Seconds: 0.012,
+			Output: "applying coupon SPRING",
 			Issues: []report.Issue{{
-				Kind: report.AssertError, Message: "assert Decimal('17.99') == Decimal('18.00')", File: "tests/test_cart.py", Line: 42,
-				Detail: "    cart = Cart([Item(price=\"19.99\")], coupon=\"SPRING\")\n>   assert cart.total() == Decimal(\"18.00\")",
+				Kind: report.AssertError, Message: "assert Decimal('17.99') == Decimal('18.00')",
+				File: "tests/test_cart.py", Line: 42,
+				Detail: "    cart = Cart([Item(price=\"19.99\")], coupon=\"SPRING\")\n" +
+					">   assert cart.total() == Decimal(\"18.00\")",
 			}},
 		},
 		report.Case{ID: "test_tax.test_reverse_charge", State: report.Skipped, Output: "needs the rates table"},
@@ -121,24 +126,34 @@ func redRun() *record.Record {
 	}
 	orders[7] = report.Case{
 		ID: "test_orders.test_two_buyers", State: report.Passed, Flaky: true, Seconds: 2.4,
-		Issues: []report.Issue{{Kind: report.ScriptError, Message: "deadlock detected", File: "shop/orders.py", Line: 88}},
+		Issues: []report.Issue{
+			{Kind: report.ScriptError, Message: "deadlock detected", File: "shop/orders.py", Line: 88},
+		},
 	}
 	integration := split(ran("integration", 31.5, 68, orders...), 16)
 	integration.Network = "services"
 
-	notes := gates.Result{Name: record.NotesRow, Kind: gates.KindReleaseNotes, Started: after(noon, 99.6), Seconds: 0.2, Ruling: gates.Ruling{
-		Verdict: gates.Failed, Reason: "notes", Message: "Section 1.3.0 leaves out 1 ticket.", Complete: true, Evidence: gates.NoEvidence,
-	}}
+	notes := gates.Result{
+		Name: record.NotesRow, Kind: gates.KindReleaseNotes, Started: after(noon, 99.6), Seconds: 0.2,
+		Ruling: gates.Ruling{
+			Verdict: gates.Failed, Reason: "notes", Message: "Section 1.3.0 leaves out 1 ticket.",
+			Complete: true, Evidence: gates.NoEvidence,
+		},
+	}
 	rec := ended(linted(), unit, integration, notes)
 	rec.Notes = &releasenotes.Report{
 		Reason: releasenotes.ReasonNotes, Message: notes.Message, Page: "docs/releases.md", Head: "on main",
 		From: "1.2.0", Folder: "shop", Documented: 2, Tagged: 1,
 		Sections: []releasenotes.Section{
-			{Version: "1.3.0", Range: "v1.2.0..HEAD", Checked: true, Changes: 7, Excused: 1, Tickets: 6, Named: 5, Unnumbered: 2},
+			{
+				Version: "1.3.0", Range: "v1.2.0..HEAD", Checked: true,
+				Changes: 7, Excused: 1, Tickets: 6, Named: 5, Unnumbered: 2,
+			},
 			{Version: "1.2.0", Range: "v1.1.0..v1.2.0", Changes: 12, Tickets: 9},
 		},
 		Findings: []releasenotes.Finding{{
-			Kind: releasenotes.KindMissingTicket, Line: 3, Version: "1.3.0", Ticket: "SHOP-7", Commit: rec.Commit, Subject: "Round discounts down",
+			Kind: releasenotes.KindMissingTicket, Line: 3, Version: "1.3.0", Ticket: "SHOP-7",
+			Commit: rec.Commit, Subject: "Round discounts down",
 			Message: "Name SHOP-7 in section 1.3.0.",
 		}},
 	}
@@ -161,17 +176,26 @@ func redRun() *record.Record {
 // brokenRun has a gate for each way of not reaching an end.
 func brokenRun() *record.Record {
 	build := ran("unit", 6.3, 12)
-	build.Ruling = gates.Ruling{Verdict: gates.SetupFailed, Reason: gates.ReasonPreamble, Message: "The preamble exited with 2.", Evidence: gates.NoEvidence}
-	build.Files, build.LogTail = nil, "cc -c src/cart.c\nsrc/cart.c:14:9: error: 'totl' undeclared\nmake: *** [cart.o] Error 1"
+	build.Ruling = gates.Ruling{
+		Verdict:  gates.SetupFailed,
+		Reason:   gates.ReasonPreamble,
+		Message:  "The preamble exited with 2.",
+		Evidence: gates.NoEvidence,
+	}
+	build.Files = nil
+	build.LogTail = "cc -c src/cart.c\nsrc/cart.c:14:9: error: 'totl' undeclared\nmake: *** [cart.o] Error 1"
 	held := gates.Result{Name: "integration", Ruling: gates.Ruling{
-		Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: "It needs unit, which did not pass.", Evidence: gates.NoEvidence,
+		Verdict: gates.NotRun, Reason: gates.ReasonNeeds,
+		Message: "It needs unit, which did not pass.", Evidence: gates.NoEvidence,
 	}}
 	killed := ran("system", 18.4, 300, passing("system.test_boot[%d]", 3)...)
 	killed.Verdict, killed.Reason, killed.Message = gates.Killed, gates.ReasonTimeout, "It was stopped after 5m."
 	killed.Complete, killed.RC, killed.OnHost = false, nil, true
 	killed.Image, killed.ImageName, killed.Network = "", "", ""
 	killed.Warnings = []string{"Some results were replayed from a cache."}
-	killed.RunErrors = []report.Issue{{Kind: report.ScriptError, Message: "fixture 'lab' not found", File: "tests/conftest.py", Line: 9}}
+	killed.RunErrors = []report.Issue{
+		{Kind: report.ScriptError, Message: "fixture 'lab' not found", File: "tests/conftest.py", Line: 9},
+	}
 
 	rec := ended(linted(), build, held, killed)
 	rec.Selected = append(rec.Selected, "acceptance")
@@ -187,13 +211,15 @@ func hugeRun() *record.Record {
 	for i := 0; i < len(cases); i += 20 {
 		cases[i].State = report.AssertError
 		cases[i].Issues = []report.Issue{{
-			Kind: report.AssertError, Message: fmt.Sprintf("expected %d", i), File: "src/OrderServiceTest.java", Line: 12,
+			Kind: report.AssertError, Message: fmt.Sprintf("expected %d", i),
+			File: "src/OrderServiceTest.java", Line: 12,
 			Detail: strings.Repeat("\tat com.example.shop.orders.OrderService.total(OrderService.java:31)\n", 10),
 		}}
 	}
 	g := split(ran("unit", 0, 900, cases...), 200)
 	for i := range cases {
-		g.Files = append(g.Files, gates.File{Path: fmt.Sprintf("out/%d-result.json", i), Class: report.Whole, Format: "allure"})
+		path := fmt.Sprintf("out/%d-result.json", i)
+		g.Files = append(g.Files, gates.File{Path: path, Class: report.Whole, Format: "allure"})
 	}
 	return ended(g)
 }
@@ -205,23 +231,38 @@ func matrixRun() *record.Record {
 		for _, db := range []string{"postgres", "sqlite"} {
 			cases := passing("tests.test_prices::test_table[%d]", 40)
 			if db == "sqlite" && i > 0 {
-				cases[0] = report.Case{ID: "tests.test_cart::test_total", Selector: "tests/test_cart.py::test_total", State: report.AssertError, Issues: []report.Issue{{
-					Kind: report.AssertError, File: "tests/test_cart.py", Line: 6, Message: "assert 'mmmm' == 'iiii'\n  - mmmm\n  ?  ^^",
-				}}}
+				cases[0] = report.Case{
+					ID: "tests.test_cart::test_total", Selector: "tests/test_cart.py::test_total",
+					State: report.AssertError,
+					Issues: []report.Issue{{
+						Kind: report.AssertError, File: "tests/test_cart.py", Line: 6,
+						Message: "assert 'mmmm' == 'iiii'\n  - mmmm\n  ?  ^^",
+					}},
+				}
 			}
 			row := ran("unit-"+python+"-"+db, float64(len(rows))*5, 5, cases...)
-			row.MatrixGate, row.MatrixKeys, row.Matrix = "unit", []string{"python", "db"}, map[string]string{"python": python, "db": db}
+			row.MatrixGate, row.MatrixKeys = "unit", []string{"python", "db"}
+			row.Matrix = map[string]string{"python": python, "db": db}
 			rows = append(rows, row)
 		}
 	}
 	rows[1] = sample.Reused(rows[1])
 	rows[0].Attempts, rows[0].Warnings = 2, []string{"It passed on a retry."}
-	docs := ran("docs", 30, 2, report.Case{ID: "pytest::test_docs", Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{
-		Kind: report.ScriptError, Message: "collection failure", Detail: "test_docs.py:1: in <module>\nE   ModuleNotFoundError: No module named 'sphinx'",
-	}}})
+	docs := ran("docs", 30, 2, report.Case{
+		ID: "pytest::test_docs", Kind: report.NotLoaded, State: report.ScriptError,
+		Issues: []report.Issue{{
+			Kind: report.ScriptError, Message: "collection failure",
+			Detail: "test_docs.py:1: in <module>\nE   ModuleNotFoundError: No module named 'sphinx'",
+		}},
+	})
 	build := brokenRun().Gates[1]
 	build.Name, build.Log, build.Artifacts = "build", "logs/build.log", []string{"artifacts/build/out/a #1?.txt"}
-	build.LogErrors = []report.Issue{{Message: "error: 'totl' undeclared", File: "src/cart.c", Line: 14, Detail: "   14 |   return totl;\n      |          ^~~~"}}
+	build.LogErrors = []report.Issue{{
+		Message: "error: 'totl' undeclared",
+		File:    "src/cart.c",
+		Line:    14,
+		Detail:  "   14 |   return totl;\n      |          ^~~~",
+	}}
 	rec := ended(append(rows, docs, build, sample.Lint("lint"))...)
 	rec.File = "gatehouse.yaml"
 	return rec

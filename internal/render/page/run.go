@@ -131,13 +131,15 @@ func noticesOf(v *view.View) []notice {
 	case v.Verdict == nil:
 		add("no verdict", lookWarn, "The run was still going, or had been cut short, when this record was written.")
 	case !v.Complete:
-		add("incomplete", lookWarn, "Some gate did not run to its end, or its evidence was not read whole. The counts may leave out failures.")
+		add("incomplete", lookWarn,
+			"Some gate did not run to its end, or its evidence was not read whole. The counts may leave out failures.")
 	}
 	if v.Caveat != nil {
 		add(v.Caveat.Label, lookWarn, v.Caveat.Long)
 	}
 	if s := v.Shard; s != nil {
-		add(fmt.Sprintf("shard %d/%d", s.Index, s.Of), lookIdle, "This is one shard of the work. Merge all shards for a verdict on the whole.")
+		add(fmt.Sprintf("shard %d/%d", s.Index, s.Of), lookIdle,
+			"This is one shard of the work. Merge all shards for a verdict on the whole.")
 	}
 	for _, warning := range v.Warnings {
 		add("warning", lookWarn, warning)

@@ -57,7 +57,12 @@ func BenchmarkWrite(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	compare(b, "x-json", func() { check(Write(io.Discard, rec)) }, func() { check(json.NewEncoder(io.Discard).Encode(rec)) })
+	compare(
+		b,
+		"x-json",
+		func() { check(Write(io.Discard, rec)) },
+		func() { check(json.NewEncoder(io.Discard).Encode(rec)) },
+	)
 	b.ReportMetric(float64(size)/1e6, "MB/page")
 }
 

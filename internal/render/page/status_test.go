@@ -17,25 +17,95 @@ func TestHeadlineIsGreenOnlyForAnUnqualifiedPass(t *testing.T) {
 		notice string
 	}{
 		{"passed", func(*record.Record) {}, status{"Run passed", lookPass}, ""},
-		{"warned", func(r *record.Record) { r.Warnings = []string{"not pinned"} }, status{"Run passed", lookPass}, "not pinned"},
-		{"shard", func(r *record.Record) { r.Shard = &record.Shard{Index: 2, Of: 3} }, status{"Shard 2/3 passed", lookPass}, "one shard"},
-		{"shard with no work", func(r *record.Record) { r.Gates, r.Selected = nil, nil }, status{"Nothing ran", lookIdle}, ""},
-		{"exploratory", func(r *record.Record) { r.Exploratory = true }, status{"Exploratory run passed", lookWarn}, "as declared"},
-		{"dirty", func(r *record.Record) { r.Dirty = true }, status{"Run passed with uncommitted changes", lookPass}, ""},
-		{"no verdict", func(r *record.Record) { r.Verdict, r.ExitCode = nil, nil }, status{"Run unfinished", lookWarn}, "cut short"},
-		{"nothing to judge", func(r *record.Record) { r.ExitCode = new(3) }, status{"Nothing to judge", lookHeld}, "no gate or test"},
-		{"incomplete", func(r *record.Record) { r.Complete = false }, status{"Run incomplete", lookWarn}, "not read whole"},
-		{"a selected gate has no row", func(r *record.Record) { r.Gates = r.Gates[:1] }, status{"Run incomplete", lookWarn}, "has not finished"},
-		{"a row is red", func(r *record.Record) { r.Gates[0].Verdict = gates.NotRun }, status{"Run incomplete", lookWarn}, "1 not run"},
-		{"a red exit code", func(r *record.Record) { r.ExitCode = new(130) }, status{"Run failed", lookFail}, "exit 130"},
+		{
+			"warned",
+			func(r *record.Record) { r.Warnings = []string{"not pinned"} },
+			status{"Run passed", lookPass},
+			"not pinned",
+		},
+		{
+			"shard",
+			func(r *record.Record) { r.Shard = &record.Shard{Index: 2, Of: 3} },
+			status{"Shard 2/3 passed", lookPass},
+			"one shard",
+		},
+		{
+			"shard with no work",
+			func(r *record.Record) { r.Gates, r.Selected = nil, nil },
+			status{"Nothing ran", lookIdle},
+			"",
+		},
+		{
+			"exploratory",
+			func(r *record.Record) { r.Exploratory = true },
+			status{"Exploratory run passed", lookWarn},
+			"as declared",
+		},
+		{
+			"dirty",
+			func(r *record.Record) { r.Dirty = true },
+			status{"Run passed with uncommitted changes", lookPass},
+			"",
+		},
+		{
+			"no verdict",
+			func(r *record.Record) { r.Verdict, r.ExitCode = nil, nil },
+			status{"Run unfinished", lookWarn},
+			"cut short",
+		},
+		{
+			"nothing to judge",
+			func(r *record.Record) { r.ExitCode = new(3) },
+			status{"Nothing to judge", lookHeld},
+			"no gate or test",
+		},
+		{
+			"incomplete",
+			func(r *record.Record) { r.Complete = false },
+			status{"Run incomplete", lookWarn},
+			"not read whole",
+		},
+		{
+			"a selected gate has no row",
+			func(r *record.Record) { r.Gates = r.Gates[:1] },
+			status{"Run incomplete", lookWarn},
+			"has not finished",
+		},
+		{
+			"a row is red",
+			func(r *record.Record) { r.Gates[0].Verdict = gates.NotRun },
+			status{"Run incomplete", lookWarn},
+			"1 not run",
+		},
+		{
+			"a red exit code",
+			func(r *record.Record) { r.ExitCode = new(130) },
+			status{"Run failed", lookFail},
+			"exit 130",
+		},
 		{"an issue", func(r *record.Record) {
 			r.Issues = []record.Issue{{Kind: record.WriteError, Message: "the disk is full"}}
 		}, status{"Run failed", lookFail}, "the disk is full (report_write_error)"},
 		{"failed", func(r *record.Record) { r.Verdict = new(gates.Failed) }, status{"Run failed", lookFail}, ""},
-		{"not run", func(r *record.Record) { r.Verdict = new(gates.NotRun) }, status{"Not everything ran", lookFail}, ""},
-		{"setup failed", func(r *record.Record) { r.Verdict = new(gates.SetupFailed) }, status{"Setup failed", lookFail}, ""},
+		{
+			"not run",
+			func(r *record.Record) { r.Verdict = new(gates.NotRun) },
+			status{"Not everything ran", lookFail},
+			"",
+		},
+		{
+			"setup failed",
+			func(r *record.Record) { r.Verdict = new(gates.SetupFailed) },
+			status{"Setup failed", lookFail},
+			"",
+		},
 		{"killed", func(r *record.Record) { r.Verdict = new(gates.Killed) }, status{"Run killed", lookFail}, ""},
-		{"an unknown verdict", func(r *record.Record) { r.Verdict = new(gates.Verdict("odd")) }, status{"Run odd", lookFail}, ""},
+		{
+			"an unknown verdict",
+			func(r *record.Record) { r.Verdict = new(gates.Verdict("odd")) },
+			status{"Run odd", lookFail},
+			"",
+		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			rec := greenRun()

@@ -44,7 +44,8 @@ func save(tb testing.TB, page string) string {
 func newTab(tb testing.TB) *tab {
 	tb.Helper()
 	t := &tab{tb: tb, browser: browser(tb)}
-	context := decode[struct{ BrowserContextID string }](tb, t.call("Target.createBrowserContext", nil)).BrowserContextID
+	created := t.call("Target.createBrowserContext", nil)
+	context := decode[struct{ BrowserContextID string }](tb, created).BrowserContextID
 	target := decode[struct{ TargetID string }](tb,
 		t.call("Target.createTarget", params{"url": "about:blank", "browserContextId": context})).TargetID
 	t.session = decode[struct{ SessionID string }](tb,
@@ -119,11 +120,13 @@ func (t *tab) visit(url string) {
 }
 
 func (t *tab) resize(width, height int) {
-	t.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
+	t.call("Emulation.setDeviceMetricsOverride",
+		params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
 }
 
 func (t *tab) preferScheme(scheme string) {
-	t.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
+	t.call("Emulation.setEmulatedMedia",
+		params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
 }
 
 // eval returns the value of a JavaScript expression.
@@ -155,7 +158,8 @@ func (t *tab) press(keys ...string) {
 		if !ok {
 			k.text = key
 		}
-		t.call("Input.dispatchKeyEvent", params{"type": "keyDown", "key": key, "text": k.text, "windowsVirtualKeyCode": k.code})
+		t.call("Input.dispatchKeyEvent",
+			params{"type": "keyDown", "key": key, "text": k.text, "windowsVirtualKeyCode": k.code})
 		t.call("Input.dispatchKeyEvent", params{"type": "keyUp", "key": key, "windowsVirtualKeyCode": k.code})
 	}
 	t.settle()
@@ -177,7 +181,8 @@ func (t *tab) click(selector string) {
 		({x: box.x + box.width / 2, y: box.y + box.height / 2});
 	}`, selector))
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		t.call("Input.dispatchMouseEvent", params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
+		t.call("Input.dispatchMouseEvent",
+			params{"type": kind, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
 	}
 	t.settle()
 }
@@ -185,8 +190,8 @@ func (t *tab) click(selector string) {
 // choose picks an option of a menu.
 func (t *tab) choose(selector, value string) {
 	t.tb.Helper()
-	eval[bool](t, fmt.Sprintf(
-		`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event("input", {bubbles: true}))`, selector, value))
+	eval[bool](t, fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q})
+		.dispatchEvent(new Event("input", {bubbles: true}))`, selector, value))
 }
 
 // texts returns the text of each visible element that matches.

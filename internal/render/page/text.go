@@ -49,7 +49,8 @@ func clip(s string, limit int) string {
 		return s
 	}
 	head, tail := runeStart(s, limit/2), runeStart(s, len(s)-limit/2)
-	return fmt.Sprintf("%s\n[… %s left out here; the run's record has them …]\n%s", s[:head], plural(tail-head, "byte"), s[tail:])
+	return fmt.Sprintf("%s\n[… %s left out here; the run's record has them …]\n%s",
+		s[:head], plural(tail-head, "byte"), s[tail:])
 }
 
 // brief clips s to the most that the page shows of any one text.

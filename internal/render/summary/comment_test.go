@@ -25,13 +25,17 @@ func TestForeignTextInACommentIsAllCode(t *testing.T) {
 	outsideCode := func(text string) string {
 		rec := filled(text, 1, 12)
 		rec.Seconds, rec.Repository, rec.Commit = 1, repository, "abc"
-		rec.Change = &record.Change{Weakened: []record.Weakening{{Message: text}}, Accepted: []record.Acceptance{{Reason: text}}}
+		rec.Change = &record.Change{
+			Weakened: []record.Weakening{{Message: text}},
+			Accepted: []record.Acceptance{{Reason: text}},
+		}
 		footer := summary.Footer{Workflow: text}
 		return code.ReplaceAllString(rendered(summary.Comment(rec, footer)+summary.ErrorComment(text, footer)), "")
 	}
 	want := outsideCode("plain")
 	pieces := rapid.SampledFrom([]string{
-		"@someone", "@org/team", "#12", "GH-12", "a@b.test", "https://a.test", "www.a.test", "[a](b)", `<a href="b">`, "</code>", "</pre>",
+		"@someone", "@org/team", "#12", "GH-12", "a@b.test", "https://a.test", "www.a.test",
+		"[a](b)", `<a href="b">`, "</code>", "</pre>",
 		"`", "``", "```", strings.Repeat("`", 90), `\`, "**", `"`, ")", " ", "\n", "\n\n", "<!--", "&#64;",
 	})
 	testbed.Property(t, func(t *rapid.T) {
@@ -57,9 +61,16 @@ func TestACommentSaysWhatWasReused(t *testing.T) {
 
 func TestLinksLeadToTheLine(t *testing.T) {
 	lint := sample.Lint("lint")
-	lint.Findings.Items = append(lint.Findings.Items, report.Finding{Level: report.LevelNote, File: `docs/a #1 "b".md`, Line: 2, Placed: true})
+	lint.Findings.Items = append(lint.Findings.Items, report.Finding{
+		Level:  report.LevelNote,
+		File:   `docs/a #1 "b".md`,
+		Line:   2,
+		Placed: true,
+	})
 	rec := sample.Record(sample.BrokenBuild("make"), lint)
 	rec.Repository, rec.Commit = repository, "abc"
 	got := summary.Run(rec, "reports", summary.Limit)
-	hasInOrder(t, got, `"`+files+`/src/a.c#L2"`, `/src/a.py#L3"`, "| <code>/lib/b.py:4</code> |", `/src/a.py"`, `/docs/a%20%231%20%22b%22.md?plain=1#L2"`)
+	hasInOrder(t, got,
+		`"`+files+`/src/a.c#L2"`, `/src/a.py#L3"`, "| <code>/lib/b.py:4</code> |",
+		`/src/a.py"`, `/docs/a%20%231%20%22b%22.md?plain=1#L2"`)
 }

@@ -18,14 +18,16 @@ func (d *Document) missedLines(v *view.View) {
 	changed := v.Changed
 	var rows []string
 	for _, file := range changed.Unmeasured {
-		rows = append(rows, fmt.Sprintf("| %s | unmeasured | No coverage report lists it. |\n", linked(Code(file), v.Link(record.LineRange{File: file}))))
+		name := linked(Code(file), v.Link(record.LineRange{File: file}))
+		rows = append(rows, fmt.Sprintf("| %s | unmeasured | No coverage report lists it. |\n", name))
 	}
 	for _, f := range changed.MissedFiles {
 		ranges := make([]string, len(f.Spans))
 		for i, r := range f.Spans[:min(len(f.Spans), listedRanges)] {
 			ranges[i] = linked(r.Numbers(), v.Link(r))
 		}
-		rows = append(rows, fmt.Sprintf("| %s | %d of %d | %s |\n", Code(f.File), f.Covered, f.Lines, textfmt.List(ranges, listedRanges, ", ")))
+		missed := textfmt.List(ranges, listedRanges, ", ")
+		rows = append(rows, fmt.Sprintf("| %s | %d of %d | %s |\n", Code(f.File), f.Covered, f.Lines, missed))
 	}
 	if len(rows) == 0 {
 		return

@@ -25,7 +25,8 @@ func TestMissedLinesLeadTheSummary(t *testing.T) {
 
 	rec = sample.MissedLines(gates.Passed, "")
 	rec.Dirty = true
-	if text := summary.Run(rec, "", summary.Limit); !strings.Contains(text, "| 3, 5-6 |") || strings.Contains(text, "<details open>") {
+	text := summary.Run(rec, "", summary.Limit)
+	if !strings.Contains(text, "| 3, 5-6 |") || strings.Contains(text, "<details open>") {
 		t.Errorf("a pass with uncommitted changes should have folded ranges without links:\n%s", text)
 	}
 }

@@ -38,7 +38,8 @@ func findingsTable(findings []view.Problem) string {
 	table.WriteString("| Level | Place | Rule | Message | Gate |\n|---|---|---|---|---|\n")
 	for _, p := range findings {
 		fmt.Fprintf(&table, "| %s&nbsp;%s | %s | %s | %s | %s |\n",
-			levelIcons[p.Level], Text(string(p.Level)), placeOf(p), Text(p.Title), Text(p.Issues[0].Message), Text(p.Gates))
+			levelIcons[p.Level], Text(string(p.Level)), placeOf(p),
+			Text(p.Title), Text(p.Issues[0].Message), Text(p.Gates))
 	}
 	return table.String() + "\n"
 }

@@ -23,7 +23,8 @@ func (d *Document) gates(groups []view.Group) {
 	d.Add("| Gate | Verdict | What happened | Evidence | Where | Time |\n|---|---|---|---|---|--:|\n")
 	for _, g := range groups {
 		verdict := g.Ruling()
-		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n", Text(g.Name), icons[verdict.Verdict], Text(verdict.Label()),
+		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n",
+			Text(g.Name), icons[verdict.Verdict], Text(verdict.Label()),
 			whatHappened(g), Text(g.Grounds()), Text(g.Where()), textfmt.Seconds(g.Seconds()))
 	}
 	d.Add("\n")

@@ -35,8 +35,18 @@ func texts(lines []string) []string {
 // Proof draws the outcome of prove in fewer than limit bytes. reports is the folder that holds it.
 func Proof(proof *record.Proof, reports string, limit int) string {
 	d := NewDocument(limit)
-	icon := map[int]string{record.ExitPassed: "✅", record.ExitRed: "❌", record.ExitNothing: "⚠️"}[proof.Outcome.ExitCode()]
-	d.Add("## %s gatehouse prove: %s\n\n%s The base is %.12s.\n\n", icon, proof.Outcome, Text(proof.Message), proof.Base)
+	d.Add("## %s gatehouse prove: %s\n\n%s The base is %.12s.\n\n",
+		proofIcon(proof.Outcome), proof.Outcome, Text(proof.Message), proof.Base)
 	d.list("failed on the old code", texts(view.ProofLines(proof)), true)
 	return d.End(path.Join(reports, record.ProofName))
+}
+
+func proofIcon(outcome record.ProofOutcome) string {
+	switch outcome.ExitCode() {
+	case record.ExitPassed:
+		return "✅"
+	case record.ExitNothing:
+		return "⚠️"
+	}
+	return "❌"
 }

@@ -105,8 +105,10 @@ func Block(s string) string {
 
 // Verbatim is Block with nothing left out.
 func Verbatim(s string) string {
-	return "<pre>\n" + strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(textfmt.Clean(s)) + "\n</pre>\n\n"
+	return "<pre>\n" + preEscaper.Replace(textfmt.Clean(s)) + "\n</pre>\n\n"
 }
+
+var preEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Fold hides a body under a title. Both are safe already.
 func Fold(title, body string, open bool) string {

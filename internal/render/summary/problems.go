@@ -27,7 +27,8 @@ func (d *Document) logErrors(problems []view.Problem) {
 	d.Add("### Errors in the log\n\n")
 	var rest strings.Builder
 	for i, p := range problems[:min(len(problems), detailedFailures)] {
-		text := fmt.Sprintf("<b>%s</b> at %s\n\n%s", Text(p.Gates), placeOf(p), Block(p.Issues[0].Message+"\n"+p.Issues[0].Detail))
+		issue := p.Issues[0]
+		text := fmt.Sprintf("<b>%s</b> at %s\n\n%s", Text(p.Gates), placeOf(p), Block(issue.Message+"\n"+issue.Detail))
 		if i < openFailures {
 			d.Add("%s", text)
 		} else {

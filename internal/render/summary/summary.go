@@ -79,7 +79,8 @@ func (d *Document) issues(issues []record.Issue) {
 
 func (d *Document) list(title string, items []string, open bool) {
 	if len(items) > 0 {
-		d.Add("%s", Fold(fmt.Sprintf("%d %s", len(items), title), "- "+textfmt.List(items, listedItems, "\n- ")+"\n\n", open))
+		body := "- " + textfmt.List(items, listedItems, "\n- ") + "\n\n"
+		d.Add("%s", Fold(fmt.Sprintf("%d %s", len(items), title), body, open))
 	}
 }
 
@@ -100,7 +101,8 @@ func (d *Document) changes(c *record.Changes) {
 }
 
 func (d *Document) notes(n *releasenotes.Report) {
-	d.Add("### Release notes\n\n%s: %d documented, %d tagged. HEAD is %s.\n\n", Code(n.Page), n.Documented, n.Tagged, Text(cmp.Or(n.Head, "unknown")))
+	d.Add("### Release notes\n\n%s: %d documented, %d tagged. HEAD is %s.\n\n",
+		Code(n.Page), n.Documented, n.Tagged, Text(cmp.Or(n.Head, "unknown")))
 	if len(n.Sections) == 0 {
 		return
 	}
@@ -110,7 +112,8 @@ func (d *Document) notes(n *releasenotes.Report) {
 		if s.Checked {
 			named = fmt.Sprint(s.Named)
 		}
-		table += fmt.Sprintf("| %s | %s | %d | %d | %s | %d |\n", Text(s.Version), Code(s.Range), s.Changes, s.Tickets, named, s.Unnumbered)
+		table += fmt.Sprintf("| %s | %s | %d | %d | %s | %d |\n",
+			Text(s.Version), Code(s.Range), s.Changes, s.Tickets, named, s.Unnumbered)
 	}
 	d.Add("%s", Fold(textfmt.Count(len(n.Sections), "section"), table+"\n", len(n.Sections) <= 10))
 }

@@ -27,10 +27,19 @@ func filled(text string, rows, failures int) *record.Record {
 	for i := range rows {
 		row := gates.Result{Name: fmt.Sprint("unit-", i), Ignored: []gates.Ignored{{Path: text, Why: "is stale"}}}
 		row.Cases = slices.Repeat([]report.Case{{
-			ID: text, Selector: text, State: report.AssertError, Output: text + "o", Issues: []report.Issue{{Message: text + "m", Detail: "d" + text + "d", File: text}},
+			ID: text, Selector: text, State: report.AssertError, Output: text + "o",
+			Issues: []report.Issue{{Message: text + "m", Detail: "d" + text + "d", File: text}},
 		}}, failures)
-		row.Ruling = gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonTestsFailed, Message: text, Warnings: []string{text}, Counts: report.Count(row.Cases)}
-		row.Findings = &gates.Findings{Errors: 1, Items: []report.Finding{{Level: report.LevelError, Rule: text, Message: text, File: text, Placed: true}}}
+		row.Ruling = gates.Ruling{
+			Verdict:  gates.Failed,
+			Reason:   gates.ReasonTestsFailed,
+			Message:  text,
+			Warnings: []string{text},
+			Counts:   report.Count(row.Cases),
+		}
+		row.Findings = &gates.Findings{Errors: 1, Items: []report.Finding{
+			{Level: report.LevelError, Rule: text, Message: text, File: text, Placed: true},
+		}}
 		row.LogErrors = []report.Issue{{Message: text, Detail: text, File: text}}
 		rec.Selected = append(rec.Selected, row.Name)
 		rec.Add(row)
@@ -42,8 +51,9 @@ func filled(text string, rows, failures int) *record.Record {
 	rec.Raise(record.BadShare, text)
 	rec.Warnings = []string{text}
 	rec.Change = &record.Change{
-		Weakened: []record.Weakening{{Kind: record.TestVanished, Gate: "unit", Message: text}}, Accepted: []record.Acceptance{{Commit: "c", Reason: text}},
-		Renamed: []record.Move{{From: record.Test{ID: text}, To: record.Test{Gate: "unit", ID: text}}},
+		Weakened: []record.Weakening{{Kind: record.TestVanished, Gate: "unit", Message: text}},
+		Accepted: []record.Acceptance{{Commit: "c", Reason: text}},
+		Renamed:  []record.Move{{From: record.Test{ID: text}, To: record.Test{Gate: "unit", ID: text}}},
 	}
 	rec.Baseline = &record.Changes{Vanished: []record.Test{{Gate: "unit", ID: text}}}
 	rec.Conclude()
@@ -53,7 +63,8 @@ func filled(text string, rows, failures int) *record.Record {
 // rendered turns Markdown into HTML as GitHub does.
 func rendered(markdown string) string {
 	var b bytes.Buffer
-	_ = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(markdown), &b)
+	parser := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	_ = parser.Convert([]byte(markdown), &b)
 	return b.String()
 }
 
@@ -65,8 +76,10 @@ func tags(markdown string) string {
 func TestForeignTextAddsNoStructure(t *testing.T) {
 	want := tags(summary.Run(filled("plain", 1, 52), "reports", summary.Limit))
 	pieces := rapid.SampledFrom([]string{
-		"<b>", "</pre>", "</details>", "<!--", "`", "```", "*a*", "**", "_a_", "__init__", "~~a~~", "|", `\`, "[a](b)", "![a](b)",
-		"\n", "\n\n", "\r", "# ", "- ", "1. ", "> ", "---", "    ", "&lt;", "https://a.test", "www.a.test", "a@b.test", "\x1b[31m", "x",
+		"<b>", "</pre>", "</details>", "<!--", "`", "```", "*a*", "**", "_a_", "__init__",
+		"~~a~~", "|", `\`, "[a](b)", "![a](b)",
+		"\n", "\n\n", "\r", "# ", "- ", "1. ", "> ", "---", "    ", "&lt;",
+		"https://a.test", "www.a.test", "a@b.test", "\x1b[31m", "x",
 	})
 	testbed.Property(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "text"), "") + "z"
@@ -106,7 +119,8 @@ func hasInOrder(t *testing.T, text string, phrases ...string) {
 func TestAMatrixIsOneRowAndAGrid(t *testing.T) {
 	got := summary.Run(sample.Record(sample.Matrix()...), "reports", summary.Limit)
 	hasInOrder(t, got,
-		"|--:|\n| **unit** | ❌&nbsp;failed (tests_failed) | 6 cells: 2 failed, 4 passed.<br>3.12-sqlite, 3.13-sqlite: Tests failed. |",
+		"|--:|\n| **unit** | ❌&nbsp;failed (tests_failed) | "+
+			"6 cells: 2 failed, 4 passed.<br>3.12-sqlite, 3.13-sqlite: Tests failed. |",
 		"6.0s |\n\n| unit: python | db pg | db sqlite |", "| 3.13 | ✅&nbsp;1 passed | ❌&nbsp;1 failed |",
 		"<b>unit (3.12-sqlite, 3.13-sqlite)</b>", "Select with `test_a.py::test_total`",
 		"gatehouse run unit-3.12-sqlite unit-3.13-sqlite\ngatehouse shell unit-3.12-sqlite\n")
@@ -118,7 +132,8 @@ func TestAMatrixIsOneRowAndAGrid(t *testing.T) {
 func TestCausesComeFirst(t *testing.T) {
 	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_b")), sample.BrokenBuild("make"))
 	hasInOrder(t, summary.Run(rec, "reports", summary.Limit),
-		"src/a.c:2", "error: nope undeclared", "| Gate |", "1 passed, 1 test file did not load", "No module named", "import nosuch", "make: ***")
+		"src/a.c:2", "error: nope undeclared", "| Gate |", "1 passed, 1 test file did not load",
+		"No module named", "import nosuch", "make: ***")
 }
 
 func TestFindingsAndReuse(t *testing.T) {
@@ -127,5 +142,6 @@ func TestFindingsAndReuse(t *testing.T) {
 	lint.Findings.Notes += 1000
 	hasInOrder(t, summary.Run(sample.Record(lint, sample.Reused(sample.Gate("unit"))), "reports", summary.Limit),
 		"(1 reused)", "reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC",
-		"| ❌&nbsp;error | <code>src/a.py:3</code> | F401 | os is unused | lint |", "<summary>480 more findings", "503 more findings left out")
+		"| ❌&nbsp;error | <code>src/a.py:3</code> | F401 | os is unused | lint |",
+		"<summary>480 more findings", "503 more findings left out")
 }

@@ -39,6 +39,16 @@ func (c *Console) titledList(title string, items []string, most int) {
 // Proof prints the outcome of prove.
 func (c *Console) Proof(proof *record.Proof) {
 	c.titledList("Failed on the old code", view.ProofLines(proof), shownWeakenings)
-	color := map[int]Color{record.ExitPassed: Green, record.ExitRed: Red, record.ExitNothing: Yellow}[proof.Outcome.ExitCode()]
-	fmt.Fprintf(c, "%s · base %.7s · %s\n", c.Paint(Bold+";"+color, string(proof.Outcome)), proof.Base, textfmt.Line(proof.Message, 2000))
+	outcome := c.Paint(Bold+";"+proofColor(proof.Outcome), string(proof.Outcome))
+	fmt.Fprintf(c, "%s · base %.7s · %s\n", outcome, proof.Base, textfmt.Line(proof.Message, 2000))
+}
+
+func proofColor(outcome record.ProofOutcome) Color {
+	switch outcome.ExitCode() {
+	case record.ExitPassed:
+		return Green
+	case record.ExitNothing:
+		return Yellow
+	}
+	return Red
 }

@@ -39,7 +39,11 @@ func (c *Console) failures(problems []view.Problem) {
 	fmt.Fprintln(c)
 }
 
-var levelMarks = map[report.Level]mark{report.LevelError: {"✗", Red}, report.LevelWarning: {"!", Yellow}, report.LevelNote: {"·", Faint}}
+var levelMarks = map[report.Level]mark{
+	report.LevelError:   {"✗", Red},
+	report.LevelWarning: {"!", Yellow},
+	report.LevelNote:    {"·", Faint},
+}
 
 func (c *Console) findings(v *view.View) {
 	findings := v.Findings

@@ -32,20 +32,32 @@ func (c *Console) SelfTests(rec *record.SelfTests, manifest, reports string) {
 		fmt.Fprintln(c)
 	}
 	c.issues(rec.Issues)
-	if coverage := view.NeverRed(rec); len(rec.NeverRed) > 0 {
-		fmt.Fprintln(c, c.Paint(map[bool]Color{true: Red, false: Yellow}[rec.RequireRed], coverage))
-	} else if coverage != "" {
-		fmt.Fprintln(c, coverage)
+	if neverRed := view.NeverRed(rec); neverRed != "" {
+		fmt.Fprintln(c, c.Paint(neverRedColor(rec), neverRed))
 	}
-	fmt.Fprintln(c, c.Paint(Bold+";"+outcomeMarks[*rec.Verdict].color, string(*rec.Verdict)), "·", view.SelfTestsHeadline(rec))
+	verdict := c.Paint(Bold+";"+outcomeMarks[*rec.Verdict].color, string(*rec.Verdict))
+	fmt.Fprintln(c, verdict, "·", view.SelfTestsHeadline(rec))
+}
+
+func neverRedColor(rec *record.SelfTests) Color {
+	switch {
+	case len(rec.NeverRed) == 0:
+		return Plain
+	case rec.RequireRed:
+		return Red
+	}
+	return Yellow
 }
 
 func (c *Console) miss(a record.Assertion, manifest, reports string) {
 	fmt.Fprintf(c, "    %s:%d: %s: %s\n", textfmt.Line(manifest, 300), a.Line, a.Step, textfmt.Line(a.Message, 2000))
 	for line := range strings.Lines(textfmt.Clean(a.Diff)) {
 		line = strings.TrimSuffix(line, "\n")
-		if color, changed := map[string]Color{"-": Red, "+": Green}[line[:min(1, len(line))]]; changed {
-			line = c.Paint(color, line)
+		switch {
+		case strings.HasPrefix(line, "-"):
+			line = c.Paint(Red, line)
+		case strings.HasPrefix(line, "+"):
+			line = c.Paint(Green, line)
 		}
 		fmt.Fprintln(c, "     ", line)
 	}

@@ -31,7 +31,9 @@ func TestOnlyASilentGateShowsThatItIsAlive(t *testing.T) {
 		time.Sleep(5 * time.Minute)
 		stop()
 
-		const want = "::group::unit\n...\n» still running: unit 3m30s · 0/2 gates done\n» still running: unit 4m30s · 0/2 gates done\n::endgroup::\n"
+		const want = "::group::unit\n...\n" +
+			"» still running: unit 3m30s · 0/2 gates done\n" +
+			"» still running: unit 4m30s · 0/2 gates done\n::endgroup::\n"
 		if got.String() != want {
 			t.Errorf("the log is:\n%s", &got)
 		}

@@ -20,7 +20,11 @@ type mark struct {
 }
 
 var marks = map[gates.Verdict]mark{
-	gates.Passed: {"✓", Green}, gates.Failed: {"✗", Red}, gates.NotRun: {"-", Yellow}, gates.SetupFailed: {"!", Red}, gates.Killed: {"✗", Red},
+	gates.Passed:      {"✓", Green},
+	gates.Failed:      {"✗", Red},
+	gates.NotRun:      {"-", Yellow},
+	gates.SetupFailed: {"!", Red},
+	gates.Killed:      {"✗", Red},
 }
 
 // Summary draws a concluded record, which is kept in the folder reports. The verdict comes last, where the eye rests.
@@ -81,7 +85,8 @@ func (c *Console) changes(changes *record.Changes) {
 		for i, test := range list.Tests[:min(len(names), shownItems)] {
 			names[i] = textfmt.Line(test.ID, 200)
 		}
-		fmt.Fprintln(c, " ", strings.TrimSuffix(fmt.Sprintf("%d %s: %s", len(names), list.Title, textfmt.List(names, shownItems, ", ")), ": "))
+		line := fmt.Sprintf("%d %s: %s", len(names), list.Title, textfmt.List(names, shownItems, ", "))
+		fmt.Fprintln(c, " ", strings.TrimSuffix(line, ": "))
 	}
 	fmt.Fprintln(c)
 }

@@ -71,8 +71,8 @@ func TestFailuresGiveTheirCauseAndMarkACut(t *testing.T) {
         rerun: gatehouse run unit
         shell: gatehouse shell unit
 
-setup_failed · gates: 1 setup_failed, 1 failed · tests: 1 passed, 1 failed · 1 test file did not load · incomplete · 9.0s
-`, sample.BrokenBuild("make"), unit)
+`+"setup_failed · gates: 1 setup_failed, 1 failed · tests: 1 passed, 1 failed · "+
+		"1 test file did not load · incomplete · 9.0s\n", sample.BrokenBuild("make"), unit)
 }
 
 func TestFindingsAndReuse(t *testing.T) {
@@ -97,6 +97,6 @@ func TestFindingsAndReuse(t *testing.T) {
         evidence counted: 1 report, exit code 0 · 1.0s
         python:3 (sha256:0123456789ab), network none
 
-failed · gates: 1 failed, 1 passed (1 reused) · tests: 1 passed · findings: 1 error, 1 warning, 5 notes, 2 suppressed · 9.0s
-`, lint, sample.Reused(sample.Gate("unit")))
+`+"failed · gates: 1 failed, 1 passed (1 reused) · tests: 1 passed · "+
+		"findings: 1 error, 1 warning, 5 notes, 2 suppressed · 9.0s\n", lint, sample.Reused(sample.Gate("unit")))
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// findingsOf takes the errors of a red gate as decisive or, under fail_on: changed, the errors and warnings in the change.
+// findingsOf returns a problem for each of a row's findings. Those that make a red gate red are its errors or,
+// under fail_on: changed, its errors and warnings in the change.
 func findingsOf(row *gates.Result) (problems []Problem) {
 	if row.Findings == nil {
 		return nil

@@ -48,7 +48,8 @@ func (g Group) Grid() Grid {
 	return grid
 }
 
-// gridBy makes a column of each value of a key. It reports whether every cell has a place of its own, and most places a cell.
+// gridBy returns the grid with a column for each value of key. It returns false if two cells would share a
+// position, or half of the positions would be empty.
 func (g Group) gridBy(key string, others []string) (Grid, bool) {
 	values := g.distinct(func(row *gates.Result) string { return row.Matrix[key] })
 	if len(values) < 2 || len(values) > maxColumns {

@@ -13,7 +13,8 @@ import (
 // shownNames is how many gates or cells are named in one breath.
 const shownNames = 6
 
-// A Group is a gate as the manifest has it: one row, or the cells of a matrix. A cell that is alone is a row like any other.
+// A Group is a gate as the manifest has it: one row, or the cells of a matrix.
+// A matrix with only one cell in the record is treated as one row.
 type Group struct {
 	Name string
 	Rows []*gates.Result
@@ -211,7 +212,8 @@ func nameRows(groups []Group, rows []*gates.Result) string {
 	}
 	var names []string
 	for _, g := range groups {
-		switch own := slices.DeleteFunc(slices.Clone(rows), func(row *gates.Result) bool { return !slices.Contains(g.Rows, row) }); {
+		outside := func(row *gates.Result) bool { return !slices.Contains(g.Rows, row) }
+		switch own := slices.DeleteFunc(slices.Clone(rows), outside); {
 		case len(own) == 1:
 			names = append(names, own[0].Name)
 		case len(own) > 1:

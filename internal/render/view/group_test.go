@@ -20,7 +20,11 @@ func TestGrid(t *testing.T) {
 	}{
 		{"one key", "a=1 a=2", []string{"|a 1|a 2", "|unit-1|unit-2"}},
 		{"a gap", "a=1,b=x a=1,b=y a=2,b=y", []string{"a|b x|b y", "1|unit-1-x|unit-1-y", "2||unit-2-y"}},
-		{"three keys", "a=1,b=x,c=p a=1,b=x,c=q a=2,b=x,c=p a=2,b=x,c=q", []string{"a, b|c p|c q", "1, x|unit-1-x-p|unit-1-x-q", "2, x|unit-2-x-p|unit-2-x-q"}},
+		{
+			"three keys",
+			"a=1,b=x,c=p a=1,b=x,c=q a=2,b=x,c=p a=2,b=x,c=q",
+			[]string{"a, b|c p|c q", "1, x|unit-1-x-p|unit-1-x-q", "2, x|unit-2-x-p|unit-2-x-q"},
+		},
 		{"a last key with one value", "a=1,b=x a=2,b=x", []string{"b|a 1|a 2", "x|unit-1-x|unit-2-x"}},
 		{"a diagonal", "a=1,b=x a=2,b=y", []string{"cell|result", "1-x|unit-1-x", "2-y|unit-2-y"}},
 		{"different keys", "a=1 a=2 b=3", []string{"cell|result", "1|unit-1", "2|unit-2", "3|unit-3"}},
@@ -76,11 +80,24 @@ func TestCommands(t *testing.T) {
 		{name: "no gate", rows: []gates.Result{notes}},
 		{name: "on the host", rows: []gates.Result{onHost}, want: "run unit;"},
 		{name: "a hook", rows: []gates.Result{sample.BrokenBuild("unit")}, want: "run unit;shell --no-hooks unit;"},
-		{name: "some cells", rows: sample.Matrix(), want: "run unit-3.12-sqlite unit-3.13-sqlite;shell unit-3.12-sqlite;"},
-		{name: "all cells", rows: []gates.Result{sample.Cell(red, "a=1"), sample.Cell(red, "a=2")}, want: "run unit;shell unit-1;"},
+		{
+			name: "some cells",
+			rows: sample.Matrix(),
+			want: "run unit-3.12-sqlite unit-3.13-sqlite;shell unit-3.12-sqlite;",
+		},
+		{
+			name: "all cells",
+			rows: []gates.Result{sample.Cell(red, "a=1"), sample.Cell(red, "a=2")},
+			want: "run unit;shell unit-1;",
+		},
 		{"no manifest", []gates.Result{red}, func(r *record.Record) { r.File = "" }, ""},
 		{"exploratory", []gates.Result{red}, func(r *record.Record) { r.Exploratory = true }, "shell unit;"},
-		{"another manifest", []gates.Result{onHost}, func(r *record.Record) { r.File = "my app/gatehouse.yaml" }, "run -f 'my app/gatehouse.yaml' unit;"},
+		{
+			"another manifest",
+			[]gates.Result{onHost},
+			func(r *record.Record) { r.File = "my app/gatehouse.yaml" },
+			"run -f 'my app/gatehouse.yaml' unit;",
+		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			rec := sample.Record(tc.rows...)

@@ -10,8 +10,10 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// renderedTypes are the extensions of the files that GitHub shows as a page, with no lines, unless it is asked for the source.
-var renderedTypes = []string{".md", ".markdown", ".rst", ".adoc", ".asciidoc", ".textile", ".org", ".rdoc", ".csv", ".tsv", ".svg", ".ipynb"}
+// renderedTypes are the extensions of the files that GitHub renders, and shows by line only with ?plain=1.
+var renderedTypes = []string{
+	".md", ".markdown", ".rst", ".adoc", ".asciidoc", ".textile", ".org", ".rdoc", ".csv", ".tsv", ".svg", ".ipynb",
+}
 
 // Link returns the address of some lines at the run's commit, or of the whole file if From is 0.
 // It is "" where the repository's address is not known, or the lines may not be the commit's.

@@ -112,7 +112,8 @@ func (v *View) problems() []Problem {
 
 // From returns the problems that have one of the origins.
 func From(problems []Problem, origins ...Origin) []Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !slices.Contains(origins, p.Origin) })
+	other := func(p Problem) bool { return !slices.Contains(origins, p.Origin) }
+	return slices.DeleteFunc(slices.Clone(problems), other)
 }
 
 // heldBack reports whether a row did not start because another was red, and so has nothing of its own to say.
@@ -132,7 +133,9 @@ func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) 
 		row.Reason == gates.ReasonFindings && slices.ContainsFunc(findings, Problem.Red)
 	if !explained {
 		found = slices.Insert(found, 0, Problem{
-			Origin: FromVerdict, Title: row.Label(), Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
+			Origin: FromVerdict,
+			Title:  row.Label(),
+			Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
 		})
 	}
 	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findings)
@@ -159,7 +162,8 @@ func redCases(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 		if len(p.Issues) == 0 {
 			p.Issues = []report.Issue{{Kind: c.State, Message: string(c.State)}}
 		}
-		if located := slices.IndexFunc(p.Issues, func(issue report.Issue) bool { return issue.File != "" }); located > 0 {
+		hasFile := func(issue report.Issue) bool { return issue.File != "" }
+		if located := slices.IndexFunc(p.Issues, hasFile); located > 0 {
 			p.Issues[0], p.Issues[located] = p.Issues[located], p.Issues[0]
 		}
 		tier, place := 0, p.Place()

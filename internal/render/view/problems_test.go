@@ -41,24 +41,56 @@ func TestProblems(t *testing.T) {
 		rows []gates.Result
 		want []string
 	}{
-		{"cells that differ only in an address", sample.Matrix(), []string{"unit (3.12-sqlite, 3.13-sqlite): test_a::test_total"}},
-		{"every cell", []gates.Result{cell(sample.Gate("unit", a), "1"), cell(sample.Gate("unit", a), "2")}, []string{"unit (all 2 cells): a"}},
+		{
+			"cells that differ only in an address",
+			sample.Matrix(),
+			[]string{"unit (3.12-sqlite, 3.13-sqlite): test_a::test_total"},
+		},
+		{
+			"every cell",
+			[]gates.Result{cell(sample.Gate("unit", a), "1"), cell(sample.Gate("unit", a), "2")},
+			[]string{"unit (all 2 cells): a"},
+		},
 		{"separate gates", []gates.Result{sample.Gate("x", a), sample.Gate("y", a, b)}, []string{"x, y: a", "y: b"}},
-		{"another message", []gates.Result{sample.Gate("x", a), sample.Gate("y", sample.Failure("a", 1, "never"))}, []string{"x: a", "y: a"}},
-		{"another line", []gates.Result{sample.Gate("x", a), sample.Gate("y", sample.Failure("a", 5, "no"))}, []string{"x: a", "y: a"}},
+		{
+			"another message",
+			[]gates.Result{sample.Gate("x", a), sample.Gate("y", sample.Failure("a", 1, "never"))},
+			[]string{"x: a", "y: a"},
+		},
+		{
+			"another line",
+			[]gates.Result{sample.Gate("x", a), sample.Gate("y", sample.Failure("a", 5, "no"))},
+			[]string{"x: a", "y: a"},
+		},
 		{"twice in one gate", []gates.Result{sample.Gate("x", a, a)}, []string{"x: a", "x: a"}},
 		{
 			"a matrix alternates with other gates as one",
-			[]gates.Result{cell(sample.Gate("unit", a), "1"), cell(sample.Gate("unit", b), "2"), sample.Gate("system", sample.Failure("c", 3, "no"))},
+			[]gates.Result{
+				cell(sample.Gate("unit", a), "1"),
+				cell(sample.Gate("unit", b), "2"),
+				sample.Gate("system", sample.Failure("c", 3, "no")),
+			},
 			[]string{"unit-1: a", "system: c", "unit-2: b"},
 		},
-		{"the log's errors lead", []gates.Result{sample.BrokenBuild("x")}, []string{"x: error in the log", "x: setup_failed (preamble)"}},
+		{
+			"the log's errors lead",
+			[]gates.Result{sample.BrokenBuild("x")},
+			[]string{"x: error in the log", "x: setup_failed (preamble)"},
+		},
 		{
 			"logs that differ in more than figures",
-			[]gates.Result{cell(withTail("no wheel after 3s"), "1"), cell(withTail("no wheel after 12s"), "2"), cell(withTail("no route"), "3")},
+			[]gates.Result{
+				cell(withTail("no wheel after 3s"), "1"),
+				cell(withTail("no wheel after 12s"), "2"),
+				cell(withTail("no route"), "3"),
+			},
 			[]string{"unit (1, 2): setup_failed (preamble)", "unit-3: setup_failed (preamble)"},
 		},
-		{"held back", []gates.Result{sample.Gate("x", a), heldBack("y", gates.ReasonNeeds), heldBack("z", gates.ReasonFailFast)}, []string{"x: a"}},
+		{
+			"held back",
+			[]gates.Result{sample.Gate("x", a), heldBack("y", gates.ReasonNeeds), heldBack("z", gates.ReasonFailFast)},
+			[]string{"x: a"},
+		},
 	} {
 		t.Run(tc.name, func(t *testing.T) { same(t, titles(view.Of(sample.Record(tc.rows...)).Problems), tc.want) })
 	}

@@ -156,7 +156,10 @@ func Grounds(row gates.Result) string {
 // ExitCodeDecided reports whether a verdict with no evidence follows from the exit code, and not from
 // a deadline, a marker, or a report that is missing or broken.
 func ExitCodeDecided(r gates.Ruling) bool {
-	return r.RC != nil && (r.Verdict == gates.Passed || r.Reason == gates.ReasonNonzeroExit || r.Reason == gates.ReasonSignal)
+	if r.RC == nil {
+		return false
+	}
+	return r.Verdict == gates.Passed || r.Reason == gates.ReasonNonzeroExit || r.Reason == gates.ReasonSignal
 }
 
 const onHost = "on the host, unpinned and not isolated"

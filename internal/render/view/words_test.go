@@ -32,7 +32,8 @@ func TestGroundsWithoutEvidence(t *testing.T) {
 
 func TestHeadline(t *testing.T) {
 	detail := func(rec *record.Record) string { return view.Of(rec).Headline.Detail }
-	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_a"), sample.NotLoaded("test_b"), report.Case{State: report.TimeoutError}))
+	timedOut := report.Case{State: report.TimeoutError}
+	rec := sample.Record(sample.Gate("unit", sample.NotLoaded("test_a"), sample.NotLoaded("test_b"), timedOut))
 	same(t, detail(rec), "gates: 1 failed · tests: 1 passed, 1 errored · 2 test files did not load · 9.0s")
 
 	rec.Gates[0].Cases = rec.Gates[0].Cases[1:2]

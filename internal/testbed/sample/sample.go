@@ -35,9 +35,11 @@ func Gate(name string, cases ...report.Case) gates.Result {
 	cases = append([]report.Case{{ID: "passes", State: report.Passed}}, cases...)
 	row := gates.Result{
 		Name: name, Kind: gates.KindGate, Cases: cases, Started: Noon, Seconds: 1,
-		Image: "sha256:0123456789abcdef", ImageName: "python:3", Network: "none", Files: []gates.File{{Class: report.Whole}},
+		Image: "sha256:0123456789abcdef", ImageName: "python:3", Network: "none",
+		Files: []gates.File{{Class: report.Whole}},
 		Ruling: gates.Ruling{
-			Verdict: gates.Passed, Message: "It passed.", Complete: true, RC: new(0), Evidence: gates.Counted, Counts: report.Count(cases),
+			Verdict: gates.Passed, Message: "It passed.", Complete: true, RC: new(0),
+			Evidence: gates.Counted, Counts: report.Count(cases),
 		},
 	}
 	if row.Counts.Failed+row.Counts.Errored > 0 {
@@ -49,23 +51,32 @@ func Gate(name string, cases ...report.Case) gates.Result {
 // Failure returns a test that failed at a line of test_a.py.
 func Failure(id string, line int, message string) report.Case {
 	return report.Case{
-		ID: id, State: report.AssertError, Issues: []report.Issue{{Kind: report.AssertError, Message: message, File: "test_a.py", Line: line}},
+		ID: id, State: report.AssertError,
+		Issues: []report.Issue{{Kind: report.AssertError, Message: message, File: "test_a.py", Line: line}},
 	}
 }
 
 // NotLoaded returns what pytest reports of a file that imports a missing module.
 func NotLoaded(module string) report.Case {
-	return report.Case{ID: "pytest::" + module, Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{
-		Kind: report.ScriptError, Message: "collection failure", File: module + ".py", Line: 1,
-		Detail: "    import nosuch\nE   ModuleNotFoundError: No module named 'nosuch'",
-	}}}
+	return report.Case{
+		ID: "pytest::" + module, Kind: report.NotLoaded, State: report.ScriptError,
+		Issues: []report.Issue{{
+			Kind: report.ScriptError, Message: "collection failure", File: module + ".py", Line: 1,
+			Detail: "    import nosuch\nE   ModuleNotFoundError: No module named 'nosuch'",
+		}},
+	}
 }
 
 // BrokenBuild returns a gate whose preamble ended in a compiler's error.
 func BrokenBuild(name string) gates.Result {
 	row := Gate(name)
 	row.Cases, row.Files, row.LogTail = nil, nil, "make: *** [a.o] Error 1"
-	row.Ruling = gates.Ruling{Verdict: gates.SetupFailed, Reason: gates.ReasonPreamble, Message: "The preamble exited 2.", Evidence: gates.NoEvidence}
+	row.Ruling = gates.Ruling{
+		Verdict:  gates.SetupFailed,
+		Reason:   gates.ReasonPreamble,
+		Message:  "The preamble exited 2.",
+		Evidence: gates.NoEvidence,
+	}
 	row.LogErrors = []report.Issue{{Message: "error: nope undeclared", Detail: "2 | nope;", File: "src/a.c", Line: 2}}
 	return row
 }
@@ -74,7 +85,14 @@ func BrokenBuild(name string) gates.Result {
 func Lint(name string) gates.Result {
 	row := Gate(name)
 	row.Cases = nil
-	row.Ruling = gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonFindings, Message: "It found an error.", Complete: true, RC: new(0), Evidence: gates.Linted}
+	row.Ruling = gates.Ruling{
+		Verdict:  gates.Failed,
+		Reason:   gates.ReasonFindings,
+		Message:  "It found an error.",
+		Complete: true,
+		RC:       new(0),
+		Evidence: gates.Linted,
+	}
 	row.Findings = &gates.Findings{Errors: 1, Warnings: 1, Notes: 1, Suppressed: 2, Items: []report.Finding{
 		{Level: report.LevelError, Rule: "F401", Message: "os is unused", File: "src/a.py", Line: 3, Placed: true},
 		{Level: report.LevelWarning, Rule: "W1", Message: "it is old", File: "/lib/b.py", Line: 4},
