@@ -90,7 +90,7 @@ func (a *app) actionCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if post {
-				a.sweepUp(cmd.Context())
+				a.postStep(cmd.Context())
 				return nil
 			}
 			return a.action(cmd.Context())
@@ -226,7 +226,7 @@ func (a *app) actionSingle(ctx context.Context, in inputs) error {
 		ResultsFrom: in.lines("results-from"),
 	}
 	m, o, err := a.actionManifest(in, func(opts manifest.Options) (*manifest.Manifest, error) {
-		return a.warned(manifest.FromSingle(workspace.RealPath("."), single, opts))
+		return a.afterLoad(manifest.FromSingle(workspace.RealPath("."), single, opts))
 	})
 	if err != nil {
 		return err
@@ -276,8 +276,8 @@ func (a *app) actionSelfTest(ctx context.Context, in inputs) error {
 	return a.selfTest(ctx, req)
 }
 
-// sweepUp is the post step. The job has its verdict by now, so nothing here turns it red.
-func (a *app) sweepUp(ctx context.Context) {
+// postStep removes what the main step left behind. The job has its verdict by now, so an error is only a warning.
+func (a *app) postStep(ctx context.Context) {
 	root := github.Saved("root")
 	if os.Getenv("ACT") == "true" && root == "" { // act gives no saved state to a container action
 		a.file = a.step.Input("manifest")

@@ -46,7 +46,7 @@ type app struct {
 	comment    github.Comment
 }
 
-// A failure is an error that is no mistake of the user's: exit code 1, where any other error is 2.
+// A failure is an error that the user did not cause. It gives exit code 1; any other error gives 2.
 type failure struct{ error }
 
 // Main runs the program, and returns its exit code. args starts with the program's name.
@@ -112,7 +112,7 @@ Exit codes: 0 passed, 1 red, 2 invalid manifest or usage, 3 nothing to judge, 13
 	return root
 }
 
-// open settles where the call talks.
+// open sets up the console and, in a workflow, the step.
 func (a *app) open(inAction bool) {
 	out := a.stdout
 	if a.json {
@@ -124,7 +124,7 @@ func (a *app) open(inAction bool) {
 		return
 	}
 	a.step = github.New(out)
-	a.step.Rehearsing = inAction
+	a.step.PrintMissingFiles = inAction
 	a.console = terminal.New(a.step.Log())
 	a.console.Group = a.step.Group
 }
@@ -175,7 +175,7 @@ func (a *app) load(opts manifest.Options) (*manifest.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.warned(manifest.Load(path, opts))
+	return a.afterLoad(manifest.Load(path, opts))
 }
 
 func (a *app) manifestPath() (string, error) {
@@ -185,7 +185,8 @@ func (a *app) manifestPath() (string, error) {
 	return manifest.Find(workspace.RealPath("."))
 }
 
-func (a *app) warned(m *manifest.Manifest, err error) (*manifest.Manifest, error) {
+// afterLoad gives a loaded manifest the token and prints its warnings. It returns its arguments.
+func (a *app) afterLoad(m *manifest.Manifest, err error) (*manifest.Manifest, error) {
 	if err == nil {
 		m.Token = a.comment.Token
 		for _, warning := range m.Warnings {
@@ -195,7 +196,7 @@ func (a *app) warned(m *manifest.Manifest, err error) (*manifest.Manifest, error
 	return m, err
 }
 
-// relative returns a path as seen from a folder, or as it is if there is no such way.
+// relative returns path relative to the folder from, or unchanged if that is not possible.
 func relative(from, path string) string {
 	if rel, err := filepath.Rel(workspace.RealPath(from), path); err == nil {
 		return rel

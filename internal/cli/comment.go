@@ -19,7 +19,7 @@ func (a *app) commentFlag(cmd *cobra.Command) {
 		"in a workflow, keep one comment on the pull request up to date, with GITHUB_TOKEN")
 }
 
-// commentOn says what the call checks, before anything can fail. Each subject has a comment of its own.
+// commentOn sets the comment's subject, and is called before anything can fail. Each subject has its own comment.
 // form is how it checks: by running a manifest, by a merge, or in an image with no manifest.
 func (a *app) commentOn(o runOptions, form ...string) {
 	a.commenting = a.commenting && !o.dryRun
@@ -36,7 +36,7 @@ func (a *app) takeToken() {
 	_ = os.Unsetenv("INPUT_TOKEN")
 }
 
-// postComment calls post if a comment was asked for. Whatever comes of that leaves the verdict as it is.
+// postComment calls post if a comment was asked for. An error is a warning, and does not change the verdict.
 func (a *app) postComment(ctx context.Context, post func() error) {
 	if !a.commenting || ctx.Err() != nil { // a cancelled run has no time, and is mostly superseded
 		return

@@ -27,7 +27,8 @@ func (a *app) execCommand() *cobra.Command {
 			}
 			single.Argv = args
 			a.commentOn(o, single.Image, textfmt.Quote(args))
-			m, err := a.warned(manifest.FromSingle(workspace.RealPath("."), single, manifest.Options{Locked: o.locked}))
+			opts := manifest.Options{Locked: o.locked}
+			m, err := a.afterLoad(manifest.FromSingle(workspace.RealPath("."), single, opts))
 			if err != nil {
 				return err
 			}

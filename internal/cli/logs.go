@@ -14,8 +14,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// A keptLog names a gate's log, from the reports folder.
-type keptLog struct {
+// A gateLog names a gate's log, from the reports folder.
+type gateLog struct {
 	Gate string `json:"gate"`
 	Log  string `json:"log"`
 }
@@ -54,7 +54,7 @@ func (a *app) logsCommand() *cobra.Command {
 
 // chooseLogs picks the logs of the gates that words select, from the last run or an earlier one at its commit.
 // With no words, it picks those of the last run's red gates.
-func chooseLogs(m *manifest.Manifest, last *record.Record, words []string) ([]keptLog, error) {
+func chooseLogs(m *manifest.Manifest, last *record.Record, words []string) ([]gateLog, error) {
 	rows, wanted := last.Gates, func(row gates.Result) bool { return row.Verdict != gates.Passed }
 	if len(words) > 0 {
 		names, err := pipeline.Match(m, words)
@@ -66,10 +66,10 @@ func chooseLogs(m *manifest.Manifest, last *record.Record, words []string) ([]ke
 			rows = slices.Concat(rows, last.Report.Earlier)
 		}
 	}
-	logs := []keptLog{}
+	logs := []gateLog{}
 	for _, row := range rows {
 		if row.Log != "" && wanted(row) {
-			logs = append(logs, keptLog{row.Name, row.Log})
+			logs = append(logs, gateLog{row.Name, row.Log})
 		}
 	}
 	if len(words) > 0 && len(logs) == 0 {
@@ -78,7 +78,7 @@ func chooseLogs(m *manifest.Manifest, last *record.Record, words []string) ([]ke
 	return logs, nil
 }
 
-func (a *app) printLog(reports string, log keptLog) error {
+func (a *app) printLog(reports string, log gateLog) error {
 	content, err := os.OpenInRoot(reports, log.Log)
 	if err != nil {
 		return err

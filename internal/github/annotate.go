@@ -17,8 +17,8 @@ import (
 
 // The runner shows ten annotations of each level for a step, and cuts each at 4,096 UTF-16 units.
 const (
-	allowance    = 10
-	messageRunes = 2000
+	maxAnnotations = 10
+	messageRunes   = 2000
 )
 
 // logLines is how much of the end of a log follows a gate's own message.
@@ -37,7 +37,7 @@ type Annotation struct {
 // Errors annotates the first few, and says how many more there are.
 func (s *Step) Errors(list []Annotation) {
 	s.annotate("error", list)
-	if more := len(list) - allowance; more > 0 {
+	if more := len(list) - maxAnnotations; more > 0 {
 		message := fmt.Sprintf("%d more than a step can annotate; see the job summary.", more)
 		s.annotate("notice", []Annotation{{Title: "gatehouse", Message: message}})
 	}
@@ -49,10 +49,10 @@ func (s *Step) Warn(text string) {
 }
 
 func (s *Step) annotate(level string, list []Annotation) {
-	for _, a := range list[:min(len(list), allowance)] {
-		properties := githubactions.CommandProperties{"title": harmless(textfmt.Line(a.Title, 250))}
+	for _, a := range list[:min(len(list), maxAnnotations)] {
+		properties := githubactions.CommandProperties{"title": escapeLegacyCommands(textfmt.Line(a.Title, 250))}
 		if a.File != "" {
-			properties["file"] = harmless(a.File)
+			properties["file"] = escapeLegacyCommands(a.File)
 			if a.Line > 0 {
 				properties["line"] = strconv.Itoa(a.Line)
 			}
@@ -63,12 +63,12 @@ func (s *Step) annotate(level string, list []Annotation) {
 				properties["col"] = strconv.Itoa(a.Column)
 			}
 		}
-		message := harmless(textfmt.Cut(strings.TrimSpace(textfmt.Clean(a.Message)), messageRunes))
+		message := escapeLegacyCommands(textfmt.Cut(strings.TrimSpace(textfmt.Clean(a.Message)), messageRunes))
 		s.action.IssueCommand(&githubactions.Command{Name: level, Message: message, Properties: properties})
 	}
 }
 
-// annotateRun gives each level's allowance first to what is about the run, and then to findings.
+// annotateRun annotates a run. Within each level, what is about the run comes before a linter's findings.
 func (s *Step) annotateRun(v *view.View) {
 	var red []view.Problem
 	warnings, notices := warningsOf(v), reusedOf(v)
@@ -86,7 +86,8 @@ func (s *Step) annotateRun(v *view.View) {
 	s.Errors(append(errorsOf(v, red), missedErrors...))
 	s.annotate("warning", append(warnings, missedWarnings...))
 	s.weakened(v.Guard)
-	s.annotate("notice", notices[:min(len(notices), allowance-2)]) // Errors and weakened may each have taken one
+	// Errors and weakened may each have used one notice.
+	s.annotate("notice", notices[:min(len(notices), maxAnnotations-2)])
 }
 
 // reusedOf names all the gates that were reused, in one annotation.

@@ -27,15 +27,15 @@ const (
 // An api makes calls to GitHub's REST API.
 type api struct{ root, token string }
 
-// A refusal is an answer that is no success.
-type refusal struct {
+// An apiError is a response with a status of 300 or above.
+type apiError struct {
 	status  int
 	message string
 	// wait is set if the cause is a rate limit.
 	wait time.Duration
 }
 
-func (r refusal) Error() string {
+func (r apiError) Error() string {
 	answer := strings.TrimSuffix(fmt.Sprintf("%d %s", r.status, r.message), " ")
 	switch {
 	case r.wait > 0:
@@ -49,20 +49,20 @@ func (r refusal) Error() string {
 	return "GitHub answered " + answer
 }
 
-// refusedWith reports whether a call got an answer with a status, and not for a rate limit.
-func refusedWith(err error, status int) bool {
-	r, ok := errors.AsType[refusal](err)
+// hasStatus reports whether err is an [apiError] with this status that is not a rate limit.
+func hasStatus(err error, status int) bool {
+	r, ok := errors.AsType[apiError](err)
 	return ok && r.status == status && r.wait == 0
 }
 
 // call sends body, unless it is nil, and returns the decoded answer and the address of the next page, if any.
-// The error is an [refusal] if GitHub answered with a status that is no success. A short rate limit is waited out
+// The error is an [apiError] if GitHub answered with a status of 300 or above. A short rate limit is waited out
 // once. Nothing else is retried, since a write that got no answer may have been made.
 func call[T any](
 	ctx context.Context, a api, method, address string, body map[string]string,
 ) (answer T, next string, err error) {
 	response, err := a.send(ctx, method, address, body)
-	if limit, ok := errors.AsType[refusal](err); ok && limit.wait > 0 && limit.wait <= longestWait {
+	if limit, ok := errors.AsType[apiError](err); ok && limit.wait > 0 && limit.wait <= longestWait {
 		select {
 		case <-time.After(limit.wait):
 			response, err = a.send(ctx, method, address, body)
@@ -116,25 +116,26 @@ func (a api) send(ctx context.Context, method, address string, body map[string]s
 	case err != nil:
 		return response{}, fmt.Errorf("GitHub did not answer: %w", err)
 	case answer.StatusCode >= http.StatusMultipleChoices:
-		return response{}, refusalOf(answer.StatusCode, answer.Header, content)
+		return response{}, newAPIError(answer.StatusCode, answer.Header, content)
 	}
 	return response{content, answer.Header.Get("Link")}, nil
 }
 
-// refusalOf reads an error. A rate limit is a 403 or a 429, and its headers may say how long it lasts.
-func refusalOf(status int, header http.Header, content []byte) refusal {
+// newAPIError returns the error for a response.
+// A rate limit is a 403 or a 429, and its headers may say how long it lasts.
+func newAPIError(status int, header http.Header, content []byte) apiError {
 	var body struct{ Message string }
 	_ = json.Unmarshal(content, &body) // a proxy's page has no message
-	r := refusal{status: status, message: textfmt.Line(body.Message, 200)}
+	r := apiError{status: status, message: textfmt.Line(body.Message, 200)}
 	if status != http.StatusForbidden && status != http.StatusTooManyRequests {
 		return r
 	}
-	retryAfter, noRetryAfter := strconv.Atoi(header.Get("Retry-After"))
-	reset, noReset := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64)
+	retryAfter, retryAfterErr := strconv.Atoi(header.Get("Retry-After"))
+	reset, resetErr := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64)
 	switch {
-	case noRetryAfter == nil:
+	case retryAfterErr == nil:
 		r.wait = max(time.Duration(retryAfter)*time.Second, time.Second)
-	case noReset == nil && header.Get("X-Ratelimit-Remaining") == "0":
+	case resetErr == nil && header.Get("X-Ratelimit-Remaining") == "0":
 		r.wait = max(time.Until(time.Unix(reset, 0)), 0).Truncate(time.Second) + time.Second
 	case status == http.StatusTooManyRequests || strings.Contains(r.message, "rate limit"):
 		r.wait = time.Minute

@@ -35,7 +35,8 @@ type Comment struct {
 	Subject []string
 }
 
-// Post makes the comment show a concluded record.
+// Post creates or updates the comment to show a concluded record. It returns [ErrNoPullRequest] outside a pull
+// request, and [ErrSuperseded] if a run for a newer commit has written the comment.
 func (c Comment) Post(ctx context.Context, rec *record.Record) error {
 	t := readTrigger()
 	return c.post(ctx, t, summary.Comment(rec, footerOf(t)))
@@ -76,15 +77,15 @@ func (c Comment) key() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
-// A posted is a comment as GitHub has it.
-type posted struct {
+// An issueComment is a comment as the REST API returns it.
+type issueComment struct {
 	ID   int64
 	Body string
 	User struct{ Login string }
 }
 
-// marker is zero unless the comment begins with one. A reply that quotes a marker does not.
-func (p posted) marker() (m marker) {
+// marker returns the marker that the comment starts with, or the zero marker, as for a reply that quotes one.
+func (p issueComment) marker() (m marker) {
 	if _, err := fmt.Sscanf(p.Body, markerFormat, &m.key, &m.commit, &m.run); err != nil {
 		return marker{}
 	}
@@ -116,39 +117,39 @@ func (c Comment) post(ctx context.Context, t trigger, text string) error {
 	}
 	body, updated := map[string]string{"body": mark.String() + text}, false
 	for _, p := range own { // two runs at once may each have made one
-		_, _, err := call[posted](ctx, a, http.MethodPatch, fmt.Sprintf("%s/comments/%d", issues, p.ID), body)
-		if err != nil && !refusedWith(err, http.StatusNotFound) { // it was deleted meanwhile
+		_, _, err := call[issueComment](ctx, a, http.MethodPatch, fmt.Sprintf("%s/comments/%d", issues, p.ID), body)
+		if err != nil && !hasStatus(err, http.StatusNotFound) { // it was deleted meanwhile
 			return err
 		}
 		updated = updated || err == nil
 	}
 	if !updated {
-		_, _, err = call[posted](ctx, a, http.MethodPost, thread, body)
+		_, _, err = call[issueComment](ctx, a, http.MethodPost, thread, body)
 	}
 	return err
 }
 
 // ownComments returns the comments in a thread that have a key and were written with this token's identity.
-func (a api) ownComments(ctx context.Context, thread, key string) (found []posted, err error) {
+func (a api) ownComments(ctx context.Context, thread, key string) (found []issueComment, err error) {
 	for next := thread + "?per_page=100"; next != ""; {
-		var page []posted
-		if page, next, err = call[[]posted](ctx, a, http.MethodGet, next, nil); err != nil {
+		var page []issueComment
+		if page, next, err = call[[]issueComment](ctx, a, http.MethodGet, next, nil); err != nil {
 			return nil, err
 		}
-		found = append(found, slices.DeleteFunc(page, func(p posted) bool { return p.marker().key != key })...)
+		found = append(found, slices.DeleteFunc(page, func(p issueComment) bool { return p.marker().key != key })...)
 	}
 	if len(found) == 0 {
 		return nil, nil
 	}
 	author, err := a.author(ctx)
-	return slices.DeleteFunc(found, func(p posted) bool { return p.User.Login != author }), err
+	return slices.DeleteFunc(found, func(p issueComment) bool { return p.User.Login != author }), err
 }
 
 // author returns the login that the token writes as. The REST API gives only a person's; an app's is known to GraphQL.
 func (a api) author(ctx context.Context) (string, error) {
 	type user struct{ Login string }
 	person, _, err := call[user](ctx, a, http.MethodGet, a.root+"/user", nil)
-	if !refusedWith(err, http.StatusForbidden) {
+	if !hasStatus(err, http.StatusForbidden) {
 		return person.Login, err
 	}
 	address := os.Getenv("GITHUB_GRAPHQL_URL")

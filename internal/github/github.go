@@ -23,9 +23,9 @@ func Active() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 type Step struct {
 	action *githubactions.Action
 	log    *log
-	// Rehearsing prints what would have gone to a file that the runner did not provide.
-	Rehearsing bool
-	errs       []error
+	// PrintMissingFiles prints what would have gone to a file that the runner did not provide.
+	PrintMissingFiles bool
+	errs              []error
 }
 
 // New returns the step that writes its log to out.
@@ -37,7 +37,7 @@ func New(out io.Writer) *Step {
 // Log returns the step's log, in which no text can issue a command.
 func (s *Step) Log() io.Writer { return s.log }
 
-// Defuse returns the same kind of writer for a second stream.
+// Defuse returns a writer that passes text on to w so that none of it can issue a command.
 func Defuse(w io.Writer) io.Writer { return &log{to: w} }
 
 // Input returns one of the Action's inputs, or "".
@@ -45,7 +45,7 @@ func (s *Step) Input(name string) string { return s.action.GetInput(name) }
 
 // Group opens a group in the log. Groups do not nest.
 func (s *Step) Group(title string) io.WriteCloser {
-	s.action.Group(harmless(textfmt.Line(title, 200)))
+	s.action.Group(escapeLegacyCommands(textfmt.Line(title, 200)))
 	return group{s.log, s}
 }
 
@@ -59,8 +59,8 @@ func (g group) Close() error {
 	return nil
 }
 
-// harmless breaks up the older form of command, which the library does not escape.
-func harmless(text string) string { return strings.ReplaceAll(text, "##[", "## [") }
+// escapeLegacyCommands puts a space into ##[, the older form of command, which the library does not escape.
+func escapeLegacyCommands(text string) string { return strings.ReplaceAll(text, "##[", "## [") }
 
 // Output sets one of the step's outputs.
 func (s *Step) Output(name, value string) { s.append("output", assignment(name, value)) }
@@ -75,7 +75,8 @@ func (s *Step) Save(name, value string) {
 // Saved returns what the main step saved.
 func Saved(name string) string { return os.Getenv("STATE_" + name) }
 
-// assignment does not use the library's own form, whose fixed delimiter a value could forge.
+// assignment returns the lines that set name in one of the runner's files. A value of several lines gets
+// a random delimiter, since it could forge the library's fixed one.
 func assignment(name, value string) string {
 	if !strings.ContainsAny(value, "\r\n") {
 		return name + "=" + value
@@ -84,7 +85,7 @@ func assignment(name, value string) string {
 	return name + "<<" + delimiter + "\n" + value + "\n" + delimiter
 }
 
-// Summarize adds to the job summary what draw makes of the room that is left in it.
+// Summarize appends the result of draw to the job summary. limit is the number of bytes left in it.
 func (s *Step) Summarize(draw func(limit int) string) {
 	limit := summary.Limit
 	if info, err := os.Stat(os.Getenv("GITHUB_STEP_SUMMARY")); err == nil {
@@ -98,7 +99,7 @@ func (s *Step) Summarize(draw func(limit int) string) {
 func (s *Step) append(file, text string) {
 	variable := "GITHUB_" + strings.ToUpper(strings.ReplaceAll(file, "-", "_"))
 	if os.Getenv(variable) == "" {
-		if s.Rehearsing {
+		if s.PrintMissingFiles {
 			if strings.Contains(text, "\n") {
 				text = "\n" + text
 			}

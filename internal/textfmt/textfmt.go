@@ -1,4 +1,4 @@
-// Package textfmt words numbers, times and lists for people, and makes foreign text safe to show.
+// Package textfmt formats numbers, times and lists for people, and makes foreign text safe to show.
 package textfmt
 
 import (

@@ -50,7 +50,7 @@ func (s changedFile) Status() status {
 	return status{"all run", lookPass}
 }
 
-// Summary words the file's counts.
+// Summary returns the file's counts as text.
 func (s changedFile) Summary() string { return textfmt.Proportion(s.Covered, s.Lines, "changed line") }
 
 // A sourceLine is one row of a listing. Its status is zero unless it is changed and measurable.

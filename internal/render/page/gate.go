@@ -35,13 +35,13 @@ type gate struct {
 // HasRunner reports whether the row is a gate, and so may have an exit code.
 func (g gate) HasRunner() bool { return view.IsGate(g.Result) }
 
-// Troubles returns what went wrong in the gate outside any test.
-func (g gate) Troubles() []*trouble {
-	return troublesOf(view.Of(&record.Record{Gates: []gates.Result{g.Result}}).Problems)
+// ErrorCards returns what went wrong in the gate outside any test.
+func (g gate) ErrorCards() []*errorCard {
+	return errorCardsOf(view.Of(&record.Record{Gates: []gates.Result{g.Result}}).Problems)
 }
 
-// Grounds says in a few words what the verdict rests on.
-func (g gate) Grounds() string {
+// EvidenceText says in a few words what the verdict rests on.
+func (g gate) EvidenceText() string {
 	switch examined := view.Examined(g.Result); {
 	case g.Verdict == unfinished:
 		return "no evidence yet"
@@ -52,14 +52,14 @@ func (g gate) Grounds() string {
 	case g.Evidence == gates.Linted:
 		return "findings: " + cmp.Or(view.TallyFindings(g.Result), "none")
 	default:
-		return groundsOf(g.Ruling)
+		return evidenceText(g.Ruling)
 	}
 }
 
-// Tally words the counts of the gate's tests.
+// Tally returns the counts of the gate's tests as text.
 func (g gate) Tally() string { return inWords(g.Counts, view.NotLoaded(g.Result)) }
 
-func groundsOf(r gates.Ruling) string {
+func evidenceText(r gates.Ruling) string {
 	switch {
 	case r.Evidence == gates.Counted:
 		return plural(r.Counts.Total, "test") + " counted"
@@ -86,8 +86,8 @@ func (g gate) PartVerdicts() []tally {
 // A part is a part's result, arranged for the template.
 type part struct{ gates.Part }
 
-// Grounds says in a few words what the verdict rests on.
-func (p part) Grounds() string { return groundsOf(p.Ruling) }
+// EvidenceText says in a few words what the verdict rests on.
+func (p part) EvidenceText() string { return evidenceText(p.Ruling) }
 
 // PartRows lists the parts, worst first, so that a cut falls among those that passed.
 func (g gate) PartRows() excerpt[part] {

@@ -39,8 +39,8 @@ func commandsOf(v *view.View, g view.Group) []view.Command {
 	return v.Commands(g, view.FileFlag(v.Record))
 }
 
-// A trouble holds what went wrong outside any test, in the gates that have it alike.
-type trouble struct {
+// An errorCard holds the errors outside any test that one or more gates share.
+type errorCard struct {
 	Gates   string
 	Verdict gates.Verdict
 	Errors  []problem
@@ -54,25 +54,25 @@ type problem struct {
 }
 
 // ErrorRows lists the errors, those of the log first.
-func (t trouble) ErrorRows() excerpt[problem] { return excerptOf(t.Errors) }
+func (t errorCard) ErrorRows() excerpt[problem] { return excerptOf(t.Errors) }
 
-func troublesOf(problems []view.Problem) []*trouble {
-	var troubles []*trouble
+func errorCardsOf(problems []view.Problem) []*errorCard {
+	var cards []*errorCard
 	for _, p := range view.From(problems, view.FromLog, view.FromRun, view.FromVerdict) {
 		issue := p.Issues[0]
 		if p.RepeatsRow() {
 			continue
 		}
-		i := slices.IndexFunc(troubles, func(t *trouble) bool { return t.Gates == p.Gates })
+		i := slices.IndexFunc(cards, func(t *errorCard) bool { return t.Gates == p.Gates })
 		if i < 0 {
-			i, troubles = len(troubles), append(troubles, &trouble{Gates: p.Gates, Verdict: p.Verdict()})
+			i, cards = len(cards), append(cards, &errorCard{Gates: p.Gates, Verdict: p.Verdict()})
 		}
 		if p.Origin == view.FromVerdict {
-			troubles[i].LogTail = issue.Detail
+			cards[i].LogTail = issue.Detail
 			continue
 		}
 		issue.Message = view.Explain(issue)
-		troubles[i].Errors = append(troubles[i].Errors, problem{issue, p.Title, p.Place()})
+		cards[i].Errors = append(cards[i].Errors, problem{issue, p.Title, p.Place()})
 	}
-	return troubles
+	return cards
 }

@@ -21,7 +21,7 @@ type run struct {
 	Notices       []notice
 	Rows          []gate
 	Groups        []group
-	Troubles      []*trouble
+	ErrorCards    []*errorCard
 	Guard         *guard
 	Coverage      *coverage
 	Timeline      *timeline
@@ -36,18 +36,18 @@ type run struct {
 func newRun(v *view.View) run {
 	rows := rowsOf(v.Record)
 	r := run{
-		View:     v,
-		Headline: headline(v, rows),
-		Tests:    v.Counts.Total - v.NotLoaded,
-		States:   tallyStates(v.Counts, v.NotLoaded),
-		Notices:  noticesOf(v),
-		Rows:     rows,
-		Groups:   groupsOf(v, rows),
-		Troubles: troublesOf(v.Problems),
-		Guard:    newGuard(v.Guard),
-		Coverage: newCoverage(v),
-		Timeline: newTimeline(rows),
-		Findings: excerptOf(v.Findings),
+		View:       v,
+		Headline:   headline(v, rows),
+		Tests:      v.Counts.Total - v.NotLoaded,
+		States:     tallyStates(v.Counts, v.NotLoaded),
+		Notices:    noticesOf(v),
+		Rows:       rows,
+		Groups:     groupsOf(v, rows),
+		ErrorCards: errorCardsOf(v.Problems),
+		Guard:      newGuard(v.Guard),
+		Coverage:   newCoverage(v),
+		Timeline:   newTimeline(rows),
+		Findings:   excerptOf(v.Findings),
 	}
 	if v.Dirty {
 		r.Headline.Word += " with uncommitted changes"
@@ -88,7 +88,7 @@ func rowsOf(rec *record.Record) []gate {
 
 // HasFailures reports whether any gate has a red case, a run error or a log to show.
 func (r run) HasFailures() bool {
-	return len(r.Troubles) > 0 || slices.ContainsFunc(r.Rows, func(g gate) bool {
+	return len(r.ErrorCards) > 0 || slices.ContainsFunc(r.Rows, func(g gate) bool {
 		return slices.ContainsFunc(g.Cases, func(c report.Case) bool { return c.State.Red() })
 	})
 }

@@ -56,7 +56,7 @@ func statusOfLevel(level report.Level) status {
 	}
 }
 
-// headline words the run's verdict. It is green only if nothing in the record qualifies a pass.
+// headline returns the page's title. It is green only if nothing in the record qualifies a pass.
 func headline(v *view.View, rows []gate) status {
 	switch {
 	case v.NothingToJudge:

@@ -84,7 +84,7 @@ func plural(n int, noun string) string {
 // countsInWords lists the counts that are not zero.
 func countsInWords(n report.Counts) string { return inWords(n, 0) }
 
-// inWords is countsInWords where so many errored cases are files that did not load.
+// inWords is countsInWords, where notLoaded of the errored cases are test files that did not load.
 func inWords(n report.Counts, notLoaded int) string {
 	var words []string
 	for _, t := range tallyStates(n, notLoaded) {

@@ -86,7 +86,8 @@ func redGates(groups []view.Group) (items []string) {
 	return items
 }
 
-// redProblems has an item for each problem, of which only those that are shown are filled in.
+// redProblems returns an item for each red problem. Those after the first commentProblems are only counted,
+// and are left empty.
 func redProblems(all []view.Problem) []string {
 	problems := slices.DeleteFunc(slices.Clone(all), func(p view.Problem) bool {
 		return !p.Red() || p.Origin == view.FromVerdict

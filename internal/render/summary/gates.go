@@ -25,7 +25,7 @@ func (d *Document) gates(groups []view.Group) {
 		verdict := g.Ruling()
 		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n",
 			Text(g.Name), icons[verdict.Verdict], Text(verdict.Label()),
-			whatHappened(g), Text(g.Grounds()), Text(g.Where()), textfmt.Seconds(g.Seconds()))
+			whatHappened(g), Text(g.EvidenceText()), Text(g.Where()), textfmt.Seconds(g.Seconds()))
 	}
 	d.Add("\n")
 	for _, g := range groups {

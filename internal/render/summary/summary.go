@@ -50,7 +50,7 @@ func RunView(v *view.View, reports string, limit int) string {
 		d.notes(v.Notes)
 	}
 	d.list("moved or renamed", texts(v.Guard.Moves), false)
-	d.asides(v)
+	d.extras(v)
 	if reports == "" {
 		return d.End()
 	}
@@ -118,8 +118,8 @@ func (d *Document) notes(n *releasenotes.Report) {
 	d.Add("%s", Fold(textfmt.Count(len(n.Sections), "section"), table+"\n", len(n.Sections) <= 10))
 }
 
-// asides is what does not affect the verdict, and may still matter.
-func (d *Document) asides(v *view.View) {
+// extras draws what does not affect the verdict: flaky tests, ignored files and the report step.
+func (d *Document) extras(v *view.View) {
 	var flaky, ignored []string
 	for _, row := range v.Gates {
 		for _, c := range row.Cases {

@@ -29,7 +29,7 @@ func (c *Console) gate(g view.Group, commands []view.Command, width int) {
 		below(Plain, reused)
 	}
 	if g.HasEvidence() {
-		below(Faint, "evidence "+g.Grounds()+" · "+textfmt.Seconds(g.Seconds()))
+		below(Faint, "evidence "+g.EvidenceText()+" · "+textfmt.Seconds(g.Seconds()))
 	}
 	below(Faint, g.Where())
 	for _, warning := range g.Warnings() {

@@ -24,7 +24,8 @@ func (c *Console) problems(v *view.View) {
 	c.findings(v)
 }
 
-// failures leaves a gate's own message to its row, and the release notes print theirs as they are checked.
+// failures prints failed tests and the errors of logs and reports. A gate's own message is printed with the gate,
+// and the findings in the release notes are printed as they are checked.
 func (c *Console) failures(problems []view.Problem) {
 	failures := view.From(problems, view.FromLog, view.FromRun, view.FromTest)
 	if len(failures) == 0 {

@@ -20,7 +20,7 @@ const (
 	eraseLine      = "\r\x1b[K"
 )
 
-// A status knows what is running, and how the output stands.
+// A status tracks the running gates and the last write to the console.
 type status struct {
 	total, done int
 	running     []activity

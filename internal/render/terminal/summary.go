@@ -27,7 +27,7 @@ var marks = map[gates.Verdict]mark{
 	gates.Killed:      {"✗", Red},
 }
 
-// Summary draws a concluded record, which is kept in the folder reports. The verdict comes last, where the eye rests.
+// Summary draws a concluded record, which is kept in the folder reports. The verdict is the last line.
 func (c *Console) Summary(rec *record.Record, reports string) {
 	v := view.Of(rec)
 	c.problems(v)

@@ -10,8 +10,8 @@ import (
 
 // A check describes a kind of row that gatehouse judges itself, with no runner.
 type check struct {
-	// grounds says what its verdict rests on.
-	grounds string
+	// evidence says what its verdict rests on.
+	evidence string
 	// examined says what it looked at, and applies only to a row for which wasMade is true.
 	examined string
 	wasMade  func(gates.Result) bool
@@ -21,13 +21,13 @@ type check struct {
 
 var checks = map[gates.Kind]check{
 	gates.KindReleaseNotes: {
-		grounds:  "git tags and history",
+		evidence: "git tags and history",
 		examined: "the page, tags and history",
 		wasMade:  func(row gates.Result) bool { return row.Verdict != gates.NotRun },
 		problems: notesProblems,
 	},
 	gates.KindChange: {
-		grounds:  "the working tree against its base",
+		evidence: "the working tree against its base",
 		examined: "the working tree against its base",
 		wasMade:  func(row gates.Result) bool { return row.Complete },
 	},

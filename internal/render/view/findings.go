@@ -22,11 +22,11 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
 		p := Problem{Origin: FromFinding, Level: f.Level, Title: cmp.Or(f.Rule, string(f.Level))}
-		p.decisive = row.Verdict != gates.Passed && (inChange(f) || !byChange && f.Level == report.LevelError)
+		p.failsGate = row.Verdict != gates.Passed && (inChange(f) || !byChange && f.Level == report.LevelError)
 		if f.Placed {
 			issue.File = f.File
 		} else {
-			p.outside = f.File
+			p.externalFile = f.File
 		}
 		p.Issues = []report.Issue{issue}
 		problems = append(problems, p)
@@ -39,7 +39,7 @@ func sortedFindings(problems []Problem) []Problem {
 	levels := []report.Level{report.LevelError, report.LevelWarning, report.LevelNote}
 	findings := From(problems, FromFinding)
 	rank := func(p Problem) int {
-		if p.decisive {
+		if p.failsGate {
 			return -1
 		}
 		return slices.Index(levels, p.Level)
@@ -60,7 +60,7 @@ func countFindings(rows ...gates.Result) (sum gates.Findings, unlisted int) {
 	return sum, unlisted
 }
 
-// TallyFindings words the counts of the rows' findings, and leaves out those that are zero.
+// TallyFindings returns the counts of the rows' findings as in "1 error, 2 notes", or "" if there are none.
 func TallyFindings(rows ...gates.Result) string {
 	sum, _ := countFindings(rows...)
 	var parts []string

@@ -26,7 +26,8 @@ type GridLine struct {
 	Cells []*gates.Result
 }
 
-// Grid sets the values of one key side by side, the last key that allows it. If none does, each cell gets a line.
+// Grid returns the cells as a table, with a column for each value of the last key that fits.
+// If no key fits, each cell gets a line.
 func (g Group) Grid() Grid {
 	var keys []string
 	for _, row := range g.Rows {

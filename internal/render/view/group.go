@@ -10,7 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// shownNames is how many gates or cells are named in one breath.
+// shownNames is how many gates or cells a list names before "and N more".
 const shownNames = 6
 
 // A Group is a gate as the manifest has it: one row, or the cells of a matrix.
@@ -66,10 +66,10 @@ func (g Group) Ruling() gates.Ruling {
 	return gates.Ruling{Verdict: worst.Verdict, Reason: worst.Reason, Message: message, Counts: counts}
 }
 
-// worse ranks a row that was held back below every other red one.
+// worse reports whether row has a worse verdict than another. A blocked row ranks below every other red one.
 func worse(row, than *gates.Result) bool {
-	if row.Verdict != gates.Passed && than.Verdict != gates.Passed && heldBack(row) != heldBack(than) {
-		return heldBack(than)
+	if row.Verdict != gates.Passed && than.Verdict != gates.Passed && blocked(row) != blocked(than) {
+		return blocked(than)
 	}
 	return row.Verdict.Above(than.Verdict)
 }
@@ -84,7 +84,7 @@ func (g Group) Seconds() (seconds float64) {
 
 // Messages returns what the red cells of a matrix say. The message of a single row is in its [Group.Ruling].
 func (g Group) Messages() []string {
-	return g.remarks(func(row *gates.Result) []string {
+	return g.uniqueTexts(func(row *gates.Result) []string {
 		if !g.IsMatrix() || row.Verdict == gates.Passed {
 			return nil
 		}
@@ -94,7 +94,7 @@ func (g Group) Messages() []string {
 
 // Warnings returns the warnings of the rows.
 func (g Group) Warnings() []string {
-	return g.remarks(func(row *gates.Result) []string { return row.Warnings })
+	return g.uniqueTexts(func(row *gates.Result) []string { return row.Warnings })
 }
 
 // Reused says which rows were reused, from which commit and when. Cells from one commit get the time of the earliest.
@@ -107,7 +107,7 @@ func (g Group) Reused() []string {
 			}
 		}
 	}
-	return g.remarks(func(row *gates.Result) []string {
+	return g.uniqueTexts(func(row *gates.Result) []string {
 		if row.Reused == nil {
 			return nil
 		}
@@ -115,9 +115,10 @@ func (g Group) Reused() []string {
 	})
 }
 
-// Ignored names what the rows did not harvest, unless a row's message does.
+// Ignored returns each path that the rows did not harvest, with the reason.
+// A row with no results is left out, since its message names them.
 func (g Group) Ignored() []string {
-	return g.remarks(func(row *gates.Result) (paths []string) {
+	return g.uniqueTexts(func(row *gates.Result) (paths []string) {
 		if row.Reason != gates.ReasonNoResults {
 			for _, item := range row.Ignored {
 				paths = append(paths, item.Path+" "+item.Why)
@@ -127,10 +128,10 @@ func (g Group) Ignored() []string {
 	})
 }
 
-// Grounds says what the verdicts rest on.
-func (g Group) Grounds() string {
+// EvidenceText says what the verdicts rest on.
+func (g Group) EvidenceText() string {
 	if !g.IsMatrix() {
-		return Grounds(*g.Rows[0])
+		return EvidenceText(*g.Rows[0])
 	}
 	kinds := g.distinct(func(row *gates.Result) string {
 		if row.Started.IsZero() {
@@ -169,8 +170,8 @@ func (g Group) distinct(of func(*gates.Result) string) (values []string) {
 	return values
 }
 
-// remarks gives each text of the rows once. In a matrix, it follows the names of its cells.
-func (g Group) remarks(of func(*gates.Result) []string) []string {
+// uniqueTexts returns each text of the rows once. In a matrix, it is prefixed with the cells that have it.
+func (g Group) uniqueTexts(of func(*gates.Result) []string) []string {
 	var texts []string
 	having := map[string][]*gates.Result{}
 	for _, row := range g.Rows {

@@ -59,7 +59,7 @@ func TestAGridIsNeverTooWide(t *testing.T) {
 }
 
 func TestAMatrixHasTheVerdictOfItsWorstCell(t *testing.T) {
-	rows := append(sample.Matrix(), sample.Cell(heldBack("unit", gates.ReasonFailFast), "python=3.14", "db=pg"))
+	rows := append(sample.Matrix(), sample.Cell(blocked("unit", gates.ReasonFailFast), "python=3.14", "db=pg"))
 	got := groups(rows...)[0].Ruling()
 	same(t, got.Label()+" "+got.Message, "failed (tests_failed) 7 cells: 1 not_run, 2 failed, 4 passed.")
 	same(t, groups(rows[0], rows[6])[0].Ruling().Label(), "not_run (fail_fast)")
@@ -76,7 +76,7 @@ func TestCommands(t *testing.T) {
 		want   string
 	}{
 		{name: "green", rows: []gates.Result{sample.Gate("unit")}},
-		{name: "held back", rows: []gates.Result{heldBack("unit", gates.ReasonNeeds)}},
+		{name: "held back", rows: []gates.Result{blocked("unit", gates.ReasonNeeds)}},
 		{name: "no gate", rows: []gates.Result{notes}},
 		{name: "on the host", rows: []gates.Result{onHost}, want: "run unit;"},
 		{name: "a hook", rows: []gates.Result{sample.BrokenBuild("unit")}, want: "run unit;shell --no-hooks unit;"},

@@ -42,16 +42,16 @@ type Problem struct {
 	// Link is the address of its place, if there is one.
 	Link string
 
-	// outside is the file of a finding, if it is none of the repository's.
-	outside string
-	// decisive is true of a finding that is a reason for its gate to be red.
-	decisive bool
-	rows     []*gates.Result
+	// externalFile is the file of a finding outside the repository.
+	externalFile string
+	// failsGate is true for a finding that is a reason for its gate to be red.
+	failsGate bool
+	rows      []*gates.Result
 }
 
 // Place returns file:line, or as much of that as is known.
 func (p Problem) Place() string {
-	file, line := cmp.Or(p.Issues[0].File, p.outside), p.Issues[0].Line
+	file, line := cmp.Or(p.Issues[0].File, p.externalFile), p.Issues[0].Line
 	if file != "" && line > 0 {
 		return fmt.Sprintf("%s:%d", file, line)
 	}
@@ -59,7 +59,7 @@ func (p Problem) Place() string {
 }
 
 // Red reports whether the problem makes its gate red. Only a finding may not.
-func (p Problem) Red() bool { return p.Origin != FromFinding || p.decisive }
+func (p Problem) Red() bool { return p.Origin != FromFinding || p.failsGate }
 
 // RepeatsRow reports whether the problem is only the gate's own message, which is shown with the gate.
 func (p Problem) RepeatsRow() bool { return p.Origin == FromVerdict && p.Issues[0].Detail == "" }
@@ -116,14 +116,14 @@ func From(problems []Problem, origins ...Origin) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), other)
 }
 
-// heldBack reports whether a row did not start because another was red, and so has nothing of its own to say.
-func heldBack(row *gates.Result) bool {
+// blocked reports whether a row did not start because another was red, and so has nothing of its own to say.
+func blocked(row *gates.Result) bool {
 	return row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast
 }
 
 func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 	findings := findingsOf(row)
-	if row.Verdict == gates.Passed || heldBack(row) {
+	if row.Verdict == gates.Passed || blocked(row) {
 		return findings
 	}
 	ofCheck := checkProblems(v.Record, row)
@@ -149,7 +149,8 @@ func eachIssue(origin Origin, title string, issues []report.Issue) []Problem {
 	return problems
 }
 
-// redCases puts first what is new, then what has a line, and last what only repeats a line already shown.
+// redCases returns a problem for each red case. Newly failing tests come first. Among those and among the rest,
+// the order is: at a new place, at no known place, at a place that is already shown.
 func redCases(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 	var tiers [6][]Problem
 	shown := map[string]bool{}
@@ -192,22 +193,24 @@ type identity struct {
 
 var (
 	address = regexp.MustCompile(`0x[0-9a-fA-F]{6,}`)
-	figure  = regexp.MustCompile(`\d+`)
+	digits  = regexp.MustCompile(`\d+`)
 )
 
-// identity leaves out what differs from run to run: addresses in a message, and times and versions in a log.
+// identity returns the key by which problems are merged. It leaves out what differs from run to run:
+// addresses in a message, and numbers in a log.
 func (p Problem) identity() identity {
 	var text strings.Builder
 	for _, issue := range p.Issues {
 		text.WriteString(string(issue.Kind) + "\n" + address.ReplaceAllString(Explain(issue), "") + "\n")
 	}
 	if p.Origin == FromVerdict {
-		text.WriteString(figure.ReplaceAllString(p.Issues[0].Detail, ""))
+		text.WriteString(digits.ReplaceAllString(p.Issues[0].Detail, ""))
 	}
 	return identity{origin: p.Origin, level: p.Level, title: p.Title, place: p.Place(), text: text.String()}
 }
 
-// dedupe returns the problems of a row that no earlier row has, and adds the row to those that one does.
+// dedupe returns the problems that are not yet in seen, and adds them to it. For each of the others,
+// it adds the row to the problem that was seen first.
 func dedupe(seen map[identity]*Problem, row *gates.Result, problems []Problem) (own []*Problem) {
 	repeats := map[identity]int{}
 	for i := range problems {
@@ -217,7 +220,7 @@ func dedupe(seen map[identity]*Problem, row *gates.Result, problems []Problem) (
 		id.repeat = repeats[id]
 		if first := seen[id]; first != nil {
 			first.rows, first.Cases = append(first.rows, row), append(first.Cases, p.Cases...)
-			first.decisive = first.decisive || p.decisive
+			first.failsGate = first.failsGate || p.failsGate
 			continue
 		}
 		p.rows, seen[id] = []*gates.Result{row}, p
@@ -226,7 +229,7 @@ func dedupe(seen map[identity]*Problem, row *gates.Result, problems []Problem) (
 	return own
 }
 
-// interleave takes the first of each queue, then the second of each, and so on. It uses up the list of queues.
+// interleave takes the first of each queue, then the second of each, and so on. It modifies queues.
 func interleave[T any](queues [][]T) (all []T) {
 	for {
 		if queues = slices.DeleteFunc(queues, func(queue []T) bool { return len(queue) == 0 }); len(queues) == 0 {

@@ -24,7 +24,7 @@ func titles(problems []view.Problem) (list []string) {
 	return list
 }
 
-func heldBack(name string, reason gates.Reason) gates.Result {
+func blocked(name string, reason gates.Reason) gates.Result {
 	return gates.Result{Name: name, Kind: gates.KindGate, Ruling: gates.Ruling{Verdict: gates.NotRun, Reason: reason}}
 }
 
@@ -88,7 +88,7 @@ func TestProblems(t *testing.T) {
 		},
 		{
 			"held back",
-			[]gates.Result{sample.Gate("x", a), heldBack("y", gates.ReasonNeeds), heldBack("z", gates.ReasonFailFast)},
+			[]gates.Result{sample.Gate("x", a), blocked("y", gates.ReasonNeeds), blocked("z", gates.ReasonFailFast)},
 			[]string{"x: a"},
 		},
 	} {

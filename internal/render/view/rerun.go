@@ -23,7 +23,7 @@ func FileFlag(rec *record.Record) string {
 // file is the value for -f, or "" for none.
 func (v *View) Commands(g Group, file string) []Command {
 	red := slices.DeleteFunc(slices.Clone(g.Rows), func(row *gates.Result) bool {
-		return row.Verdict == gates.Passed || heldBack(row) || !IsGate(*row)
+		return row.Verdict == gates.Passed || blocked(row) || !IsGate(*row)
 	})
 	if v.File == "" || len(red) == 0 {
 		return nil

@@ -26,7 +26,8 @@ func NotLoaded(rows ...gates.Result) (n int) {
 	return n
 }
 
-// tallyTests words counts of which so many errored cases are files that did not load.
+// tallyTests is [record.Tally], where files of the errored cases are test files that did not load.
+// Those follow the separator.
 func tallyTests(n report.Counts, files int, separator string) string {
 	n.Total, n.Errored = n.Total-files, n.Errored-files
 	unloaded := textfmt.Count(files, "test file") + " did not load"
@@ -120,10 +121,10 @@ func Attempts(r gates.Ruling) string {
 	return textfmt.Count(r.Attempts, "attempt")
 }
 
-// Grounds says what a row's verdict rests on.
-func Grounds(row gates.Result) string {
+// EvidenceText says what a row's verdict rests on.
+func EvidenceText(row gates.Result) string {
 	if c, ok := checks[row.Kind]; ok {
-		return c.grounds
+		return c.evidence
 	}
 	var text string
 	switch {

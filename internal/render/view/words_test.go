@@ -10,7 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
-func TestGroundsWithoutEvidence(t *testing.T) {
+func TestEvidenceTextWithoutEvidence(t *testing.T) {
 	for _, tc := range []struct {
 		ruling gates.Ruling
 		want   string
@@ -24,7 +24,7 @@ func TestGroundsWithoutEvidence(t *testing.T) {
 		{gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds}, "none"},
 	} {
 		tc.ruling.Evidence = gates.NoEvidence
-		if got := view.Grounds(gates.Result{Ruling: tc.ruling}); got != tc.want {
+		if got := view.EvidenceText(gates.Result{Ruling: tc.ruling}); got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.ruling.Label(), got, tc.want)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package sample makes records for the tests of what words and draws them.
+// Package sample makes records for the tests of the view and the renderers.
 package sample
 
 import (
