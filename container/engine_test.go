@@ -42,6 +42,8 @@ func TestBuildKitOnTheSocketItself(t *testing.T) {
 		case "info":
 			_, _ = io.WriteString(w, "{}")
 		case "Solve":
+			w.Header().Set("Content-Type", "application/grpc")
+			w.Header().Set("Grpc-Status", "2")
 			w.Header().Set("Grpc-Message", "reached over "+r.Proto)
 		default:
 			http.NotFound(w, r)

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/docker/docker/client"
+
+	"github.com/gatehouse-ci/gatehouse/container/internal/buildkit"
 )
 
 // Every error of an [Engine] wraps one of these, or the context's error, to say what was missing.
@@ -31,11 +33,14 @@ func (e kindError) Unwrap() []error { return []error{e.kind, e.cause} }
 
 var errDisconnected = errors.New("the connection to the engine broke")
 
+var connectionErrors = []error{
+	errDisconnected, buildkit.ErrDisconnected, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE,
+}
+
 // disconnected reports whether an error comes from the connection, and is not the engine's answer.
 func disconnected(err error) bool {
-	return client.IsErrConnectionFailed(err) || slices.ContainsFunc(
-		[]error{errDisconnected, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE},
-		func(sign error) bool { return errors.Is(err, sign) })
+	matches := func(target error) bool { return errors.Is(err, target) }
+	return client.IsErrConnectionFailed(err) || slices.ContainsFunc(connectionErrors, matches)
 }
 
 // fail marks a cause with its kind. A broken connection is the engine's failure, and says nothing of what was being tried.

@@ -12,91 +12,159 @@ import (
 	"strings"
 	"testing"
 
-	"google.golang.org/protobuf/encoding/protowire"
+	control "github.com/moby/buildkit/api/services/control"
+	"github.com/moby/buildkit/session/auth"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
-// buildOn builds on a server whose Solve is the handler.
-func buildOn(t *testing.T, solve http.Handler) (string, error) {
-	t.Helper()
-	methods := http.NewServeMux()
-	methods.Handle("/moby.buildkit.v1.Control/Solve", solve)
-	server := httptest.NewUnstartedServer(methods)
-	server.Config.Protocols = plainHTTP2()
+type solveFunc func(context.Context, *control.SolveRequest) (*control.SolveResponse, error)
+
+// A fakeControl has Solve and no other method.
+type fakeControl struct {
+	control.UnimplementedControlServer
+	solve solveFunc
+}
+
+func (f fakeControl) Solve(ctx context.Context, r *control.SolveRequest) (*control.SolveResponse, error) {
+	return f.solve(ctx, r)
+}
+
+func solving(solve solveFunc) http.Handler {
+	server := grpc.NewServer()
+	control.RegisterControlServer(server, fakeControl{solve: solve})
+	return server
+}
+
+func failing(message string) http.Handler {
+	return solving(func(context.Context, *control.SolveRequest) (*control.SolveResponse, error) {
+		return nil, errors.New(message)
+	})
+}
+
+// buildOn builds on an HTTP/2 server with that handler.
+func buildOn(ctx context.Context, handler http.Handler) (string, error) {
+	server := httptest.NewUnstartedServer(handler)
+	server.Config.Protocols = new(http.Protocols)
+	server.Config.Protocols.SetUnencryptedHTTP2(true)
 	server.Start()
 	defer server.Close()
 	dial := func(ctx context.Context) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "tcp", server.Listener.Addr().String())
 	}
-	return Build(t.Context(), dial, Request{Args: map[string]string{"A": "1"}, Platform: "linux/arm64"}, io.Discard)
+	request := Request{
+		Archive:  func(io.Writer) error { return nil },
+		Args:     map[string]string{"A": "1"},
+		Platform: "linux/arm64",
+	}
+	return Build(ctx, dial, request, io.Discard)
 }
 
-var built = frame(message{}.withEntries(solvedExports, map[string]string{"containerimage.digest": "sha256:built"}))
+var built = &control.SolveResponse{ExporterResponse: map[string]string{"containerimage.digest": "sha256:built"}}
 
 func TestBuildSendsItsOptions(t *testing.T) {
-	id, err := buildOn(t, method(func(answers io.Writer, body io.Reader) error {
-		request, err := readMessage(body)
-		options := request.entries(solveOptions)
-		if err != nil || options["build-arg:A"] != "1" || options["platform"] != "linux/arm64" || options["image-resolve-mode"] != "local" {
-			return errors.Join(err, fmt.Errorf("the options are %v", options))
+	solve := func(_ context.Context, r *control.SolveRequest) (*control.SolveResponse, error) {
+		got := r.FrontendAttrs
+		if got["build-arg:A"] != "1" || got["platform"] != "linux/arm64" || got["image-resolve-mode"] != "local" {
+			return nil, fmt.Errorf("the options are %v", got)
 		}
-		_, err = answers.Write(built)
-		return err
-	}))
-	if id != "sha256:built" || err != nil {
+		return built, nil
+	}
+	if id, err := buildOn(t.Context(), solving(solve)); id != "sha256:built" || err != nil {
 		t.Errorf("got %q, %v", id, err)
 	}
 }
 
 func TestOnlyAWholeAnswerIsASuccess(t *testing.T) {
-	raw := func(body []byte) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(body) })
+	// withoutStatus sends a body, and none of the trailers that end a gRPC call.
+	withoutStatus := func(body []byte) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/grpc")
+			_, _ = w.Write(body)
+		})
 	}
-	for want, solve := range map[string]http.Handler{
-		"100% wrong:\nno é":        method(func(io.Writer, io.Reader) error { return errors.New("100% wrong:\nno é") }),
-		"without giving the image": method(func(io.Writer, io.Reader) error { return nil }),
-		"^open a: denied$": method(func(io.Writer, io.Reader) error {
-			return errors.New("failed to load cache key: rpc error: code = Unknown desc = open a: denied")
-		}),
-		"without a result": raw(built),
-		"unexpected EOF":   raw(built[:prefixSize]),
-		"the limit is":     raw([]byte("<html>")),
+	encoded, err := proto.Marshal(built)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prefix := []byte{0, 0, 0, 0, byte(len(encoded))}
+	noImage := func(context.Context, *control.SolveRequest) (*control.SolveResponse, error) {
+		return &control.SolveResponse{}, nil
+	}
+	for want, handler := range map[string]http.Handler{
+		"^100% wrong:\nno é$":      failing("100% wrong:\nno é"),
+		"without giving the image": solving(noImage),
+		"^open a: denied$":         failing("failed to load cache key: rpc error: code = Unknown desc = open a: denied"),
+		"without a result":         failing(""),
+		"without sending trailers": withoutStatus(append(prefix, encoded...)),
+		"unexpected EOF":           withoutStatus(prefix),
+		"larger than max":          withoutStatus([]byte("<html>")),
 	} {
-		if _, err := buildOn(t, solve); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+		if _, err := buildOn(t.Context(), handler); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
-func TestSessionGivesTheLoginOfTheHost(t *testing.T) {
-	r := Request{Login: func(host string) (string, string, error) { return "user", "for " + host, nil }}
-	var answers strings.Builder
-	if err := r.sendLogin(&answers, strings.NewReader(string(frame(message{}.with(loginHost, "registry.test"))))); err != nil {
-		t.Fatal(err)
+func TestCancelledBuildGivesTheContextsError(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	solve := func(call context.Context, _ *control.SolveRequest) (*control.SolveResponse, error) {
+		cancel()
+		<-call.Done()
+		return nil, call.Err()
 	}
-	login, err := readMessage(strings.NewReader(answers.String()))
-	if login.text(loginUser) != "user" || login.text(loginSecret) != "for registry.test" || err != nil {
-		t.Errorf("got %q, %v", login, err)
+	if _, err := buildOn(ctx, solving(solve)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBrokenConnectionIsNoFailedBuild(t *testing.T) {
+	dial := func(context.Context) (net.Conn, error) {
+		client, server := net.Pipe()
+		return client, server.Close()
+	}
+	request := Request{Archive: func(io.Writer) error { return nil }}
+	if _, err := Build(t.Context(), dial, request, io.Discard); !errors.Is(err, ErrDisconnected) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSessionGivesTheLoginOfTheHost(t *testing.T) {
+	server := authServer{login: func(host string) (string, string, error) { return "user", "for " + host, nil }}
+	login, err := server.Credentials(t.Context(), &auth.CredentialsRequest{Host: "registry.test"})
+	if err != nil || login.Username != "user" || login.Secret != "for registry.test" {
+		t.Errorf("got %v, %v", login, err)
 	}
 }
 
 func TestProgressEndsWithTheFailedStep(t *testing.T) {
-	waiting := func(id string) message { return message{}.with(stepID, id).with(stepName, "RUN "+id) }
-	started := func(id string) message { return waiting(id).with(stepStarted, "") }
-	step := func(update message) message { return message{}.with(statusSteps, string(update)) }
-	output := func(id, text string) message {
-		return message{}.with(statusLogs, string(message{}.with(logStep, id).with(logText, text)))
+	now := timestamppb.Now()
+	update := func(vertex *control.Vertex) *control.StatusResponse {
+		return &control.StatusResponse{Vertexes: []*control.Vertex{vertex}}
+	}
+	started := func(id string) *control.StatusResponse {
+		return update(&control.Vertex{Digest: id, Name: "RUN " + id, Started: now})
+	}
+	failed := func(id, cause string) *control.StatusResponse {
+		return update(&control.Vertex{Digest: id, Name: "RUN " + id, Started: now, Error: cause})
+	}
+	output := func(id, text string) *control.StatusResponse {
+		return &control.StatusResponse{Logs: []*control.VertexLog{{Vertex: id, Msg: []byte(text)}}}
 	}
 	var log strings.Builder
 	p := newPrinter(&log)
-	for _, status := range []message{
-		step(waiting("never")),
-		step(message{}.with(stepID, "unpack").with(stepName, "copy /context /").with(stepStarted, "")),
-		step(protowire.AppendVarint(protowire.AppendTag(started("old"), stepCached, protowire.VarintType), 1)),
-		step(started("make")), step(started("fetch")), step(started("make")),
+	for _, status := range []*control.StatusResponse{
+		update(&control.Vertex{Digest: "never", Name: "RUN never"}),
+		update(&control.Vertex{Digest: "unpack", Name: "copy /context /", Started: now}),
+		update(&control.Vertex{Digest: "old", Name: "RUN old", Started: now, Cached: true}),
+		started("make"), started("fetch"), started("make"),
 		output("make", "no such "), output("fetch", "one\ntw"), output("make", "header\n"),
-		step(started("fetch").with(stepError, "context canceled")),
-		step(started("make").with(stepError, "exit code: 2")),
-		message("\xff malformed"),
+		failed("fetch", "context canceled"),
+		failed("make", "exit code: 2"),
+		output("unknown", "of no step\n"),
+		{},
 	} {
 		p.print(status)
 	}

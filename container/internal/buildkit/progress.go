@@ -1,6 +1,7 @@
 package buildkit
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -8,29 +9,7 @@ import (
 	"time"
 
 	"github.com/docker/go-units"
-)
-
-// Field numbers of a StatusResponse and its parts, from BuildKit's control.proto.
-const (
-	statusSteps     = 1
-	statusTransfers = 2
-	statusLogs      = 3
-	statusWarnings  = 4
-
-	stepID      = 1
-	stepName    = 3
-	stepCached  = 4
-	stepStarted = 5
-	stepError   = 7
-
-	transferName    = 1
-	transferStep    = 2
-	transferCurrent = 4
-	transferTotal   = 5
-
-	logStep     = 1
-	logText     = 4
-	warningText = 3
+	control "github.com/moby/buildkit/api/services/control"
 )
 
 const (
@@ -40,8 +19,8 @@ const (
 	maxLineSize = 64 << 10
 )
 
-// unpacking names the steps that only deal with the archive, and would puzzle a reader.
-var unpacking = []string{"[internal] load remote build context", "copy /context /"}
+// hiddenSteps only unpack the archive, and are not in the Dockerfile.
+var hiddenSteps = []string{"[internal] load remote build context", "copy /context /"}
 
 // A printer writes a build's progress as plain lines. Steps run side by side, so each line has its step's number.
 type printer struct {
@@ -66,43 +45,59 @@ func newPrinter(out io.Writer) *printer {
 	return &printer{out: out, steps: map[string]*step{}, transferAt: time.Now()}
 }
 
-func (p *printer) print(status message) {
-	for update := range status.all(statusSteps) {
-		p.update(update)
+// printStatus prints a build's progress until the build or ctx ends. It leaves errors to Solve.
+func printStatus(ctx context.Context, client control.ControlClient, ref string, out io.Writer) {
+	stream, err := client.Status(ctx, &control.StatusRequest{Ref: ref})
+	if err != nil {
+		return
 	}
-	for transfer := range status.all(statusTransfers) {
-		s, total := p.steps[transfer.text(transferStep)], transfer.number(transferTotal)
-		if s != nil && total > 0 && time.Since(p.transferAt) >= transferEvery {
-			p.transferAt = time.Now()
-			p.line(s, fmt.Sprintf("%s: %s of %s", transfer.text(transferName),
-				units.HumanSize(float64(transfer.number(transferCurrent))), units.HumanSize(float64(total))))
+	p := newPrinter(out)
+	defer p.finish()
+	for {
+		status, err := stream.Recv()
+		if err != nil {
+			return
 		}
-	}
-	for log := range status.all(statusLogs) {
-		if s := p.steps[log.text(logStep)]; s != nil {
-			p.output(s, log.text(logText))
-		}
-	}
-	for warning := range status.all(statusWarnings) {
-		fmt.Fprintln(p.out, "Dockerfile warning:", warning.text(warningText))
+		p.print(status)
 	}
 }
 
-func (p *printer) update(update message) {
-	s := p.steps[update.text(stepID)]
+func (p *printer) print(status *control.StatusResponse) {
+	for _, vertex := range status.Vertexes {
+		p.update(vertex)
+	}
+	for _, transfer := range status.Statuses {
+		if s := p.steps[transfer.Vertex]; s != nil && transfer.Total > 0 && time.Since(p.transferAt) >= transferEvery {
+			p.transferAt = time.Now()
+			current, total := units.HumanSize(float64(transfer.Current)), units.HumanSize(float64(transfer.Total))
+			p.line(s, fmt.Sprintf("%s: %s of %s", transfer.ID, current, total))
+		}
+	}
+	for _, log := range status.Logs {
+		if s := p.steps[log.Vertex]; s != nil {
+			p.output(s, string(log.Msg))
+		}
+	}
+	for _, warning := range status.Warnings {
+		fmt.Fprintf(p.out, "Dockerfile warning: %s\n", warning.Short)
+	}
+}
+
+func (p *printer) update(vertex *control.Vertex) {
+	s := p.steps[vertex.Digest]
 	if s == nil {
-		if update.get(stepStarted) == nil || slices.Contains(unpacking, update.text(stepName)) {
+		if vertex.Started == nil || slices.Contains(hiddenSteps, vertex.Name) {
 			return
 		}
-		s = &step{number: len(p.order) + 1, name: update.text(stepName)}
-		p.steps[update.text(stepID)], p.order = s, append(p.order, s)
+		s = &step{number: len(p.order) + 1, name: vertex.Name}
+		p.steps[vertex.Digest], p.order = s, append(p.order, s)
 		p.line(s, s.name)
 	}
-	if update.number(stepCached) != 0 && !s.cached {
+	if vertex.Cached && !s.cached {
 		s.cached = true
 		p.line(s, "CACHED")
 	}
-	if cause := update.text(stepError); cause != "" && p.failed == nil && !strings.Contains(cause, "context canceled") {
+	if vertex.Error != "" && p.failed == nil && !strings.Contains(vertex.Error, "context canceled") {
 		p.failed = s
 	}
 }
