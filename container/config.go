@@ -2,7 +2,7 @@ package container
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +13,14 @@ import (
 	"github.com/distribution/reference"
 	"github.com/docker/cli/cli/config"
 	"github.com/docker/cli/cli/config/configfile"
+	clicontext "github.com/docker/cli/cli/context"
+	"github.com/docker/cli/cli/context/store"
 	"github.com/docker/docker/api/types/registry"
 	"github.com/docker/docker/client"
-	"github.com/opencontainers/go-digest"
 )
 
-// endpoint reads the Docker CLI's configuration, and says how to reach the engine that it selects.
-func endpoint() (*configfile.ConfigFile, []client.Opt, error) {
+// loadConfig returns the Docker CLI's configuration, and the client options for the engine that it selects.
+func loadConfig() (*configfile.ConfigFile, []client.Opt, error) {
 	dir := cmp.Or(os.Getenv(config.EnvOverrideConfigDir), config.Dir())
 	file, err := config.Load(dir)
 	if err != nil {
@@ -27,24 +28,51 @@ func endpoint() (*configfile.ConfigFile, []client.Opt, error) {
 	}
 	options := []client.Opt{client.FromEnv}
 	host := os.Getenv(client.EnvOverrideHost)
-	if name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), file.CurrentContext, "default"); host == "" && name != "default" {
-		id := digest.FromString(name).Encoded()
-		if host, err = contextHost(filepath.Join(dir, "contexts", "meta", id, "meta.json")); err != nil {
+	name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), file.CurrentContext, "default")
+	switch {
+	case host != "":
+	case name == "default":
+		options = append(options, client.WithHost("unix://"+firstSocket(usualSockets())))
+	default:
+		var selected []client.Opt
+		if host, selected, err = loadContext(filepath.Join(dir, "contexts"), name); err != nil {
 			return nil, nil, fmt.Errorf("the Docker context %q is unusable: %w", name, err)
 		}
-		options = append(options, client.WithHost(host))
-		tls := filepath.Join(dir, "contexts", "tls", id, "docker")
-		if _, err := os.Stat(tls); err == nil {
-			options = append(options, client.WithTLSClientConfig(pathIfExists(tls, "ca.pem"), pathIfExists(tls, "cert.pem"), pathIfExists(tls, "key.pem")))
-		}
-	}
-	if host == "" {
-		options = append(options, client.WithHost("unix://"+firstSocket(usualSockets())))
+		options = append(options, selected...)
 	}
 	if strings.HasPrefix(host, "ssh://") {
 		return nil, nil, fmt.Errorf("the engine at %s is on another machine, where it cannot see these files", host)
 	}
 	return file, options, nil
+}
+
+// loadContext returns the address of a Docker context's engine, and the client options for it and its TLS files.
+// The CLI's package context/docker does the same, but for another Docker client than this package uses.
+func loadContext(dir, name string) (host string, options []client.Opt, err error) {
+	const endpointName = "docker"
+	endpointType := store.EndpointTypeGetter(endpointName, func() any { return new(clicontext.EndpointMetaBase) })
+	contexts := store.New(dir, store.NewConfig(nil, endpointType))
+	metadata, err := contexts.GetMetadata(name)
+	if err != nil {
+		return "", nil, cmp.Or(errors.Unwrap(err), err) // the outer error only repeats the name
+	}
+	endpoint, _ := metadata.Endpoints[endpointName].(clicontext.EndpointMetaBase)
+	if endpoint.Host == "" {
+		return "", nil, errors.New("it names no Docker engine")
+	}
+	tlsFiles, err := contexts.ListTLSFiles(name)
+	if err != nil {
+		return "", nil, err
+	}
+	options = []client.Opt{client.WithHost(endpoint.Host)}
+	if files, ok := tlsFiles[endpointName]; ok {
+		paths := map[string]string{}
+		for _, file := range files {
+			paths[file] = filepath.Join(contexts.GetStorageInfo(name).TLSPath, endpointName, file)
+		}
+		options = append(options, client.WithTLSClientConfig(paths["ca.pem"], paths["cert.pem"], paths["key.pem"]))
+	}
+	return endpoint.Host, options, nil
 }
 
 // usualSockets lists where engines listen: Docker, then Podman for this user on Linux and on macOS, then Podman for root.
@@ -60,27 +88,6 @@ func usualSockets() []string {
 // firstSocket returns the first path that is a socket. If none is, it returns the first, for the error to name.
 func firstSocket(paths []string) string {
 	return paths[max(0, slices.IndexFunc(paths, isSocket))]
-}
-
-func contextHost(path string) (string, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	var meta struct {
-		Endpoints struct{ Docker struct{ Host string } }
-	}
-	err = json.Unmarshal(content, &meta)
-	return meta.Endpoints.Docker.Host, err
-}
-
-// pathIfExists returns the path of a file, or "" if there is no such file.
-func pathIfExists(dir, name string) string {
-	path := filepath.Join(dir, name)
-	if _, err := os.Stat(path); err != nil {
-		return ""
-	}
-	return path
 }
 
 // login finds the credentials for a registry, where the Docker CLI would find them.

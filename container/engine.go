@@ -37,7 +37,7 @@ type Engine struct {
 // Connect reaches the engine that DOCKER_HOST, DOCKER_CONTEXT or the current context names,
 // else Docker's default socket or Podman's, and agrees on an API version with it.
 func Connect(ctx context.Context) (*Engine, error) {
-	config, options, err := endpoint()
+	config, options, err := loadConfig()
 	if err != nil {
 		return nil, fail(ErrEngine, err)
 	}
