@@ -128,7 +128,7 @@ func (e *Engine) account(ctx context.Context, c Command) (account, error) {
 	}
 	found, err := accountOf(cmp.Or(user, "0"), c.Home, image.passwd)
 	if err != nil {
-		return account{}, fail(ErrStart, err)
+		return account{}, fail(errStart, err)
 	}
 	return found, nil
 }
@@ -188,7 +188,7 @@ func (e *Engine) interpreter(ctx context.Context, c Command) ([]string, error) {
 	case err != nil:
 		return nil, err
 	case image.shell == "":
-		return nil, fail(ErrStart, errors.New("the image has no bash or sh to run a script; give the command as a list of arguments"))
+		return nil, fail(errStart, errors.New("the image has no bash or sh to run a script; give the command as a list of arguments"))
 	}
 	const trap = "trap 'exit 143' TERM; "
 	if path.Base(image.shell) == "bash" {
@@ -260,7 +260,7 @@ func (e *Engine) create(ctx context.Context, image Image, config *container.Conf
 	case cerrdefs.IsNotFound(err):
 		return "", fail(ErrImage, trimPrefix(err))
 	default:
-		return "", fail(ErrStart, fmt.Errorf("the engine refused the container: %w", trimPrefix(err)))
+		return "", fail(errStart, fmt.Errorf("the engine refused the container: %w", trimPrefix(err)))
 	}
 }
 

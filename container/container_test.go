@@ -82,8 +82,8 @@ func TestNoPathLeavesAContainer(t *testing.T) {
 	}{
 		{command: Command{Args: []string{"exit 8"}}, exit: Exit{Code: 8}},
 		{command: Command{Args: []string{"hang"}, Timeout: time.Second}, exit: Exit{Code: 143, TimedOut: true}},
-		{command: Command{Entrypoint: []string{"/absent"}}, err: ErrStart},
-		{command: Command{Args: []string{"env"}, User: "stranger"}, err: ErrStart},
+		{command: Command{Entrypoint: []string{"/absent"}}, err: errStart},
+		{command: Command{Args: []string{"env"}, User: "stranger"}, err: errStart},
 		{command: Command{Args: []string{"env"}, CheckPath: "/absent"}, err: ErrEngine},
 		{command: Command{Args: []string{"env"}, Mounts: []Mount{{Source: "/no/such/folder", Target: "/m"}}}, err: ErrEngine},
 		// This one ends only if its output arrives while it runs.

@@ -14,16 +14,18 @@ import (
 	"github.com/gatehouse-ci/gatehouse/container/internal/buildkit"
 )
 
-// Every error of an [Engine] wraps one of these, or the context's error, to say what was missing.
+// An error of an [Engine] wraps one of these, or the context's error, to say what was missing.
+// One that wraps none of them means that the command itself could not start.
 var (
 	ErrEngine  = errors.New("no engine")
 	ErrImage   = errors.New("no image")
 	ErrNetwork = errors.New("no network")
 	ErrService = errors.New("no service")
-	ErrStart   = errors.New("the command cannot start")
 	// ErrLost means that the command had started, or may have, when the engine stopped answering.
 	ErrLost = errors.New("the container was lost")
 )
+
+var errStart = errors.New("the command cannot start")
 
 // A kindError wraps one of the errors above, and prints only its cause.
 type kindError struct{ kind, cause error }

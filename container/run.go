@@ -110,7 +110,7 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 		if disconnected(err) {
 			return nil, fail(ErrLost, err)
 		}
-		return nil, fail(ErrStart, trimPrefix(err))
+		return nil, fail(errStart, trimPrefix(err))
 	}
 	c.console.connect(ctx, p)
 	return p, nil
@@ -250,7 +250,7 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 	// Podman lists an entrypoint that was cleared as an empty word.
 	argv := slices.DeleteFunc(slices.Concat(state.Config.Entrypoint, state.Config.Cmd), func(word string) bool { return word == "" })
 	if startError != nil && code != 0 && len(argv) > 0 {
-		return Exit{}, fail(ErrStart, fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1])))
+		return Exit{}, fail(errStart, fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1])))
 	}
 	return Exit{Code: code, OutOfMemory: state.State.OOMKilled}, nil
 }

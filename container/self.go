@@ -123,7 +123,7 @@ func (e *Engine) Owner(folder string) (string, error) {
 	}
 	uid, gid, err := workspace.User(folder)
 	if err != nil {
-		return "", fail(ErrStart, err)
+		return "", fail(errStart, err)
 	}
 	return fmt.Sprintf("%d:%d", uid, gid), nil
 }

@@ -30,7 +30,7 @@ func (e *Engine) Shell(ctx context.Context, c Command, stdin *os.File) (Exit, er
 			return Exit{}, cmp.Or(ctx.Err(), err)
 		}
 		if image.shell == "" {
-			return Exit{}, fail(ErrStart, errors.New("the image has no bash or sh; name a program to run in it"))
+			return Exit{}, fail(errStart, errors.New("the image has no bash or sh; name a program to run in it"))
 		}
 		c.Entrypoint = []string{image.shell}
 	}
