@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/network"
@@ -22,7 +21,7 @@ const (
 	uidField  = 2
 	gidField  = 3
 	homeField = 5
-	fields    = 7
+	numFields = 7
 )
 
 // An account is a user as a container's programs will find it.
@@ -40,7 +39,7 @@ func accountOf(user, home, passwd string) (account, error) {
 	lines := strings.Split(strings.TrimSuffix(passwd, "\n"), "\n")
 	i := slices.IndexFunc(lines, func(line string) bool {
 		entry := strings.Split(line, ":")
-		return len(entry) == fields && (entry[nameField] == who || entry[uidField] == who)
+		return len(entry) == numFields && (entry[nameField] == who || entry[uidField] == who)
 	})
 	if i < 0 {
 		if _, err := strconv.Atoi(who); err != nil {
@@ -73,7 +72,7 @@ func (e *Engine) setUpUser(ctx context.Context, id string, a account, c Command)
 		if m.Volume != "" {
 			folders = append(folders, m.Target)
 		}
-		// The engine makes the way to a nested mount point as root.
+		// The engine would create the parents of a nested mount point as root.
 		for parent := path.Dir(m.Target); strings.HasPrefix(parent, c.Home+"/"); parent = path.Dir(parent) {
 			folders = append(folders, parent)
 		}
@@ -84,12 +83,12 @@ func (e *Engine) setUpUser(ctx context.Context, id string, a account, c Command)
 	archive := tar.NewWriter(&upload)
 	err := packFile(archive, "etc/passwd", a.passwd)
 	if c.Private == nil && c.Network == network.NetworkNone {
-		err = errors.Join(err, packFile(archive, "etc/hosts", loopbackHosts), packFile(archive, "etc/hostname", hostname+"\n"))
+		err = errors.Join(err,
+			packFile(archive, "etc/hosts", loopbackHosts),
+			packFile(archive, "etc/hostname", hostname+"\n"))
 	}
 	for _, folder := range slices.Compact(folders) {
-		err = errors.Join(err, archive.WriteHeader(&tar.Header{
-			Typeflag: tar.TypeDir, Name: strings.TrimPrefix(folder, "/") + "/", Mode: 0o755, ModTime: time.Now(), Uid: a.uid, Gid: a.gid,
-		}))
+		err = errors.Join(err, packFolder(archive, strings.TrimPrefix(folder, "/"), 0o755, a.uid, a.gid))
 	}
 	if err := errors.Join(err, archive.Close()); err != nil {
 		return err

@@ -70,7 +70,7 @@ func (e *Engine) usesBuildKit() bool {
 	return e.prefersBuildKit
 }
 
-func (e *Engine) buildWithBuildKit(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (id string, err error) {
+func (e *Engine) buildWithBuildKit(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (string, error) {
 	for _, base := range file.bases {
 		pin, pinned := b.Pins[base.ref.String()]
 		if !pinned {
@@ -80,7 +80,7 @@ func (e *Engine) buildWithBuildKit(ctx context.Context, b Build, file *dockerfil
 		if err == nil && ref.layers == "" {
 			err = file.replace(base, ref.locator())
 		} else if err == nil {
-			// BuildKit takes no image by its id. It takes the local one of that name, if it is for the right platform.
+			// BuildKit cannot name an image by its id. It uses the local one of that name, so Pull checks that one.
 			_, err = e.Pull(ctx, ref, cmp.Or(base.platform, ownPlatform), progress)
 		}
 		if err != nil {
@@ -91,7 +91,10 @@ func (e *Engine) buildWithBuildKit(ctx context.Context, b Build, file *dockerfil
 		Args: map[string]string{}, Platform: b.Platform.String(), Login: e.buildKitLogin,
 		Archive: func(w io.Writer) error {
 			archive := tar.NewWriter(w)
-			return cmp.Or(packFile(archive, buildkit.DockerfileName, file.String()), b.packContext(archive, buildkit.ContextFolder), archive.Close())
+			return cmp.Or(
+				packFile(archive, buildkit.DockerfileName, file.String()),
+				b.packContext(archive, buildkit.ContextFolder),
+				archive.Close())
 		},
 	}
 	for name, value := range e.buildArgs(b) {

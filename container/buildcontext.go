@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"github.com/moby/patternmatcher"
 	"github.com/moby/patternmatcher/ignorefile"
@@ -79,6 +80,17 @@ func packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error 
 	defer content.Close()
 	_, err = io.Copy(archive, content)
 	return err
+}
+
+func packFolder(archive *tar.Writer, name string, mode int64, uid, gid int) error {
+	return archive.WriteHeader(&tar.Header{
+		Typeflag: tar.TypeDir,
+		Name:     name + "/",
+		Mode:     mode,
+		ModTime:  time.Now(),
+		Uid:      uid,
+		Gid:      gid,
+	})
 }
 
 func packFile(archive *tar.Writer, name, content string) error {

@@ -20,8 +20,8 @@ import (
 const sentDockerfile = ".gatehouse.Dockerfile"
 
 // buildClassic builds through POST /build, which Docker answers with its classic builder, and Podman with Buildah.
-func (e *Engine) buildClassic(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (id string, err error) {
-	if err := e.checkReadable(file); err != nil {
+func (e *Engine) buildClassic(ctx context.Context, b Build, file *dockerfile, progress io.Writer) (string, error) {
+	if err := e.checkSupported(file); err != nil {
 		return "", err
 	}
 	options := build.ImageBuildOptions{
@@ -78,8 +78,8 @@ func (e *Engine) pinByID(ctx context.Context, file *dockerfile, b base, pin Pin,
 	return file.replace(b, image.inspected.ID)
 }
 
-// checkReadable refuses a Dockerfile that the builder would misread.
-func (e *Engine) checkReadable(file *dockerfile) error {
+// checkSupported returns an error for a Dockerfile that the classic builder or Buildah would misread.
+func (e *Engine) checkSupported(file *dockerfile) error {
 	feature, line := file.buildKitFeature()
 	switch {
 	case e.isPodman():

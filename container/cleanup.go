@@ -15,7 +15,7 @@ const (
 	cancelPeriod = 7500 * time.Millisecond
 	// cancelTimeout is the time that all the clean-up after one cancelled context has, together.
 	cancelTimeout = 6500 * time.Millisecond
-	// sendTimeout is enough to send a request that comes later than that. The engine carries it out unwatched.
+	// sendTimeout is the time to send a request after that deadline. The engine completes it without the caller.
 	sendTimeout = 200 * time.Millisecond
 )
 
@@ -66,7 +66,7 @@ func (e *Engine) remove(ctx context.Context, id string) error {
 	ctx, cancel := e.cleanupContext(ctx)
 	defer cancel()
 	for {
-		// A conflict means that someone else is removing it, and its network and volumes are not free until that is done.
+		// A conflict means that someone else is removing it. Its network and volumes are in use until that is done.
 		err := e.api.ContainerRemove(ctx, id, container.RemoveOptions{Force: true, RemoveVolumes: true})
 		if !cerrdefs.IsConflict(err) || !sleep(ctx, probeEvery) {
 			return err

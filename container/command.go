@@ -20,6 +20,9 @@ import (
 
 const hostname = "gatehouse"
 
+// differentFiles begins the error for a mount that the engine cannot make, or that shows the wrong files.
+const differentFiles = "the engine does not see the same files as this process"
+
 // loopbackHosts has the names that Docker gives every container, and the container's own.
 const loopbackHosts = `127.0.0.1	localhost
 ::1	localhost ip6-localhost ip6-loopback
@@ -97,7 +100,7 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 			return "", err
 		}
 		config.Env = append([]string{"HOME=" + c.Home, "USER=" + user.name, "LOGNAME=" + user.name}, config.Env...)
-		// On none, the engine's own set-up of the network is half of the start and gives only a hosts file.
+		// On the network none, the engine's network set-up takes half of the start time and gives only a hosts file.
 		// Without it the container still gets a namespace with nothing but loopback, and setUpUser brings the file.
 		config.NetworkDisabled = host.NetworkMode.IsNone()
 	}
@@ -106,7 +109,7 @@ func (e *Engine) prepare(ctx context.Context, c Command) (id string, err error) 
 	}
 	if c.CheckPath != "" {
 		if _, err := e.api.ContainerStatPath(ctx, id, c.CheckPath); err != nil {
-			return id, fail(ErrEngine, messageError{"the engine does not see the same files as this process; " + e.mountAdvice(), err})
+			return id, fail(ErrEngine, messageError{differentFiles + "; " + e.mountAdvice(), err})
 		}
 	}
 	if c.Home != "" {
@@ -162,7 +165,7 @@ func (e *Engine) configure(ctx context.Context, c Command) (*container.Config, *
 		if e.isPodman() { // its bridge has a link-local address
 			host.Sysctls = map[string]string{"net.ipv6.conf.eth0.disable_ipv6": "1"}
 		}
-	} else if err := e.join(ctx, c.Network, config, host); err != nil {
+	} else if err := e.setNetwork(ctx, c.Network, config, host); err != nil {
 		return nil, nil, err
 	}
 	for _, m := range mounts {
@@ -180,7 +183,7 @@ func (e *Engine) configure(ctx context.Context, c Command) (*container.Config, *
 	return config, host, nil
 }
 
-// interpreter returns the words that run a script. The trap keeps the shell, and with it the
+// interpreter returns the arguments that run a script. The trap keeps the shell, and with it the
 // container, alive until a child that was told to stop has written its report.
 func (e *Engine) interpreter(ctx context.Context, c Command) ([]string, error) {
 	image, err := e.contentsOf(ctx, c)
@@ -188,16 +191,21 @@ func (e *Engine) interpreter(ctx context.Context, c Command) ([]string, error) {
 	case err != nil:
 		return nil, err
 	case image.shell == "":
-		return nil, fail(errStart, errors.New("the image has no bash or sh to run a script; give the command as a list of arguments"))
+		const advice = "give the command as a list of arguments"
+		return nil, fail(errStart, errors.New("the image has no bash or sh to run a script; "+advice))
 	}
 	const trap = "trap 'exit 143' TERM; "
 	if path.Base(image.shell) == "bash" {
 		return []string{image.shell, "-eo", "pipefail", "-c", trap + c.Script, "bash"}, nil
 	}
-	return []string{image.shell, "-ec", "if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; " + trap + c.Script, "sh"}, nil
+	const tryPipefail = "if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; "
+	return []string{image.shell, "-ec", tryPipefail + trap + c.Script, "sh"}, nil
 }
 
-func (e *Engine) join(ctx context.Context, name string, config *container.Config, host *container.HostConfig) error {
+// setNetwork puts a container's configuration on a network. It returns [ErrNetwork] if there is none of that name.
+func (e *Engine) setNetwork(
+	ctx context.Context, name string, config *container.Config, host *container.HostConfig,
+) error {
 	host.NetworkMode = container.NetworkMode(name)
 	switch {
 	case name == "":
@@ -221,7 +229,7 @@ func (e *Engine) join(ctx context.Context, name string, config *container.Config
 	return nil
 }
 
-// mount never uses the engine's older binds, which make an empty folder where the source is missing.
+// mount returns a mount in the engine's form. HostConfig.Binds would make an empty folder for a missing source.
 func (e *Engine) mount(m Mount) (mount.Mount, error) {
 	source := enginePath{volume: m.Volume}
 	if m.Volume == "" {
@@ -239,8 +247,11 @@ func (e *Engine) mount(m Mount) (mount.Mount, error) {
 	}, nil
 }
 
-// create finishes even if ctx ends, since the engine might otherwise create the container after its removal.
-func (e *Engine) create(ctx context.Context, image Image, config *container.Config, host *container.HostConfig) (string, error) {
+// create creates a container, and returns its id. It finishes even if ctx ends, since the engine might otherwise
+// create the container after its removal.
+func (e *Engine) create(
+	ctx context.Context, image Image, config *container.Config, host *container.HostConfig,
+) (id string, err error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
@@ -256,12 +267,18 @@ func (e *Engine) create(ctx context.Context, image Image, config *container.Conf
 		_ = e.remove(ctx, name) // it may exist, though the answer never came
 		return "", fail(ErrEngine, errors.New("the engine did not answer in time"))
 	case strings.Contains(err.Error(), "bind source path does not exist"):
-		return "", fail(ErrEngine, fmt.Errorf("the engine does not see the same files as this process (%w); %s", trimPrefix(err), e.mountAdvice()))
+		return "", fail(ErrEngine, fmt.Errorf("%s (%w); %s", differentFiles, trimPrefix(err), e.mountAdvice()))
 	case cerrdefs.IsNotFound(err):
 		return "", fail(ErrImage, trimPrefix(err))
 	default:
 		return "", fail(errStart, fmt.Errorf("the engine refused the container: %w", trimPrefix(err)))
 	}
+}
+
+// createIdle creates a container that is only inspected and never started, and returns its id.
+func (e *Engine) createIdle(ctx context.Context, image Image, labels map[string]string) (id string, err error) {
+	config := &container.Config{Cmd: []string{"none"}, Labels: labels}
+	return e.create(ctx, image, config, &container.HostConfig{NetworkMode: network.NetworkNone})
 }
 
 func uniqueName() string { return "gatehouse-" + strings.ToLower(rand.Text()[:12]) }

@@ -32,7 +32,7 @@ func loadConfig() (*configfile.ConfigFile, []client.Opt, error) {
 	switch {
 	case host != "":
 	case name == "default":
-		options = append(options, client.WithHost("unix://"+firstSocket(usualSockets())))
+		options = append(options, client.WithHost("unix://"+firstSocket(defaultSockets())))
 	default:
 		var selected []client.Opt
 		if host, selected, err = loadContext(filepath.Join(dir, "contexts"), name); err != nil {
@@ -75,10 +75,10 @@ func loadContext(dir, name string) (host string, options []client.Opt, err error
 	return endpoint.Host, options, nil
 }
 
-// usualSockets lists where engines listen: Docker, then Podman for this user on Linux and on macOS, then Podman for root.
-func usualSockets() []string {
-	sockets := []string{"/var/run/docker.sock"}
-	sockets = append(sockets, filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "podman", "podman.sock"))
+// defaultSockets returns the default sockets in order: Docker's, this user's Podman on Linux and macOS, root's Podman.
+func defaultSockets() []string {
+	runtimeDir := cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid()))
+	sockets := []string{"/var/run/docker.sock", filepath.Join(runtimeDir, "podman", "podman.sock")}
 	if runtime.GOOS == "darwin" { // where the temporary folder is the user's own
 		sockets = append(sockets, filepath.Join(os.TempDir(), "podman", "podman-machine-default-api.sock"))
 	}

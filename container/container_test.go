@@ -21,7 +21,9 @@ func TestBases(t *testing.T) {
 	dockerfile := "\ufeff# FROM comment:1\r\nARG GO=1.25 BASE\r\n" +
 		"from --platform=$BUILDPLATFORM \\\r\n  golang:${GO} AS Build\r\n" +
 		"RUN echo \\\r\n  FROM continued:1\r\n" +
-		"FROM build AS test\r\nFROM ${BASE:-debian:12}\r\nCOPY --chmod=755 --from=tool:2 /a /a\r\nCOPY --from=0 /b /b\r\nCOPY --from=test /c /c\r\nFROM scratch\r\n"
+		"FROM build AS test\r\nFROM ${BASE:-debian:12}\r\n" +
+		"COPY --chmod=755 --from=tool:2 /a /a\r\nCOPY --from=0 /b /b\r\nCOPY --from=test /c /c\r\n" +
+		"FROM scratch\r\n"
 	if err := os.WriteFile(filepath.Join(dir, "Dockerfile"), []byte(dockerfile), 0o644); err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +65,8 @@ func TestNoPathLeavesAContainer(t *testing.T) {
 	}
 	defer engine.Close()
 	floating, _ := ParseReference("registry.test/tool")
-	if _, err := engine.Pull(t.Context(), floating, Platform{}, io.Discard); !errors.Is(err, ErrImage) || !strings.Contains(err.Error(), "no version") {
+	_, err = engine.Pull(t.Context(), floating, Platform{}, io.Discard)
+	if !errors.Is(err, ErrImage) || !strings.Contains(err.Error(), "no version") {
 		t.Errorf("an untagged image gave %v", err)
 	}
 	ref, _ := ParseReference(testbed.Puppet)
@@ -73,6 +76,7 @@ func TestNoPathLeavesAContainer(t *testing.T) {
 	}
 
 	label := uniqueName()
+	missing := []Mount{{Source: "/no/such/folder", Target: "/m"}}
 	live, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	for _, tc := range []struct {
@@ -85,7 +89,7 @@ func TestNoPathLeavesAContainer(t *testing.T) {
 		{command: Command{Entrypoint: []string{"/absent"}}, err: errStart},
 		{command: Command{Args: []string{"env"}, User: "stranger"}, err: errStart},
 		{command: Command{Args: []string{"env"}, CheckPath: "/absent"}, err: ErrEngine},
-		{command: Command{Args: []string{"env"}, Mounts: []Mount{{Source: "/no/such/folder", Target: "/m"}}}, err: ErrEngine},
+		{command: Command{Args: []string{"env"}, Mounts: missing}, err: ErrEngine},
 		// This one ends only if its output arrives while it runs.
 		{command: Command{Args: []string{"say up", "hang"}, Stdout: writerFunc(cancel)}, err: context.Canceled},
 	} {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	cerrdefs "github.com/containerd/errdefs"
-	"github.com/docker/docker/api/types/container"
 )
 
 const maxPasswdBytes = 16 << 20
@@ -26,7 +25,7 @@ type contents struct {
 	shell string
 }
 
-// contentsOf looks into each image once, through a container that never starts.
+// contentsOf returns the contents of a command's image. It reads each image once, and gives [ErrImage] if it cannot.
 func (e *Engine) contentsOf(ctx context.Context, c Command) (*contents, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -34,7 +33,7 @@ func (e *Engine) contentsOf(ctx context.Context, c Command) (*contents, error) {
 	if known := e.contents[key]; known != nil {
 		return known, nil
 	}
-	id, err := e.create(ctx, c.Image, &container.Config{Cmd: []string{"none"}, Labels: c.Labels}, &container.HostConfig{NetworkMode: "none"})
+	id, err := e.createIdle(ctx, c.Image, c.Labels)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func (e *Engine) readFile(ctx context.Context, id, name string) (string, error) 
 
 func (e *Engine) findShell(ctx context.Context, id string, image Image) (string, error) {
 	folders := []string{"/bin"}
-	for folder := range strings.SplitSeq(image.variable("PATH")+":/usr/bin:/usr/local/bin", ":") {
+	for folder := range strings.SplitSeq(image.getenv("PATH")+":/usr/bin:/usr/local/bin", ":") {
 		if path.IsAbs(folder) && path.Base(folder) != "sbin" && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
@@ -85,7 +84,7 @@ func (e *Engine) findShell(ctx context.Context, id string, image Image) (string,
 	return "", nil
 }
 
-func (i Image) variable(name string) string {
+func (i Image) getenv(name string) string {
 	if i.inspected.Config != nil {
 		for _, entry := range i.inspected.Config.Env {
 			if value, ok := strings.CutPrefix(entry, name+"="); ok {

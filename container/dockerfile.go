@@ -131,7 +131,8 @@ func (f *baseFinder) read(instruction, node *parser.Node) error {
 	case command.Run:
 		for _, source := range mountSources(node) {
 			// A mount may name a stage that comes later.
-			if slices.ContainsFunc(f.instructions, func(n *parser.Node) bool { return stageName(n) == strings.ToLower(source) }) {
+			isStage := func(n *parser.Node) bool { return stageName(n) == strings.ToLower(source) }
+			if slices.ContainsFunc(f.instructions, isStage) {
 				continue
 			}
 			if err := f.add(instruction, source, f.locals, f.build.Platform); err != nil {
@@ -199,7 +200,8 @@ func (f *baseFinder) add(instruction *parser.Node, written string, scope variabl
 	}
 	ref, err := ParseReference(name)
 	// A trigger is read once for each stage that sets it off.
-	seen := keyword(instruction) == command.Onbuild && slices.ContainsFunc(f.bases, func(b base) bool { return b.instruction == instruction && b.written == written })
+	same := func(b base) bool { return b.instruction == instruction && b.written == written }
+	seen := keyword(instruction) == command.Onbuild && slices.ContainsFunc(f.bases, same)
 	if err == nil && !seen {
 		f.bases = append(f.bases, base{ref, platform, written, instruction})
 	}
@@ -243,7 +245,8 @@ func flagValues(node *parser.Node, name string) (values []string) {
 func mountSources(node *parser.Node) (sources []string) {
 	for _, mount := range flagValues(node, "mount") {
 		for field := range strings.SplitSeq(mount, ",") {
-			if key, value, _ := strings.Cut(strings.Trim(field, `"`), "="); strings.EqualFold(key, "from") && value != "" {
+			key, value, _ := strings.Cut(strings.Trim(field, `"`), "=")
+			if strings.EqualFold(key, "from") && value != "" {
 				sources = append(sources, value)
 			}
 		}
@@ -261,15 +264,18 @@ func (d *dockerfile) replace(b base, name string) error {
 	if keyword(b.instruction) == command.From {
 		before = `^\S+\s+(?:--\S+\s+)*`
 	}
-	at := regexp.MustCompile(before + `(` + regexp.QuoteMeta(b.written) + `)(?:["',\s]|$)`).FindStringSubmatchIndex(line)
+	pattern := regexp.MustCompile(before + `(` + regexp.QuoteMeta(b.written) + `)(?:["',\s]|$)`)
+	at := pattern.FindStringSubmatchIndex(line)
 	if at == nil {
-		return atLine(b.instruction.StartLine, fmt.Errorf("%s cannot be pinned as it is quoted; write it without quotes", b.ref))
+		err := fmt.Errorf("%s cannot be pinned as it is quoted; write it without quotes", b.ref)
+		return atLine(b.instruction.StartLine, err)
 	}
 	d.edited[b.instruction] = line[:at[2]] + name + line[at[3]:]
 	return nil
 }
 
-// String returns the Dockerfile with its edits. Blank lines make up for those that an edit joined, so that line numbers hold.
+// String returns the Dockerfile with its edits.
+// Where an edit joined lines, blank ones are added, so that line numbers stay the same.
 func (d *dockerfile) String() string {
 	lines := strings.SplitAfter(string(d.content), "\n")
 	for node, line := range d.edited {

@@ -20,19 +20,39 @@ func buildOf(t *testing.T, dockerfile string) Build {
 // Each Dockerfile uses base:1 once. It must be found, and a pin must take its place.
 func TestEverySpellingOfABaseIsPinned(t *testing.T) {
 	for name, tc := range map[string]struct{ written, pinned string }{
-		"plain":                  {"FROM base:1", "FROM pin:2\n"},
-		"BOM and CRLF":           {"\ufeffFROM base:1 AS a\r\nRUN x\r\n", "FROM pin:2 AS a\nRUN x\r\n"},
-		"comment in between":     {"FROM \\\n  # why\n  base:1\nRUN x\n", "FROM   pin:2\n\n\nRUN x\n"},
-		"name broken in two":     {"FROM ba\\\nse:1\n", "FROM pin:2\n\n"},
-		"other escape":           {"# escape=`\nFROM `\n base:1\n", "# escape=`\nFROM  pin:2\n\n"},
-		"quoted":                 {`FROM "base:1"`, "FROM pin:2\n"},
-		"a stage's own argument": {"ARG B=base:1\nFROM scratch\nARG B=scratch\nFROM $B\n", "ARG B=base:1\nFROM scratch\nARG B=scratch\nFROM pin:2\n"},
-		"alternative value":      {"ARG V=1\nFROM base${V:+:}$V\n", "ARG V=1\nFROM pin:2\n"},
-		"platform argument":      {"FROM scratch AS for-linux\nFROM for-$TARGETOS\nFROM base:1\n", "FROM scratch AS for-linux\nFROM for-$TARGETOS\nFROM pin:2\n"},
-		"copy":                   {"FROM scratch\nCOPY --chown=base:1 --from=\"base:1\" base:1 /\n", "FROM scratch\nCOPY --chown=base:1 --from=\"pin:2\" base:1 /\n"},
+		"plain": {"FROM base:1", "FROM pin:2\n"},
+		"BOM and CRLF": {
+			"\ufeffFROM base:1 AS a\r\nRUN x\r\n",
+			"FROM pin:2 AS a\nRUN x\r\n",
+		},
+		"comment in between": {
+			"FROM \\\n  # why\n  base:1\nRUN x\n",
+			"FROM   pin:2\n\n\nRUN x\n",
+		},
+		"name broken in two": {"FROM ba\\\nse:1\n", "FROM pin:2\n\n"},
+		"other escape": {
+			"# escape=`\nFROM `\n base:1\n",
+			"# escape=`\nFROM  pin:2\n\n",
+		},
+		"quoted": {`FROM "base:1"`, "FROM pin:2\n"},
+		"a stage's own argument": {
+			"ARG B=base:1\nFROM scratch\nARG B=scratch\nFROM $B\n",
+			"ARG B=base:1\nFROM scratch\nARG B=scratch\nFROM pin:2\n",
+		},
+		"alternative value": {"ARG V=1\nFROM base${V:+:}$V\n", "ARG V=1\nFROM pin:2\n"},
+		"platform argument": {
+			"FROM scratch AS for-linux\nFROM for-$TARGETOS\nFROM base:1\n",
+			"FROM scratch AS for-linux\nFROM for-$TARGETOS\nFROM pin:2\n",
+		},
+		"copy": {
+			"FROM scratch\nCOPY --chown=base:1 --from=\"base:1\" base:1 /\n",
+			"FROM scratch\nCOPY --chown=base:1 --from=\"pin:2\" base:1 /\n",
+		},
 		"mount": {
-			"FROM scratch\nRUN --mount=from=later,target=/a --mount=type=bind,from=base:1,target=/b x\nFROM scratch AS later\n",
-			"FROM scratch\nRUN --mount=from=later,target=/a --mount=type=bind,from=pin:2,target=/b x\nFROM scratch AS later\n",
+			"FROM scratch\nRUN --mount=from=later,target=/a --mount=type=bind,from=base:1,target=/b x\n" +
+				"FROM scratch AS later\n",
+			"FROM scratch\nRUN --mount=from=later,target=/a --mount=type=bind,from=pin:2,target=/b x\n" +
+				"FROM scratch AS later\n",
 		},
 		"heredoc": {
 			"FROM scratch\nRUN --mount=from=base:1 \\\n <<EOT\nFROM text:1\nEOT\nRUN x\n",

@@ -48,7 +48,7 @@ func Connect(ctx context.Context) (*Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	e := &Engine{api: api, config: config, contents: map[imageKey]*contents{}}
-	if e.traits, err = e.describe(ctx); err != nil {
+	if e.traits, err = e.detectTraits(ctx); err != nil {
 		_ = api.Close()
 		why := ""
 		if strings.Contains(err.Error(), "permission denied") {

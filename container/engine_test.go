@@ -62,7 +62,8 @@ func TestBuildKitOnTheSocketItself(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer engine.Close()
-	if _, err := engine.Build(t.Context(), buildOf(t, "FROM scratch"), io.Discard); !strings.HasSuffix(fmt.Sprint(err), "reached over HTTP/2.0") {
+	_, err = engine.Build(t.Context(), buildOf(t, "FROM scratch"), io.Discard)
+	if !strings.HasSuffix(fmt.Sprint(err), "reached over HTTP/2.0") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -78,7 +79,8 @@ func TestHeredocIsRefusedWhereItMayBeSkipped(t *testing.T) {
 		{podmanVersion: "4.9.3"}: "line 2 .* needs Podman 5",
 		{podmanVersion: "5.4.2"}: "<nil>",
 	} {
-		if got := fmt.Sprint((&Engine{traits: engine}).checkReadable(file)); !regexp.MustCompile(want).MatchString(got) {
+		got := fmt.Sprint((&Engine{traits: engine}).checkSupported(file))
+		if !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%+v: got %s, want %s", engine, got, want)
 		}
 	}

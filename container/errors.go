@@ -45,7 +45,8 @@ func disconnected(err error) bool {
 	return client.IsErrConnectionFailed(err) || slices.ContainsFunc(connectionErrors, matches)
 }
 
-// fail marks a cause with its kind. A broken connection is the engine's failure, and says nothing of what was being tried.
+// fail returns an error that wraps both kind and cause. If the cause is a broken connection,
+// the kind becomes [ErrEngine], unless it is [ErrLost].
 func fail(kind, cause error) error {
 	switch {
 	case !disconnected(cause):
@@ -56,7 +57,7 @@ func fail(kind, cause error) error {
 	return kindError{ErrEngine, errDisconnected}
 }
 
-// causeOf removes an error's kind, so that the caller can give it another.
+// causeOf returns an error without its kind, so that the caller can give it another.
 func causeOf(err error) error {
 	if f, ok := errors.AsType[kindError](err); ok {
 		return f.cause

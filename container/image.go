@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 	"time"
 
 	cerrdefs "github.com/containerd/errdefs"
 	"github.com/distribution/reference"
-	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/client"
 	"github.com/opencontainers/go-digest"
@@ -39,33 +37,40 @@ func (i Image) Digest() string {
 	return i.inspected.ID
 }
 
-// Pull returns the image, and fetches it first if the engine lacks it. It refuses a floating reference.
+// Pull returns the image, and fetches it first if the engine lacks it.
+// It gives [ErrImage] for a floating reference, and for an image that cannot be had or does not match its pin.
 func (e *Engine) Pull(ctx context.Context, ref Reference, platform Platform, progress io.Writer) (Image, error) {
 	if ref.Floating() {
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s names no version; give it a tag or a digest", ref))
+		return Image{}, imageErrorf("%s names no version; give it a tag or a digest", ref)
 	}
 	local, err := e.inspect(ctx, ref, platform)
 	absent := cerrdefs.IsNotFound(err) || err == nil && !platform.fits(local.Architecture, local.Variant)
 	if absent && (ref.named == nil || ref.layers != "") {
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is in no registry, and this engine lacks it; build or load it first", ref))
+		return Image{}, imageErrorf("%s is in no registry, and this engine lacks it; build or load it first", ref)
 	}
 	if absent {
 		if err := e.pull(ctx, ref, platform, progress); err != nil {
-			return Image{}, fail(ErrImage, fmt.Errorf("the image %s could not be pulled: %w", platform.of(ref), err))
+			return Image{}, imageErrorf("%s could not be pulled: %w", nameWithPlatform(ref, platform), err)
 		}
 		local, err = e.inspect(ctx, ref, platform)
 	}
 	switch {
 	case err != nil:
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is unusable: %w", ref, trimPrefix(err)))
+		return Image{}, imageErrorf("%s is unusable: %w", ref, trimPrefix(err))
 	case !platform.fits(local.Architecture, local.Variant):
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s is for %s, and not for %s", ref, local.Architecture, platform))
+		return Image{}, imageErrorf("%s is for %s, and not for %s", ref, local.Architecture, platform)
 	case ref.layers != "" && layersOf(local) != ref.layers:
-		return Image{}, fail(ErrImage, fmt.Errorf("the image %s does not have the layers that it was pinned to; restore it, or update the pin", ref))
+		const advice = "restore it, or update the pin"
+		return Image{}, imageErrorf("%s does not have the layers that it was pinned to; %s", ref, advice)
 	case ref.pin != "":
 		return Image{local, ref.pin.String(), platform}, nil
 	}
 	return Image{local, repoDigest(local, ref.named), platform}, nil
+}
+
+// imageErrorf returns an [ErrImage] whose message begins with "the image".
+func imageErrorf(format string, args ...any) error {
+	return fail(ErrImage, fmt.Errorf("the image "+format, args...))
 }
 
 // inspect describes a local image. Of one with several platforms, it describes the one that will run.
@@ -78,7 +83,7 @@ func (e *Engine) inspect(ctx context.Context, ref Reference, platform Platform) 
 		return local, err
 	}
 	// Before API 1.49, the only way to ask about another platform is to create a container of it.
-	id, err := e.create(ctx, Image{inspected: local, platform: platform}, &container.Config{Cmd: []string{"none"}}, &container.HostConfig{NetworkMode: "none"})
+	id, err := e.createIdle(ctx, Image{inspected: local, platform: platform}, nil)
 	if err != nil {
 		return local, err
 	}
@@ -86,14 +91,19 @@ func (e *Engine) inspect(ctx context.Context, ref Reference, platform Platform) 
 	created, err := e.api.ContainerInspect(ctx, id)
 	if err == nil && platform.spec != nil && local.Config != nil {
 		local.Architecture, local.Variant = platform.spec.Architecture, platform.spec.Variant
-		local.Config.User, local.Config.Env, local.Config.Healthcheck = created.Config.User, created.Config.Env, created.Config.Healthcheck
+		local.Config.User = created.Config.User
+		local.Config.Env = created.Config.Env
+		local.Config.Healthcheck = created.Config.Healthcheck
 	}
 	return local, err
 }
 
-// of names an image with its platform, since the engine may well have it for another.
-func (p Platform) of(ref Reference) string {
-	return strings.TrimSuffix(fmt.Sprintf("%s for %s", ref, p), " for ")
+// nameWithPlatform returns an image's name for a message, with the platform if one was asked for.
+func nameWithPlatform(ref Reference, platform Platform) string {
+	if platform.spec == nil {
+		return ref.String()
+	}
+	return fmt.Sprintf("%s for %s", ref, platform)
 }
 
 func (e *Engine) pull(ctx context.Context, ref Reference, platform Platform, progress io.Writer) error {
@@ -104,8 +114,9 @@ func (e *Engine) pull(ctx context.Context, ref Reference, platform Platform, pro
 	ctx, cancel := context.WithTimeout(ctx, pullTimeout)
 	defer cancel()
 	fmt.Fprintf(progress, "Pulling %s\n", ref)
+	options := image.PullOptions{RegistryAuth: login, Platform: platform.String()}
 	return retry(ctx, progress, func() error {
-		stream, err := e.api.ImagePull(ctx, ref.locator(), image.PullOptions{RegistryAuth: login, Platform: platform.String()})
+		stream, err := e.api.ImagePull(ctx, ref.locator(), options)
 		if err != nil {
 			return trimPrefix(err)
 		}
@@ -115,7 +126,7 @@ func (e *Engine) pull(ctx context.Context, ref Reference, platform Platform, pro
 	})
 }
 
-// retry tries again after an error that may be temporary.
+// retry calls try again after an error that may be temporary, and returns the last error.
 func retry(ctx context.Context, progress io.Writer, try func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := try()
@@ -124,7 +135,7 @@ func retry(ctx context.Context, progress io.Writer, try func() error) error {
 			return nil
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
 			return fmt.Errorf("it ran out of time: %w", err)
-		case attempt == attempts || isDenied(err) || isAbsent(err) || client.IsErrConnectionFailed(err) || ctx.Err() != nil:
+		case attempt == attempts || isPermanent(err) || ctx.Err() != nil:
 			return err
 		}
 		fmt.Fprintf(progress, "Attempt %d of %d failed: %v\n", attempt, attempts, err)
@@ -136,10 +147,17 @@ func retry(ctx context.Context, progress io.Writer, try func() error) error {
 
 // The engine passes on most of what it learns from a registry as plain text.
 var (
-	deniedText  = regexp.MustCompile(`(?i)unauthorized|denied|forbidden|authentication required|auth credentials|invalid username`)
+	deniedText = regexp.MustCompile(
+		`(?i)unauthorized|denied|forbidden|authentication required|auth credentials|invalid username`)
 	absentText  = regexp.MustCompile(`(?i)(manifest|name)[ _]unknown|not found|no matching manifest|no image found`)
-	offlineText = regexp.MustCompile(`lookup \S+ on |no such host|server misbehaving|name resolution|network is unreachable`)
+	offlineText = regexp.MustCompile(
+		`lookup \S+ on |no such host|server misbehaving|name resolution|network is unreachable`)
 )
+
+// isPermanent reports whether another attempt would fail in the same way.
+func isPermanent(err error) bool {
+	return isDenied(err) || isAbsent(err) || client.IsErrConnectionFailed(err)
+}
 
 func isDenied(err error) bool {
 	return cerrdefs.IsUnauthorized(err) || cerrdefs.IsPermissionDenied(err) || deniedText.MatchString(err.Error())
@@ -152,7 +170,8 @@ func isOffline(err error) bool { return offlineText.MatchString(err.Error()) }
 // repoDigest returns the digest under which a repository holds the image, or "".
 func repoDigest(local image.InspectResponse, repository reference.Named) string {
 	for _, text := range local.RepoDigests {
-		if known, err := ParseReference(text); err == nil && known.named != nil && repository != nil && known.named.Name() == repository.Name() {
+		known, err := ParseReference(text)
+		if err == nil && known.named != nil && repository != nil && known.named.Name() == repository.Name() {
 			return known.pin.String()
 		}
 	}

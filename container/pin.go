@@ -23,7 +23,7 @@ func (e *Engine) Resolve(ctx context.Context, ref Reference) (Pin, error) {
 	ctx, cancel := context.WithTimeout(ctx, pullTimeout)
 	defer cancel()
 	unresolved := func(err error) error {
-		return fail(ErrImage, fmt.Errorf("the image %s could not be resolved: %w", ref, err))
+		return imageErrorf("%s could not be resolved: %w", ref, err)
 	}
 	if local, err := e.inspect(ctx, ref, Platform{}); err == nil {
 		layers := Pin{Layers: layersOf(local).String()}
@@ -49,7 +49,8 @@ func (e *Engine) inRegistry(ctx context.Context, ref Reference, local image.Insp
 	if known == "" || !e.containerdStore && !e.isPodman() {
 		return known != "", nil
 	}
-	if _, err := e.encodedLogin(ref.named); err != nil { // below, a helper that is not found would read as the image
+	// Below, "not found" from a missing credential helper would be mistaken for a missing image.
+	if _, err := e.encodedLogin(ref.named); err != nil {
 		return false, err
 	}
 	// The containerd store and Podman give every tagged image a digest, so only the registry can tell.
@@ -61,7 +62,7 @@ func (e *Engine) inRegistry(ctx context.Context, ref Reference, local image.Insp
 	return err == nil, err
 }
 
-// remoteDigest asks the registry, with the engine's mirrors and certificates.
+// remoteDigest returns an image's digest in its registry. The engine asks, so its mirrors and certificates apply.
 func (e *Engine) remoteDigest(ctx context.Context, ref Reference) (found string, err error) {
 	if e.isPodman() {
 		return e.remoteDigestOnPodman(ctx, ref)

@@ -20,7 +20,7 @@ import (
 	"github.com/docker/docker/api/types/volume"
 )
 
-// What Podman's Docker API leaves out comes from its own, on the same socket.
+// libpod is the path of Podman's own API, which is on the same socket and has what its Docker API leaves out.
 const libpod = "/v4.0.0/libpod"
 
 const (
@@ -46,18 +46,20 @@ func (e *Engine) inspectOnPodman(ctx context.Context, ref Reference) (local imag
 		Digest      string
 		Healthcheck *container.HealthConfig
 	}
-	if _, err := e.request(ctx, http.MethodGet, libpod+"/images/"+strings.TrimPrefix(local.ID, "sha256:")+"/json", nil, &more); err != nil {
+	path := libpod + "/images/" + strings.TrimPrefix(local.ID, "sha256:") + "/json"
+	if _, err := e.request(ctx, http.MethodGet, path, nil, &more); err != nil {
 		return local, err
 	}
 	local.Config.Healthcheck = more.Healthcheck
 	// Both the digest of the index and that of one platform are listed. The one that was pulled goes first.
-	if i := slices.IndexFunc(local.RepoDigests, func(name string) bool { return ref.named != nil && name == ref.named.Name()+"@"+more.Digest }); i > 0 {
+	pulled := func(name string) bool { return ref.named != nil && name == ref.named.Name()+"@"+more.Digest }
+	if i := slices.IndexFunc(local.RepoDigests, pulled); i > 0 {
 		local.RepoDigests[0], local.RepoDigests[i] = local.RepoDigests[i], local.RepoDigests[0]
 	}
 	return local, nil
 }
 
-// remoteDigestOnPodman pulls the image, since Podman cannot ask a registry for less.
+// remoteDigestOnPodman pulls the image and returns its digest. Podman cannot ask a registry for a digest alone.
 func (e *Engine) remoteDigestOnPodman(ctx context.Context, ref Reference) (string, error) {
 	if err := e.pull(ctx, ref, Platform{}, io.Discard); err != nil {
 		return "", err
@@ -69,7 +71,7 @@ func (e *Engine) remoteDigestOnPodman(ctx context.Context, ref Reference) (strin
 	return repoDigest(local, ref.named), nil
 }
 
-// createVolume comes before the container's creation, which on Podman would drop the volume's labels.
+// createVolume creates a mount's volume unless it exists. Podman drops the labels of one that a container creates.
 func (e *Engine) createVolume(ctx context.Context, m Mount) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -77,7 +79,7 @@ func (e *Engine) createVolume(ctx context.Context, m Mount) error {
 	ctx, cancel := e.cleanupContext(ctx)
 	defer cancel()
 	_, err := e.api.VolumeCreate(ctx, volume.CreateOptions{Name: m.Volume, Labels: m.Labels})
-	if err != nil && !strings.Contains(err.Error(), "already exists") { // a step beside this one was quicker
+	if err != nil && !strings.Contains(err.Error(), "already exists") { // a parallel step created it
 		return fail(ErrEngine, fmt.Errorf("the volume %s could not be made: %w", m.Volume, trimPrefix(err)))
 	}
 	return nil
@@ -101,7 +103,8 @@ func (e *Engine) createNetworkOnPodman(ctx context.Context, name string, labels 
 func (e *Engine) checkHeredocsOnPodman(file *dockerfile) error {
 	for _, instruction := range file.instructions {
 		if len(instruction.Heredocs) > 0 && versions.LessThan(e.podmanVersion, "5") {
-			return atLine(instruction.StartLine, errors.New("a heredoc needs Podman 5 or later; update it, or do without"))
+			err := errors.New("a heredoc needs Podman 5 or later; update it, or do without")
+			return atLine(instruction.StartLine, err)
 		}
 	}
 	return nil

@@ -42,8 +42,9 @@ func printProgress(stream io.Reader, progress io.Writer) (id string, err error) 
 		case e.ProgressDetail.Current > 0:
 			if time.Since(shown) >= progressEvery {
 				shown = time.Now()
-				fmt.Fprintf(progress, "%s: %s %s of %s\n", e.ID, e.Status,
-					units.HumanSize(float64(e.ProgressDetail.Current)), units.HumanSize(float64(e.ProgressDetail.Total)))
+				current := units.HumanSize(float64(e.ProgressDetail.Current))
+				total := units.HumanSize(float64(e.ProgressDetail.Total))
+				fmt.Fprintf(progress, "%s: %s %s of %s\n", e.ID, e.Status, current, total)
 			}
 		case e.Status != "":
 			fmt.Fprintln(progress, strings.TrimPrefix(e.ID+": "+e.Status, ": "))

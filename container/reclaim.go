@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/docker/docker/api/types/container"
 
@@ -31,10 +30,13 @@ func (e *Engine) reclaim(ctx context.Context, id string, c Command) {
 	defer cancel()
 	for _, folder := range c.Temporary {
 		target, mounted := c.targetOf(folder)
-		// A folder that was closed to this process shows its own folders only in the next round.
+		// The subfolders of an unreadable folder are found only in the next round.
 		for done := []string(nil); mounted; {
 			foreign := foreignFolders(folder)
-			if len(foreign) == 0 || slices.Equal(foreign, done) || e.chown(ctx, id, target, foreign, uid, gid) != nil {
+			if len(foreign) == 0 || slices.Equal(foreign, done) {
+				break
+			}
+			if err := e.chown(ctx, id, target, foreign, uid, gid); err != nil {
 				break
 			}
 			done = foreign
@@ -45,7 +47,8 @@ func (e *Engine) reclaim(ctx context.Context, id string, c Command) {
 // targetOf returns where the container has a folder of this process.
 func (c Command) targetOf(folder string) (target string, mounted bool) {
 	for _, m := range c.Mounts {
-		if below, err := filepath.Rel(m.Source, folder); m.Source != "" && !m.ReadOnly && err == nil && filepath.IsLocal(below) {
+		below, err := filepath.Rel(m.Source, folder)
+		if m.Source != "" && !m.ReadOnly && err == nil && filepath.IsLocal(below) {
 			return path.Join(m.Target, below), true
 		}
 	}
@@ -66,12 +69,12 @@ func foreignFolders(root string) (names []string) {
 	return names
 }
 
-// chown leaves the folders open to all, since a command beside this one may still be writing to them.
+// chown gives folders a new owner. It makes them writable by all, since a parallel command may still be using them.
 func (e *Engine) chown(ctx context.Context, id, parent string, folders []string, uid, gid int) error {
 	var upload bytes.Buffer
 	archive := tar.NewWriter(&upload)
 	for _, name := range folders {
-		if err := archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o777, ModTime: time.Now(), Uid: uid, Gid: gid}); err != nil {
+		if err := packFolder(archive, name, 0o777, uid, gid); err != nil {
 			return err
 		}
 	}

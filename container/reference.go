@@ -80,7 +80,7 @@ func (r Reference) At(pin Pin) (Reference, error) {
 	return r, err
 }
 
-// locator is what to ask the engine for.
+// locator returns the full name for the engine's API: by id, by digest, or else by tag.
 func (r Reference) locator() string {
 	switch {
 	case r.named == nil:
@@ -107,8 +107,11 @@ func ParsePlatform(text string) (Platform, error) {
 		return Platform{}, fmt.Errorf("%q is no platform; write it like linux/amd64 or linux/arm/v7", text)
 	}
 	spec := &ocispec.Platform{OS: parts[1], Architecture: parts[2], Variant: parts[3]}
-	if usual, ok := map[string]string{"x86_64": "amd64", "aarch64": "arm64"}[spec.Architecture]; ok {
-		spec.Architecture = usual
+	switch spec.Architecture {
+	case "x86_64":
+		spec.Architecture = "amd64"
+	case "aarch64":
+		spec.Architecture = "arm64"
 	}
 	return Platform{spec}, nil
 }
@@ -124,6 +127,10 @@ func (p Platform) String() string {
 	}
 }
 
+// fits reports whether an image of that architecture is for the platform. An empty variant matches any.
 func (p Platform) fits(architecture, variant string) bool {
-	return p.spec == nil || p.spec.Architecture == architecture && (p.spec.Variant == variant || p.spec.Variant == "" || variant == "")
+	if p.spec == nil {
+		return true
+	}
+	return p.spec.Architecture == architecture && (p.spec.Variant == variant || p.spec.Variant == "" || variant == "")
 }

@@ -50,7 +50,7 @@ func (e *Engine) Run(ctx context.Context, c Command) (Exit, error) {
 		case <-p.ended:
 			return p.exit(ctx)
 		case <-drained:
-			if p.outlivesOutput(ctx) {
+			if p.runningAfterOutput(ctx) {
 				return Exit{}, fail(ErrLost, errDisconnected)
 			}
 		case <-deadline:
@@ -73,12 +73,12 @@ type process struct {
 
 	output  types.HijackedResponse
 	drained chan struct{}
-	stderr  head
+	stderr  prefixBuffer
 
 	stopWaiting context.CancelFunc // ends the wait
-	ended       chan struct{}      // code and lost are set once it is closed
+	ended       chan struct{}      // code and waitErr are set once it is closed
 	code        int
-	lost        error
+	waitErr     error
 }
 
 // start attaches before it starts the container, so that no output can be missed.
@@ -101,7 +101,8 @@ func (e *Engine) start(ctx context.Context, c Command) (*process, error) {
 		if c.console.hasTerminal() {
 			_, _ = io.Copy(io.MultiWriter(&p.stderr, c.console), p.output.Reader)
 		} else {
-			_, _ = stdcopy.StdCopy(cmp.Or(c.Stdout, io.Discard), io.MultiWriter(&p.stderr, cmp.Or(c.Stderr, io.Discard)), p.output.Reader)
+			stdout, stderr := cmp.Or(c.Stdout, io.Discard), cmp.Or(c.Stderr, io.Discard)
+			_, _ = stdcopy.StdCopy(stdout, io.MultiWriter(&p.stderr, stderr), p.output.Reader)
 		}
 		_, _ = io.Copy(io.Discard, p.output.Reader) // a writer that fails must not block the command
 	}()
@@ -160,11 +161,11 @@ func (p *process) watch(ctx context.Context, until container.WaitCondition) {
 	go func() {
 		defer close(p.ended)
 		select {
-		case p.lost = <-failed:
+		case p.waitErr = <-failed:
 		case response := <-exited:
 			p.code = int(response.StatusCode)
 			if response.Error != nil && response.Error.Message != "" {
-				p.lost = errors.New(response.Error.Message)
+				p.waitErr = errors.New(response.Error.Message)
 			}
 		}
 	}()
@@ -179,9 +180,9 @@ func (p *process) running() bool {
 	}
 }
 
-// outlivesOutput tells an output that was cut from one that has ended, which look the same.
-// The engine ends it only with the container, and answers for a container only when it has dealt with its end.
-func (p *process) outlivesOutput(ctx context.Context) bool {
+// runningAfterOutput reports whether the container still runs though its output has ended, which means that the
+// connection broke. Docker closes the output only at an exit, and answers an inspect only once it has recorded that.
+func (p *process) runningAfterOutput(ctx context.Context) bool {
 	if p.engine.isPodman() { // it ends the output first
 		select {
 		case <-p.ended:
@@ -218,12 +219,13 @@ func (p *process) stop(ctx context.Context) {
 
 // The init is what starts the command, so a missing one shows only as its message and its exit code.
 // Docker's init is tini, and Podman's is catatonit.
-var initError = regexp.MustCompile(`^(?:\[FATAL tini \(\d+\)\] exec .* failed|ERROR \(catatonit:\d+\): failed to exec pid1): ([^\r\n]*)`)
+var initError = regexp.MustCompile(
+	`^(?:\[FATAL tini \(\d+\)\] exec .* failed|ERROR \(catatonit:\d+\): failed to exec pid1): ([^\r\n]*)`)
 
-// exit says how a process that has ended did so.
+// exit returns how a process ended. It gives [ErrLost] if the engine cannot say, and errStart if it never ran.
 func (p *process) exit(ctx context.Context) (Exit, error) {
-	if p.lost != nil {
-		return Exit{}, fail(ErrLost, trimPrefix(p.lost))
+	if p.waitErr != nil {
+		return Exit{}, fail(ErrLost, trimPrefix(p.waitErr))
 	}
 	draining, cancel := p.engine.cleanupContext(ctx)
 	defer cancel()
@@ -238,19 +240,23 @@ func (p *process) exit(ctx context.Context) (Exit, error) {
 	defer cancel()
 	state, err := p.engine.api.ContainerInspect(ctx, p.id)
 	if err != nil {
-		return Exit{}, fail(ErrLost, fmt.Errorf("it exited %d, and the engine could say no more of it (%w)", p.code, trimPrefix(err)))
+		err = fmt.Errorf("it exited %d, and the engine could say no more of it (%w)", p.code, trimPrefix(err))
+		return Exit{}, fail(ErrLost, err)
 	}
 	code := p.code
 	if code == podmanUnknownExit {
 		if status := state.State.Status; status != container.StateExited && status != "stopped" {
-			return Exit{}, fail(ErrLost, fmt.Errorf("the engine gave no exit code, and says that the container is %s", status))
+			err := fmt.Errorf("the engine gave no exit code, and says that the container is %s", status)
+			return Exit{}, fail(ErrLost, err)
 		}
 		code = state.State.ExitCode
 	}
-	// Podman lists an entrypoint that was cleared as an empty word.
-	argv := slices.DeleteFunc(slices.Concat(state.Config.Entrypoint, state.Config.Cmd), func(word string) bool { return word == "" })
+	// Podman lists an entrypoint that was cleared as an empty argument.
+	argv := slices.Concat(state.Config.Entrypoint, state.Config.Cmd)
+	argv = slices.DeleteFunc(argv, func(arg string) bool { return arg == "" })
 	if startError != nil && code != 0 && len(argv) > 0 {
-		return Exit{}, fail(errStart, fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1])))
+		err := fmt.Errorf("%s cannot be run in this image (%s)", argv[0], bytes.ToLower(startError[1]))
+		return Exit{}, fail(errStart, err)
 	}
 	return Exit{Code: code, OutOfMemory: state.State.OOMKilled}, nil
 }
@@ -264,10 +270,10 @@ func (p *process) release(ctx context.Context) {
 	<-p.drained
 }
 
-// A head keeps the start of a stream.
-type head []byte
+// A prefixBuffer keeps the first KiB that is written to it.
+type prefixBuffer []byte
 
-func (h *head) Write(p []byte) (int, error) {
-	*h = append(*h, p[:min(len(p), 1024-len(*h))]...)
+func (b *prefixBuffer) Write(p []byte) (int, error) {
+	*b = append(*b, p[:min(len(p), 1024-len(*b))]...)
 	return len(p), nil
 }

@@ -56,7 +56,9 @@ func (e *Engine) locate(local string) (enginePath, error) {
 		}
 	}
 	if nearest.Source == "" {
-		return enginePath{}, fail(ErrEngine, fmt.Errorf("%s exists only in this container, so no other can see it; mount it as a bind or a volume", local))
+		err := fmt.Errorf("%s exists only in this container, so no other can see it; mount it as a bind or a volume",
+			local)
+		return enginePath{}, fail(ErrEngine, err)
 	}
 	s := enginePath{path: path.Join(nearest.Source, below)}
 	if nearest.Type == mount.TypeVolume && below == "." {
@@ -79,6 +81,7 @@ func (e *Engine) withNested(mounts []Mount) []Mount {
 			hidden := slices.ContainsFunc(mounts, func(other Mount) bool {
 				return len(other.Target) > len(m.Target) && strings.HasPrefix(target+"/", other.Target+"/")
 			})
+			// Sockets are left out, so that a command never gets the engine's.
 			if m.Volume == "" && nested && !hidden && !isSocket(own.Destination) {
 				all = append(all, Mount{Source: own.Destination, Target: target, ReadOnly: m.ReadOnly || !own.RW})
 			}
@@ -87,13 +90,12 @@ func (e *Engine) withNested(mounts []Mount) []Mount {
 	return all
 }
 
-// isSocket keeps the engine's socket from a command, wherever it is mounted.
 func isSocket(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.Mode().Type() == fs.ModeSocket
 }
 
-// ownMounts includes the tmpfs mounts that the engine lists apart. None of those has a source.
+// ownMounts returns the mounts of this process's container, including its tmpfs mounts, which have no source.
 func (e *Engine) ownMounts() []container.MountPoint {
 	mounts := slices.Clone(e.self.Mounts)
 	for destination := range e.self.HostConfig.Tmpfs {

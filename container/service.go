@@ -22,17 +22,17 @@ type service struct {
 }
 
 // dead reports whether the service is known to have ended.
-// It asks the engine too, since word of an exit can come later than its effects, or never.
+// It inspects the container too, since the answer to the wait can come late, or never.
 func (s *service) dead(ctx context.Context) bool {
-	if !s.running() && s.lost == nil {
+	if !s.running() && s.waitErr == nil {
 		return true
 	}
 	state, err := s.engine.api.ContainerInspect(ctx, s.id)
 	return cerrdefs.IsNotFound(err) || err == nil && !state.State.Running
 }
 
-// awaitReady probes for itself, because the engine's first health check comes after half a minute.
-// Its errors follow the service's name.
+// awaitReady runs the ready command until it succeeds, since the engine's first health check takes half a minute.
+// It returns an error if the service exits or the timeout passes, worded to follow the service's name.
 func (s *service) awaitReady(ctx context.Context, ready []string, timeout time.Duration) error {
 	if len(ready) == 0 {
 		return nil
@@ -73,7 +73,8 @@ func (s *service) exited(ctx context.Context) error {
 // probe runs a command in the service, and returns the first line that it printed.
 func (s *service) probe(ctx context.Context, argv []string) (ok bool, detail string) {
 	api := s.engine.api
-	exec, err := api.ContainerExecCreate(ctx, s.id, container.ExecOptions{Cmd: argv, AttachStdout: true, AttachStderr: true})
+	options := container.ExecOptions{Cmd: argv, AttachStdout: true, AttachStderr: true}
+	exec, err := api.ContainerExecCreate(ctx, s.id, options)
 	if err != nil {
 		return false, ""
 	}
@@ -85,7 +86,7 @@ func (s *service) probe(ctx context.Context, argv []string) (ok bool, detail str
 	}
 	defer stream.Close()
 	defer context.AfterFunc(ctx, stream.Close)()
-	var output head
+	var output prefixBuffer
 	_, _ = stdcopy.StdCopy(&output, &output, stream.Reader)
 	line, _, _ := bytes.Cut(bytes.TrimSpace(output), []byte("\n"))
 	for {

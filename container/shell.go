@@ -47,7 +47,7 @@ type console struct {
 	stdin  *os.File
 	screen *os.File // nil without a terminal
 	raw    sync.Once
-	cooked *term.State // to go back to
+	saved  *term.State // the mode to restore
 }
 
 func (c *console) configure(config *container.Config, host *container.HostConfig) {
@@ -105,7 +105,7 @@ func (c *console) Write(p []byte) (int, error) {
 }
 
 func (c *console) makeRaw() {
-	c.raw.Do(func() { c.cooked, _ = term.MakeRaw(int(c.stdin.Fd())) })
+	c.raw.Do(func() { c.saved, _ = term.MakeRaw(int(c.stdin.Fd())) })
 }
 
 func (c *console) followSize(ctx context.Context, p *process, resized chan os.Signal) {
@@ -127,8 +127,8 @@ func (c *console) resize(ctx context.Context, p *process) {
 }
 
 func (c *console) restore() {
-	if c.cooked != nil {
-		_ = term.Restore(int(c.stdin.Fd()), c.cooked)
+	if c.saved != nil {
+		_ = term.Restore(int(c.stdin.Fd()), c.saved)
 	}
 }
 

@@ -15,7 +15,9 @@ import (
 type Swept struct{ Containers, Networks, Volumes int }
 
 // Sweep removes the containers, networks and volumes that carry a label and for whose labels remove returns true.
-func (e *Engine) Sweep(ctx context.Context, label, value string, remove func(labels map[string]string) bool) (Swept, error) {
+func (e *Engine) Sweep(
+	ctx context.Context, label, value string, remove func(labels map[string]string) bool,
+) (Swept, error) {
 	var swept Swept
 	var errs []error
 	note := func(count *int, err error) {

@@ -22,8 +22,8 @@ type traits struct {
 
 func (t traits) isPodman() bool { return t.podmanVersion != "" }
 
-// describe asks the engine what it is.
-func (e *Engine) describe(ctx context.Context) (traits, error) {
+// detectTraits returns the engine's traits, from its info and its ping.
+func (e *Engine) detectTraits(ctx context.Context) (traits, error) {
 	info, err := e.api.Info(ctx)
 	if err != nil {
 		return traits{}, err
@@ -34,7 +34,9 @@ func (e *Engine) describe(ctx context.Context) (traits, error) {
 		return traits{}, err
 	}
 	has := func(option string) bool {
-		return slices.ContainsFunc(info.SecurityOptions, func(o string) bool { return strings.Contains(o, "name="+option) })
+		return slices.ContainsFunc(info.SecurityOptions, func(listed string) bool {
+			return strings.Contains(listed, "name="+option)
+		})
 	}
 	return traits{
 		podmanVersion:   ping.Get("Libpod-Api-Version"),

@@ -39,7 +39,9 @@ func BenchmarkColdBuild(b *testing.B) {
 	testbed.Bases(b)
 	top, minimal := testbed.Repository(b), b.TempDir()
 	program := filepath.Join(minimal, "cmd", "gatehouse")
-	err := errors.Join(os.MkdirAll(program, 0o755), os.WriteFile(filepath.Join(program, "main.go"), []byte(minimalAction), 0o644))
+	err := errors.Join(
+		os.MkdirAll(program, 0o755),
+		os.WriteFile(filepath.Join(program, "main.go"), []byte(minimalAction), 0o644))
 	for _, name := range []string{"Dockerfile", "go.mod", "go.sum"} {
 		content, readErr := os.ReadFile(filepath.Join(top, name))
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(minimal, name), content, 0o644))
@@ -136,7 +138,8 @@ func cancel(b *testing.B, dir string, stalled bool) time.Duration {
 		proxy.Stall()
 	}
 	signalled := time.Now()
-	if err := errors.Join(run.Process.Signal(os.Interrupt), run.Wait()); run.ProcessState.ExitCode() != record.ExitInterrupted {
+	err = errors.Join(run.Process.Signal(os.Interrupt), run.Wait())
+	if run.ProcessState.ExitCode() != record.ExitInterrupted {
 		b.Fatal(err)
 	}
 	return time.Since(signalled)

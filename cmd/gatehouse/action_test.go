@@ -28,11 +28,9 @@ func TestUnderAct(t *testing.T) {
 	// This is what act calls the image of ./gatehouse-under-test, and it builds none that it finds.
 	testbed.Docker(t, "tag", testbed.Action, "act-gatehouse-under-test-dockeraction")
 	// A job's service takes no arguments, so they go into an image.
-	server := t.TempDir()
-	if err := os.WriteFile(filepath.Join(server, "Dockerfile"), []byte("FROM "+testbed.Puppet+"\n"+`CMD ["serve 80", "hang"]`), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if err := testbed.Build(server, "--tag", "gatehouse-test/server:1"); err != nil {
+	server := newFolder(t)
+	server.write("Dockerfile", "FROM "+testbed.Puppet+"\n"+`CMD ["serve 80", "hang"]`)
+	if err := testbed.Build(server.path, "--tag", "gatehouse-test/server:1"); err != nil {
 		t.Fatal(err)
 	}
 	for _, bind := range []string{"false", "true"} {
@@ -59,16 +57,25 @@ type actionMetadata struct {
 func runnerCommand(ts *testscript.TestScript, _ bool, args []string) {
 	var action actionMetadata
 	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(ts.Getenv("ACTION_YML"))), &action))
-	words := []string{"exec", "docker", "run", "--rm", "--name", ts.Getenv("UNIQUE") + "-" + args[0], "--workdir", "/github/workspace",
-		"--volume", strings.TrimPrefix(ts.Getenv("DOCKER_HOST"), "unix://") + ":/var/run/docker.sock"}
+	words := []string{
+		"exec", "docker", "run", "--rm",
+		"--name", ts.Getenv("UNIQUE") + "-" + args[0],
+		"--workdir", "/github/workspace",
+		"--volume", strings.TrimPrefix(ts.Getenv("DOCKER_HOST"), "unix://") + ":/var/run/docker.sock",
+	}
 	for folder, target := range map[string]string{
-		"repo": "workspace", "temp": "runner_temp", "temp/_github_home": "home", "temp/_github_workflow": "workflow", "temp/_runner_file_commands": "file_commands",
+		"repo":                       "workspace",
+		"temp":                       "runner_temp",
+		"temp/_github_home":          "home",
+		"temp/_github_workflow":      "workflow",
+		"temp/_runner_file_commands": "file_commands",
 	} {
 		ts.Check(os.MkdirAll(ts.MkAbs(folder), 0o755))
 		words = append(words, "--volume", ts.MkAbs(folder)+":/github/"+target)
 	}
 	env := []string{
-		"CI=true", "GITHUB_ACTIONS=true", "HOME=/github/home", "GITHUB_WORKSPACE=/github/workspace", "RUNNER_TEMP=/github/runner_temp",
+		"CI=true", "GITHUB_ACTIONS=true", "HOME=/github/home",
+		"GITHUB_WORKSPACE=/github/workspace", "RUNNER_TEMP=/github/runner_temp",
 		"GITHUB_EVENT_PATH=/github/workflow/event.json", "ACTIONS_RUNTIME_TOKEN=for-the-action-alone",
 	}
 	if args[0] == "post" {
@@ -77,7 +84,7 @@ func runnerCommand(ts *testscript.TestScript, _ bool, args []string) {
 			env = append(env, "STATE_"+strings.TrimSpace(line))
 		}
 	}
-	for variable, name := range map[string]string{"GITHUB_OUTPUT": "output", "GITHUB_STEP_SUMMARY": "summary", "GITHUB_STATE": "state"} {
+	for variable, name := range stepFiles {
 		ts.Check(os.WriteFile(ts.MkAbs("temp/_runner_file_commands/"+name), nil, 0o644))
 		env = append(env, variable+"=/github/file_commands/"+name)
 	}

@@ -49,8 +49,12 @@ func TestEngineLostAtEveryRequest(t *testing.T) {
 		}
 		seen[gate.Verdict] = true
 		t.Logf("%s: %s: %s %q", request, gate.Verdict, gate.Message, gate.Warnings)
-		// A pass stands only if the engine went after the runner's end was known, and it then owns up to what is left.
-		if gate.Verdict == gates.Passed && (gate.Counts.Passed != 1 || len(gate.Warnings) == 0) || gate.Verdict != gates.Passed && gate.Reason != gates.ReasonEngine {
+		// The gate may pass only if the engine went away after the runner's exit, and must then warn of what is left.
+		ok := gate.Reason == gates.ReasonEngine
+		if gate.Verdict == gates.Passed {
+			ok = gate.Counts.Passed == 1 && len(gate.Warnings) > 0
+		}
+		if !ok {
 			t.Errorf("lost at %s, the gate is %s (%s): %s", request, gate.Verdict, gate.Reason, gate.Message)
 		}
 		if out, err := gatehouse(root, testbed.Host(), "clean").CombinedOutput(); err != nil {
@@ -76,7 +80,8 @@ func runUntil(t *testing.T, root string, n int) (request string, gate gates.Resu
 	out, exit := gatehouse(root, proxy.Host, "run").CombinedOutput()
 	rec, err := record.Read(filepath.Join(root, "tests", "reports", "run.json"))
 	if err != nil || len(rec.Gates) != 1 || (exit == nil) != (rec.Gates[0].Verdict == gates.Passed) {
-		t.Fatalf("lost at request %d, the run ended with %v, and its record does not agree (%v):\n%s", n, exit, err, out)
+		t.Fatalf("lost at request %d, the run ended with %v, and its record does not agree (%v):\n%s",
+			n, exit, err, out)
 	}
 	return proxy.BrokeAt(), rec.Gates[0]
 }

@@ -12,12 +12,17 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
-const mostMiB = 100
+const maxMiB = 100
 
 const floodManifest = `suites:
   gates:
     - name: unit
-      command: {image: "` + testbed.Puppet + `", network: none, pass_env: [MIB, LINES], secrets: [TOKEN], argv: [flood $MIB $LINES]}
+      command:
+        image: "` + testbed.Puppet + `"
+        network: none
+        pass_env: [MIB, LINES]
+        secrets: [TOKEN]
+        argv: [flood $MIB $LINES]
 ` + peakGate
 
 // A flood is a way for a gate to print much.
@@ -30,7 +35,8 @@ var floods = []flood{{true, 1}, {false, 1}, {true, 4}, {false, 4}}
 
 func (f flood) String() string { return fmt.Sprintf("lines=%t/jobs=%d", f.lines, f.jobs) }
 
-func (f flood) word() string {
+// argument returns the last argument of the puppet's flood instruction.
+func (f flood) argument() string {
 	if f.lines {
 		return "lines"
 	}
@@ -56,15 +62,16 @@ func drain(t testing.TB, cmd *exec.Cmd, mib int) time.Duration {
 	return time.Since(started)
 }
 
-// run sends the flood the longest way: masked for a secret, and defused for a workflow.
+// run runs the gate with every filter on its output: secrets are masked, and workflow commands are escaped.
 func (f flood) run(t testing.TB, dir, program string, mib int) (took time.Duration, peakMiB float64) {
 	t.Helper()
 	cmd := exec.Command(program, "run", "--jobs", strconv.Itoa(f.jobs))
 	cmd.Dir, cmd.Env = dir, append(engineEnv(),
-		"PATH="+os.Getenv("PATH"), "MIB="+strconv.Itoa(mib), "LINES="+f.word(), "TOKEN=not-printed", "GITHUB_ACTIONS=true")
+		"PATH="+os.Getenv("PATH"), "MIB="+strconv.Itoa(mib), "LINES="+f.argument(),
+		"TOKEN=not-printed", "GITHUB_ACTIONS=true")
 	took = drain(t, cmd, mib)
-	if peakMiB = notedPeak(t, dir); peakMiB > mostMiB {
-		t.Errorf("gatehouse took %.0f MiB, want at most %d", peakMiB, mostMiB)
+	if peakMiB = notedPeak(t, dir); peakMiB > maxMiB {
+		t.Errorf("gatehouse took %.0f MiB, want at most %d", peakMiB, maxMiB)
 	}
 	return took, peakMiB
 }
@@ -81,7 +88,7 @@ func floodProject(t testing.TB) (dir, program string) {
 func TestLogsAreNotHeldInMemory(t *testing.T) {
 	dir, program := floodProject(t)
 	for _, f := range floods {
-		t.Run(f.String(), func(t *testing.T) { f.run(t, dir, program, 2*mostMiB) })
+		t.Run(f.String(), func(t *testing.T) { f.run(t, dir, program, 2*maxMiB) })
 	}
 }
 
@@ -95,7 +102,7 @@ func BenchmarkFlood(b *testing.B) {
 			var peakMiB float64
 			for b.Loop() {
 				docker += drain(b, exec.Command("docker", "run", "--rm", "--network", "none", "--log-driver", "none",
-					testbed.Puppet, fmt.Sprint("flood ", mib, " ", f.word())), mib)
+					testbed.Puppet, fmt.Sprint("flood ", mib, " ", f.argument())), mib)
 				took, peak := f.run(b, dir, program, mib)
 				ours, peakMiB = ours+took, max(peakMiB, peak)
 			}

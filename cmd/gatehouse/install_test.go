@@ -35,7 +35,8 @@ func (f folder) run(program string, args ...string) string {
 	f.t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Dir = f.path
-	cmd.Env = append(cmd.Environ(), "GITHUB_ACTIONS=", "CGO_ENABLED=0") // as in a release, so that the builds share Go's cache
+	// Without cgo, as in a release, so that the builds share Go's cache.
+	cmd.Env = append(cmd.Environ(), "GITHUB_ACTIONS=", "CGO_ENABLED=0")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		f.t.Fatalf("%v: %v\n%s", cmd, err, out)
@@ -75,9 +76,11 @@ func TestInstalledFromAnArchive(t *testing.T) {
 		testbed.Need(t, "GATEHOUSE_REQUIRE_RUNNERS", errors.New("tar is not GNU's"))
 	}
 	dist, bin := newFolder(t), newFolder(t)
-	dist.run("env", "DIST=.", filepath.Join(checkoutPath(t), ".ci", "release"), "1.2.3-rc.1", runtime.GOOS+"/"+runtime.GOARCH)
+	release := filepath.Join(checkoutPath(t), ".ci", "release")
+	dist.run("env", "DIST=.", release, "1.2.3-rc.1", runtime.GOOS+"/"+runtime.GOARCH)
 	archive := "gatehouse_1.2.3-rc.1_" + runtime.GOOS + "_" + runtime.GOARCH + ".tar.gz"
-	if out := dist.run("env", "LC_ALL=C", "sha256sum", "--check", "gatehouse_1.2.3-rc.1_checksums.txt"); out != archive+": OK\n" {
+	const checksums = "gatehouse_1.2.3-rc.1_checksums.txt"
+	if out := dist.run("env", "LC_ALL=C", "sha256sum", "--check", checksums); out != archive+": OK\n" {
 		t.Errorf("sha256sum printed %q", out)
 	}
 	bin.run("tar", "-xzf", dist.join(archive))
@@ -87,7 +90,7 @@ func TestInstalledFromAnArchive(t *testing.T) {
 	runsGates(t, bin.join("gatehouse"))
 }
 
-// This is of what is committed, so it shows a file that the build needs and git ignores.
+// A clone has only what is committed, so this fails if the build needs a file that git ignores.
 func TestInstalledFromAClone(t *testing.T) {
 	testbed.Slow(t, "it builds a program")
 	if _, err := os.Stat("../../.git"); err != nil {
@@ -102,12 +105,21 @@ func TestInstalledFromAClone(t *testing.T) {
 	runsGates(t, bin.join("gatehouse"))
 }
 
-func TestUsedFromAnotherModule(t *testing.T) {
-	testbed.Slow(t, "it builds a program")
+// newModule returns the folder of an empty module that depends on this checkout.
+func newModule(t *testing.T) folder {
+	t.Helper()
 	const self = "github.com/gatehouse-ci/gatehouse"
 	top, module := checkoutPath(t), newFolder(t)
-	module.run("cp", filepath.Join(top, "go.mod"), filepath.Join(top, "go.sum"), filepath.Join(top, "cmd/gatehouse/testdata/program/main.go"), ".")
-	module.run("go", "mod", "edit", "-module=example.test/program", "-require="+self+"@v0.0.0", "-replace="+self+"="+top)
+	module.run("cp", filepath.Join(top, "go.mod"), filepath.Join(top, "go.sum"), ".")
+	module.run("go", "mod", "edit",
+		"-module=example.test/program", "-require="+self+"@v0.0.0", "-replace="+self+"="+top)
+	return module
+}
+
+func TestUsedFromAnotherModule(t *testing.T) {
+	testbed.Slow(t, "it builds a program")
+	module := newModule(t)
+	module.run("cp", filepath.Join(checkoutPath(t), "cmd/gatehouse/testdata/program/main.go"), ".")
 	module.run("go", "build", "-trimpath", "-o", "program")
 
 	testbed.Engine(t)
@@ -118,7 +130,8 @@ func TestUsedFromAnotherModule(t *testing.T) {
 		git -c user.name=Test -c user.email=test@example.test commit -q --allow-empty -m First
 		git tag v1.0.0
 		git tag v1.1.0`)
-	const want = "unit: failed (tests_failed), 1 of 2 passed, on the network none\nrelease notes: missing_section 1.1.0\n"
+	const want = "unit: failed (tests_failed), 1 of 2 passed, on the network none\n" +
+		"release notes: missing_section 1.1.0\n"
 	if out := project.run(module.join("program"), testbed.Puppet, "junit out/r.xml pass:a fail:b"); out != want {
 		t.Errorf("it printed:\n%s", out)
 	}

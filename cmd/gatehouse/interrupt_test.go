@@ -31,7 +31,8 @@ func projectWith(t *testing.T, manifest string) string {
 func wantInterrupted(t *testing.T, root string, exitCode int) {
 	t.Helper()
 	rec, err := record.Read(filepath.Join(root, "tests", "reports", "run.json"))
-	if err != nil || exitCode != record.ExitInterrupted || len(rec.Issues) != 1 || rec.Issues[0].Kind != record.Interrupted {
+	recorded := err == nil && len(rec.Issues) == 1 && rec.Issues[0].Kind == record.Interrupted
+	if !recorded || exitCode != record.ExitInterrupted {
 		t.Errorf("exit code %d, record %+v (%v); want an interrupted run", exitCode, rec, err)
 	}
 }
@@ -79,7 +80,8 @@ func TestSignalOnSlowEngineLeavesNothing(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer proxy.Close()
-			defer gatehouse(root, testbed.Host(), "clean").Run() //nolint:errcheck // only a failed test leaves something
+			// Only a failed test leaves something to clean.
+			defer func() { _ = gatehouse(root, testbed.Host(), "clean").Run() }()
 
 			run := gatehouse(root, proxy.Host, "run")
 			if err := run.Start(); err != nil {

@@ -37,7 +37,8 @@ func (r *testRegistry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	switch user, password, _ := req.BasicAuth(); {
 	case user != "tester" || password != "right":
 		w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
-		http.Error(w, `{"errors": [{"code": "UNAUTHORIZED", "message": "authentication required"}]}`, http.StatusUnauthorized)
+		const body = `{"errors": [{"code": "UNAUTHORIZED", "message": "authentication required"}]}`
+		http.Error(w, body, http.StatusUnauthorized)
 	case strings.Contains(req.URL.Path, "/manifests/") && r.outages.Add(-1) >= 0:
 		http.Error(w, "try later", http.StatusServiceUnavailable)
 	case strings.Contains(req.URL.Path, "/blobs/") && r.corrupt.Load():
@@ -82,14 +83,11 @@ func (r *testRegistry) push(ts *testscript.TestScript, tag, release string) {
 	ts.Check(err)
 	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
 	for _, arch := range []string{"s390x", runtime.GOARCH} {
-		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-			OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"},
-			Config: v1.Config{Entrypoint: []string{"/puppet"}, Env: []string{"RELEASE=" + release, "ARCH=" + arch, "FROM=" + r.host}},
+		index, err = appendImage(index, arch, layer, v1.Config{
+			Entrypoint: []string{"/puppet"},
+			Env:        []string{"RELEASE=" + release, "ARCH=" + arch, "FROM=" + r.host},
 		})
 		ts.Check(err)
-		image, err = mutate.AppendLayers(image, layer)
-		ts.Check(err)
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}}})
 	}
 	ref, err := name.ParseReference(r.host + "/" + tag)
 	ts.Check(err)
@@ -97,4 +95,18 @@ func (r *testRegistry) push(ts *testscript.TestScript, tag, release string) {
 	digest, err := index.Digest()
 	ts.Check(err)
 	ts.Setenv("DIGEST", digest.String())
+}
+
+// appendImage returns the index with one more Linux image, of one layer.
+func appendImage(index v1.ImageIndex, arch string, layer v1.Layer, config v1.Config) (v1.ImageIndex, error) {
+	file := &v1.ConfigFile{OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"}, Config: config}
+	image, err := mutate.ConfigFile(empty.Image, file)
+	if err != nil {
+		return nil, err
+	}
+	if image, err = mutate.AppendLayers(image, layer); err != nil {
+		return nil, err
+	}
+	descriptor := v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}}
+	return mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: descriptor}), nil
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
@@ -41,8 +40,10 @@ func TestRelease(t *testing.T) {
 	goEnv := strings.Fields(served.run("go", "env", "GOCACHE", "GOMODCACHE"))
 
 	scripts(t, "release", append(engineEnv(),
-		"SOURCE="+testbed.Repository(t), "SERVED="+served.path, "FILES="+files.URL, "REGISTRY="+host, "BASE_IMAGE="+host+"/base:1",
-		"JOB_IMAGE="+job, "GOARCH="+runtime.GOARCH, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY=off", "ACT_DISABLE_VERSION_CHECK=1")...)
+		"SOURCE="+testbed.Repository(t), "SERVED="+served.path, "FILES="+files.URL,
+		"REGISTRY="+host, "BASE_IMAGE="+host+"/base:1", "JOB_IMAGE="+job,
+		"GOARCH="+runtime.GOARCH, "GOCACHE="+goEnv[0], "GOMODCACHE="+goEnv[1], "GOPROXY=off",
+		"ACT_DISABLE_VERSION_CHECK=1")...)
 }
 
 // startReleaseRegistry starts a registry that holds base:1 for two platforms. Like a new package on GitHub,
@@ -67,15 +68,14 @@ func startReleaseRegistry(t *testing.T) (host string) {
 
 	content, err := testbed.PuppetLayer()
 	must(err)
-	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil })
+	layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) {
+		return io.NopCloser(bytes.NewReader(content)), nil
+	})
 	must(err)
 	var index v1.ImageIndex = empty.Index
 	for _, arch := range []string{"amd64", "arm64"} {
-		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: arch, RootFS: v1.RootFS{Type: "layers"}})
+		index, err = appendImage(index, arch, layer, v1.Config{})
 		must(err)
-		image, err = mutate.AppendLayers(image, layer)
-		must(err)
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}}})
 	}
 	host = server.Listener.Addr().String()
 	base, err := name.ParseReference(host + "/base:1")

@@ -54,8 +54,10 @@ func scripts(t *testing.T, dir string, env ...string) {
 			e.Values[registryKey{}], e.Values[faultsKey{}] = new(testRegistry), new(faults)
 			e.Values[gitHubKey{}] = new(*testbed.GitHub)
 			e.Vars = append(append(e.Vars, env...),
-				"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.test", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.test",
-				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false", // a second process after every commit
+				"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.test",
+				"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.test",
+				// Maintenance would start a second process after every commit.
+				"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false",
 				"UNIQUE=gatehouse-test-"+strconv.FormatInt(time.Now().UnixNano(), 36), "GORACE=atexit_sleep_ms=0")
 			return nil
 		},
@@ -76,9 +78,22 @@ func scripts(t *testing.T, dir string, env ...string) {
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "field": field, "nowhere": nowhere, "expand": expand, "workflow": workflow, "cleanup": cleanup, "capture": capture,
-			"registry": registryCommand, "example": example, "replace": replace, "runner": runnerCommand, "pull-request": pullRequest,
-			"proxy": proxyCommand, "signal": signalCommand, "exited": exited, "leftovers": leftoversCommand,
+			"capture":      capture,
+			"cleanup":      cleanup,
+			"example":      example,
+			"exited":       exited,
+			"exits":        exits,
+			"expand":       expand,
+			"field":        field,
+			"leftovers":    leftoversCommand,
+			"nowhere":      nowhere,
+			"proxy":        proxyCommand,
+			"pull-request": pullRequest,
+			"registry":     registryCommand,
+			"replace":      replace,
+			"runner":       runnerCommand,
+			"signal":       signalCommand,
+			"workflow":     workflow,
 		},
 	})
 }
@@ -159,12 +174,15 @@ func expand(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
 }
 
+// stepFiles has the name of each file that a workflow's step can write to, by the variable that points to it.
+var stepFiles = map[string]string{"GITHUB_OUTPUT": "output", "GITHUB_STEP_SUMMARY": "summary", "GITHUB_STATE": "state"}
+
 // workflow begins a step of a workflow, whose files are .step/output, .step/summary and .step/state.
 func workflow(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Setenv("GITHUB_ACTIONS", "true")
 	ts.Setenv("GITHUB_WORKSPACE", ts.MkAbs("."))
 	ts.Check(os.MkdirAll(ts.MkAbs(".step"), 0o755))
-	for variable, name := range map[string]string{"GITHUB_OUTPUT": "output", "GITHUB_STEP_SUMMARY": "summary", "GITHUB_STATE": "state"} {
+	for variable, name := range stepFiles {
 		ts.Setenv(variable, ts.MkAbs(".step/"+name))
 		ts.Check(os.WriteFile(ts.Getenv(variable), nil, 0o644))
 	}

@@ -27,12 +27,17 @@ func TestTheSelfTestsInTheDocsDoAsTheySay(t *testing.T) {
 		{blocks[2][1], "2 assertions held.", 0},
 	} {
 		t.Chdir(t.TempDir())
-		if err := errors.Join(os.WriteFile("gatehouse.yaml", []byte(example.manifest), 0o644), os.WriteFile("check.sh", nil, 0o644)); err != nil {
+		err := errors.Join(
+			os.WriteFile("gatehouse.yaml", []byte(example.manifest), 0o644),
+			os.WriteFile("check.sh", nil, 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 		var out bytes.Buffer
-		if code := cli.Main(t.Context(), []string{"gatehouse", "selftest"}, &out, &out); code != example.code || !strings.Contains(out.String(), example.prints) {
-			t.Errorf("exit code %d, want %d, and this in the output:\n%s\ngot:\n%s", code, example.code, example.prints, &out)
+		code := cli.Main(t.Context(), []string{"gatehouse", "selftest"}, &out, &out)
+		if code != example.code || !strings.Contains(out.String(), example.prints) {
+			t.Errorf("exit code %d, want %d, and this in the output:\n%s\ngot:\n%s",
+				code, example.code, example.prints, &out)
 		}
 	}
 }

@@ -100,14 +100,16 @@ func TestSetupThatFailsInstallsNothing(t *testing.T) {
 	server, checksums := serveArchives(t, "original")
 	changed, _ := serveArchives(t, "changed")
 	r.release(server.URL, checksums)
+	typo := server.URL + "/typo"
 	for env, want := range map[string]string{
-		"DOWNLOAD_URL=" + changed.URL:          "but the release has " + checksums[:64],
-		"DOWNLOAD_URL=" + server.URL + "/typo": "Could not download " + server.URL + "/typo/gatehouse_1.2.3_linux_amd64.tar.gz",
-		"RUNNER_ARCH=ARM64":                    "Release 1.2.3 has no archive for linux/arm64",
-		"RUNNER_ARCH=X86":                      "this runner is X86",
-		"RUNNER_OS=Windows":                    "this runner has Windows",
+		"DOWNLOAD_URL=" + changed.URL: "but the release has " + checksums[:64],
+		"DOWNLOAD_URL=" + typo:        "Could not download " + typo + "/gatehouse_1.2.3_linux_amd64.tar.gz",
+		"RUNNER_ARCH=ARM64":           "Release 1.2.3 has no archive for linux/arm64",
+		"RUNNER_ARCH=X86":             "this runner is X86",
+		"RUNNER_OS=Windows":           "this runner has Windows",
 	} {
-		if added, log := r.install(env); added != "" || !strings.Contains(log, "::error ") || !strings.Contains(log, want) {
+		added, log := r.install(env)
+		if added != "" || !strings.Contains(log, "::error ") || !strings.Contains(log, want) {
 			t.Errorf("with %s, %q is on PATH, and the log should say %q:\n%s", env, added, want, log)
 		}
 		if left := r.cache.run("ls", "-A"); left != "" {

@@ -73,8 +73,9 @@ func (p *pty) answer(keys, want string) {
 func TestShellOnATerminal(t *testing.T) {
 	image, root := testbed.Runner(t, "python"), t.TempDir()
 	p := newPTY(t)
-	p.check(os.WriteFile(filepath.Join(root, "gatehouse.yaml"),
-		[]byte(`suites: {gates: [{name: unit, command: {image: "`+image+`", network: none, run: "make\nmake check"}}]}`), 0o644))
+	command := `{image: "` + image + `", network: none, run: "make\nmake check"}`
+	manifest := "suites: {gates: [{name: unit, command: " + command + "}]}"
+	p.check(os.WriteFile(filepath.Join(root, "gatehouse.yaml"), []byte(manifest), 0o644))
 	p.resize(30, 101)
 	before := p.mode()
 	cmd := gatehouse(root, testbed.Host(), "shell", "unit")

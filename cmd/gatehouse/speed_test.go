@@ -46,7 +46,7 @@ func (s *stopwatch) over(baseline *stopwatch) float64 {
 // starts from its parent's.
 const peakGate = `    - {name: unit-peak, needs: unit, impl: "grep VmHWM /proc/$PPID/status >peak"}` + "\n"
 
-// notedPeak gives what peakGate saw, in MiB.
+// notedPeak returns the peak memory that peakGate recorded, in MiB.
 func notedPeak(t testing.TB, dir string) float64 {
 	t.Helper()
 	status, err := os.ReadFile(filepath.Join(dir, "peak"))
@@ -71,8 +71,9 @@ func benchProject(b testing.TB, name, content string) (dir, program string) {
 // manyGates returns a manifest of gates in the puppet's image. In keys and argv, %[1]d is the gate's number.
 func manyGates(n int, keys, argv string) string {
 	manifest := "suites:\n  gates:\n"
+	gate := "    - {name: unit-%[1]d, " + keys + "command: {image: %[2]q, network: none, argv: [" + argv + "]}}\n"
 	for i := range n {
-		manifest += fmt.Sprintf("    - {name: unit-%[1]d, "+keys+"command: {image: %[2]q, network: none, argv: ["+argv+"]}}\n", i, testbed.Puppet)
+		manifest += fmt.Sprintf(gate, i, testbed.Puppet)
 	}
 	return manifest
 }
@@ -118,11 +119,15 @@ func BenchmarkParts(b *testing.B) {
 
 // BenchmarkCount compares the whole count command with xmllint, on 100,000 cases in 50 MB, and with itself on a tenth.
 func BenchmarkCount(b *testing.B) {
-	dir, program := benchProject(b, "cases", strings.Repeat("a line that the test printed, with &lt;markup&gt; in it\n", 7))
+	output := strings.Repeat("a line that the test printed, with &lt;markup&gt; in it\n", 7)
+	dir, program := benchProject(b, "cases", output)
 	// The shell writes the files, so that this process stays small: a child's peak starts from its parent's.
 	const write = `awk -v n="$0" '{ out = out $0 "\n" } END {
 		print "<testsuite>"
-		for (i = 0; i < n; i++) printf "<testcase classname=\"shop.Cart%dTest\" name=\"sums_%d\" time=\"0.012\"><system-out>%s</system-out></testcase>\n", i / 100, i, out
+		for (i = 0; i < n; i++) {
+			printf "<testcase classname=\"shop.Cart%dTest\" name=\"sums_%d\" time=\"0.012\">", i / 100, i
+			printf "<system-out>%s</system-out></testcase>\n", out
+		}
 		print "</testsuite>"
 	}' cases >"$0.xml"`
 	for _, cases := range []string{"10000", "100000"} {

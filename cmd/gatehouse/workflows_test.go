@@ -25,8 +25,10 @@ func TestTheExamplesWorkflowsFitTheAction(t *testing.T) {
 				t.Fatal(err)
 			}
 			// It would look for the post step's program in the repository, where it is a path in the image.
-			lint := exec.Command("actionlint", "-ignore", "post-entrypoint", "-stdin-filename", "../../.github/workflows/ci.yml", "-")
-			lint.Stdin = bytes.NewReader(bytes.ReplaceAll(workflow, []byte("gatehouse-ci/gatehouse@main"), []byte("./")))
+			lint := exec.Command("actionlint", "-ignore", "post-entrypoint",
+				"-stdin-filename", "../../.github/workflows/ci.yml", "-")
+			workflow = bytes.ReplaceAll(workflow, []byte("gatehouse-ci/gatehouse@main"), []byte("./"))
+			lint.Stdin = bytes.NewReader(workflow)
 			if out, err := lint.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}

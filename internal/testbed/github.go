@@ -21,7 +21,10 @@ const (
 )
 
 var logins = map[string]string{
-	JobToken: "github-actions[bot]", ReadOnlyToken: "github-actions[bot]", AppToken: "checks[bot]", PersonalToken: "maintainer",
+	JobToken:      "github-actions[bot]",
+	ReadOnlyToken: "github-actions[bot]",
+	AppToken:      "checks[bot]",
+	PersonalToken: "maintainer",
 }
 
 // A GitHub serves the comments of pull request 7 of shop/cart on loopback. It pages and refuses as GitHub's API does.
@@ -75,7 +78,10 @@ func NewGitHub() *GitHub {
 // Env returns the variables by which a job finds the server.
 func (g *GitHub) Env() map[string]string {
 	return map[string]string{
-		"GITHUB_API_URL": g.URL, "GITHUB_GRAPHQL_URL": g.URL + "/graphql", "GITHUB_SERVER_URL": "https://github.test", "GITHUB_REPOSITORY": "shop/cart",
+		"GITHUB_API_URL":     g.URL,
+		"GITHUB_GRAPHQL_URL": g.URL + "/graphql",
+		"GITHUB_SERVER_URL":  "https://github.test",
+		"GITHUB_REPOSITORY":  "shop/cart",
 	}
 }
 

@@ -35,8 +35,8 @@ type Proxy struct {
 type ProxyOptions struct {
 	// Claims makes the engine describe itself as rootless, selinux or snap.
 	Claims string
-	// BreakAt is the number of a request, counted from 1, that the engine carries out and nobody hears
-	// the answer to. The proxy is gone from then on.
+	// BreakAt is the number of a request, counted from 1, whose response is dropped.
+	// The engine carries the request out, and the proxy then closes.
 	BreakAt int
 	// Before, if set, is called with each request's method and path, and holds the request back until it returns.
 	// The engine then gets it even if the caller has hung up, as a busy engine would.
@@ -58,12 +58,11 @@ func NewProxy(options ProxyOptions) (*Proxy, error) {
 	}
 	server := &http.Server{
 		Handler: &httputil.ReverseProxy{
-			Rewrite: p.request,
-			Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
-				network, address, _ := strings.Cut(Host(), "://")
-				return net.Dial(network, address)
-			}},
-			ModifyResponse: p.answer, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
+			Rewrite:        p.request,
+			Transport:      &http.Transport{DisableKeepAlives: true, DialContext: dialEngine},
+			ModifyResponse: p.answer,
+			FlushInterval:  -1,
+			ErrorLog:       log.New(io.Discard, "", 0),
 		},
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
 			p.mu.Lock()
@@ -74,6 +73,11 @@ func NewProxy(options ProxyOptions) (*Proxy, error) {
 	}
 	go func() { _ = server.Serve(p.listener) }()
 	return p, nil
+}
+
+func dialEngine(context.Context, string, string) (net.Conn, error) {
+	network, address, _ := strings.Cut(Host(), "://")
+	return net.Dial(network, address)
 }
 
 func (p *Proxy) request(r *httputil.ProxyRequest) {

@@ -47,10 +47,16 @@ func (r Repo) Clone(flags ...string) Repo {
 // Git runs git without the user's settings, and returns what it printed.
 func (r Repo) Git(args ...string) string {
 	r.t.Helper()
-	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.test", "-c", "protocol.file.allow=always"}, args...)...)
+	settings := []string{
+		"-c", "user.name=test",
+		"-c", "user.email=test@example.test",
+		"-c", "protocol.file.allow=always",
+	}
+	cmd := exec.Command("git", append(settings, args...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr = r.Dir, append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1"), &stderr
+	cmd.Dir, cmd.Stderr = r.Dir, &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		r.t.Fatalf("git %s: %v: %s", strings.Join(args, " "), err, stderr.String())

@@ -31,15 +31,15 @@ func Slow(t testing.TB, reason string) {
 
 // Need skips a test that lacks a program or an image, saying so, or fails it if the variable is set to 1.
 // Under -short it always skips.
-func Need(t testing.TB, variable string, lack error) {
+func Need(t testing.TB, variable string, missing error) {
 	t.Helper()
 	Slow(t, "it needs more than Go and git")
 	switch {
-	case lack == nil:
+	case missing == nil:
 	case os.Getenv(variable) == "1":
-		t.Fatalf("%s=1, and %v", variable, lack)
+		t.Fatalf("%s=1, and %v", variable, missing)
 	default:
-		t.Skipf("skipped, since %v; %s=1 makes that a failure", lack, variable)
+		t.Skipf("skipped, since %v; %s=1 makes that a failure", missing, variable)
 	}
 }
 
@@ -101,7 +101,9 @@ var kinds = sync.OnceValue(func() map[string]bool {
 	var major int
 	_, _ = fmt.Sscanf(server, "%d.", &major)
 	return map[string]bool{
-		"podman": strings.Contains(server, "Podman"), "containerd": strings.Contains(store, "io.containerd.snapshotter"), "buildkit": major >= 23,
+		"podman":     strings.Contains(server, "Podman"),
+		"containerd": strings.Contains(store, "io.containerd.snapshotter"),
+		"buildkit":   major >= 23,
 	}
 })
 
@@ -131,7 +133,8 @@ var PuppetLayer = sync.OnceValues(func() ([]byte, error) {
 	defer syscall.Flock(int(lock.Fd()), syscall.LOCK_UN) //nolint:errcheck // closing releases it too
 	sum := fmt.Sprintf("%x", sha256.Sum256(layer))
 	if have, _ := docker(nil, "image", "inspect", "--format", "{{.Config.Labels.sum}}", Puppet); have != sum {
-		_, err = docker(bytes.NewReader(layer), "import", "-c", `ENTRYPOINT ["/puppet"]`, "-c", "LABEL sum="+sum, "-", Puppet)
+		_, err = docker(bytes.NewReader(layer),
+			"import", "-c", `ENTRYPOINT ["/puppet"]`, "-c", "LABEL sum="+sum, "-", Puppet)
 	}
 	return layer, err
 })
@@ -146,7 +149,8 @@ func buildLayer() ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", dir, "github.com/gatehouse-ci/gatehouse/internal/testbed/cmd/puppet")
+	const source = "github.com/gatehouse-ci/gatehouse/internal/testbed/cmd/puppet"
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o", dir, source)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+arch)
 	if out, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%w: %s", err, out)

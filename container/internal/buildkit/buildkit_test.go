@@ -89,13 +89,14 @@ func TestOnlyAWholeAnswerIsASuccess(t *testing.T) {
 		t.Fatal(err)
 	}
 	prefix := []byte{0, 0, 0, 0, byte(len(encoded))}
+	const relayed = "failed to load cache key: rpc error: code = Unknown desc = open a: denied"
 	noImage := func(context.Context, *control.SolveRequest) (*control.SolveResponse, error) {
 		return &control.SolveResponse{}, nil
 	}
 	for want, handler := range map[string]http.Handler{
 		"^100% wrong:\nno é$":      failing("100% wrong:\nno é"),
 		"without giving the image": solving(noImage),
-		"^open a: denied$":         failing("failed to load cache key: rpc error: code = Unknown desc = open a: denied"),
+		"^open a: denied$":         failing(relayed),
 		"without a result":         failing(""),
 		"without sending trailers": withoutStatus(append(prefix, encoded...)),
 		"unexpected EOF":           withoutStatus(prefix),
