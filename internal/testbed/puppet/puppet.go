@@ -79,7 +79,13 @@ func JUnit(cases ...string) string {
 			if repeated {
 				name += strconv.Itoa(i)
 			}
-			child := map[string]string{"fail": `<failure message="` + name + ` went wrong"/>`, "skip": "<skipped/>"}[outcome]
+			var child string
+			switch outcome {
+			case "fail":
+				child = `<failure message="` + name + ` went wrong"/>`
+			case "skip":
+				child = "<skipped/>"
+			}
 			fmt.Fprintf(&report, "<testcase name=\"%s\">%s</testcase>\n", name, child)
 		}
 	}
