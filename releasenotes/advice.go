@@ -2,13 +2,16 @@ package releasenotes
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // advice is the settings that would excuse whole kinds of finding. None applies by default, since each can
@@ -27,9 +30,11 @@ var (
 	// The first group is what an entry of paths would leave out.
 	notProduct = regexp.MustCompile(`(?i)^(docs?|documentation|website|examples?|tests?|ci|\.[^/]+)/|^(\.[^/]+|[^/]+\.(?:md|rst|adoc))$`)
 	// The types of Conventional Commits that generators leave out.
-	hiddenType     = regexp.MustCompile(`^(build|chore|ci|docs|refactor|style|test)(?:\(.*\))?: `)
-	generatorFiles = []string{"release-please-config.json", ".release-please-manifest.json", "cliff.toml", ".releaserc*", ".versionrc*", ".chglog"}
+	hiddenType = regexp.MustCompile(`^(build|chore|ci|docs|refactor|style|test)(?:\(.*\))?: `)
 )
+
+const generatorFiles = "{release-please-config.json,.release-please-manifest.json,cliff.toml," +
+	".releaserc*,.versionrc*,.chglog}"
 
 func (c *comparison) advise(audits []audit) advice {
 	a := advice{generated: c.looksGenerated(), offPaths: map[*change]bool{}}
@@ -59,7 +64,7 @@ func (c *comparison) exclusionsFor(ch *change) []string {
 			continue
 		}
 		m := notProduct.FindStringSubmatch(strings.TrimPrefix(file.path, c.at.folder+"/"))
-		if m == nil || !within(c.at.folder, file.path) {
+		if m == nil || !workspace.Within(file.path, c.at.folder) {
 			return nil
 		}
 		name := m[1] + m[2]
@@ -81,10 +86,8 @@ func (c *comparison) looksGenerated() bool {
 		return false
 	}
 	folder := os.DirFS(filepath.Join(c.at.repo.top, c.at.folder))
-	for _, pattern := range generatorFiles {
-		if found, _ := fs.Glob(folder, pattern); len(found) > 0 {
-			return true
-		}
+	if found, _ := doublestar.Glob(folder, generatorFiles); len(found) > 0 {
+		return true
 	}
 	// Generators link to commits, and keep no section for what is to come.
 	return next.section == nil && (len(c.page.sections[0].commits()) > 0 || len(next.doubtful()) >= manyChanges)

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // fragments is the files in which unreleased entries wait, as towncrier and changesets keep them.
@@ -67,7 +69,7 @@ func fragmentsFolder(at location, setting string) (string, error) {
 			return "", err
 		}
 	}
-	if folder == "." || within("..", folder) {
+	if folder == "." || workspace.Within(folder, "..") {
 		return "", fmt.Errorf("the fragments are in %s, which is no folder inside the repository: correct the setting fragments", folder)
 	}
 	return folder, nil
@@ -109,7 +111,7 @@ var notAFragment = regexp.MustCompile(`(?i)^(?:\..*|readme(?:\..*)?|_*(?:towncri
 
 // holds reports whether a file, present or not, is a fragment.
 func (f fragments) holds(file string) bool {
-	return f.folder != "" && within(f.folder, file) && !notAFragment.MatchString(path.Base(file))
+	return f.folder != "" && workspace.Within(file, f.folder) && !notAFragment.MatchString(path.Base(file))
 }
 
 // addedBy reports whether one of the files is a new fragment that still exists.

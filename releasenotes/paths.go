@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A pathPattern is an entry of Config.Paths, made relative to the top of the repository.
@@ -49,10 +50,14 @@ func pathPatterns(folder string, entries []string) []pathPattern {
 	return patterns
 }
 
-// matches reports whether the pattern fits the file, or a folder that holds it.
+// matches reports whether the pattern matches the file, or a folder that holds it.
 func (p pathPattern) matches(file string) bool {
-	return within(p.literal, file) ||
-		p.glob != "" && (doublestar.MatchUnvalidated(p.glob, file) || doublestar.MatchUnvalidated(p.glob+"/**", file))
+	if workspace.Within(file, p.literal) {
+		return true
+	}
+	// workspace.Covers tries the glob on each parent folder instead, and so misses src/a.c for src*{,.c}.
+	return p.glob != "" &&
+		(doublestar.MatchUnvalidated(p.glob, file) || doublestar.MatchUnvalidated(p.glob+"/**", file))
 }
 
 // base gives the longest path that holds all matches.
@@ -62,11 +67,6 @@ func (p pathPattern) base() string {
 	}
 	base, _ := doublestar.SplitPattern(p.glob)
 	return base
-}
-
-func within(folder, file string) bool {
-	rest, ok := strings.CutPrefix(file, folder)
-	return folder == "." || ok && (rest == "" || rest[0] == '/')
 }
 
 // ValidatePaths lists the entries of c.Paths that match no file of the repository that holds dir, now or
@@ -104,7 +104,7 @@ func unmatchedPaths(ctx context.Context, repo repository, patterns []pathPattern
 
 	var bases []string
 	for _, p := range unmatched {
-		if !within("..", p.literal) {
+		if !workspace.Within(p.literal, "..") {
 			bases = append(bases, p.base())
 		}
 	}
@@ -136,7 +136,7 @@ func (p product) has(file string) bool {
 	if file == p.page || p.fragments.holds(file) {
 		return false
 	}
-	included := !includesAny(p.patterns) && (p.folder == "" || within(p.folder, file))
+	included := !includesAny(p.patterns) && (p.folder == "" || workspace.Within(file, p.folder))
 	for _, pattern := range p.patterns {
 		if pattern.matches(file) {
 			if pattern.exclude {

@@ -33,6 +33,7 @@ func TestPaths(t *testing.T) {
 		{[]string{"*.md"}, lacks("#23")},
 		{[]string{"{app,docs}"}, lacks("#22", "#24")},
 		{[]string{"app/[id]"}, lacks("#24")},
+		{[]string{"src*{,.c}"}, lacks("#20", "#21", "#23")},
 	} {
 		report := r.expect(withPaths(tc.paths...), next(""), tc.want...)
 		expectEqual(t, report.Sections[0].Excused, 6-len(tc.want))
