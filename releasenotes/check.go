@@ -30,7 +30,7 @@ func Check(ctx context.Context, dir string, c Config) Report {
 		cause := oneLine(err.Error())
 		report.Reason = ReasonNothingToCheck
 		report.Message = "The release notes could not be checked, because " + cause + "."
-		report.Findings = []Finding{{Kind: KindNothingToCheck, Message: cause}}
+		report.Findings = []Finding{{Kind: kindNothingToCheck, Message: cause}}
 		return report
 	}
 

@@ -38,7 +38,7 @@ func (c *comparison) judge(r *Report) {
 	}
 	for _, again := range c.repeats {
 		j.add(again.again.version, Finding{
-			Kind: KindDuplicateSection, Line: again.again.line, Version: again.again.text,
+			Kind: kindDuplicateSection, Line: again.again.line, Version: again.again.text,
 			Message: fmt.Sprintf("%s has a section already, on line %d: join the two", again.again.text, again.first.line),
 		})
 	}
@@ -95,7 +95,7 @@ func (j judge) release(r *release, a audit) {
 	}
 	if a.silent != nil && len(a.unmet) == 0 {
 		j.add(r.version, Finding{
-			Kind: KindEmptySection, Line: r.section.line, Version: r.section.text, Commit: a.silent.commit.id, Subject: a.silent.title,
+			Kind: kindEmptySection, Line: r.section.line, Version: r.section.text, Commit: a.silent.commit.id, Subject: a.silent.title,
 			Message: fmt.Sprintf("add an entry to %s, which is empty although the release has changes such as %s",
 				r.section.text, quote(a.silent.title, a.silent.commit)),
 		})
@@ -120,7 +120,7 @@ func (j judge) missingSection(r *release, unmet []demand) {
 		}
 	}
 	j.add(r.version, Finding{
-		Kind: KindMissingSection, Line: j.page.lineFor(r.version), Version: r.tag.text, Commit: r.tag.commit.id, Message: message,
+		Kind: kindMissingSection, Line: j.page.lineFor(r.version), Version: r.tag.text, Commit: r.tag.commit.id, Message: message,
 	})
 }
 
@@ -130,7 +130,7 @@ func (j judge) untaggedSection(s *section) {
 	if g := j.advice.prefix; g.sections > 0 {
 		message += fmt.Sprintf("; if %s is a release of this page, %s", g.example, g.setting())
 	}
-	j.add(s.version, Finding{Kind: KindUntaggedSection, Line: s.line, Version: s.text, Message: message})
+	j.add(s.version, Finding{Kind: kindUntaggedSection, Line: s.line, Version: s.text, Message: message})
 }
 
 // unreleased reports the changes after the last tag, when the page has no section for them.
@@ -141,7 +141,7 @@ func (j judge) unreleased(r *release, unmet []demand, bare []*change) {
 			wanted = cmp.Or(ticket, "an entry") + " as " + r.fragments.suggestion(ticket) + ","
 		}
 		j.add(r.version, Finding{
-			Kind: KindUnreleased, Line: j.page.sections[0].line, Version: unreleased, Ticket: ticket, Commit: c.id, Subject: subject,
+			Kind: kindUnreleased, Line: j.page.sections[0].line, Version: unreleased, Ticket: ticket, Commit: c.id, Subject: subject,
 			Message: fmt.Sprintf("add %s for %s, which came after %s%s", wanted, quote(subject, c), r.previous, remarks),
 		})
 	}
@@ -163,7 +163,7 @@ func (j judge) removedEntries(r *release, unmet []demand) {
 			continue
 		}
 		j.add(r.version, Finding{
-			Kind: KindRemovedEntry, Line: r.section.line, Version: r.section.text,
+			Kind: kindRemovedEntry, Line: r.section.line, Version: r.section.text,
 			Message: fmt.Sprintf("put back %s, which %s had at %s; if it was removed on purpose, set except: ['%[2]s']",
 				quoteEntry(e), r.section.text, j.published.tag),
 		}, slices.Collect(maps.Keys(names))...)

@@ -125,23 +125,23 @@ func (r Report) tally() []string {
 	if r.Fragments != "" {
 		home = "fragment"
 	}
-	counts := map[Kind]int{}
+	counts := map[findingKind]int{}
 	for _, f := range r.Findings {
 		counts[f.Kind]++
 	}
 	var parts []string
-	add := func(kind Kind, noun, trouble string) {
+	add := func(kind findingKind, noun, trouble string) {
 		if counts[kind] > 0 {
 			parts = append(parts, textfmt.Count(counts[kind], noun)+" "+trouble)
 		}
 	}
-	add(KindMissingSection, "release", "with no section")
-	add(KindUntaggedSection, "section", "with no tag")
-	add(KindDuplicateSection, "section", "repeated")
+	add(kindMissingSection, "release", "with no section")
+	add(kindUntaggedSection, "section", "with no tag")
+	add(kindDuplicateSection, "section", "repeated")
 	add(KindMissingTicket, "ticket", "not named")
-	add(KindEmptySection, "section", "with no entry")
-	add(KindRemovedEntry, "item", "removed from a release")
-	add(KindUnreleased, "item", "after the last tag with no "+home)
+	add(kindEmptySection, "section", "with no entry")
+	add(kindRemovedEntry, "item", "removed from a release")
+	add(kindUnreleased, "item", "after the last tag with no "+home)
 	return parts
 }
 

@@ -1,17 +1,19 @@
 package releasenotes
 
-// Reason tells a program why a check is red. It is empty for a green one.
-type Reason string
+// A failureReason tells a program why a check is red. It is empty for a green one.
+type failureReason string
 
-// The reasons.
+// The values of Report.Reason.
 const (
-	ReasonNotes          Reason = "notes"            // the page disagrees with the tags or the history
-	ReasonNothingToCheck Reason = "nothing_to_check" // there was no page, history or release to compare
+	// ReasonNotes means that the page disagrees with the tags or the history.
+	ReasonNotes failureReason = "notes"
+	// ReasonNothingToCheck means that there was no page, history or release to compare.
+	ReasonNothingToCheck failureReason = "nothing_to_check"
 )
 
 // A Report is the outcome of a check.
 type Report struct {
-	Reason Reason `json:"reason,omitempty"`
+	Reason failureReason `json:"reason,omitempty"`
 	// Message is one sentence for people.
 	Message string `json:"message"`
 	// Page is the page's path from the top of the repository.
@@ -61,24 +63,25 @@ type Section struct {
 	Unnumbered int `json:"unnumbered"`
 }
 
-// Kind sorts findings for programs.
-type Kind string
+// A findingKind tells a program what a finding is about.
+type findingKind string
 
-// The kinds of finding.
+// KindMissingTicket is the kind of finding for a section that does not name a ticket of its range.
+const KindMissingTicket findingKind = "missing_ticket"
+
 const (
-	KindMissingSection   Kind = "missing_section"   // a release's tag has no section
-	KindUntaggedSection  Kind = "untagged_section"  // a section has no tag, and is not the release in preparation
-	KindDuplicateSection Kind = "duplicate_section" // a version has a second section
-	KindMissingTicket    Kind = "missing_ticket"    // a section does not name a ticket of its range
-	KindEmptySection     Kind = "empty_section"     // a release changed the product, and its section has no entry
-	KindRemovedEntry     Kind = "removed_entry"     // a release's section has lost an entry since the newest tag
-	KindUnreleased       Kind = "unreleased"        // a change after the last tag has no section to hold it
-	KindNothingToCheck   Kind = "nothing_to_check"  // the settings, the page or the checkout allow no comparison
+	kindMissingSection   findingKind = "missing_section"   // a release's tag has no section
+	kindUntaggedSection  findingKind = "untagged_section"  // a section has no tag, and is not in preparation
+	kindDuplicateSection findingKind = "duplicate_section" // a version has a second section
+	kindEmptySection     findingKind = "empty_section"     // a release changed the product, and has no entry
+	kindRemovedEntry     findingKind = "removed_entry"     // a release has lost an entry since the newest tag
+	kindUnreleased       findingKind = "unreleased"        // a change after the last tag has no section to hold it
+	kindNothingToCheck   findingKind = "nothing_to_check"  // the settings, page or checkout allow no comparison
 )
 
 // A Finding is one thing to fix.
 type Finding struct {
-	Kind Kind `json:"kind"`
+	Kind findingKind `json:"kind"`
 	// Line is the line of the heading concerned, or 0 if the page has none to point at.
 	Line    int    `json:"line,omitempty"`
 	Version string `json:"version,omitempty"`
