@@ -23,12 +23,13 @@ type advice struct {
 	prefix    prefixGuess      // one that gives more sections a tag than the present one does
 }
 
-// With fewer changes than this to docs, tests or CI, entries are less work than a setting.
+// manyChanges is how many changes a setting has to excuse before it is suggested.
 const manyChanges = 3
 
 var (
 	// The first group is what an entry of paths would leave out.
-	notProduct = regexp.MustCompile(`(?i)^(docs?|documentation|website|examples?|tests?|ci|\.[^/]+)/|^(\.[^/]+|[^/]+\.(?:md|rst|adoc))$`)
+	notProduct = regexp.MustCompile(`(?i)^(docs?|documentation|website|examples?|tests?|ci|\.[^/]+)/|` +
+		`^(\.[^/]+|[^/]+\.(?:md|rst|adoc))$`)
 	// The types of Conventional Commits that generators leave out.
 	hiddenType = regexp.MustCompile(`^(build|chore|ci|docs|refactor|style|test)(?:\(.*\))?: `)
 )
@@ -38,8 +39,9 @@ const generatorFiles = "{release-please-config.json,.release-please-manifest.jso
 
 func (c *comparison) advise(audits []audit) advice {
 	a := advice{generated: c.looksGenerated(), offPaths: map[*change]bool{}}
-	if g, _ := guessPrefix(c.history.otherTags, c.at.page, c.page.byVersion()); g.sections > c.page.documented(c.from)-len(c.untagged)-1 {
-		a.prefix = g
+	guess, _ := guessPrefix(c.history.otherTags, c.at.page, c.page.byVersion())
+	if tagged := c.page.documented(c.from) - len(c.untagged); guess.sections >= tagged {
+		a.prefix = guess
 	}
 	for i, r := range c.releases {
 		for _, d := range audits[i].unmet {
@@ -93,7 +95,7 @@ func (c *comparison) looksGenerated() bool {
 	return next.section == nil && (len(c.page.sections[0].commits()) > 0 || len(next.doubtful()) >= manyChanges)
 }
 
-// about gives the remark that offers the narrowest setting that fits a change, or "".
+// about returns a remark that suggests the narrowest setting that would excuse a change, or "" if none would.
 func (a advice) about(r *release, c *change) string {
 	byBot := !slices.ContainsFunc(c.own, func(own *commit) bool { return !strings.Contains(own.author, "[bot]") })
 	switch m := hiddenType.FindStringSubmatch(c.title); {

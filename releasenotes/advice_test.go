@@ -41,7 +41,8 @@ func TestGeneratedPageIsOfferedAtRelease(t *testing.T) {
 	r.commit("Add a cart (#20)")
 	atRelease := []string{"written: at-release"}
 	expectEqual(t, offers(r.check(complete, noUnreleased)), []string{""})
-	expectEqual(t, offers(r.check(complete, "## 1.0.0\n- Start ([4577b76](https://example.test/acme/shop/commit/4577b76))")), atRelease)
+	const linksToCommit = "## 1.0.0\n- Start ([4577b76](https://example.test/acme/shop/commit/4577b76))"
+	expectEqual(t, offers(r.check(complete, linksToCommit)), atRelease)
 
 	r.write("cliff.toml", "")
 	expectEqual(t, offers(r.check(complete, noUnreleased)), atRelease)

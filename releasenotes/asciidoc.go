@@ -48,7 +48,8 @@ func (asciiDoc) blocks(page string) []block {
 		case definition != nil:
 			attributes["{"+definition[1]+"}"] = definition[2][:min(len(definition[2]), longestAttribute)]
 		case heading != nil:
-			o.add(block{kind: title, level: len(heading[1]), line: i + 1, text: adocAnchor.ReplaceAllString(heading[2], "")})
+			text := adocAnchor.ReplaceAllString(heading[2], "")
+			o.add(block{kind: title, level: len(heading[1]), line: i + 1, text: text})
 		case adocLabel.MatchString(line):
 			o.add(block{kind: label, text: line})
 		default:

@@ -36,7 +36,10 @@ func (r *release) meets(c *change, t ticket) bool {
 
 // covers reports whether a change is named as a whole, which stands for its tickets.
 func (r *release) covers(c *change) bool {
-	if c.entry == fragmentOnPage || c.pull != 0 && r.names(pullTicket(c.pull).key) || c.reappliedBy != nil && r.covers(c.reappliedBy) {
+	if c.entry == fragmentOnPage || c.pull != 0 && r.names(pullTicket(c.pull).key) {
+		return true
+	}
+	if c.reappliedBy != nil && r.covers(c.reappliedBy) {
 		return true
 	}
 	return slices.ContainsFunc(r.sections(), c.namedIn) || slices.ContainsFunc(c.backports, func(b backport) bool {
@@ -56,7 +59,7 @@ func (r *release) mustNotBeEmpty() bool {
 		!slices.ContainsFunc(r.sections(), func(s *section) bool { return !s.empty() })
 }
 
-// doubtful lists the changes that need a mention unless their files say otherwise.
+// doubtful returns the changes that are findings unless the files that they touch excuse them.
 func (r *release) doubtful() []*change {
 	if !r.checked && !r.deferred {
 		return nil
@@ -74,13 +77,13 @@ func (r *release) doubtful() []*change {
 	return changes
 }
 
-// An audit is how far a release's section meets the demands of its changes.
+// An audit is the result of comparing a release's section with its changes.
 type audit struct {
 	changes, excused, tickets int
 
 	unmet []demand  // one for each change that lacks a ticket
 	bare  []*change // those that have no number to ask for
-	// silent is a change to the product, if the section says nothing at all.
+	// silent is the first change to the product if the section is empty, and otherwise nil.
 	silent *change
 }
 
@@ -129,7 +132,7 @@ func onePerTicket(demands []demand) []demand {
 	})
 }
 
-// account gives the rows of a release's sections.
+// account returns the report's rows for a release's sections.
 func (r *release) account(a audit) []Section {
 	var rows []Section
 	for _, s := range r.others {

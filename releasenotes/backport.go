@@ -54,6 +54,7 @@ func (b *backports) add(changes []*change, s *section) {
 	}
 }
 
+// of returns the copies of c in the maintenance releases, or nil if there are none.
 func (b *backports) of(c *change) []backport {
 	if len(b.byID) == 0 {
 		return nil
@@ -63,7 +64,8 @@ func (b *backports) of(c *change) []backport {
 		found = append(found, b.byID[id]...)
 	}
 	for _, other := range b.byTitle[c.bareTitle()] {
-		if slices.ContainsFunc(other.change.keys(), func(key ticketKey) bool { return slices.Contains(c.keys(), key) }) {
+		shared := func(key ticketKey) bool { return slices.Contains(c.keys(), key) }
+		if slices.ContainsFunc(other.change.keys(), shared) {
 			found = append(found, other)
 		}
 	}

@@ -15,7 +15,9 @@ func TestChangeListedUnderItsBackport(t *testing.T) {
 		entry   string
 		want    []string
 	}{
-		"picked with -x":      {func(id string) string { return "Round (#30)\n\n(cherry picked from commit " + id + ")" }, "#30", nil},
+		"picked with -x": {
+			func(id string) string { return "Round (#30)\n\n(cherry picked from commit " + id + ")" }, "#30", nil,
+		},
 		"picked without":      {func(string) string { return "Round the totals (#21)" }, "#21", nil},
 		"picked by a bot":     {func(string) string { return "[1.0.x] Round the totals (#21) (#30)" }, "#30", nil},
 		"only the same title": {func(string) string { return "Round the totals (#30)" }, "#30", lacks("#21")},
@@ -29,7 +31,9 @@ func TestChangeListedUnderItsBackport(t *testing.T) {
 			id := r.git("rev-parse", "HEAD")
 			r.on("1.0.x", func() { r.release("v1.0.1", tc.message(id)) })
 
-			page := func(entry string) string { return "## Unreleased\n## 1.1.0\n#20\n## 1.0.1\n" + entry + "\n## 1.0.0" }
+			page := func(entry string) string {
+				return "## Unreleased\n## 1.1.0\n#20\n## 1.0.1\n" + entry + "\n## 1.0.0"
+			}
 			later := releasenotes.Config{Page: notes, From: "1.1.0", CompleteFrom: "1.1.0"}
 			r.expect(complete, page(tc.entry), tc.want...)
 			r.expect(later, page(tc.entry), tc.want...)

@@ -69,7 +69,7 @@ func (c *change) cite(by *commit, tickets []ticket) {
 	}
 }
 
-// work is the changes in a range of history.
+// A work holds the changes in a range of history.
 type work struct {
 	rules      rules
 	changes    []*change

@@ -37,7 +37,8 @@ func TestMergeHistory(t *testing.T) {
 		Commit: r.git("rev-parse", "cart~"), Subject: "Add a cart (si#12)", Message: first.Message,
 	})
 	expectWords(t, first.Message, "add si#12 to Unreleased", "Add a cart (si#12)")
-	expectWords(t, report.Findings[2].Message, "Title of typo", "as its pull request because its commits name no ticket")
+	expectWords(t, report.Findings[2].Message,
+		"Title of typo", "as its pull request because its commits name no ticket")
 
 	r.expect(complete, next("#12, #13, #21"))
 	r.expect(complete, next("#20, #21"))
@@ -53,7 +54,8 @@ func TestSquashHistory(t *testing.T) {
 	r := released(t)
 	r.commit("Add a cart (#20)")
 	r.commit("Fix totals (#3) (#21)")
-	r.commit("Add coupons (#22)\n\n* Parse codes, si#4\n\n* Test them\n\nCloses: #5, #6 and #7. Like #99.\n\n* a list\n* about #98")
+	r.commit("Add coupons (#22)\n\n* Parse codes, si#4\n\n* Test them\n\n" +
+		"Closes: #5, #6 and #7. Like #99.\n\n* a list\n* about #98")
 
 	r.expect(complete, next(""), lacks("#20", "#3", "#5", "#6", "#7", "si#4")...)
 	r.expect(complete, next("#20 #21 #22"))
@@ -76,7 +78,8 @@ func TestRebaseHistory(t *testing.T) {
 	r.expect(c, next("PROJ-77, XPROJ-8"), lacks("PROJ-7", "PROJ-8", "#9")...)
 	report := r.expect(c, next("PROJ-7, [totals](https://tracker.test/browse/PROJ-8), #9"))
 	expectEqual(t, report.Sections[0], releasenotes.Section{
-		Version: "Unreleased", Line: 1, Range: "v1.0.0..HEAD", Checked: true, Changes: 4, Tickets: 3, Named: 3, Unnumbered: 2,
+		Version: "Unreleased", Line: 1, Range: "v1.0.0..HEAD", Checked: true,
+		Changes: 4, Tickets: 3, Named: 3, Unnumbered: 2,
 	})
 	expectWords(t, report.Message, "3 commits had no number to check")
 }
@@ -185,7 +188,8 @@ func TestTemporaryMerge(t *testing.T) {
 		r.branch("cart", "Add a cart (si#12)")
 		r.tryMerge("cart")
 		report := r.expect(onPull, next(""), lacks("si#12")...)
-		expectWords(t, report.String(), "HEAD is the temporary merge of pull request #30", r.git("rev-parse", "--short=7", "cart"))
+		branchID := r.git("rev-parse", "--short=7", "cart")
+		expectWords(t, report.String(), "HEAD is the temporary merge of pull request #30", branchID)
 		r.expect(complete, next(""), lacks("si#12")...)
 		r.expect(onPull, next("si#12"))
 		r.expect(onPull, next("#30"))

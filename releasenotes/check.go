@@ -47,7 +47,7 @@ func Check(ctx context.Context, dir string, c Config) Report {
 	return report
 }
 
-// fill notes each fact as it is learnt, so that a check that cannot finish still tells what it saw.
+// fill runs the check, and returns an error if it cannot finish. r then keeps what was found up to that point.
 func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 	rules, problems := config.compile()
 	if len(problems) > 0 {
@@ -97,7 +97,7 @@ func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 	return nil
 }
 
-// beginAt settles the oldest release that is checked, which is oldest unless a setting says otherwise.
+// beginAt sets the oldest release that is checked: oldest, unless from or complete_from says otherwise.
 func (r *Report) beginAt(c *comparison, oldest version) {
 	c.from = cmp.Or(c.rules.from, oldest)
 	if c.rules.completeFrom.numbered && c.rules.completeFrom.below(c.from) {
@@ -106,7 +106,8 @@ func (r *Report) beginAt(c *comparison, oldest version) {
 	r.From, r.Documented = c.from.String(), c.page.documented(c.from)
 }
 
-// findProduct settles which files need a mention, and which are entries themselves.
+// findProduct sets c.product: which files need a mention, and which are fragments. It returns an error if an
+// entry of paths never matched, git fails, or the fragments cannot be read.
 func (r *Report) findProduct(ctx context.Context, c *comparison, config Config) error {
 	patterns := pathPatterns(c.at.folder, config.Paths)
 	problems, err := unmatchedPaths(ctx, c.at.repo, patterns)
@@ -125,7 +126,8 @@ func (r *Report) findProduct(ctx context.Context, c *comparison, config Config) 
 	return err
 }
 
-// lineUp picks the tags that are releases, names the others, and pairs the releases with the sections.
+// lineUp picks the tags that are releases, reports the others, and pairs the releases with the sections. It
+// returns an error if there is no release to check, or git fails.
 func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 	sections := c.page.byVersion()
 	tags, skipped := releaseTags(c.history.tags, sections)
@@ -133,7 +135,8 @@ func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 		return noReleaseTags(c.history, c.rules.prefix, c.at.page, sections)
 	}
 	mayHaveLostSections := !c.rules.from.numbered && tags[0].version.below(c.from)
-	if newest := newestTag(tags, sections); newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
+	newest := newestTag(tags, sections)
+	if newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
 		if c.published, err = readPublished(ctx, c.at, newest, c.page, c.rules); err != nil {
 			if err := r.withoutOldContents(ctx, c.at.repo, err); err != nil {
 				return err
@@ -160,13 +163,14 @@ func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 	return nil
 }
 
-// withoutOldContents turns the failure to read an old page into a warning, in a partial clone that cannot
-// reach its remote. Anywhere else it gives the error back.
+// withoutOldContents handles an error from reading an earlier version of the page. In a partial clone, which
+// may not reach its remote, it adds a warning and returns nil. Otherwise it returns err.
 func (r *Report) withoutOldContents(ctx context.Context, repo repository, err error) error {
 	if !repo.partial(ctx) {
 		return err
 	}
-	const warning = "Deleted entries and sections were not looked for, because this partial clone cannot fetch the page's earlier versions."
+	const warning = "Deleted entries and sections were not looked for, " +
+		"because this partial clone cannot fetch the page's earlier versions."
 	if !slices.Contains(r.Warnings, warning) {
 		r.Warnings = append(r.Warnings, warning)
 	}
@@ -180,6 +184,8 @@ type location struct {
 	folder, page string
 }
 
+// locate finds the repository that holds dir, and the page in it. It returns an error if dir cannot be opened
+// or is in no repository, or if the page is a link out of it.
 func locate(dir, page string) (location, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {

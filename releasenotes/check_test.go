@@ -16,8 +16,9 @@ const pageWithoutTicket = "## 1.2.0\n## 1.0.0\n"
 
 func TestCheckoutIsBlamed(t *testing.T) {
 	r := withTicket(t)
-	expectNothingToCheck(t, r.clone("--depth=1").check(complete, pageWithoutTicket), "checkout is shallow", "fetch-depth: 0")
-	expectNothingToCheck(t, r.clone("--no-tags").check(complete, pageWithoutTicket), "checkout has no tags", "fetch-depth: 0")
+	shallow, untagged := r.clone("--depth=1"), r.clone("--no-tags")
+	expectNothingToCheck(t, shallow.check(complete, pageWithoutTicket), "checkout is shallow", "fetch-depth: 0")
+	expectNothingToCheck(t, untagged.check(complete, pageWithoutTicket), "checkout has no tags", "fetch-depth: 0")
 }
 
 func TestCloneWithoutOldContents(t *testing.T) {
@@ -30,15 +31,23 @@ func TestCloneWithoutOldContents(t *testing.T) {
 
 func TestTroubleIsRedWithItsCause(t *testing.T) {
 	for cause, spoil := range map[string]func(*testing.T, *repo){
-		"not in a git repository":       func(t *testing.T, r *repo) { must(t, os.RemoveAll(filepath.Join(r.dir, ".git"))) },
 		"folder cannot be opened":       func(_ *testing.T, r *repo) { r.dir += "-gone" },
-		"page does not exist":           func(t *testing.T, r *repo) { must(t, os.Remove(filepath.Join(r.dir, notes))) },
 		"no heading on the page":        func(_ *testing.T, r *repo) { r.write(notes, "# Notes\n\n1.2.0\n") },
-		"larger than 16 MiB":            func(t *testing.T, r *repo) { must(t, os.Truncate(filepath.Join(r.dir, notes), 17<<20)) },
 		"git is not installed":          func(t *testing.T, _ *repo) { t.Setenv("PATH", t.TempDir()) },
 		"rev-parse failed: fatal: bad ": func(_ *testing.T, r *repo) { r.write(".git/config", "[") },
-		"HEAD has no commit":            func(_ *testing.T, r *repo) { r.git("symbolic-ref", "HEAD", "refs/heads/new") },
 		"git diff-tree failed":          func(_ *testing.T, r *repo) { r.lose("HEAD:src") },
+		"not in a git repository": func(t *testing.T, r *repo) {
+			must(t, os.RemoveAll(filepath.Join(r.dir, ".git")))
+		},
+		"page does not exist": func(t *testing.T, r *repo) {
+			must(t, os.Remove(filepath.Join(r.dir, notes)))
+		},
+		"larger than 16 MiB": func(t *testing.T, r *repo) {
+			must(t, os.Truncate(filepath.Join(r.dir, notes), 17<<20))
+		},
+		"HEAD has no commit": func(_ *testing.T, r *repo) {
+			r.git("symbolic-ref", "HEAD", "refs/heads/new")
+		},
 		"git rev-list failed": func(_ *testing.T, r *repo) {
 			r.commit("Tidy")
 			r.commit("Tidy more")
@@ -129,8 +138,9 @@ func TestSettingsOfGitChangeNothing(t *testing.T) {
 	r.write(".git/info/grafts", r.git("rev-parse", "HEAD")+"\n")
 	for key, value := range map[string]string{
 		"log.showSignature": "true", "log.mailmap": "true", "log.decorate": "full", "log.showRoot": "false",
-		"color.ui": "always", "column.ui": "always", "format.pretty": "oneline", "core.abbrev": "4", "core.quotePath": "true",
-		"i18n.logOutputEncoding": "UTF-16", "diff.relative": "true", "diff.renames": "copies", "diff.orderFile": "missing",
+		"color.ui": "always", "column.ui": "always", "format.pretty": "oneline",
+		"core.abbrev": "4", "core.quotePath": "true", "i18n.logOutputEncoding": "UTF-16",
+		"diff.relative": "true", "diff.renames": "copies", "diff.orderFile": "missing",
 	} {
 		r.git("config", key, value)
 	}
@@ -184,7 +194,10 @@ func TestValidate(t *testing.T) {
 		{releasenotes.Config{Page: "docs/notes.md", From: "api/v1.2", CompleteFrom: "v1.2.0", TagPrefix: "api/v"}, nil},
 		{releasenotes.Config{}, []string{"page"}},
 		{releasenotes.Config{Page: notes, From: "1.2.0", CompleteFrom: "1.1.0"}, []string{"complete_from"}},
-		{releasenotes.Config{Page: notes, TicketPattern: `\d*`, IgnoreAuthors: []string{".*"}}, []string{"ticket_pattern", "ignore"}},
+		{
+			releasenotes.Config{Page: notes, TicketPattern: `\d*`, IgnoreAuthors: []string{".*"}},
+			[]string{"ticket_pattern", "ignore"},
+		},
 		{
 			releasenotes.Config{
 				Page: "../notes.md", From: "1.x", CompleteFrom: "1", TagPrefix: "v*", TicketPattern: "(",
@@ -196,7 +209,8 @@ func TestValidate(t *testing.T) {
 		var keys []string
 		for _, problem := range tc.config.Validate() {
 			keys = append(keys, problem.Key)
-			expectNothingToCheck(t, releasenotes.Check(t.Context(), t.TempDir(), tc.config), problem.Key+": "+problem.Message)
+			report := releasenotes.Check(t.Context(), t.TempDir(), tc.config)
+			expectNothingToCheck(t, report, problem.Key+": "+problem.Message)
 		}
 		expectEqual(t, keys, tc.keys)
 	}

@@ -16,8 +16,12 @@ type comparison struct {
 	lineup
 }
 
-// readFiles notes what the files of the doubtful changes say about them.
+// readFiles lists the files of the changes that may be findings, and marks those that touch no product file or
+// may have written an entry. It returns an error if git fails.
 func (c *comparison) readFiles(ctx context.Context) error {
+	mayHoldEntry := func(f changedFile) bool {
+		return f.path == c.at.page || f.added && c.product.fragments.holds(f.path)
+	}
 	var changes []*change
 	for _, r := range c.releases {
 		changes = append(changes, r.doubtful()...)
@@ -29,7 +33,7 @@ func (c *comparison) readFiles(ctx context.Context) error {
 	for _, ch := range changes {
 		ch.files = files[ch.commit.id]
 		ch.offProduct = !c.product.touchedBy(ch.files)
-		if slices.ContainsFunc(ch.files, func(f changedFile) bool { return f.path == c.at.page || f.added && c.product.fragments.holds(f.path) }) {
+		if slices.ContainsFunc(ch.files, mayHoldEntry) {
 			ch.entry = entryUnread
 		}
 	}
@@ -44,8 +48,8 @@ func (c *comparison) readFiles(ctx context.Context) error {
 
 func (c *change) needsEntryRead() bool { return c.entry == entryUnread && !c.offProduct }
 
-// readEntries looks for the entries that doubtful changes wrote. It reads the edits of all the changes in
-// their releases, so that one change's entry is not taken for another's.
+// readEntries looks for the entries that those changes wrote. It reads the edits of all the changes in their
+// releases, so that one change's entry is not taken for another's. It returns an error if a patch cannot be read.
 func (c *comparison) readEntries(ctx context.Context) error {
 	var releases []*release
 	var changes []*change
@@ -84,7 +88,7 @@ func (c *comparison) readEntries(ctx context.Context) error {
 	return nil
 }
 
-// trustEntries takes every edit of the page for an entry that is still there, when the edits cannot be read.
+// trustEntries counts every edit of the page as an entry that is still there. It is for edits that cannot be read.
 func (c *comparison) trustEntries() {
 	for _, r := range c.releases {
 		for _, ch := range r.work.changes {

@@ -55,7 +55,8 @@ const NoFragments = "none"
 
 // A Fault is a setting that cannot be used.
 type Fault struct {
-	// Key is one of page, from, complete_from, tag_prefix, ticket_pattern, ignore, paths, written, fragments and except.
+	// Key is the setting's key in the manifest: page, from, complete_from, tag_prefix, ticket_pattern, ignore,
+	// paths, written, fragments or except.
 	Key     string
 	Message string
 }
@@ -101,11 +102,13 @@ func (c Config) compile() (rules, []Fault) {
 	r.completeFrom, err = r.prefix.setting(c.CompleteFrom)
 	note("complete_from", err)
 	if r.completeFrom.numbered && r.completeFrom.below(r.from) {
-		note("complete_from", fmt.Errorf("%s is below from, %s, where the check begins: raise it, or lower from", r.completeFrom, r.from))
+		note("complete_from", fmt.Errorf("%s is below from, %s, where the check begins: raise it, or lower from",
+			r.completeFrom, r.from))
 	}
 
 	if strings.ContainsAny(c.TagPrefix, ` ~^:?*[\`) || strings.ContainsFunc(c.TagPrefix, unicode.IsControl) {
-		note("tag_prefix", fmt.Errorf("no tag can begin with %q: give the plain text before the version, such as api/v", c.TagPrefix))
+		note("tag_prefix", fmt.Errorf(
+			"no tag can begin with %q: give the plain text before the version, such as api/v", c.TagPrefix))
 	}
 
 	if c.TicketPattern != "" {
@@ -126,7 +129,8 @@ func (c Config) compile() (rules, []Fault) {
 		note("written", fmt.Errorf("%q is neither %s nor %s", c.Written, PerChange, AtRelease))
 	}
 	if path.IsAbs(c.Fragments) || strings.Contains(c.Fragments, `\`) {
-		note("fragments", fmt.Errorf("%q is neither %s nor a relative path with forward slashes", c.Fragments, NoFragments))
+		note("fragments", fmt.Errorf("%q is neither %s nor a relative path with forward slashes",
+			c.Fragments, NoFragments))
 	}
 	for _, written := range c.Except {
 		e, err := parseException(written, r)
@@ -138,11 +142,12 @@ func (c Config) compile() (rules, []Fault) {
 	return r, distinct(problems)
 }
 
-// compilePattern refuses a pattern that matches the empty text, which would be found everywhere.
+// compilePattern returns an error if expr is invalid or matches the empty text, which would be found everywhere.
 func compilePattern(expr string) (*regexp.Regexp, error) {
 	re, err := regexp.Compile(expr)
 	if err != nil {
-		return nil, fmt.Errorf("`%s` is not a regular expression: %s", expr, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		cause := strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+		return nil, fmt.Errorf("`%s` is not a regular expression: %s", expr, cause)
 	}
 	if re.MatchString("") {
 		return nil, fmt.Errorf("`%s` matches the empty text: make it require at least one character", expr)

@@ -69,17 +69,22 @@ func TestBracketsInIgnorePatterns(t *testing.T) {
 	testbed.Slow(t, "it runs git many times")
 	r := released(t)
 	r.commit("Round 3 totals: one.x at a time (#20)")
-	r.commit("Tidy [no.notes] [pre-commit.ci] [ci/skip] [skip:notes] [3.x] [1.0] [v2] [übrig] [x] [a-z] [no notes!] (#21)")
+	r.commit("Tidy [no.notes] [pre-commit.ci] [ci/skip] [skip:notes] " +
+		"[3.x] [1.0] [v2] [übrig] [x] [a-z] [no notes!] (#21)")
 
 	c := complete
 	for _, text := range []string{
-		"[no.notes]", "[pre-commit.ci]", "[ci/skip]", "[skip:notes]", "[3.x]", "[1.0]", "[v2]", "[übrig]", "[x]", "[a-z]", "[no notes!]",
+		"[no.notes]", "[pre-commit.ci]", "[ci/skip]", "[skip:notes]",
+		"[3.x]", "[1.0]", "[v2]", "[übrig]", "[x]", "[a-z]", "[no notes!]",
 		"^.*[no.notes]", "[no.notes]|[other.label]",
 	} {
 		c.IgnoreSubjects = []string{text}
 		r.expect(c, next(""), lacks("#20")...)
 	}
-	for _, expr := range []string{"^[Rr]ound", "^Round [0-9]", "totals[(:]", "^[^T]", `^R[\w.]`, "^[A-S][a-z0-9_]+ ", "^R[[:alpha:]]", "^[Ro.und]+ 3"} {
+	for _, expr := range []string{
+		"^[Rr]ound", "^Round [0-9]", "totals[(:]", "^[^T]",
+		`^R[\w.]`, "^[A-S][a-z0-9_]+ ", "^R[[:alpha:]]", "^[Ro.und]+ 3",
+	} {
 		c.IgnoreSubjects = []string{expr}
 		r.expect(c, next(""), lacks("#21")...)
 	}

@@ -12,7 +12,8 @@ import (
 func TestExamplesInTheDocs(t *testing.T) {
 	docs, err := os.ReadFile("../docs/release-notes.md")
 	must(t, err)
-	examples := regexp.MustCompile("(?s)```markdown\n(.*?)```.*?```text\n(.*?)```").FindAllStringSubmatch(string(docs), -1)
+	pageAndOutput := regexp.MustCompile("(?s)```markdown\n(.*?)```.*?```text\n(.*?)```")
+	examples := pageAndOutput.FindAllStringSubmatch(string(docs), -1)
 
 	r := released(t)
 	r.commit("Accept coupons (#8)")
@@ -22,9 +23,10 @@ func TestExamplesInTheDocs(t *testing.T) {
 	r.branch("totals", "Round the totals (si#12)")
 	r.tryMerge("totals")
 
+	c := releasenotes.Config{Page: notes, CompleteFrom: "1.1.0", TicketPattern: `si#\d+`, PullRequest: 15}
 	var passed []bool
 	for _, example := range examples {
-		report := r.check(releasenotes.Config{Page: notes, CompleteFrom: "1.1.0", TicketPattern: `si#\d+`, PullRequest: 15}, example[1])
+		report := r.check(c, example[1])
 		if report.String() != example[2] {
 			t.Errorf("the docs show:\n%s\nbut the check prints:\n%s", example[2], report)
 		}

@@ -27,7 +27,8 @@ func parseEdit(files []*gitdiff.File, prod product, p page, r rules) *edit {
 	for _, file := range files {
 		switch {
 		case file.NewName == prod.page:
-			added, removed := p.format.blocks(patchLines(file, gitdiff.OpAdd)), p.format.blocks(patchLines(file, gitdiff.OpDelete))
+			added := p.format.blocks(patchLines(file, gitdiff.OpAdd))
+			removed := p.format.blocks(patchLines(file, gitdiff.OpDelete))
 			added = slices.DeleteFunc(added, func(b block) bool { return e.noteHeading(b, r.prefix) })
 			e.added, e.removed = without(entriesOf(added), entriesOf(removed)), entriesOf(removed)
 		case file.IsNew && prod.fragments.holds(file.NewName):
@@ -41,7 +42,7 @@ func parseEdit(files []*gitdiff.File, prod product, p page, r rules) *edit {
 
 var indentation = regexp.MustCompile(`(?m)^[ \t]+`)
 
-// patchLines gives the added or the deleted lines as a text. Cut from their list, indented lines would be code.
+// patchLines returns the added or the deleted lines, unindented: outside their list they would be read as code.
 func patchLines(file *gitdiff.File, op gitdiff.LineOp) string {
 	var text strings.Builder
 	for _, hunk := range file.TextFragments {
@@ -53,7 +54,8 @@ func patchLines(file *gitdiff.File, op gitdiff.LineOp) string {
 		text.WriteString("\n\n")
 	}
 	// git divides UTF-16 in the middle of a character. Without its zero bytes, the ASCII in it can be read.
-	return indentation.ReplaceAllString(decode(strings.NewReplacer("\x00", "", "\xff\xfe", "", "\xfe\xff", "").Replace(text.String())), "")
+	ascii := strings.NewReplacer("\x00", "", "\xff\xfe", "", "\xfe\xff", "").Replace(text.String())
+	return indentation.ReplaceAllString(decode(ascii), "")
 }
 
 // noteHeading reports whether an added block is a section's heading or its date. A heading that was changed
@@ -111,7 +113,8 @@ func (f entryFinder) onPage(c *change, sections map[version]*section) bool {
 	}
 	// Notes that are written after the tag land in the next release's range.
 	for _, v := range c.edit.headings {
-		if s := sections[v]; s != nil && v.numbered && len(without(c.edit.added, entriesOf(s.blocks))) < len(c.edit.added) {
+		s := sections[v]
+		if s != nil && v.numbered && len(without(c.edit.added, entriesOf(s.blocks))) < len(c.edit.added) {
 			return true
 		}
 	}
@@ -123,7 +126,9 @@ func (f entryFinder) onPage(c *change, sections map[version]*section) bool {
 func (f entryFinder) fromFragment(c *change) bool {
 	return slices.ContainsFunc(c.edit.fragments, func(fr fragment) bool {
 		blank := len(fr.tickets) == 0 && len(fr.entries) == 0
-		return blank && f.release.version.numbered || slices.ContainsFunc(fr.tickets, f.release.names) || f.hasAny(c, fr.entries)
+		return blank && f.release.version.numbered ||
+			slices.ContainsFunc(fr.tickets, f.release.names) ||
+			f.hasAny(c, fr.entries)
 	})
 }
 
@@ -133,7 +138,9 @@ func (f entryFinder) hasAny(c *change, written []entry) bool {
 		return true
 	}
 	return slices.ContainsFunc(written, func(w entry) bool {
-		return slices.ContainsFunc(f.entries, func(e entry) bool { return w.livesOnIn(e) && !f.writtenByAnother(e, w, c) })
+		return slices.ContainsFunc(f.entries, func(e entry) bool {
+			return w.livesOnIn(e) && !f.writtenByAnother(e, w, c)
+		})
 	})
 }
 
@@ -141,9 +148,10 @@ func (f entryFinder) hasAny(c *change, written []entry) bool {
 // like e, and not in place of w.
 func (f entryFinder) writtenByAnother(e, w entry, c *change) bool {
 	likeness := w.likeness(e)
+	closer := func(theirs entry) bool { return theirs.likeness(e) > likeness }
 	return slices.ContainsFunc(f.release.work.changes, func(other *change) bool {
-		rewrote := slices.ContainsFunc(other.edit.removed, w.livesOnIn) || len(c.edit.fragments) > 0 && other.edit.preparesRelease()
-		return other != c && !rewrote &&
-			slices.ContainsFunc(other.edit.written(), func(theirs entry) bool { return theirs.likeness(e) > likeness })
+		rewrote := slices.ContainsFunc(other.edit.removed, w.livesOnIn) ||
+			len(c.edit.fragments) > 0 && other.edit.preparesRelease()
+		return other != c && !rewrote && slices.ContainsFunc(other.edit.written(), closer)
 	})
 }

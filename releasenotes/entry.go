@@ -16,7 +16,8 @@ type entry struct {
 }
 
 // Some pages give a release's date, or the lack of one, in a line below the heading.
-var dateLine = regexp.MustCompile(`^(?:unreleased|not yet released|(?:released?|release date|date)(?: on)?(?: \pL+)?(?: \d\w*)+|[\d ]{8,10})$`)
+var dateLine = regexp.MustCompile(`^(?:unreleased|not yet released|` +
+	`(?:released?|release date|date)(?: on)?(?: \pL+)?(?: \d\w*)+|[\d ]{8,10})$`)
 
 func entriesOf(blocks []block) []entry {
 	var entries []entry
@@ -32,7 +33,8 @@ func entriesOf(blocks []block) []entry {
 }
 
 func newEntry(b block) entry {
-	words := strings.FieldsFunc(strings.ToLower(b.text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	words := strings.FieldsFunc(strings.ToLower(b.text), isSeparator)
 	if len(words) == 0 {
 		words = b.addresses
 	}
@@ -52,7 +54,8 @@ func (s *section) empty() bool {
 // keywords gives the distinct words of an entry that say what it is about: the long ones, if it has any.
 func (e entry) keywords() []string {
 	words := strings.Fields(e.words)
-	if long := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return utf8.RuneCountInString(w) <= 3 }); len(long) > 0 {
+	isShort := func(word string) bool { return utf8.RuneCountInString(word) <= 3 }
+	if long := slices.DeleteFunc(slices.Clone(words), isShort); len(long) > 0 {
 		words = long
 	}
 	slices.Sort(words)
@@ -73,7 +76,7 @@ func (e entry) overlap(other entry) float64 {
 // livesOnIn reports whether other may be e, reworded or joined with another entry.
 func (e entry) livesOnIn(other entry) bool { return e.overlap(other) >= 0.5 }
 
-// likeness ranks how alike two entries are. Equal ones rank highest.
+// likeness returns how alike two entries are: from 0 to 2, or 3 if they are equal.
 func (e entry) likeness(other entry) float64 {
 	if e.words == other.words {
 		return 3

@@ -25,12 +25,16 @@ func TestEntryWithNoNumberMustStay(t *testing.T) {
 	r.mergePull(21, "tax")
 
 	for _, kept := range []string{
-		rounded, "* Totals are **rounded**\n  in the shopping cart\n", "- The cart now shows rounded totals.\n", "### Fixed\n\n- Shop:\n  " + rounded,
+		rounded,
+		"* Totals are **rounded**\n  in the shopping cart\n",
+		"- The cart now shows rounded totals.\n",
+		"### Fixed\n\n- Shop:\n  " + rounded,
 	} {
 		r.expect(complete, next(taxed+kept))
 	}
 	report := r.expect(complete, next(taxed), lacks("#20")...)
-	expectWords(t, report.Findings[0].Message, `the entry that it wrote, "Totals are rounded in the shopping cart.", is not there`)
+	expectWords(t, report.Findings[0].Message,
+		`the entry that it wrote, "Totals are rounded in the shopping cart.", is not there`)
 	r.expect(complete, next(rounded), lacks("#21")...)
 	r.expect(complete, next(taxed+"<!--\n"+rounded+"-->"), lacks("#20")...)
 	r.expect(complete, next(taxed)+rounded, lacks("#20")...)
@@ -66,9 +70,13 @@ func TestReleaseCommitNeedsNoEntry(t *testing.T) {
 	slow(t)
 	for name, tc := range map[string]struct{ file, before, after string }{
 		"it numbers the section": {notes, next(rounded), "## Unreleased\n\n## 1.1.0\n\n" + rounded + "\n\n## 1.0.0\n"},
-		"it keeps the underline": {"NEWS.rst", "Unreleased\n----------\n\n" + rounded, "Shop 1.1.0\n----------\n\n" + rounded},
-		"it dates the section":   {notes, "## 1.1.0\n\nUnreleased\n\n" + rounded, "## 1.1.0\n\nReleased 2026-01-31\n\n" + rounded},
-		"it writes the section":  {notes, "## 1.0.0\n", "## 1.1.0\n" + rounded + "## 1.0.0\n"},
+		"it keeps the underline": {
+			"NEWS.rst", "Unreleased\n----------\n\n" + rounded, "Shop 1.1.0\n----------\n\n" + rounded,
+		},
+		"it dates the section": {
+			notes, "## 1.1.0\n\nUnreleased\n\n" + rounded, "## 1.1.0\n\nReleased 2026-01-31\n\n" + rounded,
+		},
+		"it writes the section": {notes, "## 1.0.0\n", "## 1.1.0\n" + rounded + "## 1.0.0\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := released(t)

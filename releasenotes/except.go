@@ -13,9 +13,10 @@ type exception struct {
 	used    bool
 }
 
-// exceptions remember which of them were of use, so that the others can be named.
+// exceptions records which entries dropped a finding, so that the others get a warning.
 type exceptions []*exception
 
+// parseException returns an error if the text is neither a ticket nor a version.
 func parseException(written string, r rules) (*exception, error) {
 	if m := r.tickets.mentions(written); len(m) == 1 && m[0].text == written {
 		return &exception{written: written, ticket: m[0].key}, nil
@@ -23,7 +24,8 @@ func parseException(written string, r rules) (*exception, error) {
 	if s, ok := r.prefix.word(written); ok {
 		return &exception{written: written, version: s.version}, nil
 	}
-	return nil, fmt.Errorf("%q is not a version such as 2.1.0, a ticket such as '#1323', or a match of ticket_pattern", written)
+	return nil, fmt.Errorf(
+		"%q is not a version such as 2.1.0, a ticket such as '#1323', or a match of ticket_pattern", written)
 }
 
 // excuse reports whether a finding about the version, or about one of the tickets, is to be dropped.

@@ -11,10 +11,12 @@ import (
 	"strings"
 )
 
-var usualName = regexp.MustCompile(`(?i)^(?:changelog|changes|history|news|releases|release[-_]?notes)(?:\.(?:md|markdown|rst|adoc|asciidoc|txt))?$`)
+var usualName = regexp.MustCompile(`(?i)^(?:changelog|changes|history|news|releases|release[-_]?notes)` +
+	`(?:\.(?:md|markdown|rst|adoc|asciidoc|txt))?$`)
 
 // FindPage gives the path, from dir, of the one file that has a usual name for release notes, such as
-// CHANGELOG.md or NEWS. It looks in dir and, if there is none, in its folders docs and doc.
+// CHANGELOG.md or NEWS. It looks in dir and, if there is none, in its folders docs and doc. It returns an error
+// if it finds none, or several.
 func FindPage(dir string) (string, error) {
 	found := usualPages(dir, ".")
 	if len(found) == 0 {
@@ -39,7 +41,8 @@ func usualPages(dir, folder string) []string {
 			continue
 		}
 		info, err := os.Stat(filepath.Join(dir, folder, entry.Name()))
-		if err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(files, func(f os.FileInfo) bool { return os.SameFile(f, info) }) {
+		sameFile := func(f os.FileInfo) bool { return os.SameFile(f, info) }
+		if err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(files, sameFile) {
 			names, files = append(names, path.Join(folder, entry.Name())), append(files, info)
 		}
 	}

@@ -36,10 +36,10 @@ func (c *comparison) judge(r *Report) {
 	for _, s := range c.untagged {
 		j.untaggedSection(s)
 	}
-	for _, again := range c.repeats {
-		j.add(again.again.version, Finding{
-			Kind: kindDuplicateSection, Line: again.again.line, Version: again.again.text,
-			Message: fmt.Sprintf("%s has a section already, on line %d: join the two", again.again.text, again.first.line),
+	for _, d := range c.repeats {
+		j.add(d.again.version, Finding{
+			Kind: kindDuplicateSection, Line: d.again.line, Version: d.again.text,
+			Message: fmt.Sprintf("%s has a section already, on line %d: join the two", d.again.text, d.first.line),
 		})
 	}
 	slices.SortStableFunc(r.Sections, func(a, b Section) int { return cmp.Compare(a.Line, b.Line) })
@@ -56,7 +56,7 @@ func (j judge) add(v version, f Finding, tickets ...ticketKey) {
 	}
 }
 
-// unexcepted gives one demand for each ticket that is a finding, and how many tickets except has dropped.
+// unexcepted returns one requirement for each ticket that is a finding, and how many tickets except dropped.
 func (j judge) unexcepted(r *release, unmet []demand) (kept []demand, dropped int) {
 	kept = onePerTicket(slices.DeleteFunc(slices.Clone(unmet), func(d demand) bool {
 		return j.rules.except.excuse(r.version, d.key, pullTicket(d.change.pull).key)
@@ -95,7 +95,8 @@ func (j judge) release(r *release, a audit) {
 	}
 	if a.silent != nil && len(a.unmet) == 0 {
 		j.add(r.version, Finding{
-			Kind: kindEmptySection, Line: r.section.line, Version: r.section.text, Commit: a.silent.commit.id, Subject: a.silent.title,
+			Kind: kindEmptySection, Line: r.section.line, Version: r.section.text,
+			Commit: a.silent.commit.id, Subject: a.silent.title,
 			Message: fmt.Sprintf("add an entry to %s, which is empty although the release has changes such as %s",
 				r.section.text, quote(a.silent.title, a.silent.commit)),
 		})
@@ -120,13 +121,15 @@ func (j judge) missingSection(r *release, unmet []demand) {
 		}
 	}
 	j.add(r.version, Finding{
-		Kind: kindMissingSection, Line: j.page.lineFor(r.version), Version: r.tag.text, Commit: r.tag.commit.id, Message: message,
+		Kind: kindMissingSection, Line: j.page.lineFor(r.version), Version: r.tag.text,
+		Commit: r.tag.commit.id, Message: message,
 	})
 }
 
 func (j judge) untaggedSection(s *section) {
 	j.report.Sections = append(j.report.Sections, Section{Version: s.text, Line: s.line})
-	message := s.text + " has a section but no tag: push or fetch its tag, or move its entries to the release that had them"
+	message := s.text + " has a section but no tag: " +
+		"push or fetch its tag, or move its entries to the release that had them"
 	if g := j.advice.prefix; g.sections > 0 {
 		message += fmt.Sprintf("; if %s is a release of this page, %s", g.example, g.setting())
 	}
@@ -141,8 +144,10 @@ func (j judge) unreleased(r *release, unmet []demand, bare []*change) {
 			wanted = cmp.Or(ticket, "an entry") + " as " + r.fragments.suggestion(ticket) + ","
 		}
 		j.add(r.version, Finding{
-			Kind: kindUnreleased, Line: j.page.sections[0].line, Version: unreleased, Ticket: ticket, Commit: c.id, Subject: subject,
-			Message: fmt.Sprintf("add %s for %s, which came after %s%s", wanted, quote(subject, c), r.previous, remarks),
+			Kind: kindUnreleased, Line: j.page.sections[0].line, Version: unreleased,
+			Ticket: ticket, Commit: c.id, Subject: subject,
+			Message: fmt.Sprintf("add %s for %s, which came after %s%s",
+				wanted, quote(subject, c), r.previous, remarks),
 		})
 	}
 	for _, d := range unmet {
@@ -177,7 +182,7 @@ func (d demand) subject() string {
 	return d.commit.subject
 }
 
-// remarks explains a demand that may come as a surprise, and offers a setting that would excuse it.
+// remarks returns the end of a finding's message: why the ticket is asked for, and a setting that would excuse it.
 func (j judge) remarks(r *release, d demand) string {
 	var remarks string
 	switch pull := pullTicket(d.change.pull); {

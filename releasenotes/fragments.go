@@ -25,6 +25,8 @@ type fragments struct {
 	names   map[ticketKey]bool // what their names and texts name
 }
 
+// readFragments returns the zero value if there is no folder of fragments, and an error if the folder is invalid or
+// cannot be read.
 func readFragments(at location, setting string, tickets ticketSyntax) (fragments, error) {
 	folder, err := fragmentsFolder(at, setting)
 	if err != nil || folder == "" {
@@ -53,7 +55,8 @@ func readFragments(at location, setting string, tickets ticketSyntax) (fragments
 	return f, nil
 }
 
-// fragmentsFolder gives the folder that is set, or else that of the nearest tool at or above the page.
+// fragmentsFolder returns the folder that is set, or else that of the nearest tool at or above the page, or "".
+// It returns an error if the folder is not inside the repository, or a tool's settings cannot be parsed.
 func fragmentsFolder(at location, setting string) (string, error) {
 	if setting == NoFragments {
 		return "", nil
@@ -70,14 +73,16 @@ func fragmentsFolder(at location, setting string) (string, error) {
 		}
 	}
 	if folder == "." || workspace.Within(folder, "..") {
-		return "", fmt.Errorf("the fragments are in %s, which is no folder inside the repository: correct the setting fragments", folder)
+		return "", fmt.Errorf(
+			"the fragments are in %s, which is no folder inside the repository: correct the setting fragments", folder)
 	}
 	return folder, nil
 }
 
 const changesetsFolder = ".changeset"
 
-// toolFolder gives the folder that towncrier or changesets is set up with in dir, or "".
+// toolFolder returns the folder that towncrier or changesets is set up with in dir, or "". It returns an error if
+// towncrier's settings cannot be parsed.
 func toolFolder(repo fs.FS, dir string) (string, error) {
 	for _, name := range []string{"towncrier.toml", "pyproject.toml"} {
 		file := path.Join(dir, name)
@@ -94,7 +99,8 @@ func toolFolder(repo fs.FS, dir string) (string, error) {
 			}
 		}
 		if err := toml.Unmarshal(source, &settings); err != nil {
-			return "", fmt.Errorf("towncrier's settings in %s cannot be read (%w): fix them, or set fragments", file, err)
+			return "", fmt.Errorf("towncrier's settings in %s cannot be read (%w): fix them, or set fragments",
+				file, err)
 		}
 		if t := settings.Tool.Towncrier; t != nil {
 			return path.Join(dir, cmp.Or(t.Directory, path.Join(t.PackageDir, t.Package, "newsfragments"))), nil
@@ -107,7 +113,8 @@ func toolFolder(repo fs.FS, dir string) (string, error) {
 }
 
 // These files are kept among the fragments, and are no entries.
-var notAFragment = regexp.MustCompile(`(?i)^(?:\..*|readme(?:\..*)?|_*(?:towncrier[-_])?template\..*|.*\.(?:json|toml|ini|py|[cm]?js|ts|j2|jinja2?))$`)
+var notAFragment = regexp.MustCompile(`(?i)^(?:\..*|readme(?:\..*)?|_*(?:towncrier[-_])?template\..*|` +
+	`.*\.(?:json|toml|ini|py|[cm]?js|ts|j2|jinja2?))$`)
 
 // holds reports whether a file, present or not, is a fragment.
 func (f fragments) holds(file string) bool {

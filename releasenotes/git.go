@@ -17,11 +17,12 @@ import (
 // of the settings that change how a log looks, and commits are only ever asked for by their ids.
 type repository struct{ top string }
 
-// findRepository looks for .git from dir upward. git cannot be asked: it refuses another user's checkout
-// until it is told the very folder that is sought.
+// findRepository looks for .git from dir upward, and returns an error if there is none. It does not ask git,
+// which refuses another user's checkout until that checkout's top folder is named as safe.
 func findRepository(dir string) (repository, error) {
 	if !git.Exists(dir) {
-		return repository{}, fmt.Errorf("%s is not in a git repository: run the check in a clone that has its history and tags", dir)
+		return repository{}, fmt.Errorf(
+			"%s is not in a git repository: run the check in a clone that has its history and tags", dir)
 	}
 	return repository{git.Top(dir)}, nil
 }
@@ -139,7 +140,8 @@ func (r repository) diff(ctx context.Context, commits []*commit, args ...string)
 }
 
 func (r repository) diffTree(ctx context.Context, input string, args ...string) (string, error) {
-	return r.git(ctx, input, append([]string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"}, args...)...)
+	command := []string{"diff-tree", "--stdin", "-r", "--root", "--no-renames", "--ignore-submodules=none"}
+	return r.git(ctx, input, append(command, args...)...)
 }
 
 // files lists the changed files by commit id. It compares trees alone, so a clone without the old files'
@@ -166,11 +168,13 @@ func (r repository) files(ctx context.Context, commits []*commit) (map[string][]
 	return files, nil
 }
 
-// Every other line of a patch begins with a sign or a word.
+// patchStart matches the commit id before a patch. No line of a patch is an id alone.
 var patchStart = regexp.MustCompile(`(?m)^[0-9a-f]{40,64}$`)
 
 // patches gives, by commit id, the lines that each commit changed in the given files and folders.
-func (r repository) patches(ctx context.Context, commits []*commit, paths []string) (map[string][]*gitdiff.File, error) {
+func (r repository) patches(
+	ctx context.Context, commits []*commit, paths []string,
+) (map[string][]*gitdiff.File, error) {
 	out, err := r.diff(ctx, commits, append([]string{"--patch", "--unified=0", "--text"}, pathspecs(paths)...)...)
 	if err != nil {
 		return nil, err
@@ -195,7 +199,8 @@ func (r repository) pastFiles(ctx context.Context, folders []string) ([]string, 
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.diffTree(ctx, ids, append([]string{"-z", "--name-only", "--no-commit-id", "--diff-filter=A"}, pathspecs(folders)...)...)
+	flags := []string{"-z", "--name-only", "--no-commit-id", "--diff-filter=A"}
+	out, err := r.diffTree(ctx, ids, append(flags, pathspecs(folders)...)...)
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
 }
 

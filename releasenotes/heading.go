@@ -28,7 +28,8 @@ var (
 		`documentation|dependencies|highlights|what['’]s (?:changed|new)|new contributors)\PL*$`)
 )
 
-// parseHeading finds the version that a heading names. With dates, 2026-01-31 is one.
+// parseHeading returns the version that a heading names, or false if it names none. If dates is set, a date such
+// as 2026-01-31 counts as a version.
 func parseHeading(text string, level int, prefix tagPrefix, dates bool) (heading, bool) {
 	const mostWords = 12 // further on, a version is part of a sentence
 	var name []string
@@ -77,5 +78,6 @@ func (h heading) subheadingOf(section heading) bool {
 
 // groups reports whether h only gathers the releases of a series, as "1.9" does above "1.9.1".
 func (h heading) groups(next heading) bool {
-	return h.shape == twoPart && next.shape == full && h.level < next.level && h.version.series() == next.version.series()
+	return h.shape == twoPart && next.shape == full &&
+		h.level < next.level && h.version.series() == next.version.series()
 }

@@ -18,7 +18,7 @@ type commit struct {
 	subject, body string
 	behindHead    bool // HEAD, or one of its ancestors
 	onMainline    bool // HEAD, or reached from it by first parents alone
-	taken         bool // by a release
+	taken         bool // it belongs to a release already
 }
 
 func (c *commit) merge() bool { return len(c.parents) > 1 }
@@ -35,6 +35,7 @@ type history struct {
 
 const wholeCheckout = "with actions/checkout, set fetch-depth: 0"
 
+// readHistory returns an error if the clone is shallow, has no commit or no tag, or git fails.
 func readHistory(ctx context.Context, repo repository, prefix tagPrefix) (history, error) {
 	// In a shallow clone git lists tags and ranges without complaint, and leaves commits out of them.
 	shallow, err := repo.shallow(ctx)
@@ -102,7 +103,8 @@ func (h history) describeHead(pullRequest int) string {
 		if pullRequest > 0 {
 			what = fmt.Sprintf("pull request #%d", pullRequest)
 		}
-		return fmt.Sprintf("the temporary merge of %s (%s into %s)", what, head.parents[1].shortID(), head.parents[0].shortID())
+		base, branch := head.parents[0], head.parents[1]
+		return fmt.Sprintf("the temporary merge of %s (%s into %s)", what, branch.shortID(), base.shortID())
 	}
 	for _, t := range slices.Backward(h.tags) {
 		if t.commit == head {
@@ -121,8 +123,8 @@ type landing struct {
 	brought []landing
 }
 
-// take gives what tip adds to all that was taken before, oldest first. Taking the releases from the lowest
-// up thus gives every commit to the first release that has it, and there to the first merge that brought it in.
+// take returns the commits behind tip that no earlier call returned, oldest first. Called for the releases in
+// rising order, it gives every commit to the first release that has it, and to the first merge that brought it in.
 func take(tip *commit) []landing {
 	var line []landing
 	for c := tip; !c.taken; c = c.parents[0] {

@@ -59,7 +59,8 @@ func isClass(inside string, repeated bool) bool {
 	case plainWord.MatchString(inside):
 		return false
 	}
-	return repeated || inside[0] == '^' || strings.ContainsAny(inside, `\[`) || classPart.ReplaceAllString(inside, "") == ""
+	return repeated || inside[0] == '^' || strings.ContainsAny(inside, `\[`) ||
+		classPart.ReplaceAllString(inside, "") == ""
 }
 
 func (l ignoreList) matches(text string) bool {

@@ -10,8 +10,10 @@ type gnuNews struct{}
 
 var (
 	// A star may also begin an entry, so a release is known by its words.
-	newsRelease = regexp.MustCompile(`(?i)^(?:\* +)?((?:(?:(?:noteworthy|major|important|user[- ]visible|overview of) +)?changes +(?:in|for)|` +
-		`(?:what's +)?new +in|news +(?:in|for))(?: +[\pL+-]+){0,3}|version|release) +(v?\d+\.\d.*|\?\.\?.*)|^\* +(unreleased\b.*)`)
+	newsRelease = regexp.MustCompile(`(?i)^(?:\* +)?(` +
+		`(?:(?:(?:noteworthy|major|important|user[- ]visible|overview of) +)?changes +(?:in|for)|` +
+		`(?:what's +)?new +in|news +(?:in|for))(?: +[\pL+-]+){0,3}|version|release)` +
+		` +(v?\d+\.\d.*|\?\.\?.*)|^\* +(unreleased\b.*)`)
 	newsGroup = regexp.MustCompile(`^\*{2,} +(?:[\pL/,-]+ ?){1,4}:?$`)
 )
 
@@ -20,7 +22,8 @@ func (gnuNews) blocks(page string) []block {
 	for i, line := range strings.Split(page, "\n") {
 		line = strings.Trim(line, "\f")
 		switch m := newsRelease.FindStringSubmatch(line); {
-		case m != nil && (m[3] != "" || strings.HasPrefix(m[2], "?")): // gnulib writes "release ?.?" until it has a number
+		case m != nil && (m[3] != "" || strings.HasPrefix(m[2], "?")):
+			// gnulib writes "release ?.?" until it has a number.
 			o.add(block{kind: title, level: 1, line: i + 1, text: unreleased})
 		case m != nil:
 			// The colon keeps "1.9 released" from being read as a number in a sentence.

@@ -33,6 +33,7 @@ type page struct {
 	sections []*section // from top to bottom
 }
 
+// readPage returns the page's text, or an error if it is missing, no regular file, too large or unreadable.
 func readPage(file string) (string, error) {
 	info, err := os.Stat(file)
 	switch {
@@ -41,7 +42,8 @@ func readPage(file string) (string, error) {
 	case err == nil && !info.Mode().IsRegular():
 		return "", errors.New("the page is not a file: set page to the file that holds the release notes")
 	case err == nil && info.Size() > maxPageSize:
-		return "", fmt.Errorf("the page is larger than %d MiB: move its older sections to another file", maxPageSize>>20)
+		return "", fmt.Errorf("the page is larger than %d MiB: move its older sections to another file",
+			maxPageSize>>20)
 	}
 	source, err := os.ReadFile(file)
 	if err != nil {
@@ -56,7 +58,8 @@ func withLineFeeds(text string) string {
 
 // decode gives the text of a file, with line feeds for line ends.
 func decode(content string) string {
-	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content) // it replaces what is invalid
+	// The decoder cannot fail: it replaces what is invalid.
+	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
 	return withLineFeeds(text)
 }
 
@@ -138,7 +141,10 @@ func (s *section) yanked() bool { return yankedMark.MatchString(s.rest + " " + s
 
 // saysUnreleased reports whether a numbered section has that word in place of a date.
 func (s *section) saysUnreleased() bool {
-	return unreleasedMark.MatchString(s.rest) || len(s.blocks) > 1 && s.blocks[1].kind == paragraph && unreleasedMark.MatchString(s.blocks[1].text)
+	if unreleasedMark.MatchString(s.rest) {
+		return true
+	}
+	return len(s.blocks) > 1 && s.blocks[1].kind == paragraph && unreleasedMark.MatchString(s.blocks[1].text)
 }
 
 // byVersion gives the first section of each version. Unreleased is under the zero version.

@@ -87,14 +87,17 @@ func (c Config) ValidatePaths(ctx context.Context, dir string) []Fault {
 	return problems
 }
 
-// unmatchedPaths searches the history only for the patterns that no present file matches.
+// unmatchedPaths returns a Fault for each pattern that never matched a file, or an error if git fails. It searches
+// the history only for those that no present file matches.
 func unmatchedPaths(ctx context.Context, repo repository, patterns []pathPattern) ([]Fault, error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
 	unmatched := slices.Clone(patterns)
 	dropMatched := func(files []string) {
-		unmatched = slices.DeleteFunc(unmatched, func(p pathPattern) bool { return slices.ContainsFunc(files, p.matches) })
+		unmatched = slices.DeleteFunc(unmatched, func(p pathPattern) bool {
+			return slices.ContainsFunc(files, p.matches)
+		})
 	}
 	files, err := git.Files(ctx, repo.top)
 	if err != nil {
@@ -115,7 +118,8 @@ func unmatchedPaths(ctx context.Context, repo repository, patterns []pathPattern
 
 	var problems []Fault
 	for _, p := range unmatched {
-		problems = append(problems, Fault{"paths", fmt.Sprintf("%q has never matched a file of the repository: correct it, or remove it", p.written)})
+		message := fmt.Sprintf("%q has never matched a file of the repository: correct it, or remove it", p.written)
+		problems = append(problems, Fault{"paths", message})
 	}
 	return problems, nil
 }
@@ -148,8 +152,10 @@ func (p product) has(file string) bool {
 	return included
 }
 
-// touchedBy reports whether a change to the files needs a mention. Without paths, an empty commit is taken
-// at its word, as a change to the product.
+// touchedBy reports whether a change to the files needs a mention. An empty commit does, unless paths is set.
 func (p product) touchedBy(files []changedFile) bool {
-	return len(files) == 0 && len(p.patterns) == 0 || slices.ContainsFunc(files, func(f changedFile) bool { return p.has(f.path) })
+	if len(files) == 0 {
+		return len(p.patterns) == 0
+	}
+	return slices.ContainsFunc(files, func(f changedFile) bool { return p.has(f.path) })
 }

@@ -32,7 +32,7 @@ func (p tagPrefix) word(text string) (spelling, bool) {
 	return parseVersion(text)
 }
 
-// setting reads an optional version in a Config.
+// setting parses a version in a Config. It returns the zero version for "", and an error for what is no version.
 func (p tagPrefix) setting(text string) (version, error) {
 	s, ok := p.word(text)
 	if !ok && text != "" {
@@ -85,11 +85,16 @@ func guessPrefix(tags []string, pagePath string, sections map[version]*section) 
 		return prefixGuess{}, false
 	}
 	return slices.MaxFunc(slices.Collect(maps.Values(guesses)), func(a, b prefixGuess) int {
-		return cmp.Or(min(a.sections, a.inPath)-min(b.sections, b.inPath), a.sections-b.sections, a.inPath-b.inPath, cmp.Compare(a.prefix, b.prefix))
+		return cmp.Or(
+			min(a.sections, a.inPath)-min(b.sections, b.inPath),
+			a.sections-b.sections,
+			a.inPath-b.inPath,
+			cmp.Compare(a.prefix, b.prefix),
+		)
 	}), true
 }
 
-// setting says how to make the example a release.
+// setting returns the advice on tag_prefix that would make the example tag a release.
 func (g prefixGuess) setting() string {
 	if g.prefix == "" {
 		return "remove tag_prefix"
@@ -138,10 +143,12 @@ func componentFolder(top, page string, prefix tagPrefix, otherTags []string) str
 }
 
 func holdsProduct(top, dir string) bool {
-	if slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return part == "doc" || part == "docs" }) {
+	if parts := strings.Split(dir, "/"); slices.Contains(parts, "doc") || slices.Contains(parts, "docs") {
 		return false
 	}
 	// A folder that cannot be read has no entries, and so narrows nothing.
 	entries, _ := fs.ReadDir(os.DirFS(top), dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.EqualFold(path.Ext(e.Name()), ".md") })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return !strings.EqualFold(path.Ext(e.Name()), ".md")
+	})
 }

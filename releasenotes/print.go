@@ -18,7 +18,8 @@ func (r Report) String() string {
 
 	// Until HEAD is known, no tag has been counted.
 	if r.Head != "" {
-		versions := fmt.Sprintf("%s has %s documented and %d tagged", r.Page, textfmt.Count(r.Documented, "version"), r.Tagged)
+		documented := textfmt.Count(r.Documented, "version")
+		versions := fmt.Sprintf("%s has %s documented and %d tagged", r.Page, documented, r.Tagged)
 		if r.From != "" {
 			versions += ", from " + r.From + " on"
 		}
@@ -31,7 +32,8 @@ func (r Report) String() string {
 			line("Unreleased entries are read from " + r.Fragments + "/.")
 		}
 		if len(r.SkippedTags) > 0 {
-			line("These tags need no section, and their changes count toward the next release: " + textfmt.List(r.SkippedTags, 20, ", ") + ".")
+			skipped := textfmt.List(r.SkippedTags, 20, ", ")
+			line("These tags need no section, and their changes count toward the next release: " + skipped + ".")
 		}
 		line("")
 	}
@@ -80,7 +82,7 @@ func table(sections []Section) string {
 	return out.String()
 }
 
-// sentence sums up a check that ran to its end. A green one claims only what was compared.
+// sentence returns the message of a check that ran to its end. A green one claims only what was compared.
 func (r Report) sentence() string {
 	var clauses []string
 	if len(r.Findings) > 0 {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// published is the page as it was at the newest release's tag. What it had must not vanish unnoticed.
+// published is the page as it was at the newest release's tag. It shows which entries and sections were deleted.
 type published struct {
 	tag      string
 	sections map[version]*section
@@ -15,7 +15,8 @@ type published struct {
 	gained func() map[string]bool
 }
 
-// readPublished gives nothing if the tag does not have the page, or if nothing can have been lost from it.
+// readPublished returns the zero value if the tag does not have the page, or if its released part is unchanged. It
+// returns an error if git fails.
 func readPublished(ctx context.Context, at location, t tag, p page, r rules) (published, error) {
 	content, err := at.repo.content(ctx, t.commit, at.page)
 	if err != nil || len(content) > maxPageSize {

@@ -45,7 +45,7 @@ func (r *release) names(key ticketKey) bool {
 		slices.ContainsFunc(r.others, func(s *section) bool { return s.names[key] })
 }
 
-// A lineup is the page and the tags, set side by side from one version on.
+// A lineup matches the page's sections with the tags, from one version on.
 type lineup struct {
 	from version
 	// releases rise in order. The last is the one in preparation, even if it has no section and no change.
@@ -72,7 +72,8 @@ func newestTag(tags []tag, sections map[version]*section) tag {
 	return tag{}
 }
 
-// lineUp pairs sections with the tags of releases, and gives each release its part of the history.
+// lineUp pairs sections with the tags of releases, and gives each release its part of the history. It returns an
+// error if that leaves nothing to check.
 func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, error) {
 	l := lineup{from: from}
 	sections := p.byVersion()
@@ -117,12 +118,14 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 	return l, nil
 }
 
-// sortOutUntagged finds the release in preparation among the sections with no tag, and notes the others.
+// sortOutUntagged returns the release in preparation, and puts the other sections with no tag in l.untagged.
 func (l *lineup) sortOutUntagged(p page, sections map[version]*section, tags []tag, newest version) *release {
 	top := sections[version{}]
 	next := &release{section: top}
 	for _, s := range p.sections {
-		_, tagged := slices.BinarySearchFunc(tags, s.version, func(t tag, v version) int { return t.version.compare(v) })
+		_, tagged := slices.BinarySearchFunc(tags, s.version, func(t tag, v version) int {
+			return t.version.compare(v)
+		})
 		if !s.version.numbered || tagged || sections[s.version] != s || s.version.below(l.from) {
 			continue
 		}
@@ -143,8 +146,10 @@ func (l *lineup) attachUntagged(newest version, except exceptions) {
 	l.untagged = slices.DeleteFunc(l.untagged, func(s *section) bool {
 		allowed := s.yanked() || newest.below(s.version) && s.saysUnreleased()
 		if allowed || except.has(s.version) {
-			r := l.releases[slices.IndexFunc(l.releases, func(r *release) bool { return r.tag == nil || s.version.below(r.version) })]
-			r.others = append(r.others, s)
+			i := slices.IndexFunc(l.releases, func(r *release) bool {
+				return r.tag == nil || s.version.below(r.version)
+			})
+			l.releases[i].others = append(l.releases[i].others, s)
 		}
 		return allowed
 	})
@@ -171,7 +176,8 @@ func nothingReleased(from, newest version, r rules) error {
 	case !newest.numbered:
 		return errors.New("no release's tag is in the history of HEAD or has a section on the page")
 	case !r.from.numbered:
-		return fmt.Errorf("the page begins at %s, above all releases: add a section for the newest, %s, or set complete_from to %[1]s", from, newest)
+		return fmt.Errorf("the page begins at %s, above all releases: "+
+			"add a section for the newest, %s, or set complete_from to %[1]s", from, newest)
 	}
 	return fmt.Errorf("from is %s, above all releases: lower it to the newest, %s, or further", from, newest)
 }

@@ -43,14 +43,16 @@ func TestEveryOffenderIsListedOnItsLine(t *testing.T) {
 	r.release("v1.10.0", "Add coupons (#21)")
 
 	report := r.expect(complete, "## 3.0.0\n## 2.0.0\n## 1.10.0\n## 1.1.0\n## 1.0.0\n## v1.0.0",
-		"untagged_section 2.0.0", "missing_ticket 1.10.0 #21", "missing_section 1.2.0", "untagged_section 1.1.0", "duplicate_section 1.0.0")
+		"untagged_section 2.0.0", "missing_ticket 1.10.0 #21", "missing_section 1.2.0",
+		"untagged_section 1.1.0", "duplicate_section 1.0.0")
 	var lines []int
 	for _, f := range report.Findings {
 		lines = append(lines, f.Line)
 	}
 	expectEqual(t, lines, []int{2, 3, 4, 4, 6})
 	expectEqual(t, []int{report.Documented, report.Tagged}, []int{5, 3})
-	expectWords(t, report.String(), "CHANGELOG.md:4: add a section for 1.2.0, which is tagged as v1.2.0, and name in it #20")
+	expectWords(t, report.String(),
+		"CHANGELOG.md:4: add a section for 1.2.0, which is tagged as v1.2.0, and name in it #20")
 }
 
 func TestKindsOfTag(t *testing.T) {
@@ -71,7 +73,9 @@ func TestKindsOfTag(t *testing.T) {
 	expectEqual(t, ranges(report), []string{"v1.1.1..HEAD", "v1.1.0..v1.1.1", "v1.0.0..v1.1.0", "v1.0.0"})
 
 	report = r.expect(complete, "## 1.2\n#23\n## 1.1.1\n#22\n## 1.1\n#21\n## 1.1.0-rc.1\n#20\n## 1.0.0")
-	expectEqual(t, ranges(report), []string{"v1.1.1..v1.2", "v1.1.0..v1.1.1", "v1.1.0-rc.1..v1.1.0", "v1.0.0..v1.1.0-rc.1", "v1.0.0"})
+	expectEqual(t, ranges(report), []string{
+		"v1.1.1..v1.2", "v1.1.0..v1.1.1", "v1.1.0-rc.1..v1.1.0", "v1.0.0..v1.1.0-rc.1", "v1.0.0",
+	})
 }
 
 func TestBackportTag(t *testing.T) {
@@ -168,7 +172,8 @@ func TestPrefixAloneNarrowsNothing(t *testing.T) {
 			r := emptyRepo(t)
 			r.release("shop-v1.0.0", "Start", tc.file)
 			r.release(tc.otherTag, "Add a cart (#20)", "lib/cart.py")
-			r.expect(releasenotes.Config{Page: tc.page, TagPrefix: "shop-v", CompleteFrom: "1.0.0"}, next(""), lacks("#20")...)
+			c := releasenotes.Config{Page: tc.page, TagPrefix: "shop-v", CompleteFrom: "1.0.0"}
+			r.expect(c, next(""), lacks("#20")...)
 		})
 	}
 }

@@ -25,8 +25,9 @@ var gitEnvironment = []string{
 	"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 	// Sample hooks, and a second process after every commit, would be much of the tests' time.
 	"GIT_TEMPLATE_DIR=", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=maintenance.auto", "GIT_CONFIG_VALUE_0=false",
-	"GIT_AUTHOR_NAME=Test Author", "GIT_AUTHOR_EMAIL=author@example.test", "GIT_AUTHOR_DATE=2026-01-31T12:00:00Z",
-	"GIT_COMMITTER_NAME=Test Author", "GIT_COMMITTER_EMAIL=author@example.test", "GIT_COMMITTER_DATE=2026-01-31T12:00:00Z",
+	"GIT_AUTHOR_NAME=Test Author", "GIT_COMMITTER_NAME=Test Author",
+	"GIT_AUTHOR_EMAIL=author@example.test", "GIT_COMMITTER_EMAIL=author@example.test",
+	"GIT_AUTHOR_DATE=2026-01-31T12:00:00Z", "GIT_COMMITTER_DATE=2026-01-31T12:00:00Z",
 }
 
 func emptyRepo(t testing.TB) *repo {
@@ -141,14 +142,16 @@ func (r *repo) merge(branch string) {
 
 func (r *repo) mergePull(number int, branch string) {
 	r.t.Helper()
-	r.git("merge", "-q", "--no-ff", "-m", fmt.Sprintf("Merge pull request #%d from acme/%s\n\nTitle of %[2]s", number, branch), branch)
+	message := fmt.Sprintf("Merge pull request #%d from acme/%s\n\nTitle of %[2]s", number, branch)
+	r.git("merge", "-q", "--no-ff", "-m", message, branch)
 }
 
 // tryMerge leaves HEAD where actions/checkout does on a pull request.
 func (r *repo) tryMerge(branch string) {
 	r.t.Helper()
 	r.git("switch", "-q", "--detach")
-	r.git("merge", "-q", "--no-ff", "-m", "Merge "+r.git("rev-parse", branch)+" into "+r.git("rev-parse", "HEAD"), branch)
+	message := "Merge " + r.git("rev-parse", branch) + " into " + r.git("rev-parse", "HEAD")
+	r.git("merge", "-q", "--no-ff", "-m", message, branch)
 }
 
 func (r *repo) clone(flags ...string) *repo {
@@ -201,7 +204,8 @@ func expectFindings(t testing.TB, report releasenotes.Report, want ...string) {
 
 func expectNothingToCheck(t testing.TB, report releasenotes.Report, words ...string) {
 	t.Helper()
-	if report.Passed() || report.Reason != releasenotes.ReasonNothingToCheck || len(report.Findings) != 1 || report.Sections == nil {
+	if report.Passed() || report.Reason != releasenotes.ReasonNothingToCheck ||
+		len(report.Findings) != 1 || report.Sections == nil {
 		t.Fatalf("want nothing to check, with one finding, got %#v", report)
 	}
 	expectWords(t, report.Message, words...)

@@ -75,7 +75,8 @@ func (c *change) undoesByTitle(earlier []*change) []*change {
 			continue
 		}
 		// GitHub's own message is "Reverts owner/repo#12".
-		names := slices.ContainsFunc(numbers(c.commit.body), func(m mention) bool { return m.key == pullTicket(other.pull).key })
+		pull := pullTicket(other.pull)
+		names := slices.ContainsFunc(numbers(c.commit.body), func(m mention) bool { return m.key == pull.key })
 		if m[1] == other.commit.subject || names && m[1] == other.bareTitle() {
 			return []*change{other}
 		}

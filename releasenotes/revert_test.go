@@ -27,8 +27,10 @@ func TestRevertedBeforeItsRelease(t *testing.T) {
 	}{
 		"by a direct commit":   {squash, func(r *repo) { r.revert("HEAD", "") }, nil},
 		"by its subject alone": {squash, func(r *repo) { r.commit(`Revert "Add a cart (#20)" (#21)`) }, nil},
-		"by its number":        {squash, func(r *repo) { r.commit("Revert \"Add a cart\" (#21)\n\nReverts acme/shop#20") }, nil},
-		"a merge":              {pull, func(r *repo) { r.revert("HEAD", " (#21)") }, nil},
+		"by its number": {squash, func(r *repo) {
+			r.commit("Revert \"Add a cart\" (#21)\n\nReverts acme/shop#20")
+		}, nil},
+		"a merge": {pull, func(r *repo) { r.revert("HEAD", " (#21)") }, nil},
 		"each commit of a merge": {pull, func(r *repo) {
 			r.on("undo", func() { r.revert("cart", ""); r.revert("cart~", "") })
 			r.mergePull(21, "undo")
@@ -38,7 +40,10 @@ func TestRevertedBeforeItsRelease(t *testing.T) {
 			r.on("undo", func() { r.revert("HEAD", ""); r.commit("Show tax") })
 			r.mergePull(21, "undo")
 		}, lacks("#20")},
-		"and brought back": {squash, func(r *repo) { r.revert("HEAD", " (#21)"); r.revert("HEAD", " (#22)") }, lacks("#20")},
+		"and brought back": {squash, func(r *repo) {
+			r.revert("HEAD", " (#21)")
+			r.revert("HEAD", " (#22)")
+		}, lacks("#20")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := released(t)
@@ -56,6 +61,7 @@ func TestRevertOfAReleasedChange(t *testing.T) {
 	r := released(t)
 	r.release("v1.1.0", "Add a cart (#20)")
 	r.revert("HEAD", " (#21)")
-	r.expect(complete, "## Unreleased\n## 1.1.0\nMuch.\n## 1.0.0", "missing_ticket Unreleased #20", "missing_ticket 1.1.0 #20")
+	r.expect(complete, "## Unreleased\n## 1.1.0\nMuch.\n## 1.0.0",
+		"missing_ticket Unreleased #20", "missing_ticket 1.1.0 #20")
 	r.expect(complete, "## Unreleased\n#21\n## 1.1.0\n#20\n## 1.0.0")
 }

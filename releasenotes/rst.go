@@ -60,7 +60,8 @@ func rstTitleStyle(lines []string, i int) string {
 		return ""
 	}
 	style := lines[i+1][:1]
-	if i > 0 && strings.TrimSpace(lines[i-1]) == strings.TrimSpace(lines[i+1]) && (i == 1 || strings.TrimSpace(lines[i-2]) == "") {
+	overlined := i > 0 && strings.TrimSpace(lines[i-1]) == strings.TrimSpace(lines[i+1])
+	if overlined && (i == 1 || strings.TrimSpace(lines[i-2]) == "") {
 		return style + style
 	}
 	if indentOf(lines[i]) > 0 {

@@ -22,8 +22,9 @@ type importer struct {
 
 func (im *importer) commit(message string, parents ...int) int {
 	im.commits++
-	fmt.Fprintf(im, "commit refs/heads/main\nmark :%d\ncommitter Test Author <author@example.test> %d +0000\ndata %d\n%s\n",
-		im.commits, 1_700_000_000+im.commits, len(message), message)
+	fmt.Fprintf(im, "commit refs/heads/main\nmark :%d\n", im.commits)
+	fmt.Fprintf(im, "committer Test Author <author@example.test> %d +0000\n", 1_700_000_000+im.commits)
+	fmt.Fprintf(im, "data %d\n%s\n", len(message), message)
 	keyword := "from"
 	for _, parent := range parents {
 		fmt.Fprintf(im, "%s :%d\n", keyword, parent)
@@ -55,10 +56,12 @@ func busyRepo(t testing.TB, releases int) (*repo, string) {
 			n += 4
 			branch := im.commit(fmt.Sprintf("Round the totals of a cart (si#%d)", n), tip)
 			branch = im.commit("Test the rounding\n\nHalf a cent was lost on every second line of an order.", branch)
-			tip = im.commit(fmt.Sprintf("Merge pull request #%d from acme/totals\n\nRound the totals", n+1), tip, branch)
+			merge := fmt.Sprintf("Merge pull request #%d from acme/totals\n\nRound the totals", n+1)
+			tip = im.commit(merge, tip, branch)
 			tip = im.commit(fmt.Sprintf("Accept coupons in lower case (#%d)\n\nFixes #%d", n+2, n+3), tip)
 			tip = im.commit("Tidy the imports", tip)
-			section += fmt.Sprintf("- Totals are rounded (si#%d).\n- Coupons work ([#%d](https://example.test/acme/shop/pull/%[2]d)).\n", n, n+2)
+			section += fmt.Sprintf("- Totals are rounded (si#%d).\n", n)
+			section += fmt.Sprintf("- Coupons work ([#%d](https://example.test/acme/shop/pull/%[1]d)).\n", n+2)
 		}
 		if release < releases-1 {
 			im.tag(fmt.Sprintf("v1.%d.0", release), tip)
@@ -97,7 +100,8 @@ func TestGitCallsDoNotGrowWithTags(t *testing.T) {
 	for _, releases := range []int{1, 25} {
 		r, page := busyRepo(t, releases)
 		expectEqual(t, gitCalls(t, r, complete, page), green)
-		expectEqual(t, gitCalls(t, r, complete, strings.Replace(page, "(si#4)", "", 1), "missing_ticket 1.0.0 si#4"), append(green, "diff-tree"))
+		incomplete := strings.Replace(page, "(si#4)", "", 1)
+		expectEqual(t, gitCalls(t, r, complete, incomplete, "missing_ticket 1.0.0 si#4"), append(green, "diff-tree"))
 
 		// The most: a path that is only in the history, and entries with no number.
 		r.git("reset", "-q", "--hard")
@@ -105,8 +109,10 @@ func TestGitCallsDoNotGrowWithTags(t *testing.T) {
 		r.git("rm", "-qr", "tools")
 		page = "## Unreleased\n" + rounded + page
 		r.commitText("Round the totals (#1)", notes, page)
-		expectEqual(t, gitCalls(t, r, withPaths("src", "tools"), page),
-			[]string{"rev-parse", "show-ref", "branch", "rev-list", "ls-files", "rev-list", "diff-tree", "cat-file", "diff-tree", "diff-tree"})
+		expectEqual(t, gitCalls(t, r, withPaths("src", "tools"), page), []string{
+			"rev-parse", "show-ref", "branch", "rev-list",
+			"ls-files", "rev-list", "diff-tree", "cat-file", "diff-tree", "diff-tree",
+		})
 	}
 }
 
@@ -135,7 +141,8 @@ func TestRangesAgreeWithGit(t *testing.T) {
 
 		var want, got, lower []string
 		for i, tip := range append(versions, "HEAD") {
-			for subject := range strings.Lines(r.git(append([]string{"log", "--no-merges", "--format=%s", tip}, lower...)...)) {
+			subjects := r.git(append([]string{"log", "--no-merges", "--format=%s", tip}, lower...)...)
+			for subject := range strings.Lines(subjects) {
 				want = append(want, append(versions, "Unreleased")[i]+" "+strings.TrimSpace(subject))
 			}
 			lower = append(lower, "^"+tip)
@@ -155,6 +162,7 @@ func BenchmarkCheck(b *testing.B) {
 	r, page := busyRepo(b, 500)
 	r.git("reset", "-q", "--hard")
 	log, logNames := []string{"log"}, []string{"log", "--name-only"}
+	noTickets := strings.NewReplacer("si#", "", "[#", "[", "/pull/", "/").Replace(page)
 	for _, bc := range []struct {
 		name, page string
 		config     releasenotes.Config
@@ -165,7 +173,7 @@ func BenchmarkCheck(b *testing.B) {
 		{"green", page, complete, 0, log, 3},
 		{"one ticket in ten missing", strings.ReplaceAll(page, "0).\n", "0x).\n"), complete, 2000, log, 3},
 		{"paths, green", page, withPaths("src"), 0, logNames, 2},
-		{"paths excuse every change", strings.NewReplacer("si#", "", "[#", "[", "/pull/", "/").Replace(page), withPaths("!src/**/*.c"), 0, logNames, 2},
+		{"paths excuse every change", noTickets, withPaths("!src/**/*.c"), 0, logNames, 2},
 	} {
 		b.Run(bc.name, func(b *testing.B) {
 			// As between two releases: the newest tag has the page, which has grown at the top since.
@@ -187,7 +195,8 @@ func BenchmarkCheck(b *testing.B) {
 			ratio := float64(b.Elapsed()) / float64(logging)
 			b.ReportMetric(ratio, "x-git-log")
 			if ratio > bc.most {
-				b.Errorf("the check took %.1f times as long as git %s, and may take %g", ratio, strings.Join(bc.baseline, " "), bc.most)
+				b.Errorf("the check took %.1f times as long as git %s, and may take %g",
+					ratio, strings.Join(bc.baseline, " "), bc.most)
 			}
 		})
 	}

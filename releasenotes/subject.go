@@ -18,7 +18,8 @@ var (
 	temporaryMerge = regexp.MustCompile(`^Merge [0-9a-f]{40,64} into [0-9a-f]{40,64}$`)
 	// The merges of GitHub, Gitea and Bitbucket.
 	pullMerges = []*regexp.Regexp{
-		regexp.MustCompile(`^Merge pull request #(?P<pull>\d{1,9})\b(?: from (?:[^/\s]+/)?(?P<branch>\S+))?(?P<words>.*)`),
+		regexp.MustCompile(`^Merge pull request #(?P<pull>\d{1,9})\b` +
+			`(?: from (?:[^/\s]+/)?(?P<branch>\S+))?(?P<words>.*)`),
 		regexp.MustCompile(`^Merge pull request '(?P<words>.*)' \(#(?P<pull>\d{1,9})\) from (?P<branch>\S+)`),
 		regexp.MustCompile(`^Merged in (?P<branch>\S+) \(pull request #(?P<pull>\d{1,9})\)(?P<words>.*)`),
 	}
@@ -39,7 +40,11 @@ func originOf(c *commit) origin {
 		for _, syntax := range pullMerges {
 			if m := syntax.FindStringSubmatch(c.subject); m != nil {
 				pull, _ := strconv.Atoi(m[syntax.SubexpIndex("pull")])
-				return origin{pull: pull, branch: m[syntax.SubexpIndex("branch")], words: m[syntax.SubexpIndex("words")]}
+				return origin{
+					pull:   pull,
+					branch: m[syntax.SubexpIndex("branch")],
+					words:  m[syntax.SubexpIndex("words")],
+				}
 			}
 		}
 		if m := branchMerge.FindStringSubmatch(c.subject); m != nil {
@@ -73,7 +78,8 @@ func pullTitle(c *commit) string {
 func squashedSubjects(body string) []string {
 	var subjects []string
 	for paragraph := range strings.SplitSeq(strings.ReplaceAll(body, "\r", ""), "\n\n") {
-		if subject, ok := strings.CutPrefix(strings.TrimSpace(paragraph), "* "); ok && !strings.Contains(subject, "\n") {
+		subject, ok := strings.CutPrefix(strings.TrimSpace(paragraph), "* ")
+		if ok && !strings.Contains(subject, "\n") {
 			subjects = append(subjects, subject)
 		}
 	}

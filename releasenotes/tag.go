@@ -98,7 +98,8 @@ func unreadableWarning(names []string, prefix tagPrefix) string {
 func noReleaseTags(h history, prefix tagPrefix, pagePath string, sections map[version]*section) error {
 	problem := fmt.Sprintf("no tag of the checkout is a release such as %s1.2.0", cmp.Or(prefix, "v"))
 	if g, ok := guessPrefix(h.otherTags, pagePath, sections); ok {
-		return fmt.Errorf("%s: if %s is one, %s; otherwise fetch the tags (%s)", problem, g.example, g.setting(), wholeCheckout)
+		return fmt.Errorf("%s: if %s is one, %s; otherwise fetch the tags (%s)",
+			problem, g.example, g.setting(), wholeCheckout)
 	}
 	if len(h.tags) > 0 {
 		problem += fmt.Sprintf(", and %s counts only if the page has it", h.tags[len(h.tags)-1].name)

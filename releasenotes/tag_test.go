@@ -31,7 +31,10 @@ func TestWhichTagsAreReleases(t *testing.T) {
 		{"v1.0 v1.1 v1.2.0,v1.2,v1", "1.2.0 1.0", []string{"missing_section 1.1"}, nil},
 		{"0.9 1.0.0 1.2.1,1.2", "1.2.1 1.2.0 1.0.0 0.9.0", []string{"untagged_section 1.2.0"}, nil},
 		{"v1.0.0 v1.1", "1.0.0", nil, []string{"v1.1"}},
-		{"0.9.0 1.0a1 1.0.0rc1 1.0.0 1.0.post1", "1.0.0 1.0.0-rc.1 1.0b1 0.9.0", []string{"untagged_section 1.0b1"}, []string{"1.0.post1", "1.0a1"}},
+		{
+			"0.9.0 1.0a1 1.0.0rc1 1.0.0 1.0.post1", "1.0.0 1.0.0-rc.1 1.0b1 0.9.0",
+			[]string{"untagged_section 1.0b1"}, []string{"1.0.post1", "1.0a1"},
+		},
 		{"2025.12.0 2026.01.0 2026.10.0", "2026.10.0 2025.12.0", []string{"missing_section 2026.01.0"}, nil},
 		{"2025-12-24 2026-01-09 2026-01-31", "2026-01-31 2025-12-24", []string{"missing_section 2026-01-09"}, nil},
 		{"v1.0.0 20260131", "2026-01-31 1.0.0", nil, []string{"20260131"}},
@@ -51,7 +54,8 @@ func TestUnreadableTagsAreNamed(t *testing.T) {
 	expectEqual(t, len(report.Warnings), 1)
 	expectWords(t, report.String(), "5 tags not checked", ": 1.4.0, v1.1.0.Final, v1.2.3.4.5, v1_3_0, v2.")
 
-	expectNothingToCheck(t, tagged(t, "v5.3.0.Final").check(tagsOnly, "## 5.3.0"), "no version can be read in v5.3.0.Final")
+	unreadable := tagged(t, "v5.3.0.Final")
+	expectNothingToCheck(t, unreadable.check(tagsOnly, "## 5.3.0"), "no version can be read in v5.3.0.Final")
 }
 
 func TestPrefixThatIsOffered(t *testing.T) {
@@ -64,7 +68,8 @@ func TestPrefixThatIsOffered(t *testing.T) {
 		{"1.0.0", notes, "v", "if 1.0.0 is one, remove tag_prefix"},
 		{"v1.0.0", notes, "shop-", "set tag_prefix to v;"},
 	} {
-		expectNothingToCheck(t, tagged(t, tc.tags).check(releasenotes.Config{Page: tc.page, TagPrefix: tc.prefix}, "## 1.0.0"), tc.want)
+		c := releasenotes.Config{Page: tc.page, TagPrefix: tc.prefix}
+		expectNothingToCheck(t, tagged(t, tc.tags).check(c, "## 1.0.0"), tc.want)
 	}
 	report := tagged(t, "api/v1.0.0 api/v1.1.0 v3.0.0").check(tagsOnly, headings("1.1.0 1.0.0"))
 	expectWords(t, report.String(), "1.1.0 has a section but no tag", "set tag_prefix to api/v")

@@ -150,7 +150,9 @@ func (s ticketSyntax) closed(body string) []ticket {
 var (
 	trackerLink = regexp.MustCompile(`/(?:pulls?|issues)/(\d+)\b`)
 	// The roles of Sphinx and MyST that lead to the tracker: :issue:`11`, {pr}`12, 13`, :pr:`the fix <12>`.
-	trackerRole = regexp.MustCompile("(?i)[:{](?:gh|(?:gh|github)?[-_]?(?:pr|pull|pull[-_]request|issue|bug|ticket)s?)[:}]`(?:[^`<]*<)?([#\\d,\\s]+)>?`")
+	trackerRole = regexp.MustCompile(
+		"(?i)[:{](?:gh|(?:gh|github)?[-_]?(?:pr|pull|pull[-_]request|issue|bug|ticket)s?)[:}]" +
+			"`(?:[^`<]*<)?([#\\d,\\s]+)>?`")
 )
 
 // named gives the tickets that a section names in its text or by the addresses of its links.
@@ -161,7 +163,7 @@ func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool 
 	}
 	links := strings.Join(addresses, "\n")
 	for _, m := range s.mentions(links) {
-		// Behind the # of an address stands an anchor.
+		// In an address, #42 is an anchor and not a ticket.
 		if !strings.HasPrefix(string(m.key), "#") {
 			keys[m.key] = true
 		}
@@ -197,7 +199,8 @@ func addIDs(ids map[string]bool, text string, prose bool) {
 		if end < len(text) && inWord(rune(text[end])) {
 			continue
 		}
-		if before, word := text[:start], text[start:end]; len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "" {
+		before, word := text[:start], text[start:end]
+		if len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "" {
 			alone := start == 0 || !strings.ContainsAny(before[start-1:], "/.#-_")
 			if prose && alone || strings.HasSuffix(before, "/commit/") || strings.HasSuffix(before, "/commits/") {
 				ids[word] = true

@@ -94,10 +94,12 @@ type spelling struct {
 }
 
 var (
-	versionSyntax = regexp.MustCompile(`^[vV]?((?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18}){1,3})([^+\d][^+]*)?(?:\+[0-9A-Za-z.+-]+)?)$`)
-	dateSyntax    = regexp.MustCompile(`^[vV]?(((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?:[.-](\d{1,9}))?)$`)
+	versionSyntax = regexp.MustCompile(`^[vV]?((?:(\d{1,18})!)?(\d{1,18}(?:\.\d{1,18}){1,3})` +
+		`([^+\d][^+]*)?(?:\+[0-9A-Za-z.+-]+)?)$`)
+	dateSyntax = regexp.MustCompile(`^[vV]?(((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?:[.-](\d{1,9}))?)$`)
 	// A single letter needs its number, since 1.1.1a comes after 1.1.1 in the projects that have it.
-	pep440Suffix = regexp.MustCompile(`(?i)^(?:[-_.]?(?:(alpha|beta|rc|preview|pre)[-_.]?(\d{0,18})|([abc])[-_.]?(\d{1,18})))?` +
+	pep440Suffix = regexp.MustCompile(`(?i)^` +
+		`(?:[-_.]?(?:(alpha|beta|rc|preview|pre)[-_.]?(\d{0,18})|([abc])[-_.]?(\d{1,18})))?` +
 		`(?:[-_.]?(post)[-_.]?(\d{0,18}))?(?:[-_.]?(dev)[-_.]?(\d{0,18}))?$`)
 	stageNames = map[string]string{"a": "alpha", "b": "beta", "c": "rc"}
 )
@@ -147,7 +149,7 @@ func (v *version) setSuffix(suffix string) bool {
 	return true
 }
 
-// number reads digits that a pattern has matched. None are 0.
+// number returns the value of digits that a pattern has matched, or 0 for "".
 func number(digits string) uint64 {
 	n, _ := strconv.ParseUint(digits, 10, 64)
 	return n
