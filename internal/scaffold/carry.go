@@ -28,21 +28,39 @@ func (l LeftOut) String() string {
 }
 
 var (
-	// preparation matches the actions and commands that only make ready for a check or publish its results, as a gate does too.
-	preparation = regexp.MustCompile(strings.Join([]string{
-		`^actions/(?:checkout|cache|upload-artifact)\b`, `^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@)`, `^(?:codecov|coverallsapp)/`,
-		`^(?:#|(?:echo|export|set|mkdir|source|\.|ls|cat|if|then|else|fi|corepack|rustup)(?: |$))`, ` (?:--version|version|env)$`,
-		`\b(?:pip3?|pipx|poetry|pdm|uv(?: python| tool)?) (?:install|sync|venv)\b`, `-m venv\b`, `^(?:npm|pnpm|yarn)(?: (?:ci|i|install)\b| --frozen|$)`,
-		`^go (?:mod download|get|build|install)\b`, `^dotnet (?:restore|build)\b`, `^cargo (?:fetch|build)\b`, `^cmake\b`, `^chmod \+x`,
-	}, "|"))
+	// preparation matches the actions and commands that only set up a check or publish its results, as a gate does too.
+	preparation = anyOf(
+		`^actions/(?:checkout|cache|upload-artifact)\b`,
+		`^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@)`,
+		`^(?:codecov|coverallsapp)/`,
+		`^(?:#|(?:echo|export|set|mkdir|source|\.|ls|cat|if|then|else|fi|corepack|rustup)(?: |$))`,
+		` (?:--version|version|env)$`,
+		`\b(?:pip3?|pipx|poetry|pdm|uv(?: python| tool)?) (?:install|sync|venv)\b`,
+		`-m venv\b`,
+		`^(?:npm|pnpm|yarn)(?: (?:ci|i|install)\b| --frozen|$)`,
+		`^go (?:mod download|get|build|install)\b`,
+		`^dotnet (?:restore|build)\b`,
+		`^cargo (?:fetch|build)\b`,
+		`^cmake\b`,
+		`^chmod \+x`,
+	)
 	// taskRunner matches a command that may well run the tests, though it does not show what it runs.
-	taskRunner  = regexp.MustCompile(`\b(?:tox|nox|hatch)\b|^(?:make|just|task|npm|pnpm|yarn|\S+\.sh|\S*scripts?/\S+)\b.*(?:tests?|\bcheck|\bci|\bcover\w*)\b|^\S*/(?:test|check)\S*$|^make$`)
+	taskRunner = anyOf(
+		`\b(?:tox|nox|hatch)\b`,
+		`^(?:make|just|task|npm|pnpm|yarn|\S+\.sh|\S*scripts?/\S+)\b.*(?:tests?|\bcheck|\bci|\bcover\w*)\b`,
+		`^\S*/(?:test|check)\S*$`,
+		`^make$`,
+	)
 	scriptCall  = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run)? ([\w:-]+)$`)
 	skipsTests  = regexp.MustCompile(`-DskipTests|-Dmaven\.test\.skip|-x test\b|--no-run\b`)
 	exactNumber = regexp.MustCompile(`^\d+(?:\.\d+){0,2}$`)
 )
 
-// followWorkflows gives the projects the versions that the repository's workflows check them on, and lists what else those do.
+// anyOf returns a regular expression that matches wherever one of the patterns does.
+func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+
+// followWorkflows sets each project's versions from the repository's workflows, and lists in d.LeftOut the jobs
+// that the gates do not replace.
 func (d *Draft) followWorkflows(root string) {
 	top := git.Top(root)
 	jobs, notes := readJobs(top)
@@ -63,7 +81,8 @@ func (d *Draft) followWorkflows(root string) {
 	}
 }
 
-// follow reports whether a gate does any of a job's work, and if so what is left. root is the manifest's folder in the repository.
+// follow reports whether a gate does any of a job's work, and if so returns the parts that no gate does.
+// root is the manifest's folder in the repository.
 func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
 	for _, t := range j.tasks() {
 		if !j.checksChanges || preparation.MatchString(t.text) {
@@ -73,7 +92,7 @@ func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
 		for i := range d.Projects {
 			p := &d.Projects[i]
 			does := p.does(t)
-			mayDo := !p.kind.linter && taskRunner.MatchString(t.text) && len(j.asked(p.kind.language)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
+			mayDo := !p.kind.linter && taskRunner.MatchString(t.text) && j.looksLikeTests(p.kind.language)
 			if (does || mayDo) && overlap(t.dir, path.Join(root, p.Dir)) {
 				left = append(left, p.takeSettings(j, t)...)
 				done, carried = done || does, true
@@ -95,6 +114,11 @@ func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
 	return parts, true
 }
 
+// looksLikeTests reports whether the job sets up a language, and is named as a test or has a matrix.
+func (j *job) looksLikeTests(l *language) bool {
+	return len(j.asked(l)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
+}
+
 // does reports whether the project's gate does what a task does.
 func (p *Project) does(t task) bool {
 	text := t.text
@@ -108,23 +132,27 @@ func (p *Project) does(t task) bool {
 
 // overlap reports whether one folder is, or holds, the other. One that an expression names may be any.
 func overlap(a, b string) bool {
-	return a == "." || b == "." || strings.Contains(a, "$") || strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
+	if a == "." || b == "." || strings.Contains(a, "$") {
+		return true
+	}
+	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
 }
 
 // takeSettings takes from a job what the project's gate can use. It returns the versions that it cannot.
 func (p *Project) takeSettings(j *job, t task) (left []string) {
 	p.OnlyNewFindings = p.OnlyNewFindings || t.with["only-new-issues"] == "true"
 	for _, s := range j.Steps {
-		if version := s.With["version"]; strings.HasPrefix(s.Uses, "pnpm/action-setup@") && exactNumber.MatchString(version) {
+		version := s.With["version"]
+		if strings.HasPrefix(s.Uses, "pnpm/action-setup@") && exactNumber.MatchString(version) {
 			p.workflowPnpm = version
 		}
 	}
-	for _, asked := range j.asked(p.kind.language) {
-		switch tag := p.kind.language.tag(asked); {
+	for _, version := range j.asked(p.kind.language) {
+		switch tag := p.kind.language.tag(version); {
 		case tag != "" && p.runsOn(tag):
 			p.Versions = append(p.Versions, tag)
 		case !p.kind.linter:
-			left = append(left, "version "+asked)
+			left = append(left, "version "+version)
 		}
 	}
 	slices.SortFunc(p.Versions, compareVersions)

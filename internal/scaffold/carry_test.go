@@ -58,17 +58,22 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
     strategy: {matrix: {go: [23, 24, 25]}}
     steps: [{uses: actions/setup-go@v6, with: {go-version: '1.${{ matrix.go }}.x'}}, {run: go test ./...}]
   lint: {steps: [{uses: golangci/golangci-lint-action@v9, with: {version: v2.6, only-new-issues: true}}]}`,
-			`{go: ["1.24", "1.25"]}` + "\ngolangci-lint:v2.6\n--issues-exit-code=0\nfail_on: changed", []string{"test, in part: version 1.23.x"}},
+			`{go: ["1.24", "1.25"]}` + "\ngolangci-lint:v2.6\n--issues-exit-code=0\nfail_on: changed",
+			[]string{"test, in part: version 1.23.x"}},
 
 		"each cell has its own modules": {
-			with(eslint("9", "eslint ."), "pnpm-lock.yaml", "", "package.json", `{"devDependencies": {"jest": "30", "eslint": "9"}, "scripts": {"lint": "eslint ."}}`), `
+			with(eslint("9", "eslint ."),
+				"pnpm-lock.yaml", "",
+				"package.json", `{"devDependencies": {"jest": "30", "eslint": "9"}, "scripts": {"lint": "eslint ."}}`,
+			), `
   test:
     strategy: {matrix: {include: [{node: {v: 22.x}}, {node: {v: lts/*}}]}}
     steps:
       - {uses: pnpm/action-setup@v4, with: {version: 9}}
       - {uses: actions/setup-node@v6, with: {node-version: '${{ matrix.node.v }}'}}
       - run: pnpm install; pnpm lint; pnpm test`,
-			`{node: ["22", "24"]}` + "\nunit-modules-${{ matrix.node }}\nimage: node:24\npnpm@9 install\n!pnpm@10", nil},
+			`{node: ["22", "24"]}` + "\nunit-modules-${{ matrix.node }}\nimage: node:24\npnpm@9 install\n!pnpm@10",
+			nil},
 
 		"each folder has its own versions": {files{"a/pom.xml": "", "b/pom.xml": ""}, `
   a:
@@ -106,14 +111,16 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
 }
 
 func TestOnlyChecksOfChangesAreCarriedOver(t *testing.T) {
-	d := draft(t, with(pythonProject, ci, "on: {schedule: []}\njobs: {nightly: {container: 'python:3.15', steps: [{run: pytest}]}}"))
+	const nightly = "on: {schedule: []}\njobs: {nightly: {container: 'python:3.15', steps: [{run: pytest}]}}"
+	d := draft(t, with(pythonProject, ci, nightly))
 	if len(d.Projects[0].Versions) > 0 || len(d.LeftOut) != 1 || len(d.LeftOut[0].Parts) > 0 {
 		t.Errorf("got the versions %q, and left out %v", d.Projects[0].Versions, d.LeftOut)
 	}
 }
 
 func TestABrokenWorkflowIsNamed(t *testing.T) {
-	if d := draft(t, with(pythonProject, ci, "jobs: [")); len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], ci+" cannot be read") {
+	d := draft(t, with(pythonProject, ci, "jobs: ["))
+	if len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], ci+" cannot be read") {
 		t.Errorf("the notes are %q", d.Notes)
 	}
 }

@@ -22,7 +22,8 @@ var (
 	majorMinor       = regexp.MustCompile(`^\d+\.\d+`)
 )
 
-// frameworks returns the versions of .NET that the folder's projects target, in their own files or in those that they share.
+// frameworks returns the versions of .NET that the folder's projects target, in their own files or in the nearest
+// Directory.Build.props.
 func (f *folder) frameworks() (versions []string) {
 	text := ""
 	for _, name := range f.Files(dotnetProjects) {

@@ -17,11 +17,11 @@ var (
 		"build", "dist", "target", "out", "obj", "bin",
 		"testdata", "fixtures", "example", "examples", "samples",
 	}
-	// foreignSigns are files that show the same: a submodule, a virtual environment, a build tree.
+	// foreignSigns are the files that mark such a folder: a submodule, a virtual environment or a build tree.
 	foreignSigns = []string{".git", "pyvenv.cfg", "CMakeCache.txt"}
 )
 
-// A folder is one of the root's own. Its exported methods are the questions that a template may ask.
+// A folder is the root, or one below it that is not skipped. Templates call its exported methods.
 type folder struct {
 	// Dir is its path from the root.
 	Dir string
@@ -32,7 +32,7 @@ type folder struct {
 	files    []string
 }
 
-// scan lists the root and the folders below it.
+// scan lists the root and the folders below it. It returns an error only if the root itself cannot be listed.
 func scan(root fs.FS) (*folder, error) {
 	top := &folder{Dir: ".", root: root}
 	return top, top.list()
@@ -40,7 +40,8 @@ func scan(root fs.FS) (*folder, error) {
 
 func (f *folder) list() error {
 	entries, err := fs.ReadDir(f.root, f.Dir)
-	if f.parent != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return slices.Contains(foreignSigns, e.Name()) }) {
+	isMarker := func(e fs.DirEntry) bool { return slices.Contains(foreignSigns, e.Name()) }
+	if f.parent != nil && slices.ContainsFunc(entries, isMarker) {
 		return nil
 	}
 	for _, entry := range entries {
@@ -68,7 +69,9 @@ func (f *folder) all() []*folder {
 
 // Files returns the names in the folder that match a glob.
 func (f *folder) Files(glob string) []string {
-	return slices.DeleteFunc(slices.Clone(f.files), func(name string) bool { return !doublestar.MatchUnvalidated(glob, name) })
+	return slices.DeleteFunc(slices.Clone(f.files), func(name string) bool {
+		return !doublestar.MatchUnvalidated(glob, name)
+	})
 }
 
 // Has reports whether a name in the folder matches a glob.
@@ -125,7 +128,7 @@ func (f *folder) Glob(pattern string) string {
 	return path.Join(globSyntax.ReplaceAllString(f.Dir, `\$0`), pattern)
 }
 
-// read returns a file's text. One that cannot be read says nothing, and the toolchain will complain of it.
+// read returns a file's text, or "" if it cannot be read. The toolchain reports such a file when the gate runs.
 func (f *folder) read(name string) string {
 	content, _ := fs.ReadFile(f.root, f.Path(name))
 	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
@@ -136,7 +139,8 @@ func (f *folder) matches(glob string) (files []string) {
 	pattern := f.Glob(glob)
 	for _, below := range f.all() {
 		for _, name := range below.files {
-			if file := below.Path(name); doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
+			file := below.Path(name)
+			if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
 				files = append(files, file)
 			}
 		}

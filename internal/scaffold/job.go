@@ -97,7 +97,8 @@ func child(mapping *yaml.Node, key string) *yaml.Node {
 
 var matrixValue = regexp.MustCompile(`\$\{\{\s*matrix\.([\w-]+)(?:\.([\w-]+))?\s*(?:\|\|[^}]*)?\}\}`)
 
-// expand returns what a text is in each cell of the job's matrix, as typed. A text that depends on anything else stays as it is.
+// expand returns a text's distinct values in the cells of the job's matrix. A text that depends on anything else
+// is returned as it is.
 func (j *job) expand(text string) (texts []string) {
 	m := matrixValue.FindStringSubmatch(text)
 	if m == nil {
@@ -111,7 +112,8 @@ func (j *job) expand(text string) (texts []string) {
 		if value = cmp.Or(value.Alias, value); m[2] != "" {
 			value = child(value, m[2])
 		}
-		if expanded := strings.Replace(text, m[0], value.Value, 1); value.Value != "" && !slices.Contains(texts, expanded) {
+		expanded := strings.Replace(text, m[0], value.Value, 1)
+		if value.Value != "" && !slices.Contains(texts, expanded) {
 			texts = append(texts, expanded)
 		}
 	}
@@ -144,7 +146,7 @@ func splitVersions(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
-// surroundings returns what the job has around its steps that a gate from init lacks.
+// surroundings returns the job's Windows and macOS runners and its services, which a gate from init lacks.
 func (j *job) surroundings() (parts []string) {
 	for _, system := range j.expand(j.RunsOn.Value) {
 		if lower := strings.ToLower(system); strings.Contains(lower, "windows") || strings.Contains(lower, "macos") {

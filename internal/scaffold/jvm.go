@@ -8,9 +8,11 @@ import (
 
 const gradleBuilds = "build.gradle{,.kts}"
 
+var gradleDistribution = regexp.MustCompile(`(?m)^distributionUrl.*gradle-(\d+\.\d+)`)
+
 // GradleVersion returns the version that a project's wrapper runs. Without one it is that of the gradle image.
 func (f *folder) GradleVersion() string {
-	m := regexp.MustCompile(`(?m)^distributionUrl.*gradle-(\d+\.\d+)`).FindStringSubmatch(f.read("gradle/wrapper/gradle-wrapper.properties"))
+	m := gradleDistribution.FindStringSubmatch(f.read("gradle/wrapper/gradle-wrapper.properties"))
 	if m == nil || !f.Has("gradlew") {
 		return "9.1"
 	}
@@ -56,10 +58,13 @@ func (f *folder) GradleHasJaCoCo() bool {
 	return len(f.FindBelow(gradleBuilds, `(?s)(jacocoTestReport).*xml\.(?:required|enabled)[\s=.set(]+true`)) > 0
 }
 
-// optionalInPom matches the parts of a pom.xml that an ordinary build does not act on.
-var optionalInPom = regexp.MustCompile(`(?s)<!--.*?-->|<profiles>.*</profiles>|<pluginManagement>.*?</pluginManagement>`)
+var (
+	// optionalInPom matches the parts of a pom.xml that an ordinary build does not act on.
+	optionalInPom = anyOf(`(?s)<!--.*?-->`, `<profiles>.*</profiles>`, `<pluginManagement>.*?</pluginManagement>`)
+	jacocoAgent   = regexp.MustCompile(`(?s)jacoco-maven-plugin.*<goal>prepare-agent</goal>`)
+)
 
 // MavenHasJaCoCo reports whether every build attaches JaCoCo to the tests.
 func (f *folder) MavenHasJaCoCo() bool {
-	return regexp.MustCompile(`(?s)jacoco-maven-plugin.*<goal>prepare-agent</goal>`).MatchString(optionalInPom.ReplaceAllString(f.read("pom.xml"), ""))
+	return jacocoAgent.MatchString(optionalInPom.ReplaceAllString(f.read("pom.xml"), ""))
 }

@@ -41,18 +41,28 @@ func (f *folder) NodeTop() *folder {
 
 var pnpmVersion = regexp.MustCompile(`^pnpm@(\d+\.\d+\.\d+(?:-[\w.]+)?)`)
 
-// Pnpm returns the version of pnpm that package.json or a workflow names, or else a major version that reads the lock file.
+// Pnpm returns the version of pnpm that package.json or a workflow names, or else a major version that reads the
+// lock file.
 func (p Project) Pnpm() string {
 	top := p.NodeTop()
 	if m := pnpmVersion.FindStringSubmatch(top.packageFile().PackageManager); m != nil {
 		return m[1]
 	}
-	byLock := map[string]string{"5": "7", "6": "8"}[top.Find("pnpm-lock.yaml", `(?m)^lockfileVersion: ['"]?(\d+)`)]
-	return cmp.Or(p.workflowPnpm, byLock, "10")
+	if p.workflowPnpm != "" {
+		return p.workflowPnpm
+	}
+	switch top.Find("pnpm-lock.yaml", `(?m)^lockfileVersion: ['"]?(\d+)`) {
+	case "5":
+		return "7"
+	case "6":
+		return "8"
+	}
+	return "10"
 }
 
 func hasESLint(f *folder) bool {
-	return f.DependsOn("eslint") && (f.Has("{eslint.config.*,.eslintrc,.eslintrc.*}") || f.packageFile().ESLintConfig != nil)
+	return f.DependsOn("eslint") &&
+		(f.Has("{eslint.config.*,.eslintrc,.eslintrc.*}") || f.packageFile().ESLintConfig != nil)
 }
 
 var firstNumber = regexp.MustCompile(`^[~^]?(\d+)`)
@@ -69,9 +79,11 @@ func (f *folder) ESLintWritesCheckstyle() bool {
 
 var (
 	// eslintCall finds the arguments of ESLint in a script, if they hold nothing that a shell would act on.
-	eslintCall = regexp.MustCompile(`(?:^|&& *)eslint((?: +(?:[\w./*,=@:-]+|"[\w./*,{}() -]+"|'[\w./*,{}() -]+'))*) *(?:$|&&)`)
+	eslintCall = regexp.MustCompile(
+		`(?:^|&& *)eslint((?: +(?:[\w./*,=@:-]+|"[\w./*,{}() -]+"|'[\w./*,{}() -]+'))*) *(?:$|&&)`)
 	// eslintOwnFlags are those that change files or the output.
-	eslintOwnFlags = regexp.MustCompile(` +(?:--fix|--cache|(?:-f|--format|-o|--output-file|--fix-type|--cache-location|--cache-strategy)[= ]+\S+)( |$)`)
+	eslintOwnFlags = regexp.MustCompile(` +(?:--fix|--cache|` +
+		`(?:-f|--format|-o|--output-file|--fix-type|--cache-location|--cache-strategy)[= ]+\S+)( |$)`)
 )
 
 // ESLintArguments returns what the project's lint script gives to ESLint, as text for a shell with a space before it.

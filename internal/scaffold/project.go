@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// A Project is a folder with tests or with a linter's settings, and gets one gate. It is what a toolchain's template is given.
+// A Project is a folder with tests or with a linter's settings, and gets one gate. It is the data of a toolchain's
+// template.
 type Project struct {
 	*folder `json:"-"`
 
@@ -78,7 +79,7 @@ func recognise(top *folder) (projects []Project, notes []string) {
 	return append(projects, linters...), notes
 }
 
-// nameGates calls a lone gate by the stem, and each of several also after its folder, its toolchain or both.
+// nameGates names a single gate stem. With several, it appends each one's folder, its toolchain or both.
 func nameGates(projects []Project, stem string) {
 	if len(projects) == 1 {
 		projects[0].Gate = stem

@@ -17,7 +17,8 @@ const (
 
 // HasPytestCov reports whether a Python project depends on pytest-cov.
 func (f *folder) HasPytestCov() bool {
-	return f.Find("{pyproject.toml,setup.py,setup.cfg,tox.ini,*requirements*.txt}", `(?m)^[^#\n]*\b(pytest[-_]cov)\b`) != ""
+	const dependencyFiles = "{pyproject.toml,setup.py,setup.cfg,tox.ini,*requirements*.txt}"
+	return f.Find(dependencyFiles, `(?m)^[^#\n]*\b(pytest[-_]cov)\b`) != ""
 }
 
 // PytestPackages returns what the gate's command needs, whether or not the dependencies that are installed name it.
@@ -28,7 +29,8 @@ func (f *folder) PytestPackages() []string {
 	return []string{"pytest"}
 }
 
-// PythonInstaller returns "uv" or "poetry" if the project has its lock, which uv keeps at the top of a workspace, or else "pip".
+// PythonInstaller returns "uv" or "poetry" if the project has that tool's lock file, or else "pip". In a workspace,
+// uv's is at the top.
 func (f *folder) PythonInstaller() string {
 	switch top := f.Nearest("uv.lock"); {
 	case f.Has("uv.lock"), top.Has("uv.lock") && f.Has("pyproject.toml") && top.IsUVWorkspace():
@@ -61,11 +63,14 @@ func (f *folder) TestExtra() string {
 
 // RuffVersion returns the version of ruff that the project has fixed, or "".
 func (f *folder) RuffVersion() string {
-	const version = `(\d+\.\d+\.\d+)`
+	const (
+		version = `(\d+\.\d+\.\d+)`
+		hookRev = `ruff-pre-commit['"]?\s+(?:#.*\s+)*rev: *(?:\w+ +# frozen: )?['"]?v?`
+	)
 	return cmp.Or(
 		f.FindAbove(pythonLocks, `(?m)^name = "ruff"\nversion = "`+version),
 		f.FindAbove("{pyproject.toml,*requirements*.txt}", `\bruff *== *`+version),
-		f.FindAbove(".pre-commit-config.yaml", `ruff-pre-commit['"]?\s+(?:#.*\s+)*rev: *(?:\w+ +# frozen: )?['"]?v?`+version))
+		f.FindAbove(".pre-commit-config.yaml", hookRev+version))
 }
 
 func hasPythonTests(f *folder) bool {
@@ -110,7 +115,9 @@ func (f *folder) TestGroup() string { return f.testKey("dependency-groups") }
 // testKey returns the first of testNames that a table of pyproject.toml has.
 func (f *folder) testKey(table string) string {
 	body := f.Find("pyproject.toml", `(?ms)^\[`+regexp.QuoteMeta(table)+`\](.*?)(?:^\[|\z)`)
-	i := slices.IndexFunc(testNames, func(name string) bool { return regexp.MustCompile(`(?m)^"?` + name + `"?\s*=`).MatchString(body) })
+	i := slices.IndexFunc(testNames, func(name string) bool {
+		return regexp.MustCompile(`(?m)^"?` + name + `"?\s*=`).MatchString(body)
+	})
 	if i < 0 {
 		return ""
 	}

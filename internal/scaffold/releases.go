@@ -16,7 +16,7 @@ const maxExceptions = 3
 
 var prefixedTag = regexp.MustCompile(`^(.*?\D)\d+\.\d+`)
 
-// fitReleases asks of the page of release notes what it has done so far, by trying settings against the history.
+// fitReleases sets d.Releases to the strictest settings that the page meets today, by trying them on the history.
 func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
 	page, err := releasenotes.FindPage(root)
 	if err != nil && !top.Has("CHANGELOG.md") {
@@ -34,7 +34,8 @@ func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
 		}
 	}
 	if r.Reason == releasenotes.ReasonNothingToCheck && git.Commit(ctx, root) != "" && !git.Shallow(ctx, root) {
-		d.Notes = append(d.Notes, textfmt.Sentence(page+" gets no releases section, since it would be red: "+r.Message))
+		note := page + " gets no releases section, since it would be red: " + r.Message
+		d.Notes = append(d.Notes, textfmt.Sentence(note))
 		return
 	}
 	d.Releases = &c
@@ -45,14 +46,18 @@ func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
 
 // released returns the sections of versions that are tagged, newest first.
 func released(r releasenotes.Report) []releasenotes.Section {
-	sections := slices.DeleteFunc(slices.Clone(r.Sections), func(s releasenotes.Section) bool { return s.Range == "" || strings.HasSuffix(s.Range, "HEAD") })
-	slices.SortStableFunc(sections, func(a, b releasenotes.Section) int { return compareVersions(numbers(b.Version), numbers(a.Version)) })
+	sections := slices.DeleteFunc(slices.Clone(r.Sections), func(s releasenotes.Section) bool {
+		return s.Range == "" || strings.HasSuffix(s.Range, "HEAD")
+	})
+	slices.SortStableFunc(sections, func(a, b releasenotes.Section) int {
+		return compareVersions(numbers(b.Version), numbers(a.Version))
+	})
 	return sections
 }
 
 var leadingNumbers = regexp.MustCompile(`\d+(?:\.\d+){0,2}`)
 
-// numbers is as much of a version as semver can compare. That has no leading zeros, as a calendar version may.
+// numbers returns a version's first three numbers without leading zeros, so that semver can compare it.
 func numbers(version string) string {
 	parts := strings.Split(leadingNumbers.FindString(version), ".")
 	for i, part := range parts {
@@ -61,12 +66,19 @@ func numbers(version string) string {
 	return strings.Join(parts, ".")
 }
 
-// excuseThePast leaves out the old releases on which the page and the tags disagree. A problem with the latest stays red.
+// isOlder reports whether one version on the page is below another.
+func isOlder(version, other string) bool { return isBefore(numbers(version), numbers(other)) }
+
+// excuseThePast sets c.Except or c.From to leave out the old releases on which the page and the tags disagree.
+// A problem with the latest stays red.
 func excuseThePast(c *releasenotes.Config, r releasenotes.Report) {
 	sections := released(r)
 	var old []string
 	for _, f := range r.Findings {
-		if len(sections) > 0 && f.Version != "" && isBefore(numbers(f.Version), numbers(sections[0].Version)) && !slices.Contains(old, f.Version) {
+		if len(sections) == 0 || f.Version == "" {
+			continue
+		}
+		if isOlder(f.Version, sections[0].Version) && !slices.Contains(old, f.Version) {
 			old = append(old, f.Version)
 		}
 	}
@@ -75,14 +87,15 @@ func excuseThePast(c *releasenotes.Config, r releasenotes.Report) {
 		return
 	}
 	for _, s := range sections {
-		if slices.ContainsFunc(old, func(version string) bool { return !isBefore(numbers(version), numbers(s.Version)) }) {
+		if slices.ContainsFunc(old, func(version string) bool { return !isOlder(version, s.Version) }) {
 			break
 		}
 		c.From = s.Version
 	}
 }
 
-// askForTickets adds complete_from if the latest releases name their tickets, with as few changes excused as that takes.
+// askForTickets returns plain with complete_from if the latest releases name their tickets, and with as few changes
+// excused as that takes. Otherwise it returns plain as it is.
 func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenotes.Config) releasenotes.Config {
 	withoutBots := plain
 	withoutBots.IgnoreAuthors = []string{"[bot]"}
@@ -106,14 +119,15 @@ func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenot
 	return plain
 }
 
-// completeFrom returns the oldest release from which on all name their tickets, or "" if too few do to call it a habit.
-func completeFrom(ctx context.Context, root string, c releasenotes.Config, sections []releasenotes.Section) (version string) {
+// completeFrom returns the oldest release from which on all name their tickets, or "" if fewer than two of those
+// have tickets.
+func completeFrom(ctx context.Context, root string, c releasenotes.Config, sections []releasenotes.Section) string {
 	const habit = 2 // releases with tickets
 	if len(sections) == 0 {
 		return ""
 	}
 	c.CompleteFrom = sections[len(sections)-1].Version
-	withTickets := 0
+	version, withTickets := "", 0
 	for _, s := range released(releasenotes.Check(ctx, root, c)) {
 		if s.Named < s.Tickets {
 			break
@@ -128,7 +142,9 @@ func completeFrom(ctx context.Context, root string, c releasenotes.Config, secti
 	return version
 }
 
-// writesAhead reports whether the page has a section for what is not released yet, or fragments stand in for one.
+// writesAhead reports whether the page has a section for what is not released yet.
 func writesAhead(r releasenotes.Report) bool {
-	return slices.ContainsFunc(r.Sections, func(s releasenotes.Section) bool { return strings.HasSuffix(s.Range, "HEAD") })
+	return slices.ContainsFunc(r.Sections, func(s releasenotes.Section) bool {
+		return strings.HasSuffix(s.Range, "HEAD")
+	})
 }

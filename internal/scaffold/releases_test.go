@@ -48,7 +48,8 @@ func TestReleasesFitThePagesHabit(t *testing.T) {
 	const all, ahead = "6543210", "\n## Unreleased\n- A feature (#7)\n"
 	plain := history(t, "v", nil)
 	bots := history(t, "v", func(r testbed.Repo, n int) {
-		r.Git("commit", "--allow-empty", "--author=dependabot[bot] <bot@example.test>", "-m", fmt.Sprintf("Bump (#%d)", 100+n))
+		const author = "--author=dependabot[bot] <bot@example.test>"
+		r.Git("commit", "--allow-empty", author, "-m", fmt.Sprintf("Bump (#%d)", 100+n))
 	})
 	docs := history(t, "v", func(r testbed.Repo, n int) {
 		r.Commit(fmt.Sprintf("Explain (#%d)", 100+n), testbed.Files{"README.md": fmt.Sprint(n)})
@@ -58,11 +59,17 @@ func TestReleasesFitThePagesHabit(t *testing.T) {
 		page, want string
 		red        bool
 	}{
-		"no tickets":           {repo: plain, page: page("", all, ""), want: "page: CHANGELOG.md\n!  complete_from\n!  from:\n!except"},
+		"no tickets": {
+			repo: plain, page: page("", all, ""), want: "page: CHANGELOG.md\n!  complete_from\n!  from:\n!except",
+		},
+		"with each change": {
+			repo: plain, page: page(ahead, all, "654"), want: `complete_from: "1.4.0"` + "\n!written\n!ignore\n!paths",
+		},
+		"nothing of bots": {
+			repo: bots, page: page(ahead, all, "65"), want: `ignore: {authors: ["[bot]"]}` + "\n!paths",
+		},
 		"tickets only once":    {repo: plain, page: page("", all, "6"), want: "!  complete_from"},
-		"with each change":     {repo: plain, page: page(ahead, all, "654"), want: `complete_from: "1.4.0"` + "\n!written\n!ignore\n!paths"},
 		"at each release":      {repo: plain, page: page("", all, "654"), want: "written: at-release"},
-		"nothing of bots":      {repo: bots, page: page(ahead, all, "65"), want: `ignore: {authors: ["[bot]"]}` + "\n!paths"},
 		"nothing of docs":      {repo: docs, page: page(ahead, all, "65"), want: `paths: ["**/*.go"]`},
 		"an old gap":           {repo: plain, page: page("", "654310", ""), want: `except: ["1.2.0"]`},
 		"many old gaps":        {repo: plain, page: page("", "650", ""), want: `from: "1.5.0"` + "\n!except"},
@@ -97,7 +104,8 @@ func draftIn(t *testing.T, r testbed.Repo) *scaffold.Draft {
 func TestAProjectWithoutTagsGetsNoReleases(t *testing.T) {
 	r := testbed.NewRepo(t)
 	r.Commit("Start", testbed.Files{"CHANGELOG.md": "## Unreleased\n"})
-	if d := draftIn(t, r); d.Releases != nil || len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], "CHANGELOG.md gets no releases section") {
+	const note = "CHANGELOG.md gets no releases section"
+	if d := draftIn(t, r); d.Releases != nil || len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], note) {
 		t.Errorf("got %+v and the notes %q", d.Releases, d.Notes)
 	}
 }

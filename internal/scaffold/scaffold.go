@@ -16,7 +16,8 @@ import (
 
 // A Draft is what was found in a root, and the files that follow from it.
 type Draft struct {
-	// Projects holds those with tests, and then the linters. If none has tests, the manifest has a gate for the user to fill in.
+	// Projects holds those with tests, and then the linters. If none has tests, the manifest has a gate for the user
+	// to fill in.
 	Projects []Project
 	// Change is nil unless a project's code can be told from its tests.
 	Change *Change
@@ -37,6 +38,7 @@ type File struct {
 }
 
 // Manifest drafts the manifest at path from what its folder holds, and from the repository's workflows and history.
+// It returns an error if the folder cannot be listed, or a template fails.
 func Manifest(ctx context.Context, path string) (*Draft, error) {
 	root := filepath.Dir(path)
 	top, err := scan(os.DirFS(root))

@@ -48,10 +48,13 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 		"CMake":  {files{"CMakeLists.txt": "", "src/CMakeLists.txt": ""}, []string{"unit: CMake"}},
 		"Rust":   {files{"Cargo.toml": "[workspace]\n", "cart/Cargo.toml": ""}, []string{"unit: Rust"}},
 
-		"two in one folder":     {files{"go.mod": "", "package.json": jest}, []string{"unit-go: Go", "unit-jest: Jest"}},
-		"names that collide":    {files{"a b/go.mod": "", "a_b/go.mod": ""}, []string{"unit-a-b: Go", "unit-a-b-2: Go"}},
-		"an awkward folder":     {files{"café: [#1]/go.mod": ""}, []string{"unit: Go"}},
-		"other people's code":   {files{"go.mod": "", "vendor/go.mod": "", "lib/.git": "", "lib/go.mod": "", ".cache/go.mod": ""}, []string{"unit: Go"}},
+		"two in one folder":  {files{"go.mod": "", "package.json": jest}, []string{"unit-go: Go", "unit-jest: Jest"}},
+		"names that collide": {files{"a b/go.mod": "", "a_b/go.mod": ""}, []string{"unit-a-b: Go", "unit-a-b-2: Go"}},
+		"an awkward folder":  {files{"café: [#1]/go.mod": ""}, []string{"unit: Go"}},
+		"other people's code": {
+			files{"go.mod": "", "vendor/go.mod": "", "lib/.git": "", "lib/go.mod": "", ".cache/go.mod": ""},
+			[]string{"unit: Go"},
+		},
 		"nothing that it knows": {files{"README": ""}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -84,8 +87,12 @@ func TestWhatPipInstalls(t *testing.T) {
 		"pytest":                         {"pytest.ini": ""},
 		"pytest -r requirements-dev.txt": {"requirements-dev.txt": "", "requirements-docs.txt": ""},
 		"pytest -e .":                    {"setup.py": ""},
-		"pytest -e .[test]":              {"pyproject.toml": "[project.optional-dependencies]\r\ndev = []\r\ntest = []\r\n"},
-		"pytest --group dev -e .":        {"pyproject.toml": "[project]\n[dependency-groups]\ndev = []\n[tool.other]\ntest = 1\n"},
+		"pytest -e .[test]": {
+			"pyproject.toml": "[project.optional-dependencies]\r\ndev = []\r\ntest = []\r\n",
+		},
+		"pytest --group dev -e .": {
+			"pyproject.toml": "[project]\n[dependency-groups]\ndev = []\n[tool.other]\ntest = 1\n",
+		},
 	} {
 		content["test_cart.py"] = ""
 		if got := strings.Join(draft(t, content).Projects[0].PipArguments(), " "); got != want {
@@ -95,8 +102,12 @@ func TestWhatPipInstalls(t *testing.T) {
 }
 
 func TestWhatGetsNoGateIsNamed(t *testing.T) {
-	d := draft(t, files{"tool/setup.py": "", "web/package.json": "{}", "docs/requirements.txt": "", "docs/Changes.md": ""})
-	if len(d.Notes) != 2 || !strings.HasPrefix(d.Notes[0], "tool/setup.py gets no gate") || !strings.HasPrefix(d.Notes[1], "web/package.json gets no gate") {
+	d := draft(t, files{
+		"tool/setup.py": "", "web/package.json": "{}", "docs/requirements.txt": "", "docs/Changes.md": "",
+	})
+	if len(d.Notes) != 2 ||
+		!strings.HasPrefix(d.Notes[0], "tool/setup.py gets no gate") ||
+		!strings.HasPrefix(d.Notes[1], "web/package.json gets no gate") {
 		t.Errorf("the notes are %q", d.Notes)
 	}
 	if d.Releases.Page != "docs/Changes.md" {

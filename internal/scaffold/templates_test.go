@@ -49,9 +49,10 @@ func with(base files, more ...string) files {
 }
 
 func gradle(version, build string) files {
+	url := `https\://services.gradle.org/distributions/gradle-` + version + "-bin.zip"
 	return files{
 		"gradlew": "", "build.gradle": build,
-		"gradle/wrapper/gradle-wrapper.properties": `distributionUrl=https\://services.gradle.org/distributions/gradle-` + version + "-bin.zip\r\n",
+		"gradle/wrapper/gradle-wrapper.properties": "distributionUrl=" + url + "\r\n",
 	}
 }
 
@@ -69,7 +70,10 @@ var (
 )
 
 func eslint(version, script string) files {
-	return files{"eslint.config.js": "", "package.json": `{"devDependencies": {"eslint": "` + version + `"}, "scripts": {"lint": "` + script + `"}}`}
+	return files{
+		"eslint.config.js": "",
+		"package.json":     `{"devDependencies": {"eslint": "` + version + `"}, "scripts": {"lint": "` + script + `"}}`,
+	}
 }
 
 func TestWhatATemplateWrites(t *testing.T) {
@@ -79,10 +83,15 @@ func TestWhatATemplateWrites(t *testing.T) {
 		want  string
 	}{
 		"pytest keeps its cache": {pythonProject, "args: true\n!--cache-clear\n!coverage_from: "},
-		"pytest-cov":             {with(pythonProject, "requirements-dev.txt", "pytest-cov==7\n"), "--cov --cov-report\ncoverage_from: out/coverage.xml"},
+		"pytest-cov": {
+			with(pythonProject, "requirements-dev.txt", "pytest-cov==7\n"),
+			"--cov --cov-report\ncoverage_from: out/coverage.xml",
+		},
 		"pytest-cov as a remark": {with(pythonProject, "requirements.txt", "# pytest-cov\n"), "!--cov"},
 		"uv": {
-			with(pythonProject, "uv.lock", "", "pyproject.toml", "[tool.uv.workspace]\n[dependency-groups]\ntest = []\n"),
+			with(pythonProject,
+				"uv.lock", "",
+				"pyproject.toml", "[tool.uv.workspace]\n[dependency-groups]\ntest = []\n"),
 			"uv sync --locked\n--all-packages --group test",
 		},
 		"Poetry": {
@@ -90,9 +99,15 @@ func TestWhatATemplateWrites(t *testing.T) {
 			"poetry install --no-interaction --with tests",
 		},
 
-		"pnpm by its lock": {with(jestProject, "pnpm-lock.yaml", "lockfileVersion: '6.0'\n"), "pnpm@8 install\n--store-dir ~/"},
+		"pnpm by its lock": {
+			with(jestProject, "pnpm-lock.yaml", "lockfileVersion: '6.0'\n"),
+			"pnpm@8 install\n--store-dir ~/",
+		},
 		"pnpm by name": {
-			files{"pnpm-lock.yaml": "", "package.json": `{"packageManager": "pnpm@9.15.4+sha512.b2", "devDependencies": {"jest": "30"}}`},
+			files{
+				"pnpm-lock.yaml": "",
+				"package.json":   `{"packageManager": "pnpm@9.15.4+sha512.b2", "devDependencies": {"jest": "30"}}`,
+			},
 			"pnpm@9.15.4 install",
 		},
 		"Vitest alone": {files{"package.json": `{"devDependencies": {"vitest": "3"}}`}, "!coverage_from: "},
@@ -104,42 +119,99 @@ func TestWhatATemplateWrites(t *testing.T) {
 		"JaCoCo":              {files{"pom.xml": jacoco}, "test jacoco:report\ncoverage_from: "},
 		"JaCoCo in a profile": {files{"pom.xml": "<profiles>" + jacoco + "</profiles>"}, "!jacoco"},
 
-		"Gradle 7.4":               {gradle("7.4.2", ""), "image: eclipse-temurin:17\n--init-script\n--rerun-tasks\n!--test-dry-run"},
-		"Gradle 8.4":               {gradle("8.4", ""), "image: eclipse-temurin:17\n--test-dry-run\n!--rerun-tasks"},
-		"Gradle on its toolchain":  {gradle("8.14", "kotlin { jvmToolchain(11) }"), "image: eclipse-temurin:11\n!FROM"},
-		"too old a toolchain":      {gradle("9.2.0", "JavaLanguageVersion.of(11)"), `JAVA: "21"` + "\nCOPY --from=eclipse-temurin:11 "},
-		"too new a toolchain":      {gradle("8.14", "JavaLanguageVersion.of(25)"), `JAVA: "21"` + "\nCOPY --from=eclipse-temurin:25 "},
-		"Gradle with JaCoCo's XML": {gradle("8.14", "jacocoTestReport {\n reports { xml.required = true } }"), `"$@" jacocoTestReport` + "\ncoverage_from: "},
+		"Gradle 7.4": {gradle("7.4.2", ""), "image: eclipse-temurin:17\n--init-script\n--rerun-tasks\n!--test-dry-run"},
+		"Gradle 8.4": {gradle("8.4", ""), "image: eclipse-temurin:17\n--test-dry-run\n!--rerun-tasks"},
+		"Gradle on its toolchain": {
+			gradle("8.14", "kotlin { jvmToolchain(11) }"),
+			"image: eclipse-temurin:11\n!FROM",
+		},
+		"too old a toolchain": {
+			gradle("9.2.0", "JavaLanguageVersion.of(11)"),
+			`JAVA: "21"` + "\nCOPY --from=eclipse-temurin:11 ",
+		},
+		"too new a toolchain": {
+			gradle("8.14", "JavaLanguageVersion.of(25)"),
+			`JAVA: "21"` + "\nCOPY --from=eclipse-temurin:25 ",
+		},
+		"Gradle with JaCoCo's XML": {
+			gradle("8.14", "jacocoTestReport {\n reports { xml.required = true } }"),
+			`"$@" jacocoTestReport` + "\ncoverage_from: ",
+		},
 
-		"a feature band":    {dotnet("net8.0", `{"sdk": {"version": "8.0.204"}}`), "image: mcr.microsoft.com/dotnet/sdk:8.0.204\n!FROM"},
-		"any feature band":  {dotnet("net8.0", `{"sdk": {"version": "8.0.204", "rollForward": "latestFeature"}}`), "sdk:8.0\n!sdk:8.0."},
-		"any later SDK":     {dotnet("net9.0", `{"sdk": {"version": "8.0.100", "rollForward": "latestMajor"}}`), "sdk:9.0\n!FROM"},
-		"several runtimes":  {dotnet("net10.0;net8.0;net9.0", ""), "FROM mcr.microsoft.com/dotnet/sdk:10.0\naspnet:8.0\naspnet:9.0\n!aspnet:10\n!aspnet:6"},
-		"an older runtime":  {dotnet("net8.0", `{"sdk": {"version": "9.0.100"}}`), "FROM mcr.microsoft.com/dotnet/sdk:9.0.100\naspnet:8.0"},
-		".NET and coverlet": {files{"T.csproj": `xunit <PackageReference Include="coverlet.collector"/>`}, "XPlat Code Coverage\nresults_from: out/trx/*.trx"},
+		"a feature band": {
+			dotnet("net8.0", `{"sdk": {"version": "8.0.204"}}`),
+			"image: mcr.microsoft.com/dotnet/sdk:8.0.204\n!FROM",
+		},
+		"any feature band": {
+			dotnet("net8.0", `{"sdk": {"version": "8.0.204", "rollForward": "latestFeature"}}`),
+			"sdk:8.0\n!sdk:8.0.",
+		},
+		"any later SDK": {
+			dotnet("net9.0", `{"sdk": {"version": "8.0.100", "rollForward": "latestMajor"}}`),
+			"sdk:9.0\n!FROM",
+		},
+		"several runtimes": {
+			dotnet("net10.0;net8.0;net9.0", ""),
+			"FROM mcr.microsoft.com/dotnet/sdk:10.0\naspnet:8.0\naspnet:9.0\n!aspnet:10\n!aspnet:6",
+		},
+		"an older runtime": {
+			dotnet("net8.0", `{"sdk": {"version": "9.0.100"}}`),
+			"FROM mcr.microsoft.com/dotnet/sdk:9.0.100\naspnet:8.0",
+		},
+		".NET and coverlet": {
+			files{"T.csproj": `xunit <PackageReference Include="coverlet.collector"/>`},
+			"XPlat Code Coverage\nresults_from: out/trx/*.trx",
+		},
 
 		"ruff by its lock": {
-			with(pythonProject, "ruff.toml", "", "uv.lock", "[[package]]\r\nname = \"ruff\"\r\nversion = \"0.9.1\"\r\n"),
+			with(pythonProject,
+				"ruff.toml", "",
+				"uv.lock", "[[package]]\r\nname = \"ruff\"\r\nversion = \"0.9.1\"\r\n"),
 			"name: lint\nruff:0.9.1\n--no-fix\nfindings_from: out/ruff.sarif",
 		},
 		"ruff by pre-commit": {
-			files{"pyproject.toml": "[tool.ruff.lint]\n", ".pre-commit-config.yaml": "- repo: https://github.com/astral-sh/ruff-pre-commit\n  rev: 0abc # frozen: v0.8.2\n"},
+			files{
+				"pyproject.toml": "[tool.ruff.lint]\n",
+				".pre-commit-config.yaml": "- repo: https://github.com/astral-sh/ruff-pre-commit\n" +
+					"  rev: 0abc # frozen: v0.8.2\n",
+			},
 			"ruff:0.8.2\nname: unit\nfill it in",
 		},
-		"golangci-lint 2":      {files{"go.mod": "", ".golangci.yml": "version: \"2\"\n"}, "golangci-lint:v2.\n--output.checkstyle.path"},
-		"golangci-lint 1":      {files{"a/go.mod": "", "b/go.mod": "", ".golangci.toml": ""}, "name: lint-a\nname: lint-b\ngolangci-lint:v1.\n--out-format"},
-		"ESLint 8":             {eslint("^8.57.0", "tsc && eslint src --fix --cache -f stylish --ext .ts"), "eslint src --ext .ts --output-file\n--format checkstyle"},
-		"ESLint 9":             {eslint("^9", "eslint $(git ls-files)"), "eslint . --output-file\neslint-formatter-checkstyle@"},
+		"golangci-lint 2": {
+			files{"go.mod": "", ".golangci.yml": "version: \"2\"\n"},
+			"golangci-lint:v2.\n--output.checkstyle.path",
+		},
+		"golangci-lint 1": {
+			files{"a/go.mod": "", "b/go.mod": "", ".golangci.toml": ""},
+			"name: lint-a\nname: lint-b\ngolangci-lint:v1.\n--out-format",
+		},
+		"ESLint 8": {
+			eslint("^8.57.0", "tsc && eslint src --fix --cache -f stylish --ext .ts"),
+			"eslint src --ext .ts --output-file\n--format checkstyle",
+		},
+		"ESLint 9": {
+			eslint("^9", "eslint $(git ls-files)"),
+			"eslint . --output-file\neslint-formatter-checkstyle@",
+		},
 		"ESLint is not set up": {files{"package.json": `{"devDependencies": {"eslint": "9"}}`}, "!name: lint"},
 
-		"a Python package": {with(pythonProject, "shop/__init__.py", "", "tests/__init__.py", "", "docs/conf.py", ""), "code: [shop]\n" + `tests: ["**/tests"]` + "\nguard: true"},
+		"a Python package": {
+			with(pythonProject, "shop/__init__.py", "", "tests/__init__.py", "", "docs/conf.py", ""),
+			"code: [shop]\n" + `tests: ["**/tests"]` + "\nguard: true",
+		},
 		"two Go modules": {
 			files{"go.mod": "", "a.go": "", "tools/go.mod": "", "tools/a.go": "", "tools/a_test.go": ""},
 			`code: ["**/*.go"]` + "\n" + `tests: ["**/*_test.go"]`,
 		},
-		"a project below the root": {files{"web [1]/package.json": jestProject["package.json"], "web [1]/src/a.js": ""}, `code: ["web \\[1\\]/src"]` + "\n!tests: ["},
-		".NET without a solution":  {files{"A/a.cs": "", "A.T/T.csproj": "xunit", "A.T/t.cs": ""}, `code: ["**/*.cs"]` + "\ntests: [A.T]"},
-		"no code":                  {files{"go.mod": ""}, "!change:"},
+		"a project below the root": {
+			files{"web [1]/package.json": jestProject["package.json"], "web [1]/src/a.js": ""},
+			`code: ["web \\[1\\]/src"]` + "\n!tests: [",
+		},
+		".NET without a solution": {
+			files{"A/a.cs": "", "A.T/T.csproj": "xunit", "A.T/t.cs": ""},
+			`code: ["**/*.cs"]` + "\ntests: [A.T]",
+		},
+		"no code": {files{"go.mod": ""}, "!change:"},
 	} {
 		t.Run(name, func(t *testing.T) { checkText(t, written(t, draft(t, tc.files)), tc.want) })
 	}

@@ -30,7 +30,10 @@ const (
 )
 
 var (
-	nodeTests   = regexp.MustCompile(`\b(?:jest|vitest)\b|^(?:npm|pnpm|yarn)(?: -\S+)*(?: run)? (?:t|test|coverage|test[:-](?:unit|ci|cov\w*))(?: |$)`)
+	nodeTests = anyOf(
+		`\b(?:jest|vitest)\b`,
+		`^(?:npm|pnpm|yarn)(?: -\S+)*(?: run)? (?:t|test|coverage|test[:-](?:unit|ci|cov\w*))(?: |$)`,
+	)
 	dotnetTests = regexp.MustCompile(`^dotnet test\b`)
 	ruffCheck   = regexp.MustCompile(`\bruff (?:check|\.)|/ruff-action@`)
 	eslintRun   = regexp.MustCompile(`\beslint\b`)
@@ -38,24 +41,43 @@ var (
 
 // toolchains is in the order of a folder's gates. Rows with one template are ways to recognise one kind.
 var toolchains = []toolchain{
-	{title: "Go", template: "go", marker: "go.mod", language: golang, step: regexp.MustCompile(`\bgo test\b|\bgotestsum\b`)},
+	{
+		title: "Go", template: "go", marker: "go.mod",
+		language: golang, step: regexp.MustCompile(`\bgo test\b|\bgotestsum\b`),
+	},
 	{
 		title: "Python", template: "python", marker: pythonMarker, fits: hasPythonTests, covers: always,
 		language: python, step: regexp.MustCompile(`\bpy\.?test(?: |$)|-m unittest\b`),
 	},
-	{title: "Jest", template: "jest", marker: "package.json", fits: dependsOn("jest"), covers: isNodeWorkspace, language: node, step: nodeTests},
-	{title: "Vitest", template: "vitest", marker: "package.json", fits: dependsOn("vitest"), covers: isNodeWorkspace, language: node, step: nodeTests},
+	{
+		title: "Jest", template: "jest", marker: "package.json", fits: dependsOn("jest"), covers: isNodeWorkspace,
+		language: node, step: nodeTests,
+	},
+	{
+		title: "Vitest", template: "vitest", marker: "package.json", fits: dependsOn("vitest"), covers: isNodeWorkspace,
+		language: node, step: nodeTests,
+	},
 	{
 		title: "Maven", template: "maven", marker: "pom.xml", covers: always,
 		language: java, step: regexp.MustCompile(`\bmvnw? (?:.* )?(?:test|package|verify|install)\b`),
 	},
 	{
-		title: "Gradle", template: "gradle", marker: "{settings,build}.gradle{,.kts}", covers: always, builds: needsSecondJDK,
+		title: "Gradle", template: "gradle", marker: "{settings,build}.gradle{,.kts}",
+		covers: always, builds: needsSecondJDK,
 		language: java, step: regexp.MustCompile(`\bgradlew? (?:.* )?(?:test|check|build)\b`),
 	},
-	{title: ".NET", template: "dotnet", marker: "*.{sln,slnx}", covers: always, builds: needsRuntimes, language: dotnet, step: dotnetTests},
-	{title: ".NET", template: "dotnet", marker: dotnetProjects, fits: isDotnetTests, builds: needsRuntimes, language: dotnet, step: dotnetTests},
-	{title: "CMake", template: "cmake", marker: "CMakeLists.txt", covers: always, builds: hasNoImage, language: cpp, step: regexp.MustCompile(`^ctest\b`)},
+	{
+		title: ".NET", template: "dotnet", marker: "*.{sln,slnx}", covers: always, builds: needsRuntimes,
+		language: dotnet, step: dotnetTests,
+	},
+	{
+		title: ".NET", template: "dotnet", marker: dotnetProjects, fits: isDotnetTests, builds: needsRuntimes,
+		language: dotnet, step: dotnetTests,
+	},
+	{
+		title: "CMake", template: "cmake", marker: "CMakeLists.txt", covers: always, builds: hasNoImage,
+		language: cpp, step: regexp.MustCompile(`^ctest\b`),
+	},
 	{
 		title: "Rust", template: "rust", marker: "Cargo.toml", covers: isCargoWorkspace, builds: hasNoImage,
 		language: rust, step: regexp.MustCompile(`^cargo (?:\+\S+ )?(?:test|nextest run)\b`),
@@ -65,9 +87,19 @@ var toolchains = []toolchain{
 		title: "golangci-lint", template: "golangci-lint", linter: true, marker: "go.mod", fits: hasGolangciSettings,
 		language: golangciLint, step: regexp.MustCompile(`\bgolangci-lint(?:\S* run\b|-action@)`),
 	},
-	{title: "ruff", template: "ruff", linter: true, marker: "{,.}ruff.toml", covers: always, language: ruff, step: ruffCheck},
-	{title: "ruff", template: "ruff", linter: true, marker: "pyproject.toml", fits: hasRuffSettings, covers: always, language: ruff, step: ruffCheck},
-	{title: "ESLint", template: "eslint", linter: true, marker: "package.json", fits: hasESLint, covers: isNodeWorkspace, language: node, step: eslintRun},
+	{
+		title: "ruff", template: "ruff", linter: true, marker: "{,.}ruff.toml", covers: always,
+		language: ruff, step: ruffCheck,
+	},
+	{
+		title: "ruff", template: "ruff", linter: true, marker: "pyproject.toml", fits: hasRuffSettings, covers: always,
+		language: ruff, step: ruffCheck,
+	},
+	{
+		title: "ESLint", template: "eslint", linter: true, marker: "package.json",
+		fits: hasESLint, covers: isNodeWorkspace,
+		language: node, step: eslintRun,
+	},
 }
 
 func always(*folder) bool { return true }
@@ -83,7 +115,8 @@ func (f *folder) IsGolangciV2() bool {
 	return f.Nearest(golangciMarker).Find(golangciMarker, `(?m)^[{\s]*"?version"? *[:=] *['"]?(2)\b`) != ""
 }
 
-// notesOn says what a user might expect of a folder, and will not get. kinds holds the templates whose gates check it.
+// notesOn returns notes on the files of a folder that get no gate, or that its gate does not honour. kinds holds the
+// templates whose gates check the folder.
 func notesOn(f *folder, kinds []string) []string {
 	var notes []string
 	note := func(name, text string) { notes = append(notes, fmt.Sprintf("%s %s.", f.Path(name), text)) }
@@ -94,11 +127,13 @@ func notesOn(f *folder, kinds []string) []string {
 	if locks := f.Files("{pdm,Pipfile}.lock"); len(locks) > 0 && hasPython {
 		note(locks[0], "is not read by pip; to test with its versions, change the gate's preamble")
 	}
-	if f.Has("package.json") && !isNodeWorkspace(f) && !slices.Contains(kinds, "jest") && !slices.Contains(kinds, "vitest") {
+	hasNode := slices.Contains(kinds, "jest") || slices.Contains(kinds, "vitest")
+	if f.Has("package.json") && !isNodeWorkspace(f) && !hasNode {
 		note("package.json", "gets no gate, since it names neither Jest nor Vitest")
 	}
 	if framework := f.Find(dotnetProjects, windowsFramework); framework != "" && isDotnetTests(f) {
-		note(f.Files(dotnetProjects)[0], "targets "+framework+", whose tests need Windows; give dotnet a --framework that Linux has")
+		note(f.Files(dotnetProjects)[0],
+			"targets "+framework+", whose tests need Windows; give dotnet a --framework that Linux has")
 	}
 	return notes
 }
