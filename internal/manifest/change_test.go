@@ -12,14 +12,18 @@ import (
 func TestAnotherToolsChangeSectionIsIgnored(t *testing.T) {
 	for _, section := range []string{"{owner: a, owner: b}", "[code]", "text", "~", "{}"} {
 		file := filepath.Join(t.TempDir(), "gatehouse.yaml")
-		if err := os.WriteFile(file, []byte("suites: {gates: [{name: change, impl: make}]}\nchange: "+section), 0o644); err != nil {
+		text := "suites: {gates: [{name: change, impl: make}]}\nchange: " + section
+		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		m, err := Load(file, Options{})
 		if err != nil {
 			t.Fatalf("%s: %v", section, err)
 		}
-		if m.Change != nil || !slices.ContainsFunc(m.Warnings, func(w string) bool { return strings.HasSuffix(w, "ignored: change.") }) {
+		warned := slices.ContainsFunc(m.Warnings, func(w string) bool {
+			return strings.HasSuffix(w, "ignored: change.")
+		})
+		if m.Change != nil || !warned {
 			t.Errorf("%s: got %+v and %q", section, m.Change, m.Warnings)
 		}
 	}

@@ -50,8 +50,8 @@ func (l *loader) container(m mapping, base *command.Container) *command.Containe
 		l.platform(m, c)
 	} else {
 		l.image(m, c)
-		m.require("network", "say where the command runs: "+networkChoices+
-			". There is no default, because on the default bridge the name of a missing service can resolve to some other host")
+		m.require("network", "say where the command runs: "+networkChoices+". There is no default, "+
+			"because on the default bridge the name of a missing service can resolve to some other host")
 	}
 	c.Network = cmp.Or(m.get("network").matching(engineName, networkChoices), c.Network)
 	if m.is(yaml.MappingNode) && !m.has("argv") && !m.has("run") {
@@ -60,10 +60,8 @@ func (l *loader) container(m mapping, base *command.Container) *command.Containe
 	l.process(m, c)
 	l.environment(m, c)
 
-	c.Workdir = cmp.Or(parsed(m.get("workdir"), "an absolute path for the root to be mounted at, such as /src, apart from "+command.Home, func(text string) (string, bool) {
-		dir := path.Clean(text)
-		return dir, path.IsAbs(dir) && dir != "/" && dir != command.Home && dir != path.Dir(command.Home)
-	}), c.Workdir)
+	const workdirHint = "an absolute path for the root to be mounted at, such as /src, apart from " + command.Home
+	c.Workdir = cmp.Or(parsed(m.get("workdir"), workdirHint, parseWorkdir), c.Workdir)
 	c.Cwd = cmp.Or(m.get("cwd").local(), c.Cwd)
 	c.User = cmp.Or(m.get("user").matching(userForm, "a user, such as 1000, 1000:1000 or node"), c.User)
 	if m.has("caches") {
@@ -72,7 +70,7 @@ func (l *loader) container(m mapping, base *command.Container) *command.Containe
 	return c
 }
 
-// process reads what is run.
+// process reads what the container runs: a script, or an entrypoint and arguments.
 func (l *loader) process(m mapping, c *command.Container) {
 	if m.has("run") {
 		m.refuse("argv", "does not go with run; keep one of the two")
@@ -125,15 +123,23 @@ func (l *loader) environment(m mapping, c *command.Container) {
 	}
 	if m.has("mounts") {
 		c.Mounts = nil
+		const hint = "source:target or source:target:ro, from a path inside the root to an absolute one"
 		for _, item := range m.get("mounts").several() {
-			c.Mounts = append(c.Mounts, parsed(item, "source:target or source:target:ro, from a path inside the root to an absolute one", parseMount))
+			c.Mounts = append(c.Mounts, parsed(item, hint, parseMount))
 		}
 	}
 	c.Memory, c.ShmSize = cmp.Or(m.get("memory").size(), c.Memory), cmp.Or(m.get("shm_size").size(), c.ShmSize)
-	c.CPUs = cmp.Or(parsed(m.get("cpus"), "a number of processors, such as 2 or 0.5", func(text string) (float64, bool) {
-		n, err := strconv.ParseFloat(text, 64)
-		return n, err == nil && n >= 0.01 && n <= 1<<20
-	}), c.CPUs)
+	c.CPUs = cmp.Or(parsed(m.get("cpus"), "a number of processors, such as 2 or 0.5", parseCPUs), c.CPUs)
+}
+
+func parseWorkdir(text string) (string, bool) {
+	dir := path.Clean(text)
+	return dir, path.IsAbs(dir) && dir != "/" && dir != command.Home && dir != path.Dir(command.Home)
+}
+
+func parseCPUs(text string) (float64, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil && n >= 0.01 && n <= 1<<20
 }
 
 func parseMount(text string) (command.Mount, bool) {
@@ -156,15 +162,17 @@ func (l *loader) caches(v value, workdir string) []command.Cache {
 	var caches []command.Cache
 	for _, item := range v.items() {
 		m := item.fields(cacheKeys...)
-		cache := command.Cache{Volume: m.require("volume", "name the cache").matching(engineName, "a name of letters, digits, _, . and -")}
+		volume := m.require("volume", "name the cache")
+		cache := command.Cache{Volume: volume.matching(engineName, "a name of letters, digits, _, . and -")}
 		const hint = "a folder of its own, such as ~/.cache/pip, /cache or node_modules"
 		cache.Path = parsed(m.require("path", "say where it is mounted"), hint, func(text string) (string, bool) {
 			target := atHome(text)
 			if !path.IsAbs(target) {
 				target = path.Join(workdir, target)
 			}
-			taken := slices.ContainsFunc(caches, func(other command.Cache) bool { return other.Path == target })
-			return target, !taken && !strings.Contains(text, "$") && !slices.Contains([]string{"/", workdir, command.Home}, target)
+			inUse := slices.ContainsFunc(caches, func(other command.Cache) bool { return other.Path == target })
+			reserved := slices.Contains([]string{"/", workdir, command.Home}, target)
+			return target, !inUse && !reserved && !strings.Contains(text, "$")
 		})
 		caches = append(caches, cache)
 	}

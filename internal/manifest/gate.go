@@ -19,8 +19,8 @@ var (
 	kinds    = []string{"command", "suite", "impl"}
 	gateKeys = []string{
 		"name", "matrix", "command", "suite", "impl", "inputs", "precondition", "preamble",
-		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on", "coverage_from", "artifacts",
-		"retries", "args", "announce", "timeout", "needs", "services", "split",
+		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on",
+		"coverage_from", "artifacts", "retries", "args", "announce", "timeout", "needs", "services", "split",
 	}
 	splitKeys = []string{"files", "discover", "timeout"}
 
@@ -58,18 +58,25 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	g.FindingsFrom, g.FailOn = l.outputs(entry.get("findings_from"), base), failOn(entry)
 	g.CoverageFrom, g.Artifacts = l.outputs(entry.get("coverage_from"), base), l.outputs(entry.get("artifacts"), base)
 	if g.Inputs = l.patterns(entry.get("inputs")); base == nil && g.Command != nil {
-		entry.refuse("inputs", "is for a gate in a container; on the host, nothing could keep it from reading other files")
+		entry.refuse("inputs",
+			"is for a gate in a container; on the host, nothing could keep it from reading other files")
 	} else if entry.has("inputs") && len(g.Inputs) == 0 {
 		entry.get("inputs").errorf("is empty; list the folders, files and globs that the gate reads")
 	}
 	checkClearing(entry.get("results"), first)
-	g.MinTests, g.Reruns, g.Args = entry.get("min_tests").count(), entry.get("reruns").boolean(), entry.get("args").boolean()
-	g.Retries, g.Timeout, g.Needs = entry.get("retries").count(), entry.get("timeout").duration(), l.needs(entry.get("needs"))
+	g.MinTests = entry.get("min_tests").count()
+	g.Reruns = entry.get("reruns").boolean()
+	g.Args = entry.get("args").boolean()
+	g.Retries = entry.get("retries").count()
+	g.Timeout = entry.get("timeout").duration()
+	g.Needs = l.needs(entry.get("needs"))
 	steps := []gates.Command{g.Precondition, g.Preamble, g.Command}
 	if entry.has("split") {
 		split := entry.get("split").fields(splitKeys...)
 		g.Split = &gates.Split{
-			Files: l.patterns(split.get("files")), Discover: l.hook(split.get("discover"), base), Timeout: split.get("timeout").duration(),
+			Files:    l.patterns(split.get("files")),
+			Discover: l.hook(split.get("discover"), base),
+			Timeout:  split.get("timeout").duration(),
 		}
 		steps = append(steps, g.Split.Discover)
 	}
@@ -77,13 +84,15 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	return g
 }
 
-// warnOfLostFiles names the gates that may count on files which a gate with inputs leaves in its copy.
+// warnOfLostFiles warns of each gate that needs a gate with inputs, whose files stay in a copy of the root.
 func (l *loader) warnOfLostFiles() {
 	inCopy := map[string]bool{}
 	for _, g := range l.m.Plan.Spec().Gates {
 		inCopy[g.Name] = len(g.Inputs) > 0
-		if i := slices.IndexFunc(g.Needs, func(need string) bool { return inCopy[need] }); i >= 0 && !inCopy[g.Name] {
-			l.warn("Gate %q needs %q, which has inputs and so runs in a copy; no file that it writes reaches %[1]q.", g.Name, g.Needs[i])
+		i := slices.IndexFunc(g.Needs, func(need string) bool { return inCopy[need] })
+		if i >= 0 && !inCopy[g.Name] {
+			l.warn("Gate %q needs %q, which has inputs and so runs in a copy; no file that it writes reaches %[1]q.",
+				g.Name, g.Needs[i])
 		}
 	}
 }
@@ -93,7 +102,7 @@ func failOn(entry mapping) gates.FailOn {
 	if !entry.has("findings_from") && !entry.has("results_from") {
 		entry.refuse("fail_on", "has no effect without findings to read; add findings_from")
 	}
-	return gates.FailOn(entry.get("fail_on").oneOf(string(gates.FailOnError), string(gates.FailOnWarning), string(gates.FailOnChanged), string(gates.FailOnNever)))
+	return oneOf(entry.get("fail_on"), gates.FailOnError, gates.FailOnWarning, gates.FailOnChanged, gates.FailOnNever)
 }
 
 // outputs reads the paths where a runner writes. None may lie in a cache's volume, which gatehouse cannot see into.
@@ -104,8 +113,10 @@ func (l *loader) outputs(v value, c *command.Container) []string {
 	}
 	for i, item := range v.several() {
 		for _, cache := range c.Caches {
-			if strings.HasPrefix(path.Join(c.Workdir, patterns[i])+"/", cache.Path+"/") && strings.HasPrefix(cache.Path, c.Workdir+"/") {
-				item.errorf("%q lies in the cache %s, which is not a part of the root; have the runner write outside it", patterns[i], cache.Volume)
+			inCache := strings.HasPrefix(path.Join(c.Workdir, patterns[i])+"/", cache.Path+"/")
+			if inCache && strings.HasPrefix(cache.Path, c.Workdir+"/") {
+				item.errorf("%q lies in the cache %s, which is not a part of the root; "+
+					"have the runner write outside it", patterns[i], cache.Volume)
 			}
 		}
 	}
@@ -116,7 +127,8 @@ func (l *loader) outputs(v value, c *command.Container) []string {
 func (l *loader) runner(entry mapping) gates.Command {
 	stated := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return !entry.has(kind) })
 	if len(stated) != 1 && entry.is(yaml.MappingNode) {
-		entry.errorf("needs exactly one of command, suite and impl, and has %s", cmp.Or(strings.Join(stated, " and "), "none"))
+		found := cmp.Or(strings.Join(stated, " and "), "none")
+		entry.errorf("needs exactly one of command, suite and impl, and has %s", found)
 	}
 	switch cmp.Or(stated...) {
 	case "command":
@@ -184,7 +196,11 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 			declared.keyed(key).errorf("is not a valid host name; use letters, digits and -")
 		}
 		m := declared.get(key.Value).fields(serviceKeys...)
-		s := command.Service{Name: key.Value, Command: new(command.Container), Timeout: cmp.Or(m.get("timeout").duration(), time.Minute)}
+		s := command.Service{
+			Name:    key.Value,
+			Command: new(command.Container),
+			Timeout: cmp.Or(m.get("timeout").duration(), time.Minute),
+		}
 		l.image(m, s.Command)
 		l.process(m, s.Command)
 		l.environment(m, s.Command)
@@ -199,7 +215,8 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	case used && len(services) == 0:
 		entry.get("services").errorf("is required, since a command of this gate has network: services")
 	case !used:
-		entry.refuse("services", "no command of this gate can reach them; give the one that uses them network: services")
+		entry.refuse("services",
+			"no command of this gate can reach them; give the one that uses them network: services")
 	}
 	return services
 }

@@ -38,7 +38,7 @@ func (l *loader) groups(v value) {
 	}
 }
 
-// peek looks into a command without reporting its errors.
+// peek returns the command's keys and its task, without reporting its errors.
 func (n *named) peek() (m mapping, task string) {
 	known := len(n.l.errs)
 	m = n.mapping()
@@ -53,7 +53,8 @@ func (l *loader) named(v value) *command.Container {
 	n := l.commands[name]
 	if n == nil {
 		if name != "" {
-			v.errorf(`%q is not a command in groups; those are: %s. A shell line is written {run: …} for a container, or {host: …} for a hook on the host`,
+			v.errorf("%q is not a command in groups; those are: %s. "+
+				"A shell line is written {run: …} for a container, or {host: …} for a hook on the host",
 				name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(l.commands)), ", "), "none"))
 		}
 		return new(command.Container)
@@ -66,7 +67,8 @@ func (l *loader) named(v value) *command.Container {
 	case task != containerTask:
 		v.errorf("%q has the task %q; gatehouse runs only %s", name, task, containerTask)
 	case n.read == nil:
-		n.read = l.container(n.fields(namedKeys...).require("with", "give it the image, network and argv").fields(containerKeys...), nil)
+		with := n.fields(namedKeys...).require("with", "give it the image, network and argv")
+		n.read = l.container(with.fields(containerKeys...), nil)
 	}
 	return cmp.Or(n.read, new(command.Container))
 }

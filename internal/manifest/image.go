@@ -62,7 +62,8 @@ func (l *loader) image(m mapping, c *command.Container) {
 	case l.lock != nil:
 		v.errorf("%s is not in %s; run gatehouse pin", ref, lockfile.Name)
 	case ref.Floating():
-		v.errorf("%q names no version, so what runs could change on any day; give it a version tag or a digest, or run gatehouse pin", c.ImageName)
+		v.errorf("%q names no version, so what runs could change on any day; "+
+			"give it a version tag or a digest, or run gatehouse pin", c.ImageName)
 	default:
 		l.notPinned(v, ref)
 	}
@@ -100,7 +101,8 @@ func (l *loader) build(v value, c *command.Container) {
 		context = v.local()
 	} else {
 		m := v.fields(buildKeys...)
-		context, dockerfile, b.Args = m.get("context").local(), m.get("dockerfile").local(), m.get("args").mapping().texts()
+		context, dockerfile = m.get("context").local(), m.get("dockerfile").local()
+		b.Args = m.get("args").mapping().texts()
 	}
 	if len(l.errs) > known {
 		return
@@ -111,7 +113,7 @@ func (l *loader) build(v value, c *command.Container) {
 	if reports, err := filepath.Rel(context, l.reports); err == nil && filepath.IsLocal(reports) {
 		b.Exclude = []string{reports}
 	}
-	// Like every path here it is from the root. Docker's habit, from the context, is understood too.
+	// The Dockerfile's path is tried from the root, like every other path, and then from the context, as Docker does.
 	places := []string{path.Join(context, cmp.Or(dockerfile, "Dockerfile"))}
 	if dockerfile != "" {
 		places = slices.Insert(places, 0, dockerfile)

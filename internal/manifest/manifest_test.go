@@ -81,7 +81,8 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		}
 		selection, _ := pipeline.Select(pipeline.Request{Manifest: m})
 		g := m.Plan.Spec().Gates[0]
-		return fmt.Sprint(plan.Of(t.Context(), selection), g.Preamble.(*command.Container).Env, g.Command.(*command.Container).Env)
+		preamble, runner := g.Preamble.(*command.Container), g.Command.(*command.Container)
+		return fmt.Sprint(plan.Of(t.Context(), selection), preamble.Env, runner.Env)
 	}
 	want := planOf(t, cleanManifest)
 	if !strings.Contains(want, "map[ANSWER:yes HOOK:1 VERSION:3.10 ZIP:007] map[ANSWER:yes VERSION:3.10 ZIP:007]") {
@@ -95,11 +96,13 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		"CR alone":          strings.ReplaceAll(cleanManifest, "\n", "\r"),
 		"tabs after keys":   strings.ReplaceAll(cleanManifest, ": ", ":\t"),
 		"UTF-16":            wide,
-		"comments":          "---\n# what\n" + strings.ReplaceAll(cleanManifest, "none\n", "none   # why\n\n") + "---\n",
 		"no quotes":         strings.ReplaceAll(cleanManifest, `"`, ""),
 		"no lists":          strings.NewReplacer("[", "", "]", "").Replace(cleanManifest),
 		"other units":       strings.ReplaceAll(cleanManifest, "5m", "300 s"),
-		"merge keys":        "x-a: &a {network: host, image: python:3.10}\nx-b: &b {image: other:1}\n" + strings.Replace(cleanManifest, "image: python:3.10", "<<: [*a, *b]", 1),
+
+		"comments": "---\n# what\n" + strings.ReplaceAll(cleanManifest, "none\n", "none   # why\n\n") + "---\n",
+		"merge keys": "x-a: &a {network: host, image: python:3.10}\nx-b: &b {image: other:1}\n" +
+			strings.Replace(cleanManifest, "image: python:3.10", "<<: [*a, *b]", 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if diff := cmp.Diff(want, planOf(t, text)); diff != "" {
@@ -135,7 +138,8 @@ func TestAMistakeIsNamedWhereItIs(t *testing.T) {
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n"} {
 			text := strings.ReplaceAll(strings.Replace(cleanManifest, tc.old, tc.mistake, 1), "\n", lineEnd)
-			if _, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{}); !strings.Contains(fmt.Sprint(err), "gatehouse.yaml:"+tc.want) {
+			_, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{})
+			if !strings.Contains(fmt.Sprint(err), "gatehouse.yaml:"+tc.want) {
 				t.Errorf("with %q and %q: got %v, want %s", tc.mistake, lineEnd, err, tc.want)
 			}
 		}
@@ -154,7 +158,8 @@ func TestLimits(t *testing.T) {
 		gate("matrix: [{name: a, v: *long}], impl: '" + strings.Repeat("${{matrix.v}}", 30_000) + "'"),
 		gate("impl: *long, matrix: {v: [" + numbers(256) + "]}"),
 	} {
-		if _, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{}); !strings.HasSuffix(fmt.Sprint(err), "expand to more than 32 MiB of text") {
+		_, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{})
+		if !strings.HasSuffix(fmt.Sprint(err), "expand to more than 32 MiB of text") {
 			t.Errorf("got %.200v", err)
 		}
 	}
@@ -162,7 +167,8 @@ func TestLimits(t *testing.T) {
 		"larger than 1 MiB":           cleanManifest + strings.Repeat("#\n", 1<<19),
 		"aliases expand to more than": bomb + "suites: *m14\n",
 	} {
-		if _, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -30,7 +30,7 @@ func (v value) mapping() mapping {
 	return m
 }
 
-// gather takes the keys that are not there yet: a mapping's own, and then those that it merges in.
+// gather adds the keys that m lacks: first the node's own, and then those that it merges in with <<.
 func (m *mapping) gather(node *yaml.Node, depth int) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
@@ -84,7 +84,7 @@ func (v value) fields(known ...string) mapping {
 
 func (m mapping) pathTo(key string) string { return strings.TrimPrefix(m.path+"."+key, ".") }
 
-// keyed returns a place whose errors point at a key, and not at its value.
+// keyed returns a value whose errors point at the key itself.
 func (m mapping) keyed(key *yaml.Node) value {
 	return value{l: m.l, at: key, path: m.pathTo(key.Value)}
 }

@@ -31,7 +31,8 @@ type matrix struct {
 	// keys are in their written order, and unused holds the place of each that no value has referred to yet.
 	keys   []string
 	unused map[string]value
-	// invalid is set if the matrix has errors. One cell with no values then stands in, to find the gate's other errors.
+	// invalid is set if the matrix has errors. It then has one cell with no values, so that the gate's other errors
+	// are still found.
 	invalid bool
 }
 
@@ -45,10 +46,11 @@ type cell struct {
 
 // readMatrix reads a mapping of lists, or a list of mappings.
 func readMatrix(gate string, v value) *matrix {
-	m, known := &matrix{gate: gate, unused: map[string]value{}}, len(v.l.errs)
+	m, errsBefore := &matrix{gate: gate, unused: map[string]value{}}, len(v.l.errs)
 	switch {
 	case !v.is(yaml.MappingNode) && !v.is(yaml.SequenceNode):
-		v.errorf(`must be a mapping of lists, such as {python: ["3.12", "3.13"]}, or a list with a mapping for each cell`)
+		v.errorf(`must be a mapping of lists, such as {python: ["3.12", "3.13"]}, ` +
+			"or a list with a mapping for each cell")
 	case v.is(yaml.MappingNode):
 		m.combine(v.mapping())
 	case len(v.node.Content) > maxCells:
@@ -56,10 +58,10 @@ func readMatrix(gate string, v value) *matrix {
 	default:
 		m.list(v.items())
 	}
-	if len(m.cells) == 0 && len(v.l.errs) == known {
+	if len(m.cells) == 0 && len(v.l.errs) == errsBefore {
 		v.errorf("is empty, so the gate would never run; give it values, or remove the key")
 	}
-	if len(v.l.errs) > known {
+	if len(v.l.errs) > errsBefore {
 		m.invalid, m.unused, m.cells = true, nil, []*cell{{matrix: m, name: gate, at: v}}
 	}
 	return m
@@ -70,8 +72,10 @@ func (m *matrix) combine(lists mapping) {
 	cells := []*cell{{matrix: m, name: m.gate, values: map[string]string{}}}
 	for _, key := range lists.keys {
 		list := lists.get(key.Value)
-		if (key.Value == "include" || key.Value == "exclude") && list.is(yaml.SequenceNode) && slices.ContainsFunc(list.node.Content, isMapping) {
-			lists.keyed(key).errorf("is not supported; to choose the cells, write the matrix as a list with a mapping for each")
+		githubKey := key.Value == "include" || key.Value == "exclude"
+		if githubKey && list.is(yaml.SequenceNode) && slices.ContainsFunc(list.node.Content, isMapping) {
+			lists.keyed(key).errorf("is not supported; " +
+				"to choose the cells, write the matrix as a list with a mapping for each")
 			continue
 		}
 		m.addKey(lists, key)
@@ -179,7 +183,8 @@ func (v value) refuseExpression() {
 	case reference == nil:
 		v.errorf("holds %s, and only ${{ matrix.NAME }} is replaced; pass other values in with pass_env", found)
 	case v.cell == nil:
-		v.errorf("holds %s, which is replaced only in a gate that has a matrix, and not in its name or the matrix itself", found)
+		v.errorf("holds %s, which is replaced only in a gate that has a matrix, "+
+			"and not in its name or the matrix itself", found)
 	case v.cell.invalid:
 	case slices.Contains(v.cell.keys, reference[1]):
 		v.cell.at.errorf("has no value for %s, which the gate uses on line %d", reference[1], v.at.Line)

@@ -24,7 +24,9 @@ func mustLoad(t testing.TB, text string) *manifest.Manifest {
 
 func TestCells(t *testing.T) {
 	for matrix, want := range map[string][]string{
-		`{a: [3.10, 3.9], b: [yes, 007]}`:                {"unit-3.10-yes: 3.10 yes", "unit-3.10-007: 3.10 007", "unit-3.9-yes: 3.9 yes", "unit-3.9-007: 3.9 007"},
+		`{a: [3.10, 3.9], b: [yes, 007]}`: {
+			"unit-3.10-yes: 3.10 yes", "unit-3.10-007: 3.10 007", "unit-3.9-yes: 3.9 yes", "unit-3.9-007: 3.9 007",
+		},
 		`{b: [1, 2], a: x}`:                              {"unit-1-x: x 1", "unit-2-x: x 2"},
 		`{a: ["gcc:14/é"], b: ["", $1]}`:                 {"unit-gcc-14---: gcc:14/é", "unit-gcc-14----1: gcc:14/é $1"},
 		`[{a: 1, b: 2}, {b: 4, a: 3}]`:                   {"unit-1-2: 1 2", "unit-3-4: 3 4"},
@@ -53,7 +55,12 @@ suites:
       command: *command
       results_from: out
       args: true
-    - {name: smoke, matrix: {python: [3.12, 3.13]}, command: *command, needs: [unit-3.13-a, unit], results_from: out, args: true}
+    - name: smoke
+      matrix: {python: [3.12, 3.13]}
+      command: *command
+      needs: [unit-3.13-a, unit]
+      results_from: out
+      args: true
     - {name: lint, impl: ruff, results_from: out}
     - {name: types, impl: mypy, findings_from: out, fail_on: never, artifacts: logs, retries: 5}
 `
@@ -61,11 +68,20 @@ suites:
 func TestCellsAreOrdinaryGates(t *testing.T) {
 	m := mustLoad(t, matrices)
 	list := m.Plan.Spec().Gates
-	if diff := cmp.Diff(&gates.Cell{Gate: "unit", Keys: []string{"python", "db"}, Values: map[string]string{"python": "3.13", "db": "a"}}, list[3].Cell); diff != "" {
+	wantCell := &gates.Cell{
+		Gate:   "unit",
+		Keys:   []string{"python", "db"},
+		Values: map[string]string{"python": "3.13", "db": "a"},
+	}
+	if diff := cmp.Diff(wantCell, list[3].Cell); diff != "" {
 		t.Error(diff)
 	}
-	got := fmt.Sprintln(list[2].Needs, list[3].Needs, list[4].Needs, m.Tags, m.FirstGate, list[7].Cell, list[7].FindingsFrom, list[7].FailOn, list[7].Artifacts, list[7].Retries)
-	if want := "[build-3.12] [build-3.13] [unit-3.13-a unit-3.12-a] [python:3.12 python:3.13] build-3.12 <nil> [out] never [logs] 5\n"; got != want {
+	types := list[7]
+	got := fmt.Sprintln(list[2].Needs, list[3].Needs, list[4].Needs, m.Tags, m.FirstGate,
+		types.Cell, types.FindingsFrom, types.FailOn, types.Artifacts, types.Retries)
+	const want = "[build-3.12] [build-3.13] [unit-3.13-a unit-3.12-a] [python:3.12 python:3.13] build-3.12 " +
+		"<nil> [out] never [logs] 5\n"
+	if got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 }
@@ -81,7 +97,8 @@ func TestSelfTestsNameCells(t *testing.T) {
 		"unit-3.13-a.preamble": "unit-3.13-a.preamble",
 		"*13*.pre*":            "unit-3.13-a.preamble",
 	} {
-		m := mustLoad(t, matrices+`selftests: [{id: a, mocks: [{step: "`+pattern+`"}], expect: [{step: unit, properties: [{name: matrix.db, eq: a}]}]}]`)
+		m := mustLoad(t, matrices+`selftests: [{id: a, mocks: [{step: "`+pattern+`"}], `+
+			`expect: [{step: unit, properties: [{name: matrix.db, eq: a}]}]}]`)
 		var got []string
 		for step := range maps.Keys(m.SelfTests[0].Mocks) {
 			got = append(got, step.String())
@@ -97,7 +114,8 @@ func TestSelfTestsNameCells(t *testing.T) {
 
 func TestLevelWarnings(t *testing.T) {
 	m := mustLoad(t, matrices)
-	want := []string{`Gate "smoke" counts tests but is not named after a test level (unit, integration, system, acceptance), such as unit-smoke.`}
+	want := []string{`Gate "smoke" counts tests but is not named after a test level ` +
+		`(unit, integration, system, acceptance), such as unit-smoke.`}
 	if diff := cmp.Diff(want, m.LevelWarnings(m.Plan)); diff != "" {
 		t.Error(diff)
 	}
@@ -111,13 +129,15 @@ func TestLevelWarnings(t *testing.T) {
 }
 
 func grid(rows, columns int) string {
-	return strings.Replace(matrices, "{python: [3.12, 3.13], db: [a]}", "{python: [3.12, 3.13], db: [a], row: ["+numbers(rows)+"], column: ["+numbers(columns)+`]}
-      announce: ${{ matrix.row }} ${{ matrix.column }}`, 1)
+	larger := "{python: [3.12, 3.13], db: [a], row: [" + numbers(rows) + "], column: [" + numbers(columns) + "]}\n" +
+		"      announce: ${{ matrix.row }} ${{ matrix.column }}"
+	return strings.Replace(matrices, "{python: [3.12, 3.13], db: [a]}", larger, 1)
 }
 
 func TestAMatrixHasAtMost256Cells(t *testing.T) {
 	load := func(text string) (*manifest.Manifest, error) {
-		return loadText(t, map[string]string{"gatehouse.yaml": strings.Replace(text, "unit-3.13-a, ", "", 1)}, manifest.Options{})
+		text = strings.Replace(text, "unit-3.13-a, ", "", 1)
+		return loadText(t, map[string]string{"gatehouse.yaml": text}, manifest.Options{})
 	}
 	if m, err := load(grid(16, 8)); err != nil || len(m.Plan.Spec().Gates[258].Needs) != 256 {
 		t.Errorf("with 256 cells: %v", err)

@@ -61,10 +61,11 @@ var (
 )
 
 func falseSpaceMessage(char string) string {
-	return fmt.Sprintf("has %U, a no-break or invisible space that YAML takes for a letter; delete it, or type a plain space", []rune(char)[0])
+	return fmt.Sprintf("has %U, a no-break or invisible space that YAML takes for a letter; "+
+		"delete it, or type a plain space", []rune(char)[0])
 }
 
-// findLookalikes reports what is valid YAML, and yet not what its writer saw. Text in quotes is taken as meant.
+// findLookalikes reports invisible spaces and curly quotes in unquoted text, which YAML accepts as part of it.
 func findLookalikes(node *yaml.Node, report func(line, column int, message string)) {
 	if node.Kind == yaml.ScalarNode && node.Style == 0 {
 		if match := strayFalseSpace.FindStringSubmatch(node.Value); match != nil {

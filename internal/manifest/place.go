@@ -9,10 +9,12 @@ import (
 )
 
 // Place returns the absolute path of the manifest that a file's or a folder's name stands for, whether or not
-// it has been written yet. No name means the current folder. Unlike [Find], it does not look above.
+// it has been written yet. No name means the current folder. Unlike [Find], it does not look above. It returns an
+// error if the folder does not exist.
 func Place(name string) (string, error) {
 	dir, base := cmp.Or(name, "."), ""
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() || err != nil && slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(name)) {
+	hasYAMLExtension := slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(name))
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() || err != nil && hasYAMLExtension {
 		dir, base = filepath.Dir(name), filepath.Base(name)
 	}
 	absolute, err := filepath.Abs(dir)

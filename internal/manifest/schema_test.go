@@ -45,7 +45,8 @@ func TestTheSchemaHasTheLoadersKeys(t *testing.T) {
 		"expectation": expectKeys, "property": propertyKeys, "fileCheck": fileCheckKeys,
 	}
 	for name, definition := range schema.Definitions {
-		if diff := cmp.Diff(slices.Sorted(slices.Values(keys[name])), slices.Sorted(maps.Keys(definition.Properties))); diff != "" {
+		inLoader, inSchema := slices.Sorted(slices.Values(keys[name])), slices.Sorted(maps.Keys(definition.Properties))
+		if diff := cmp.Diff(inLoader, inSchema); diff != "" {
 			t.Errorf("%s (-loader +schema):\n%s", name, diff)
 		}
 		for key, property := range definition.Properties {
@@ -141,7 +142,11 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 		t.Fatalf("the loader says %v, and the schema %v", loaded, valid)
 	}
 	// Each value says whether its shape is one that a schema can decide on, whatever its place.
-	values := map[string]bool{"[[a]]": true, "{stranger: [a]}": true, "~": true, "word": false, "300": false, `"3"`: false, "3.10": false, "yes": false, "true": false, "[]": false, "[a]": false}
+	values := map[string]bool{
+		"[[a]]": true, "{stranger: [a]}": true, "~": true,
+		"word": false, "300": false, `"3"`: false, "3.10": false,
+		"yes": false, "true": false, "[]": false, "[a]": false,
+	}
 	eachMapping(document, "", func(mapping *yaml.Node, path string) {
 		original := mapping.Content
 		compare := func(change string, content []*yaml.Node, evident bool) {
@@ -152,7 +157,8 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 				t.Errorf("%s, %s: only the schema refuses it: %v", path, change, valid)
 			}
 			// The schema cannot tell which named commands a gate reaches, or which keys of a matrix it uses.
-			if evident && loaded != nil && valid == nil && !strings.HasPrefix(path, "/groups") && !strings.Contains(loaded.Error(), "is not used") {
+			if evident && loaded != nil && valid == nil &&
+				!strings.HasPrefix(path, "/groups") && !strings.Contains(loaded.Error(), "is not used") {
 				t.Errorf("%s, %s: only the loader refuses it: %v", path, change, loaded)
 			}
 		}
@@ -161,7 +167,8 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 			key := original[i].Value
 			compare("without "+key, slices.Concat(original[:i], original[i+2:]), false)
 			for value, evident := range values {
-				compare(key+": "+value, slices.Concat(original[:i+1], []*yaml.Node{nodeOf(t, value)}, original[i+2:]), evident)
+				changed := slices.Concat(original[:i+1], []*yaml.Node{nodeOf(t, value)}, original[i+2:])
+				compare(key+": "+value, changed, evident)
 			}
 		}
 	})

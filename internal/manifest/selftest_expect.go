@@ -86,8 +86,11 @@ func (l *loader) expectations(v value, steps []choice) []Expectation {
 		m, known := item.fields(expectKeys...), len(l.errs)
 		var e Expectation
 		if verdict := m.get("verdict"); verdict.present() {
-			wanted, _ := json.Marshal(verdict.oneOf(string(gates.Passed), string(gates.Failed), string(gates.NotRun), string(gates.SetupFailed), string(gates.Killed)))
-			e.Properties = []Property{{Name: "verdict", Comparison: Equal, Value: wanted, Values: One, Line: verdict.at.Line}}
+			name := oneOf(verdict, gates.Passed, gates.Failed, gates.NotRun, gates.SetupFailed, gates.Killed)
+			wanted, _ := json.Marshal(string(name))
+			e.Properties = []Property{
+				{Name: "verdict", Comparison: Equal, Value: wanted, Values: One, Line: verdict.at.Line},
+			}
 		}
 		for _, property := range m.get("properties").items() {
 			e.Properties = append(e.Properties, property.properties()...)
@@ -110,7 +113,7 @@ func (l *loader) expectations(v value, steps []choice) []Expectation {
 func (v value) properties() []Property {
 	m := v.fields(propertyKeys...)
 	name := m.require("name", "name a field of the gate's record, such as counts.failed").recordField()
-	values := Quantifier(m.get("values").oneOf(string(One), string(All), string(Any)))
+	values := oneOf(m.get("values"), One, All, Any)
 	var list []Property
 	for _, c := range []Comparison{Exists, Equal, NotEqual, Less, AtMost, Greater, AtLeast} {
 		operand := m.get(string(c))
@@ -161,7 +164,8 @@ func (v value) literal(numeric bool) json.RawMessage {
 	return encoded
 }
 
-// recordField returns a path that a gate's record can have. Any other could never exist, so a check of it could not fail.
+// recordField returns a path to a field, and reports an error if no gate's record can have it: a check of such a
+// path could never fail.
 func (v value) recordField() string {
 	name, at := v.text(), reflect.TypeFor[gates.Result]()
 	if name == "" {
@@ -182,7 +186,8 @@ func (v value) recordField() string {
 			v.errorf("%q is not a field of a gate's record: what comes before %q is a single value", name, key)
 			return name
 		case i < 0:
-			v.errorf("%q is not a field of a gate's record; in place of %q, use one of: %s", name, key, strings.Join(keys, ", "))
+			v.errorf("%q is not a field of a gate's record; in place of %q, use one of: %s",
+				name, key, strings.Join(keys, ", "))
 			return name
 		}
 		at = types[i]
@@ -208,7 +213,11 @@ func jsonFields(t reflect.Type) (keys []string, types []reflect.Type) {
 
 func (v value) fileCheck() FileCheck {
 	m := v.fields(fileCheckKeys...)
-	c := FileCheck{Name: m.require("name", "name the file to look at").local(), Exists: m.get("exists").boolean(), Src: m.get("src").source()}
+	c := FileCheck{
+		Name:   m.require("name", "name the file to look at").local(),
+		Exists: m.get("exists").boolean(),
+		Src:    m.get("src").source(),
+	}
 	c.Text, _ = m.get("text").written()
 	switch {
 	case m.has("text"):

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A Single is one gate that stands in for a manifest. What is empty is left unsaid.
+// A Single is one gate that stands in for a manifest. An empty field is a key that is not set.
 type Single struct {
 	Image, Network, Script string
 	Argv, ResultsFrom      []string
@@ -28,11 +28,20 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	inline := mapOf(map[string]*yaml.Node{"image": textOf(s.Image), "network": textOf(s.Network), "run": textOf(s.Script), "argv": listOf(s.Argv)})
-	gate := mapOf(map[string]*yaml.Node{
-		"name": textOf(singleGate), "command": inline, "results_from": listOf(s.ResultsFrom), "min_tests": textOf(strconv.Itoa(s.MinTests)),
+	inline := mapOf(map[string]*yaml.Node{
+		"image":   textOf(s.Image),
+		"network": textOf(s.Network),
+		"run":     textOf(s.Script),
+		"argv":    listOf(s.Argv),
 	})
-	l.suites(l.root(mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}}), "suites"))
+	gate := mapOf(map[string]*yaml.Node{
+		"name":         textOf(singleGate),
+		"command":      inline,
+		"results_from": listOf(s.ResultsFrom),
+		"min_tests":    textOf(strconv.Itoa(s.MinTests)),
+	})
+	suites := mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}})
+	l.suites(l.root(suites, "suites"))
 	for i, e := range l.errs {
 		setting, _, _ := strings.Cut(e.Path[strings.LastIndex(e.Path, ".")+1:], "[")
 		l.errs[i].Path = strings.ReplaceAll(setting, "_", "-")
@@ -40,7 +49,8 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 	// It leaves the results of a manifest in the same folder as they are.
 	l.m.SHA256, l.m.FirstGate = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", s))), ""
 	if len(l.errs) == 0 && len(l.unpinned) > 0 {
-		l.warn("Not pinned, so the next run may get another image: %s. Add its digest, or write a manifest and run gatehouse pin.", l.unpinned[0])
+		l.warn("Not pinned, so the next run may get another image: %s. "+
+			"Add its digest, or write a manifest and run gatehouse pin.", l.unpinned[0])
 		l.unpinned = nil
 	}
 	return l.result()

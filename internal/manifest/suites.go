@@ -29,10 +29,8 @@ var (
 func (l *loader) suites(v value) gates.Spec {
 	s := v.fields(suitesKeys...)
 	l.reports = cmp.Or(s.get("reports").local(), defaultReports)
-	l.m.Filtered = cmp.Or(parsed(s.get("filtered_results"), "a plain folder name, other than "+store.ResultsName, func(name string) (string, bool) {
-		name, ok := localPath(name)
-		return name, ok && name == path.Base(name) && name != store.ResultsName && !strings.HasPrefix(name, ".")
-	}), defaultFiltered)
+	const filteredHint = "a plain folder name, other than " + store.ResultsName
+	l.m.Filtered = cmp.Or(parsed(s.get("filtered_results"), filteredHint, parseFilteredName), defaultFiltered)
 
 	spec := gates.Spec{Root: l.m.Root, Reports: l.reports, Precondition: l.sectionHook(s.get("precondition"))}
 	var entries []mapping // one for each gate of the spec
@@ -59,6 +57,11 @@ func (l *loader) suites(v value) gates.Spec {
 	return spec
 }
 
+func parseFilteredName(text string) (string, bool) {
+	name, ok := localPath(text)
+	return name, ok && name == path.Base(name) && name != store.ResultsName && !strings.HasPrefix(name, ".")
+}
+
 var pathInGate = regexp.MustCompile(`^gates\[(\d+)\](.*)`)
 
 // placeOf finds the place in the manifest of a path in the plan, where each cell has an index of its own.
@@ -74,7 +77,8 @@ func placeOf(path string, entries []mapping) place {
 // relay is relayTo for a path outside the gates.
 func (l *loader) relay(path, message string) { l.relayTo(place{path: path}, message) }
 
-// relayTo gives a position to an error that another package found, unless it only follows from one that is known.
+// relayTo reports an error that another package found, at the nearest value that was read. It drops the error if
+// that value has one already.
 func (l *loader) relayTo(at place, message string) {
 	for ; at.path != ""; at.path = at.path[:max(0, strings.LastIndexAny(at.path, ".["))] {
 		v, seen := l.seen[at]
@@ -101,7 +105,8 @@ func checkClearing(v value, first bool) {
 }
 
 func checkFirstClears(entries []mapping) {
-	if slices.ContainsFunc(entries, func(entry mapping) bool { return entry.has("results") }) && !entries[0].has("results") {
+	hasResults := func(entry mapping) bool { return entry.has("results") }
+	if slices.ContainsFunc(entries, hasResults) && !hasResults(entries[0]) {
 		entries[0].get("results").errorf(mustClear)
 	}
 }
@@ -112,7 +117,8 @@ func (l *loader) report(v value) {
 	l.m.Report.Merge = each(r.get("merge").several(), func(item value) string {
 		folder := item.local()
 		if folder == "." || folder == l.reports || strings.HasPrefix(l.reports, folder+"/") || l.isResults(folder) {
-			item.errorf("%q holds gatehouse's own results, which would be shown twice; name the folder that the other tool writes", folder)
+			item.errorf("%q holds gatehouse's own results, which would be shown twice; "+
+				"name the folder that the other tool writes", folder)
 		}
 		return folder
 	})
@@ -135,7 +141,8 @@ func (l *loader) patterns(v value) []string {
 	for _, item := range v.several() {
 		pattern := item.text()
 		if l.isResults(pattern) {
-			item.errorf("%q is where gatehouse keeps the reports that it collects; have the runner write somewhere else, such as out", pattern)
+			item.errorf("%q is where gatehouse keeps the reports that it collects; "+
+				"have the runner write somewhere else, such as out", pattern)
 		}
 		patterns = append(patterns, cmp.Or(pattern, "."))
 	}

@@ -80,7 +80,8 @@ func (v value) written() (text string, ok bool) {
 		v.errorf("must be text, and is a mapping; quote it if it holds a colon or braces")
 	case !v.is(yaml.ScalarNode):
 		v.errorf("must be text, and is a list")
-	case strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"), v.node.Style&yaml.TaggedStyle != 0 && v.node.Tag != "!!str":
+	case strings.HasPrefix(v.node.Tag, "!") && !strings.HasPrefix(v.node.Tag, "!!"),
+		v.node.Style&yaml.TaggedStyle != 0 && v.node.Tag != "!!str":
 		v.errorf("starts with %s, which YAML takes for a tag; put it in quotes", v.node.Tag)
 	case strings.Contains(v.node.Value, "${{"):
 		v.refuseExpression()
@@ -102,7 +103,8 @@ func (v value) text() string {
 	return text
 }
 
-// parsed returns a scalar as parse reads it. The hint follows an error.
+// parsed returns a scalar as parse reads it. If parse refuses it, it reports that the text "is not" the hint, and
+// returns the zero value.
 func parsed[T any](v value, hint string, parse func(string) (T, bool)) (result T) {
 	text := v.text()
 	if text == "" {
@@ -122,10 +124,24 @@ func (v value) oneOf(choices ...string) string {
 	})
 }
 
+// oneOf is [value.oneOf] for the constants of a string type.
+func oneOf[T ~string](v value, choices ...T) T {
+	texts := make([]string, len(choices))
+	for i, choice := range choices {
+		texts[i] = string(choice)
+	}
+	return T(v.oneOf(texts...))
+}
+
 func (v value) boolean() bool {
 	return parsed(v, "true or false", func(text string) (bool, bool) {
-		b, ok := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[strings.ToLower(text)]
-		return b, ok
+		switch strings.ToLower(text) {
+		case "true", "yes", "on":
+			return true, true
+		case "false", "no", "off":
+			return false, true
+		}
+		return false, false
 	})
 }
 
@@ -137,7 +153,8 @@ func (v value) count() int {
 }
 
 func (v value) duration() time.Duration {
-	return parsed(v, "a time above zero with its unit, such as 300s, 10m or 1h30m", func(text string) (time.Duration, bool) {
+	const hint = "a time above zero with its unit, such as 300s, 10m or 1h30m"
+	return parsed(v, hint, func(text string) (time.Duration, bool) {
 		d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 		return d, err == nil && d > 0
 	})
@@ -174,7 +191,7 @@ func (v value) items() []value {
 	return items
 }
 
-// several is items for a list that may be written as its only entry.
+// several returns the entries of a list, or a scalar as a list of one.
 func (v value) several() []value {
 	switch {
 	case v.is(yaml.ScalarNode):

@@ -51,7 +51,8 @@ func TestABuildIsPlacedInAnyRoot(t *testing.T) {
 	}
 	c := command.Container{Build: &container.Build{Context: "ci", Dockerfile: "ci/Dockerfile"}, Platform: platform}
 	for _, root := range []string{"/checkout", "/copy"} {
-		if b := c.BuildIn(root); b.Context != root+"/ci" || b.Dockerfile != root+"/ci/Dockerfile" || b.Platform != platform {
+		b := c.BuildIn(root)
+		if b.Context != root+"/ci" || b.Dockerfile != root+"/ci/Dockerfile" || b.Platform != platform {
 			t.Errorf("in %s: got %+v", root, b)
 		}
 	}

@@ -43,7 +43,8 @@ type entry struct {
 	Layers string `yaml:"layers"`
 }
 
-// Read returns the lock at path, or nil if there is none.
+// Read returns the lock at path, or nil if there is none. It returns an error if the file cannot be read or parsed,
+// and one that wraps [ErrNewer] if a later release wrote it.
 func Read(path string) (*Lock, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -100,7 +101,8 @@ func broken(why string) error {
 // Write replaces the lock at path. It is sorted, with two lines for each image, so that a change is easy to review.
 func Write(path string, pins map[string]container.Pin) error {
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "# Written by gatehouse pin. Commit it, and move the pins with gatehouse pin --update.\nversion: %d\nimages:\n", version)
+	text.WriteString("# Written by gatehouse pin. Commit it, and move the pins with gatehouse pin --update.\n")
+	fmt.Fprintf(&text, "version: %d\nimages:\n", version)
 	for _, name := range slices.Sorted(maps.Keys(pins)) {
 		if pin := pins[name]; pin.Layers != "" {
 			fmt.Fprintf(&text, "  %q:\n    layers: %s\n", name, pin.Layers)

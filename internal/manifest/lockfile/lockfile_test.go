@@ -77,7 +77,9 @@ func TestABrokenLockSaysWhy(t *testing.T) {
 		"local.test/tool:1:":        strings.Replace(clean, "abab", "", 1),
 	} {
 		_, err := read(t, text)
-		if got := fmt.Sprint(err); !strings.Contains(got, want) || !strings.Contains(got, "gatehouse pin --update") || errors.Is(err, lockfile.ErrNewer) {
+		got := fmt.Sprint(err)
+		explained := strings.Contains(got, want) && strings.Contains(got, "gatehouse pin --update")
+		if !explained || errors.Is(err, lockfile.ErrNewer) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
