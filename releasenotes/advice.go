@@ -18,7 +18,7 @@ import (
 // hide a real omission: some bots write product code, and for some projects the docs are the product.
 type advice struct {
 	generated bool             // the page seems to be written by a tool, at each release
-	offPaths  map[*change]bool // the changes that touch only docs, tests or CI, if they are many
+	docsOrCI  map[*change]bool // the changes that touch only docs, tests or CI, if they are many
 	paths     []string         // the entries that would leave those out
 	prefix    prefixGuess      // one that gives more sections a tag than the present one does
 }
@@ -38,7 +38,7 @@ const generatorFiles = "{release-please-config.json,.release-please-manifest.jso
 	".releaserc*,.versionrc*,.chglog}"
 
 func (c *comparison) advise(audits []audit) advice {
-	a := advice{generated: c.looksGenerated(), offPaths: map[*change]bool{}}
+	a := advice{generated: c.looksGenerated(), docsOrCI: map[*change]bool{}}
 	guess, _ := guessPrefix(c.history.otherTags, c.at.page, c.page.byVersion())
 	if tagged := c.page.documented(c.from) - len(c.untagged); guess.sections >= tagged {
 		a.prefix = guess
@@ -46,19 +46,19 @@ func (c *comparison) advise(audits []audit) advice {
 	for i, r := range c.releases {
 		for _, d := range audits[i].unmet {
 			if entries := c.exclusionsFor(d.change); r.checked && len(entries) > 0 {
-				a.offPaths[d.change], a.paths = true, append(a.paths, entries...)
+				a.docsOrCI[d.change], a.paths = true, append(a.paths, entries...)
 			}
 		}
 	}
-	if len(a.offPaths) < manyChanges {
-		a.offPaths = nil
+	if len(a.docsOrCI) < manyChanges {
+		a.docsOrCI = nil
 	}
 	slices.Sort(a.paths)
 	a.paths = slices.Compact(a.paths)
 	return a
 }
 
-// exclusionsFor gives the entries of paths that would excuse a change, if it touches only docs, tests or CI.
+// exclusionsFor returns the entries of paths that would excuse a change, if it touches only docs, tests or CI.
 func (c *comparison) exclusionsFor(ch *change) []string {
 	var entries []string
 	for _, file := range ch.files {
@@ -92,7 +92,7 @@ func (c *comparison) looksGenerated() bool {
 		return true
 	}
 	// Generators link to commits, and keep no section for what is to come.
-	return next.section == nil && (len(c.page.sections[0].commits()) > 0 || len(next.doubtful()) >= manyChanges)
+	return next.section == nil && (len(c.page.sections[0].commits()) > 0 || len(next.possibleFindings()) >= manyChanges)
 }
 
 // about returns a remark that suggests the narrowest setting that would excuse a change, or "" if none would.
@@ -103,7 +103,7 @@ func (a advice) about(r *release, c *change) string {
 		return ""
 	case byBot:
 		return "; if bots need no entries, set ignore: ['[bot]']"
-	case a.offPaths[c]:
+	case a.docsOrCI[c]:
 		return fmt.Sprintf("; if docs, tests and CI need no entries, set paths: [%s]", strings.Join(a.paths, ", "))
 	case a.generated && r.tag == nil:
 		return "; if the page is written at each release, set written: at-release"

@@ -2,18 +2,18 @@ package releasenotes
 
 import "slices"
 
-// A demand is a number that a section has to name.
-type demand struct {
+// A requirement is a number that a section has to name.
+type requirement struct {
 	citation
 	change *change
 	met    bool
 }
 
 // asPull reports whether the pull request stands in for a change that names no ticket.
-func (d demand) asPull() bool { return len(d.change.tickets) == 0 }
+func (d requirement) asPull() bool { return len(d.change.tickets) == 0 }
 
-// demands lists what a change asks of the release's section.
-func (r *release) demands(c *change) []demand {
+// requirements lists what a change asks of the release's section.
+func (r *release) requirements(c *change) []requirement {
 	citations := c.tickets
 	if len(citations) == 0 {
 		if c.pull == 0 || c.entry == entryOnPage && r.section != nil {
@@ -21,16 +21,16 @@ func (r *release) demands(c *change) []demand {
 		}
 		citations = []citation{{pullTicket(c.pull), c.commit}}
 	}
-	demands := make([]demand, len(citations))
+	requirements := make([]requirement, len(citations))
 	for i, t := range citations {
-		demands[i] = demand{t, c, r.meets(c, t.ticket)}
+		requirements[i] = requirement{t, c, r.meets(c, t.ticket)}
 	}
-	return demands
+	return requirements
 }
 
 // meets reports whether one of a change's tickets is named, in any of the ways that count.
 func (r *release) meets(c *change, t ticket) bool {
-	return r.names(t.key) || c.entry == fragmentWaiting || !t.strict && r.covers(c) ||
+	return r.names(t.key) || c.entry == fragmentPending || !t.strict && r.covers(c) ||
 		slices.ContainsFunc(c.backports, func(b backport) bool { return b.section.names[t.key] })
 }
 
@@ -59,8 +59,8 @@ func (r *release) mustNotBeEmpty() bool {
 		!slices.ContainsFunc(r.sections(), func(s *section) bool { return !s.empty() })
 }
 
-// doubtful returns the changes that are findings unless the files that they touch excuse them.
-func (r *release) doubtful() []*change {
+// possibleFindings returns the changes that are findings unless the files that they touch excuse them.
+func (r *release) possibleFindings() []*change {
 	if !r.checked && !r.deferred {
 		return nil
 	}
@@ -70,7 +70,8 @@ func (r *release) doubtful() []*change {
 		if c.ignored || c.reverted || c.direct && !all {
 			continue
 		}
-		if all || r.section == nil || slices.ContainsFunc(r.demands(c), func(d demand) bool { return !d.met }) {
+		unmet := func(d requirement) bool { return !d.met }
+		if all || r.section == nil || slices.ContainsFunc(r.requirements(c), unmet) {
 			changes = append(changes, c)
 		}
 	}
@@ -81,10 +82,10 @@ func (r *release) doubtful() []*change {
 type audit struct {
 	changes, excused, tickets int
 
-	unmet []demand  // one for each change that lacks a ticket
-	bare  []*change // those that have no number to ask for
-	// silent is the first change to the product if the section is empty, and otherwise nil.
-	silent *change
+	unmet      []requirement // one for each change that lacks a ticket
+	unnumbered []*change     // those that have no number to ask for
+	// unmentioned is the first change to the product if the section is empty, and otherwise nil.
+	unmentioned *change
 }
 
 func (r *release) audit() audit {
@@ -92,26 +93,26 @@ func (r *release) audit() audit {
 	asked := map[ticketKey]bool{}
 	empty := r.mustNotBeEmpty()
 	for _, c := range r.work.changes {
-		needsMention := !c.ignored && !c.reverted && !c.offProduct
-		if empty && needsMention && a.silent == nil && c.entry != entryOnPage && len(c.backports) == 0 {
-			a.silent = c
+		needsMention := !c.ignored && !c.reverted && !c.outsideProduct
+		if empty && needsMention && a.unmentioned == nil && c.entry != entryOnPage && len(c.backports) == 0 {
+			a.unmentioned = c
 		}
 		if c.direct {
 			continue
 		}
 		a.changes++
-		var demands []demand
+		var requirements []requirement
 		if needsMention {
-			demands = r.demands(c)
+			requirements = r.requirements(c)
 		}
 		switch {
-		case !needsMention || len(demands) == 0 && c.pull != 0:
+		case !needsMention || len(requirements) == 0 && c.pull != 0:
 			a.excused++
 			continue
-		case len(demands) == 0 && c.entry != fragmentWaiting:
-			a.bare = append(a.bare, c)
+		case len(requirements) == 0 && c.entry != fragmentPending:
+			a.unnumbered = append(a.unnumbered, c)
 		}
-		for _, d := range demands {
+		for _, d := range requirements {
 			asked[d.key] = true
 			if !d.met {
 				a.unmet = append(a.unmet, d)
@@ -122,18 +123,18 @@ func (r *release) audit() audit {
 	return a
 }
 
-// onePerTicket keeps the first demand for each ticket.
-func onePerTicket(demands []demand) []demand {
+// onePerTicket keeps the first requirement for each ticket.
+func onePerTicket(requirements []requirement) []requirement {
 	seen := map[ticketKey]bool{}
-	return slices.DeleteFunc(slices.Clone(demands), func(d demand) bool {
+	return slices.DeleteFunc(slices.Clone(requirements), func(d requirement) bool {
 		again := seen[d.key]
 		seen[d.key] = true
 		return again
 	})
 }
 
-// account returns the report's rows for a release's sections.
-func (r *release) account(a audit) []Section {
+// rows returns the report's rows for a release's sections.
+func (r *release) rows(a audit) []Section {
 	var rows []Section
 	for _, s := range r.others {
 		rows = append(rows, Section{Version: s.text, Line: s.line})

@@ -24,7 +24,7 @@ var (
 
 func (c *change) bareTitle() string { return titleDecoration.ReplaceAllString(c.title, "") }
 
-// ids gives the ids of a change's commits, and of those that they were picked from.
+// ids returns the ids of a change's commits, and of those that they were picked from.
 func (c *change) ids() []string {
 	var ids []string
 	for _, own := range c.commits() {

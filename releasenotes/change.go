@@ -17,10 +17,10 @@ type change struct {
 	backports   []backport
 
 	// The rest is read only for a change that would otherwise be red.
-	files      []changedFile
-	offProduct bool
-	entry      entryState
-	edit       *edit // set for all changes of a release, or for none
+	files          []changedFile
+	outsideProduct bool
+	entry          entryState
+	edit           *edit // set for all changes of a release, or for none
 }
 
 // An entryState is what became of the entry that a change wrote.
@@ -31,7 +31,7 @@ const (
 	entryUnread                // it edited the page or added a fragment, and no entry of its own is known
 	entryOnPage                // it need not name its own pull request
 	entryLost                  // its entry was deleted, or is under another release
-	fragmentWaiting            // a fragment that it added still exists
+	fragmentPending            // a fragment that it added still exists
 	fragmentOnPage             // a fragment that it added was made part of the section
 )
 
@@ -42,7 +42,7 @@ func (c *change) commits() []*commit {
 	return c.own
 }
 
-// keys gives the change's tickets and its pull request.
+// keys returns the change's tickets and its pull request.
 func (c *change) keys() []ticketKey {
 	var keys []ticketKey
 	for _, t := range c.tickets {
@@ -69,15 +69,15 @@ func (c *change) cite(by *commit, tickets []ticket) {
 	}
 }
 
-// A work holds the changes in a range of history.
-type work struct {
+// A changeSet holds the changes in a range of history.
+type changeSet struct {
 	rules      rules
 	changes    []*change
 	unnumbered int // commits with no number to check
 }
 
 // addLine adds a line of history on which each commit landed by itself.
-func (w *work) addLine(line []landing) {
+func (w *changeSet) addLine(line []historyNode) {
 	for _, e := range line {
 		if e.merge() {
 			w.addMerge(e)
@@ -87,8 +87,8 @@ func (w *work) addLine(line []landing) {
 	}
 }
 
-func (w *work) addCommit(c *commit) {
-	from := originOf(c)
+func (w *changeSet) addCommit(c *commit) {
+	from := mergeInfoOf(c)
 	ch := &change{commit: c, own: []*commit{c}, title: c.subject, pull: from.pull}
 	ch.cite(c, w.ticketsOf(c, from.words))
 	if from.pull != 0 {
@@ -106,17 +106,17 @@ func (w *work) addCommit(c *commit) {
 	w.changes = append(w.changes, ch)
 }
 
-func (w *work) ticketsOf(c *commit, subject string) []ticket {
+func (w *changeSet) ticketsOf(c *commit, subject string) []ticket {
 	return append(w.rules.tickets.all(subject), w.rules.tickets.closed(c.body)...)
 }
 
-func (w *work) addMerge(e landing) {
-	from := originOf(e.commit)
-	if w.longLived(from, e.brought) {
-		w.addLine(e.brought)
+func (w *changeSet) addMerge(e historyNode) {
+	from := mergeInfoOf(e.commit)
+	if w.longLived(from, e.merged) {
+		w.addLine(e.merged)
 		return
 	}
-	own := w.ownCommits(e.brought)
+	own := w.ownCommits(e.merged)
 	if len(own) == 0 {
 		return // it brought nothing new, or only changes that stand for themselves
 	}
@@ -148,30 +148,30 @@ func (w *work) addMerge(e landing) {
 
 // longLived reports whether a merge is no change itself, but only carries some. A branch's name alone does
 // not settle that for a pull request, which may come from the main branch of a fork.
-func (w *work) longLived(from origin, brought []landing) bool {
+func (w *changeSet) longLived(from mergeInfo, merged []historyNode) bool {
 	integration := integrationBranch.MatchString(from.branch)
 	if !integration && !defaultBranch.MatchString(from.branch) {
 		return false
 	}
-	return from.pull == 0 || slices.ContainsFunc(brought, func(e landing) bool {
+	return from.pull == 0 || slices.ContainsFunc(merged, func(e historyNode) bool {
 		if e.merge() {
-			return len(e.brought) > 0
+			return len(e.merged) > 0
 		}
-		return originOf(e.commit).pull != 0 || integration && len(w.ticketsOf(e.commit, e.subject)) > 0
+		return mergeInfoOf(e.commit).pull != 0 || integration && len(w.ticketsOf(e.commit, e.subject)) > 0
 	})
 }
 
-// ownCommits gives the commits that were written for a branch. Pull requests and long-lived branches that
+// ownCommits returns the commits that were written for a branch. Pull requests and long-lived branches that
 // were merged into it are added as changes of their own.
-func (w *work) ownCommits(branch []landing) []*commit {
+func (w *changeSet) ownCommits(branch []historyNode) []*commit {
 	squashes := holdsSquashes(branch)
 	var own []*commit
 	for _, e := range branch {
-		switch from := originOf(e.commit); {
-		case e.merge() && (from.pull != 0 || w.longLived(from, e.brought)):
+		switch from := mergeInfoOf(e.commit); {
+		case e.merge() && (from.pull != 0 || w.longLived(from, e.merged)):
 			w.addMerge(e)
 		case e.merge():
-			own = append(own, w.ownCommits(e.brought)...)
+			own = append(own, w.ownCommits(e.merged)...)
 		case squashes && from.pull != 0:
 			w.addCommit(e.commit)
 		default:
@@ -183,10 +183,10 @@ func (w *work) ownCommits(branch []landing) []*commit {
 
 // holdsSquashes tells squashed pull requests on a branch from commits that end with their ticket, which look
 // the same. One number is taken for a ticket, and several for pull requests.
-func holdsSquashes(branch []landing) bool {
+func holdsSquashes(branch []historyNode) bool {
 	first := 0
 	for _, e := range branch {
-		switch pull := originOf(e.commit).pull; {
+		switch pull := mergeInfoOf(e.commit).pull; {
 		case first == 0:
 			first = pull
 		case pull != 0 && pull != first:

@@ -43,7 +43,7 @@ func Check(ctx context.Context, dir string, c Config) Report {
 	if len(report.Findings) > 0 {
 		report.Reason = ReasonNotes
 	}
-	report.Message = oneLine(report.sentence())
+	report.Message = oneLine(report.summary())
 	return report
 }
 
@@ -71,7 +71,7 @@ func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 	if len(c.page.sections) == 0 {
 		return errors.New(`no heading on the page names a version: add one such as "## 1.2.0"`)
 	}
-	r.beginAt(c, c.page.oldest())
+	r.setFrom(c, c.page.oldest())
 	if err != nil {
 		return err
 	}
@@ -80,25 +80,25 @@ func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 	if err := r.findProduct(ctx, c, config); err != nil {
 		return err
 	}
-	if err := r.lineUp(ctx, c); err != nil {
+	if err := r.pairReleases(ctx, c); err != nil {
 		return err
 	}
 	if err := c.readFiles(ctx); err != nil {
 		return err
 	}
 	if err := c.readEntries(ctx); err != nil {
-		if err := r.withoutOldContents(ctx, at.repo, err); err != nil {
+		if err := r.warnIfPartialClone(ctx, at.repo, err); err != nil {
 			return err
 		}
-		c.trustEntries()
+		c.assumeEntriesKept()
 	}
 	c.judge(r)
 	r.Warnings = append(r.Warnings, rules.except.warnings()...)
 	return nil
 }
 
-// beginAt sets the oldest release that is checked: oldest, unless from or complete_from says otherwise.
-func (r *Report) beginAt(c *comparison, oldest version) {
+// setFrom sets the oldest release that is checked: oldest, unless from or complete_from says otherwise.
+func (r *Report) setFrom(c *comparison, oldest version) {
 	c.from = cmp.Or(c.rules.from, oldest)
 	if c.rules.completeFrom.numbered && c.rules.completeFrom.below(c.from) {
 		c.from = c.rules.completeFrom // a release cannot name its tickets without a section
@@ -126,9 +126,9 @@ func (r *Report) findProduct(ctx context.Context, c *comparison, config Config) 
 	return err
 }
 
-// lineUp picks the tags that are releases, reports the others, and pairs the releases with the sections. It
+// pairReleases picks the tags that are releases, reports the others, and pairs the releases with the sections. It
 // returns an error if there is no release to check, or git fails.
-func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
+func (r *Report) pairReleases(ctx context.Context, c *comparison) (err error) {
 	sections := c.page.byVersion()
 	tags, skipped := releaseTags(c.history.tags, sections)
 	if len(tags) == 0 {
@@ -138,24 +138,24 @@ func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 	newest := newestTag(tags, sections)
 	if newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
 		if c.published, err = readPublished(ctx, c.at, newest, c.page, c.rules); err != nil {
-			if err := r.withoutOldContents(ctx, c.at.repo, err); err != nil {
+			if err := r.warnIfPartialClone(ctx, c.at.repo, err); err != nil {
 				return err
 			}
 		}
 		if oldest := c.published.oldest(tags); oldest.numbered && oldest.below(c.from) {
-			r.beginAt(c, oldest)
+			r.setFrom(c, oldest)
 		}
 	}
 
 	for _, t := range slices.Backward(skipped) {
-		if t.commit.behindHead && !t.version.below(c.from) {
+		if t.commit.reachable && !t.version.below(c.from) {
 			r.SkippedTags = append(r.SkippedTags, t.name)
 		}
 	}
 	if names := c.history.unreadableTags(c.rules.prefix, c.from); len(names) > 0 {
 		r.Warnings = append(r.Warnings, unreadableWarning(names, c.rules.prefix))
 	}
-	if c.lineup, err = lineUp(c.page, tags, c.history.head, c.from, c.rules); err != nil {
+	if c.pairing, err = pairReleases(c.page, tags, c.history.head, c.from, c.rules); err != nil {
 		return err
 	}
 	c.inPreparation().fragments = c.product.fragments
@@ -163,9 +163,9 @@ func (r *Report) lineUp(ctx context.Context, c *comparison) (err error) {
 	return nil
 }
 
-// withoutOldContents handles an error from reading an earlier version of the page. In a partial clone, which
+// warnIfPartialClone handles an error from reading an earlier version of the page. In a partial clone, which
 // may not reach its remote, it adds a warning and returns nil. Otherwise it returns err.
-func (r *Report) withoutOldContents(ctx context.Context, repo repository, err error) error {
+func (r *Report) warnIfPartialClone(ctx context.Context, repo repository, err error) error {
 	if !repo.partial(ctx) {
 		return err
 	}

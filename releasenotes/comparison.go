@@ -13,7 +13,7 @@ type comparison struct {
 	published published
 	history   history
 	product   product
-	lineup
+	pairing
 }
 
 // readFiles lists the files of the changes that may be findings, and marks those that touch no product file or
@@ -24,15 +24,15 @@ func (c *comparison) readFiles(ctx context.Context) error {
 	}
 	var changes []*change
 	for _, r := range c.releases {
-		changes = append(changes, r.doubtful()...)
+		changes = append(changes, r.possibleFindings()...)
 	}
-	files, err := c.at.repo.files(ctx, landedBy(changes))
+	files, err := c.at.repo.files(ctx, commitsOf(changes))
 	if err != nil {
 		return err
 	}
 	for _, ch := range changes {
 		ch.files = files[ch.commit.id]
-		ch.offProduct = !c.product.touchedBy(ch.files)
+		ch.outsideProduct = !c.product.touchedBy(ch.files)
 		if slices.ContainsFunc(ch.files, mayHoldEntry) {
 			ch.entry = entryUnread
 		}
@@ -40,13 +40,13 @@ func (c *comparison) readFiles(ctx context.Context) error {
 	next := c.inPreparation()
 	for _, ch := range next.work.changes {
 		if next.fragments.addedBy(ch.files) {
-			ch.entry = fragmentWaiting
+			ch.entry = fragmentPending
 		}
 	}
 	return nil
 }
 
-func (c *change) needsEntryRead() bool { return c.entry == entryUnread && !c.offProduct }
+func (c *change) needsEntryRead() bool { return c.entry == entryUnread && !c.outsideProduct }
 
 // readEntries looks for the entries that those changes wrote. It reads the edits of all the changes in their
 // releases, so that one change's entry is not taken for another's. It returns an error if a patch cannot be read.
@@ -62,7 +62,7 @@ func (c *comparison) readEntries(ctx context.Context) error {
 	if c.product.fragments.folder != "" {
 		paths = append(paths, c.product.fragments.folder)
 	}
-	patches, err := c.at.repo.patches(ctx, landedBy(changes), paths)
+	patches, err := c.at.repo.patches(ctx, commitsOf(changes), paths)
 	if err != nil {
 		return err
 	}
@@ -88,8 +88,8 @@ func (c *comparison) readEntries(ctx context.Context) error {
 	return nil
 }
 
-// trustEntries counts every edit of the page as an entry that is still there. It is for edits that cannot be read.
-func (c *comparison) trustEntries() {
+// assumeEntriesKept counts every edit of the page as an entry that is still there. It is for edits that cannot be read.
+func (c *comparison) assumeEntriesKept() {
 	for _, r := range c.releases {
 		for _, ch := range r.work.changes {
 			if ch.needsEntryRead() {
@@ -99,7 +99,7 @@ func (c *comparison) trustEntries() {
 	}
 }
 
-func landedBy(changes []*change) []*commit {
+func commitsOf(changes []*change) []*commit {
 	commits := make([]*commit, len(changes))
 	for i, c := range changes {
 		commits[i] = c.commit

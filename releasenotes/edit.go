@@ -65,7 +65,7 @@ func (e *edit) noteHeading(b block, prefix tagPrefix) bool {
 		return false
 	}
 	h, ok := parseHeading(b.text, b.level, prefix, false)
-	ok = ok && (b.kind == title || !strings.Contains(h.name, " ") && !runsOn.MatchString(h.rest) && h.rest != ".")
+	ok = ok && (b.kind == title || !strings.Contains(h.name, " ") && !proseFollows.MatchString(h.rest) && h.rest != ".")
 	if ok || dateLine.MatchString(newEntry(b).words) {
 		e.headings = append(e.headings, h.version)
 		return true
@@ -78,7 +78,7 @@ func (e *edit) preparesRelease() bool {
 	return slices.ContainsFunc(e.headings, func(v version) bool { return v.numbered })
 }
 
-// written gives all the entries that the change wrote.
+// written returns all the entries that the change wrote.
 func (e *edit) written() []entry {
 	if e == nil {
 		return nil
@@ -139,7 +139,7 @@ func (f entryFinder) hasAny(c *change, written []entry) bool {
 	}
 	return slices.ContainsFunc(written, func(w entry) bool {
 		return slices.ContainsFunc(f.entries, func(e entry) bool {
-			return w.livesOnIn(e) && !f.writtenByAnother(e, w, c)
+			return w.rewordedAs(e) && !f.writtenByAnother(e, w, c)
 		})
 	})
 }
@@ -147,10 +147,10 @@ func (f entryFinder) hasAny(c *change, written []entry) bool {
 // writtenByAnother reports whether e only resembles w, which c wrote: another change wrote something more
 // like e, and not in place of w.
 func (f entryFinder) writtenByAnother(e, w entry, c *change) bool {
-	likeness := w.likeness(e)
-	closer := func(theirs entry) bool { return theirs.likeness(e) > likeness }
+	similarity := w.similarity(e)
+	closer := func(theirs entry) bool { return theirs.similarity(e) > similarity }
 	return slices.ContainsFunc(f.release.work.changes, func(other *change) bool {
-		rewrote := slices.ContainsFunc(other.edit.removed, w.livesOnIn) ||
+		rewrote := slices.ContainsFunc(other.edit.removed, w.rewordedAs) ||
 			len(c.edit.fragments) > 0 && other.edit.preparesRelease()
 		return other != c && !rewrote && slices.ContainsFunc(other.edit.written(), closer)
 	})

@@ -51,7 +51,7 @@ func (s *section) empty() bool {
 	return true
 }
 
-// keywords gives the distinct words of an entry that say what it is about: the long ones, if it has any.
+// keywords returns the distinct words of an entry that say what it is about: the long ones, if it has any.
 func (e entry) keywords() []string {
 	words := strings.Fields(e.words)
 	isShort := func(word string) bool { return utf8.RuneCountInString(word) <= 3 }
@@ -62,7 +62,7 @@ func (e entry) keywords() []string {
 	return slices.Compact(words)
 }
 
-// overlap gives the part of e's keywords that other has too, from 0 to 1.
+// overlap returns the part of e's keywords that other has too, from 0 to 1.
 func (e entry) overlap(other entry) float64 {
 	keywords, text, found := e.keywords(), " "+other.words+" ", 0
 	for _, word := range keywords {
@@ -73,11 +73,11 @@ func (e entry) overlap(other entry) float64 {
 	return float64(found) / float64(max(len(keywords), 1))
 }
 
-// livesOnIn reports whether other may be e, reworded or joined with another entry.
-func (e entry) livesOnIn(other entry) bool { return e.overlap(other) >= 0.5 }
+// rewordedAs reports whether other may be e, reworded or joined with another entry.
+func (e entry) rewordedAs(other entry) bool { return e.overlap(other) >= 0.5 }
 
-// likeness returns how alike two entries are: from 0 to 2, or 3 if they are equal.
-func (e entry) likeness(other entry) float64 {
+// similarity returns how alike two entries are: from 0 to 2, or 3 if they are equal.
+func (e entry) similarity(other entry) float64 {
 	if e.words == other.words {
 		return 3
 	}
@@ -92,7 +92,7 @@ func wordsOf(entries []entry) map[string]bool {
 	return set
 }
 
-// without gives the entries that are not among the others.
+// without returns the entries that are not among the others.
 func without(entries, others []entry) []entry {
 	known := wordsOf(others)
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return known[e.words] })

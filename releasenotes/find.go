@@ -14,7 +14,7 @@ import (
 var usualName = regexp.MustCompile(`(?i)^(?:changelog|changes|history|news|releases|release[-_]?notes)` +
 	`(?:\.(?:md|markdown|rst|adoc|asciidoc|txt))?$`)
 
-// FindPage gives the path, from dir, of the one file that has a usual name for release notes, such as
+// FindPage returns the path, from dir, of the one file that has a usual name for release notes, such as
 // CHANGELOG.md or NEWS. It looks in dir and, if there is none, in its folders docs and doc. It returns an error
 // if it finds none, or several.
 func FindPage(dir string) (string, error) {

@@ -24,7 +24,7 @@ func (c *comparison) judge(r *Report) {
 	}
 	j := judge{c, r, c.advise(audits)}
 	for i, rel := range slices.Backward(c.releases) {
-		r.Sections = append(r.Sections, rel.account(audits[i])...)
+		r.Sections = append(r.Sections, rel.rows(audits[i])...)
 		j.release(rel, audits[i])
 	}
 	switch next, a := c.inPreparation(), audits[len(audits)-1]; {
@@ -36,7 +36,7 @@ func (c *comparison) judge(r *Report) {
 	for _, s := range c.untagged {
 		j.untaggedSection(s)
 	}
-	for _, d := range c.repeats {
+	for _, d := range c.duplicates {
 		j.add(d.again.version, Finding{
 			Kind: kindDuplicateSection, Line: d.again.line, Version: d.again.text,
 			Message: fmt.Sprintf("%s has a section already, on line %d: join the two", d.again.text, d.first.line),
@@ -56,19 +56,19 @@ func (j judge) add(v version, f Finding, tickets ...ticketKey) {
 	}
 }
 
-// unexcepted returns one requirement for each ticket that is a finding, and how many tickets except dropped.
-func (j judge) unexcepted(r *release, unmet []demand) (kept []demand, dropped int) {
-	kept = onePerTicket(slices.DeleteFunc(slices.Clone(unmet), func(d demand) bool {
+// applyExcept returns one requirement for each ticket that is a finding, and how many tickets except dropped.
+func (j judge) applyExcept(r *release, unmet []requirement) (kept []requirement, dropped int) {
+	kept = onePerTicket(slices.DeleteFunc(slices.Clone(unmet), func(d requirement) bool {
 		return j.rules.except.excuse(r.version, d.key, pullTicket(d.change.pull).key)
 	}))
 	return kept, len(onePerTicket(unmet)) - len(kept)
 }
 
 func (j judge) release(r *release, a audit) {
-	var unmet []demand
+	var unmet []requirement
 	var dropped int
 	if r.checked {
-		unmet, dropped = j.unexcepted(r, a.unmet)
+		unmet, dropped = j.applyExcept(r, a.unmet)
 	}
 	if r.section == nil && r.tag != nil {
 		j.missingSection(r, unmet)
@@ -79,7 +79,7 @@ func (j judge) release(r *release, a audit) {
 	}
 	j.report.Excepted += dropped
 	if r.section == nil {
-		j.unreleased(r, unmet, a.bare)
+		j.unreleased(r, unmet, a.unnumbered)
 		return
 	}
 	for _, d := range unmet {
@@ -93,19 +93,19 @@ func (j judge) release(r *release, a audit) {
 			Message: fmt.Sprintf("add %s, for %s%s", wanted, quote(d.subject(), d.commit), j.remarks(r, d)),
 		})
 	}
-	if a.silent != nil && len(a.unmet) == 0 {
+	if a.unmentioned != nil && len(a.unmet) == 0 {
 		j.add(r.version, Finding{
 			Kind: kindEmptySection, Line: r.section.line, Version: r.section.text,
-			Commit: a.silent.commit.id, Subject: a.silent.title,
+			Commit: a.unmentioned.commit.id, Subject: a.unmentioned.title,
 			Message: fmt.Sprintf("add an entry to %s, which is empty although the release has changes such as %s",
-				r.section.text, quote(a.silent.title, a.silent.commit)),
+				r.section.text, quote(a.unmentioned.title, a.unmentioned.commit)),
 		})
 	} else if r.tag != nil {
 		j.removedEntries(r, a.unmet)
 	}
 }
 
-func (j judge) missingSection(r *release, unmet []demand) {
+func (j judge) missingSection(r *release, unmet []requirement) {
 	message := fmt.Sprintf("add a section for %s, which is tagged as %s", r.tag.text, r.tag.name)
 	if len(unmet) > 0 {
 		tickets := make([]string, len(unmet))
@@ -137,7 +137,7 @@ func (j judge) untaggedSection(s *section) {
 }
 
 // unreleased reports the changes after the last tag, when the page has no section for them.
-func (j judge) unreleased(r *release, unmet []demand, bare []*change) {
+func (j judge) unreleased(r *release, unmet []requirement, unnumbered []*change) {
 	add := func(ticket, subject string, c *commit, remarks string) {
 		wanted := "a section Unreleased with " + cmp.Or(ticket, "an entry")
 		if r.fragments.folder != "" {
@@ -153,16 +153,16 @@ func (j judge) unreleased(r *release, unmet []demand, bare []*change) {
 	for _, d := range unmet {
 		add(d.text, d.subject(), d.commit, j.remarks(r, d))
 	}
-	for _, c := range bare {
+	for _, c := range unnumbered {
 		add("", c.title, c.commit, j.advice.about(r, c))
 	}
 }
 
 // removedEntries reports what a tagged release's section has lost, unless a missing ticket says it already.
-func (j judge) removedEntries(r *release, unmet []demand) {
+func (j judge) removedEntries(r *release, unmet []requirement) {
 	for _, e := range j.published.removedFrom(r.section) {
 		names := j.rules.tickets.named(e.text, e.addresses)
-		if slices.ContainsFunc(unmet, func(d demand) bool {
+		if slices.ContainsFunc(unmet, func(d requirement) bool {
 			return names[d.key] || names[pullTicket(d.change.pull).key] || wordsOf(d.change.edit.written())[e.words]
 		}) {
 			continue
@@ -175,7 +175,7 @@ func (j judge) removedEntries(r *release, unmet []demand) {
 	}
 }
 
-func (d demand) subject() string {
+func (d requirement) subject() string {
 	if d.commit == d.change.commit {
 		return d.change.title
 	}
@@ -183,7 +183,7 @@ func (d demand) subject() string {
 }
 
 // remarks returns the end of a finding's message: why the ticket is asked for, and a setting that would excuse it.
-func (j judge) remarks(r *release, d demand) string {
+func (j judge) remarks(r *release, d requirement) string {
 	var remarks string
 	switch pull := pullTicket(d.change.pull); {
 	case d.asPull() && d.change.entry == entryLost:

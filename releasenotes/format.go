@@ -9,7 +9,7 @@ import (
 
 // A format is a markup language in which release notes are written.
 type format interface {
-	// blocks gives what a reader of the rendered text sees, from top to bottom. It leaves out code blocks,
+	// blocks returns what a reader of the rendered text sees, from top to bottom. It leaves out code blocks,
 	// comments and the definitions of links. The text may be a few lines cut from a page.
 	blocks(text string) []block
 }
@@ -32,7 +32,7 @@ const (
 	label // words that only introduce a group of entries
 )
 
-// formatsOf gives the formats that a file may be in. The one that finds the most sections in it is taken.
+// formatsOf returns the formats that a file may be in. The one that finds the most sections in it is taken.
 func formatsOf(file string) []format {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".md", ".markdown", ".mdx":
@@ -45,8 +45,8 @@ func formatsOf(file string) []format {
 	return []format{markdown{}, restructuredText{}, asciiDoc{}, gnuNews{}}
 }
 
-// leadsElsewhere reports whether the text of a link says that it leads to another repository.
-func leadsElsewhere(text string) bool {
+// namesOtherRepo reports whether the text of a link says that it leads to another repository.
+func namesOtherRepo(text string) bool {
 	return slices.ContainsFunc(numbers(text), func(m mention) bool { return m.foreign })
 }
 
@@ -100,7 +100,7 @@ func (b *block) extractLinks(link *regexp.Regexp) {
 	b.text = link.ReplaceAllStringFunc(b.text, func(markup string) string {
 		m := link.FindStringSubmatch(markup)
 		text := m[link.SubexpIndex("text")]
-		if !leadsElsewhere(text) {
+		if !namesOtherRepo(text) {
 			b.addresses = append(b.addresses, m[link.SubexpIndex("address")])
 		}
 		return " " + text + " "

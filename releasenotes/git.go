@@ -212,7 +212,7 @@ func pathspecs(paths []string) []string {
 	return args
 }
 
-// content gives a file as a commit has it, or "" if the commit has no such file.
+// content returns a file as a commit has it, or "" if the commit has no such file.
 func (r repository) content(ctx context.Context, c *commit, file string) (string, error) {
 	out, err := r.git(ctx, c.id+":"+file+"\n", "cat-file", "--batch=%(objecttype)")
 	if content, ok := strings.CutPrefix(out, "blob\n"); ok {

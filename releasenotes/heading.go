@@ -8,10 +8,10 @@ import (
 
 // A heading names a version, or is "Unreleased".
 type heading struct {
-	spelling // with no version for Unreleased
-	level    int
-	name     string // the words before the version, in lower case
-	rest     string // what follows the version
+	parsedVersion // with no version for Unreleased
+	level         int
+	name          string // the words before the version, in lower case
+	rest          string // what follows the version
 }
 
 const unreleased = "Unreleased"
@@ -21,7 +21,7 @@ var (
 	dottedDate  = regexp.MustCompile(`^\d\d?\.\d\d?\.(?:19|20)\d\d$`)
 	// These words make a heading speak about a version: "Upgrading from 1.1.0".
 	aboutVersion = regexp.MustCompile(`\b(?:from|to|since|before|after|than)(?: version)?$`)
-	runsOn       = regexp.MustCompile(`^\.? +\pL`)
+	proseFollows = regexp.MustCompile(`^\.? +\pL`)
 	// Generators put these groups of entries at the level of the version itself, or above it.
 	entryGroup = regexp.MustCompile(`(?i)^\PL*(?:added|changed|deprecated|removed|fixed|security|(?:new )?features|` +
 		`(?:bug ?)?fixes|(?:breaking |other )?changes|(?:performance )?improvements|enhancements|reverts|` +
@@ -47,10 +47,10 @@ func parseHeading(text string, level int, prefix tagPrefix, dates bool) (heading
 			s, ok = parseVersion(first)
 		}
 		if ok && (dates || s.shape != dated) && !dottedDate.MatchString(word) {
-			h.spelling = s
+			h.parsedVersion = s
 			// "1.1 Introduction" and "Python 3.12 support" hold a number, and name no release.
-			mereNumber := s.shape == twoPart && word == s.text && runsOn.MatchString(h.rest)
-			return h, !mereNumber && !aboutVersion.MatchString(h.name)
+			notARelease := s.shape == twoPart && word == s.text && proseFollows.MatchString(h.rest)
+			return h, !notARelease && !aboutVersion.MatchString(h.name)
 		}
 		if strings.ContainsFunc(word, unicode.IsLetter) {
 			name = append(name, word)
@@ -66,9 +66,9 @@ func (h heading) subheadingOf(section heading) bool {
 	case h.level <= section.level:
 		return false
 	case !h.version.numbered:
-		return runsOn.MatchString(h.rest)
+		return proseFollows.MatchString(h.rest)
 	case h.version == section.version && h.shape == section.shape:
-		return h.name != "" || runsOn.MatchString(h.rest)
+		return h.name != "" || proseFollows.MatchString(h.rest)
 	case h.name == "" || h.name == section.name || h.name == "version" || h.name == "release":
 		return false
 	}

@@ -8,22 +8,22 @@ import (
 	"slices"
 )
 
-// shortestID is the length to which git abbreviates an id.
-const shortestID = 7
+// shortIDLength is the length to which git abbreviates an id.
+const shortIDLength = 7
 
 type commit struct {
 	id            string
 	parents       []*commit
 	author, email string
 	subject, body string
-	behindHead    bool // HEAD, or one of its ancestors
+	reachable     bool // HEAD, or one of its ancestors
 	onMainline    bool // HEAD, or reached from it by first parents alone
-	taken         bool // it belongs to a release already
+	assigned      bool // it belongs to a release already
 }
 
 func (c *commit) merge() bool { return len(c.parents) > 1 }
 
-func (c *commit) shortID() string { return c.id[:min(len(c.id), shortestID)] }
+func (c *commit) shortID() string { return c.id[:min(len(c.id), shortIDLength)] }
 
 // history is all that is read of a repository before the page is judged.
 type history struct {
@@ -33,7 +33,7 @@ type history struct {
 	otherTags []string // the names of those that do not fit the prefix, or hold no version
 }
 
-const wholeCheckout = "with actions/checkout, set fetch-depth: 0"
+const fetchDepthHint = "with actions/checkout, set fetch-depth: 0"
 
 // readHistory returns an error if the clone is shallow, has no commit or no tag, or git fails.
 func readHistory(ctx context.Context, repo repository, prefix tagPrefix) (history, error) {
@@ -44,7 +44,7 @@ func readHistory(ctx context.Context, repo repository, prefix tagPrefix) (histor
 	}
 	if shallow {
 		return history{}, errors.New("the checkout is shallow, so its history is cut short: " +
-			wholeCheckout + "; elsewhere, run git fetch --unshallow --tags")
+			fetchDepthHint + "; elsewhere, run git fetch --unshallow --tags")
 	}
 	refs, err := repo.refs(ctx)
 	if err != nil {
@@ -52,14 +52,14 @@ func readHistory(ctx context.Context, repo repository, prefix tagPrefix) (histor
 	}
 	if len(refs.tags) == 0 {
 		return history{}, errors.New("the checkout has no tags: " +
-			wholeCheckout + "; elsewhere, run git fetch --tags, or tag the first release")
+			fetchDepthHint + "; elsewhere, run git fetch --tags, or tag the first release")
 	}
 
 	h := history{branch: refs.branch}
 	tips := []string{refs.head}
 	for _, name := range slices.Sorted(maps.Keys(refs.tags)) {
 		if s, ok := prefix.tag(name); ok {
-			h.tags = append(h.tags, tag{spelling: s, name: name})
+			h.tags = append(h.tags, tag{parsedVersion: s, name: name})
 			tips = append(tips, refs.tags[name])
 		} else {
 			h.otherTags = append(h.otherTags, name)
@@ -88,8 +88,8 @@ func markAncestors(head *commit) {
 	for todo := []*commit{head}; len(todo) > 0; {
 		c := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if !c.behindHead {
-			c.behindHead = true
+		if !c.reachable {
+			c.reachable = true
 			todo = append(todo, c.parents...)
 		}
 	}
@@ -117,19 +117,19 @@ func (h history) describeHead(pullRequest int) string {
 	return fmt.Sprintf("commit %s, on no branch", head.shortID())
 }
 
-// A landing is a commit on a line of first parents. A merge comes with the lines that it brought in.
-type landing struct {
+// A historyNode is a commit on a line of first parents. A merge comes with the lines that it brought in.
+type historyNode struct {
 	*commit
-	brought []landing
+	merged []historyNode
 }
 
-// take returns the commits behind tip that no earlier call returned, oldest first. Called for the releases in
+// assignCommits returns the commits behind tip that no earlier call returned, oldest first. Called for the releases in
 // rising order, it gives every commit to the first release that has it, and to the first merge that brought it in.
-func take(tip *commit) []landing {
-	var line []landing
-	for c := tip; !c.taken; c = c.parents[0] {
-		c.taken = true
-		line = append(line, landing{commit: c})
+func assignCommits(tip *commit) []historyNode {
+	var line []historyNode
+	for c := tip; !c.assigned; c = c.parents[0] {
+		c.assigned = true
+		line = append(line, historyNode{commit: c})
 		if len(c.parents) == 0 {
 			break
 		}
@@ -138,7 +138,7 @@ func take(tip *commit) []landing {
 	for i, e := range line {
 		if e.merge() {
 			for _, parent := range e.parents[1:] {
-				line[i].brought = append(line[i].brought, take(parent)...)
+				line[i].merged = append(line[i].merged, assignCommits(parent)...)
 			}
 		}
 	}

@@ -112,7 +112,7 @@ func (p *prose) addLink(link *ast.Link) {
 	p.text = append(p.text, ' ')
 	start := len(p.text)
 	p.addChildren(link)
-	if !leadsElsewhere(string(p.text[start:])) {
+	if !namesOtherRepo(string(p.text[start:])) {
 		p.addresses = append(p.addresses, string(link.Destination))
 	}
 	p.text = append(p.text, ' ')

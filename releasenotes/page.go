@@ -56,7 +56,7 @@ func withLineFeeds(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
-// decode gives the text of a file, with line feeds for line ends.
+// decode returns the text of a file, with line feeds for line ends.
 func decode(content string) string {
 	// The decoder cannot fail: it replaces what is invalid.
 	text, _, _ := transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
@@ -123,7 +123,7 @@ func (s *section) content() (text string, addresses []string) {
 // namesCommit reports whether the section has the commit's id, in its text or in a link.
 func (s *section) namesCommit(c *commit) bool {
 	ids := s.commits()
-	for length := shortestID; len(ids) > 0 && length <= len(c.id); length++ {
+	for length := shortIDLength; len(ids) > 0 && length <= len(c.id); length++ {
 		if ids[c.id[:length]] {
 			return true
 		}
@@ -147,7 +147,7 @@ func (s *section) saysUnreleased() bool {
 	return len(s.blocks) > 1 && s.blocks[1].kind == paragraph && unreleasedMark.MatchString(s.blocks[1].text)
 }
 
-// byVersion gives the first section of each version. Unreleased is under the zero version.
+// byVersion returns the first section of each version. Unreleased is under the zero version.
 func (p page) byVersion() map[version]*section {
 	sections := map[version]*section{}
 	for _, s := range slices.Backward(p.sections) {
@@ -156,7 +156,7 @@ func (p page) byVersion() map[version]*section {
 	return sections
 }
 
-// oldest gives the lowest version on the page, if there is one.
+// oldest returns the lowest version on the page, if there is one.
 func (p page) oldest() version {
 	var oldest version
 	for _, s := range p.sections {
@@ -167,7 +167,7 @@ func (p page) oldest() version {
 	return oldest
 }
 
-// lineFor gives the heading next to which a section for v belongs: that of the next lower version, or else
+// lineFor returns the heading next to which a section for v belongs: that of the next lower version, or else
 // the last one.
 func (p page) lineFor(v version) int {
 	var lower *section
@@ -182,7 +182,7 @@ func (p page) lineFor(v version) int {
 	return lower.line
 }
 
-// naming gives the first section that names a ticket, or nil.
+// naming returns the first section that names a ticket, or nil.
 func (p page) naming(key ticketKey) *section {
 	if i := slices.IndexFunc(p.sections, func(s *section) bool { return s.names[key] }); i >= 0 {
 		return p.sections[i]

@@ -60,7 +60,7 @@ func (p pathPattern) matches(file string) bool {
 		(doublestar.MatchUnvalidated(p.glob, file) || doublestar.MatchUnvalidated(p.glob+"/**", file))
 }
 
-// base gives the longest path that holds all matches.
+// base returns the longest path that holds all matches.
 func (p pathPattern) base() string {
 	if p.glob == "" {
 		return p.literal

@@ -16,16 +16,16 @@ import (
 type tagPrefix string
 
 // tag reads the name of a tag, which must have the prefix.
-func (p tagPrefix) tag(name string) (spelling, bool) {
+func (p tagPrefix) tag(name string) (parsedVersion, bool) {
 	rest, ok := strings.CutPrefix(name, string(p))
 	if !ok {
-		return spelling{}, false
+		return parsedVersion{}, false
 	}
 	return parseVersion(rest)
 }
 
 // word reads a version that a person wrote, with or without the prefix.
-func (p tagPrefix) word(text string) (spelling, bool) {
+func (p tagPrefix) word(text string) (parsedVersion, bool) {
 	if s, ok := p.tag(text); ok {
 		return s, true
 	}
@@ -43,14 +43,14 @@ func (p tagPrefix) setting(text string) (version, error) {
 
 var dottedNumber = regexp.MustCompile(`(?:\d+!)?\d+(?:\.\d+)+`)
 
-// splitTag gives the prefix under which a tag would be a release. It never divides a number.
-func splitTag(name string) (tagPrefix, spelling, bool) {
+// splitTag returns the prefix under which a tag would be a release. It never divides a number.
+func splitTag(name string) (tagPrefix, parsedVersion, bool) {
 	for _, span := range dottedNumber.FindAllStringIndex(name, -1) {
 		if s, ok := parseVersion(name[span[0]:]); ok {
 			return tagPrefix(name[:span[0]]), s, true
 		}
 	}
-	return "", spelling{}, false
+	return "", parsedVersion{}, false
 }
 
 // A prefixGuess is a prefix that other tags have.
@@ -102,7 +102,7 @@ func (g prefixGuess) setting() string {
 	return "set tag_prefix to " + string(g.prefix)
 }
 
-// component gives the name in a prefix: api for api/v, api-v and api@, and for @acme/api@.
+// component returns the name in a prefix: api for api/v, api-v and api@, and for @acme/api@.
 func (p tagPrefix) component() string {
 	name := string(p)
 	if rest := strings.TrimSuffix(name, "v"); rest == "" || strings.ContainsAny(rest[len(rest)-1:], "/-_@") {
@@ -115,7 +115,7 @@ func (p tagPrefix) component() string {
 	return name
 }
 
-// componentFolder gives the folder of a monorepo that the releases are of, or "" if they are of the whole
+// componentFolder returns the folder of a monorepo that the releases are of, or "" if they are of the whole
 // repository. A wrong guess would excuse real changes, so it takes three signs: other things are released
 // from the repository too, the prefix names the folder, and the folder holds more than documentation.
 func componentFolder(top, page string, prefix tagPrefix, otherTags []string) string {

@@ -10,7 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// String gives the account for people, as lines of plain text: what was compared, a row for each section,
+// String returns the account for people, as lines of plain text: what was compared, a row for each section,
 // each finding as page:line: message, and the verdict. Control characters are left out.
 func (r Report) String() string {
 	var out strings.Builder
@@ -82,13 +82,13 @@ func table(sections []Section) string {
 	return out.String()
 }
 
-// sentence returns the message of a check that ran to its end. A green one claims only what was compared.
-func (r Report) sentence() string {
+// summary returns the message of a check that ran to its end. A green one claims only what was compared.
+func (r Report) summary() string {
 	var clauses []string
 	if len(r.Findings) > 0 {
-		clauses = []string{fmt.Sprintf("%s needs fixing: %s", r.Page, strings.Join(r.tally(), ", "))}
+		clauses = []string{fmt.Sprintf("%s needs fixing: %s", r.Page, strings.Join(r.findingCounts(), ", "))}
 	} else {
-		clauses = r.agreement()
+		clauses = r.passedClauses()
 	}
 	if r.Pending > 0 {
 		clauses = append(clauses, textfmt.Count(r.Pending, "change")+" after the last tag left for the next release")
@@ -99,7 +99,7 @@ func (r Report) sentence() string {
 	return strings.Join(clauses, "; ") + "."
 }
 
-func (r Report) agreement() []string {
+func (r Report) passedClauses() []string {
 	var checked bool
 	var tickets, named, unnumbered int
 	for _, s := range r.Sections {
@@ -122,7 +122,7 @@ func (r Report) agreement() []string {
 	return clauses
 }
 
-func (r Report) tally() []string {
+func (r Report) findingCounts() []string {
 	home := "section"
 	if r.Fragments != "" {
 		home = "fragment"

@@ -11,7 +11,7 @@ import (
 type published struct {
 	tag      string
 	sections map[version]*section
-	// gained gives the words of the entries that a released section has now and did not have then.
+	// gained returns the words of the entries that a released section has now and did not have then.
 	gained func() map[string]bool
 }
 
@@ -39,7 +39,7 @@ func readPublished(ctx context.Context, at location, t tag, p page, r rules) (pu
 	return old, nil
 }
 
-// releasedPart gives the text from the newest release's heading to the end, if the page begins with the
+// releasedPart returns the text from the newest release's heading to the end, if the page begins with the
 // newest and has older releases below it. Between releases that part rarely changes.
 func (p page) releasedPart(newest version) (string, bool) {
 	i := slices.IndexFunc(p.sections, func(s *section) bool { return s.version.numbered && !newest.below(s.version) })
@@ -57,7 +57,7 @@ func (old published) entries(v version) []entry {
 	return nil
 }
 
-// oldest gives the lowest of the releases that had a section, if there is one.
+// oldest returns the lowest of the releases that had a section, if there is one.
 func (old published) oldest(releases []tag) version {
 	if i := slices.IndexFunc(releases, func(t tag) bool { return old.sections[t.version] != nil }); i >= 0 {
 		return releases[i].version
@@ -82,7 +82,7 @@ func (old published) removedFrom(s *section) []entry {
 	before, now := entriesOf(was.blocks), entriesOf(s.blocks)
 	fresh := without(now, before)
 	return slices.DeleteFunc(without(before, now), func(e entry) bool {
-		return e.kind != kind || slices.ContainsFunc(fresh, e.livesOnIn) || old.gained()[e.words]
+		return e.kind != kind || slices.ContainsFunc(fresh, e.rewordedAs) || old.gained()[e.words]
 	})
 }
 

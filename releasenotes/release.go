@@ -18,7 +18,7 @@ type release struct {
 	previous  string    // the next lower tag
 	checked   bool      // it has to name its tickets
 	deferred  bool      // its changes are only counted, until its section is written
-	work      work
+	work      changeSet
 }
 
 // span is the release's range in git's notation.
@@ -45,46 +45,46 @@ func (r *release) names(key ticketKey) bool {
 		slices.ContainsFunc(r.others, func(s *section) bool { return s.names[key] })
 }
 
-// A lineup matches the page's sections with the tags, from one version on.
-type lineup struct {
+// A pairing matches the page's sections with the tags, from one version on.
+type pairing struct {
 	from version
 	// releases rise in order. The last is the one in preparation, even if it has no section and no change.
-	releases []*release
-	untagged []*section
-	repeats  []repeat
+	releases   []*release
+	untagged   []*section
+	duplicates []duplicate
 }
 
-// A repeat is a section for a version that had one already.
-type repeat struct{ first, again *section }
+// A duplicate is a section for a version that had one already.
+type duplicate struct{ first, again *section }
 
-// ours reports whether a tag is of this line of development: HEAD reaches it, or the page has it.
-func (t tag) ours(sections map[version]*section) bool {
-	return t.commit.behindHead || sections[t.version] != nil
+// relevant reports whether a tag is of this line of development: HEAD reaches it, or the page has it.
+func (t tag) relevant(sections map[version]*section) bool {
+	return t.commit.reachable || sections[t.version] != nil
 }
 
-// newestTag gives the highest release that is ours, or the zero tag.
+// newestTag returns the highest release that is relevant, or the zero tag.
 func newestTag(tags []tag, sections map[version]*section) tag {
 	for _, t := range slices.Backward(tags) {
-		if t.ours(sections) {
+		if t.relevant(sections) {
 			return t
 		}
 	}
 	return tag{}
 }
 
-// lineUp pairs sections with the tags of releases, and gives each release its part of the history. It returns an
+// pairReleases pairs sections with the tags of releases, and gives each release its part of the history. It returns an
 // error if that leaves nothing to check.
-func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, error) {
-	l := lineup{from: from}
+func pairReleases(p page, tags []tag, head *commit, from version, r rules) (pairing, error) {
+	l := pairing{from: from}
 	sections := p.byVersion()
 	for _, s := range p.sections {
 		if first := sections[s.version]; first != s && (!s.version.numbered || !s.version.below(from)) {
-			l.repeats = append(l.repeats, repeat{first, s})
+			l.duplicates = append(l.duplicates, duplicate{first, s})
 		}
 	}
 
 	newest := newestTag(tags, sections).version
-	next := l.sortOutUntagged(p, sections, tags, newest)
+	next := l.splitUntagged(p, sections, tags, newest)
 	var maintenance backports
 	var previous string
 	for _, t := range tags {
@@ -92,8 +92,9 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 			break
 		}
 		rel := &release{version: t.version, tag: &t, section: sections[t.version], previous: previous}
-		line := take(t.commit)
-		listed, offMainline := t.ours(sections) && !t.version.below(from), !t.commit.onMainline && rel.section != nil
+		line := assignCommits(t.commit)
+		listed := t.relevant(sections) && !t.version.below(from)
+		offMainline := !t.commit.onMainline && rel.section != nil
 		if listed || offMainline {
 			rel.fill(line, &maintenance, r)
 		}
@@ -106,20 +107,20 @@ func lineUp(p page, tags []tag, head *commit, from version, r rules) (lineup, er
 		previous = t.name
 	}
 	next.previous = previous
-	next.fill(take(head), &maintenance, r)
+	next.fill(assignCommits(head), &maintenance, r)
 	next.deferred = r.written == AtRelease && !next.version.numbered
 	next.checked = next.checked && !next.deferred
 	l.releases = append(l.releases, next)
 
 	if l.tagged() == 0 && len(l.untagged) == 0 && (!next.version.numbered || !next.checked) {
-		return l, nothingReleased(from, newest, r)
+		return l, noReleaseError(from, newest, r)
 	}
 	l.attachUntagged(newest, r.except)
 	return l, nil
 }
 
-// sortOutUntagged returns the release in preparation, and puts the other sections with no tag in l.untagged.
-func (l *lineup) sortOutUntagged(p page, sections map[version]*section, tags []tag, newest version) *release {
+// splitUntagged returns the release in preparation, and puts the other sections with no tag in l.untagged.
+func (l *pairing) splitUntagged(p page, sections map[version]*section, tags []tag, newest version) *release {
 	top := sections[version{}]
 	next := &release{section: top}
 	for _, s := range p.sections {
@@ -142,7 +143,7 @@ func (l *lineup) sortOutUntagged(p page, sections map[version]*section, tags []t
 }
 
 // attachUntagged gives each section that may lack a tag to the release whose range has its changes.
-func (l *lineup) attachUntagged(newest version, except exceptions) {
+func (l *pairing) attachUntagged(newest version, except exceptions) {
 	l.untagged = slices.DeleteFunc(l.untagged, func(s *section) bool {
 		allowed := s.yanked() || newest.below(s.version) && s.saysUnreleased()
 		if allowed || except.has(s.version) {
@@ -155,9 +156,9 @@ func (l *lineup) attachUntagged(newest version, except exceptions) {
 	})
 }
 
-func (r *release) fill(line []landing, maintenance *backports, settings rules) {
+func (r *release) fill(line []historyNode, maintenance *backports, settings rules) {
 	r.checked = settings.completeFrom.numbered && (!r.version.numbered || !r.version.below(settings.completeFrom))
-	r.work = work{rules: settings}
+	r.work = changeSet{rules: settings}
 	r.work.addLine(line)
 	r.work.cancelReverts()
 	if r.checked {
@@ -167,11 +168,11 @@ func (r *release) fill(line []landing, maintenance *backports, settings rules) {
 	}
 }
 
-func (l *lineup) tagged() int { return len(l.releases) - 1 }
+func (l *pairing) tagged() int { return len(l.releases) - 1 }
 
-func (l *lineup) inPreparation() *release { return l.releases[len(l.releases)-1] }
+func (l *pairing) inPreparation() *release { return l.releases[len(l.releases)-1] }
 
-func nothingReleased(from, newest version, r rules) error {
+func noReleaseError(from, newest version, r rules) error {
 	switch {
 	case !newest.numbered:
 		return errors.New("no release's tag is in the history of HEAD or has a section on the page")

@@ -13,7 +13,7 @@ var (
 
 // cancelReverts marks the changes that were undone within the range, and those that undid them: no release
 // ever had either. It goes from the newest, so that a revert which was itself reverted undoes nothing.
-func (w *work) cancelReverts() {
+func (w *changeSet) cancelReverts() {
 	for i, c := range slices.Backward(w.changes) {
 		if c.reverted || !c.onlyReverts() {
 			continue
@@ -37,7 +37,7 @@ func (c *change) onlyReverts() bool {
 	})
 }
 
-// undoes gives the earlier changes that c reverts. It gives none if c reverts a part of one, or anything else.
+// undoes returns the earlier changes that c reverts. It gives none if c reverts a part of one, or anything else.
 func (c *change) undoes(earlier []*change) []*change {
 	ids := map[string]bool{}
 	for _, own := range c.own {

@@ -52,7 +52,7 @@ func (restructuredText) blocks(page string) []block {
 	return resolveRSTLinks(o.finish(), page)
 }
 
-// rstTitleStyle gives the adornment of the heading on a line: its character, twice if it is above the line
+// rstTitleStyle returns the adornment of the heading on a line: its character, twice if it is above the line
 // too. It is empty if the line is no heading.
 func rstTitleStyle(lines []string, i int) string {
 	text := strings.TrimSpace(lines[i])
@@ -77,7 +77,7 @@ func isAdornment(line string) bool {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-// endOfIndented gives the last line of the block after line i that is indented by more than indent.
+// endOfIndented returns the last line of the block after line i that is indented by more than indent.
 func endOfIndented(lines []string, i, indent int) int {
 	for i+1 < len(lines) && (strings.TrimSpace(lines[i+1]) == "" || indentOf(lines[i+1]) > indent) {
 		i++
@@ -95,7 +95,7 @@ func resolveRSTLinks(blocks []block, page string) []block {
 		b.extractLinks(rstLink)
 		for _, m := range rstReference.FindAllStringSubmatch(b.text, -1) {
 			name := m[1] + m[2]
-			if address, ok := targets[strings.ToLower(name)]; ok && !leadsElsewhere(name) {
+			if address, ok := targets[strings.ToLower(name)]; ok && !namesOtherRepo(name) {
 				b.addresses = append(b.addresses, address)
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// An origin is what a commit's subject tells of how it landed.
-type origin struct {
+// A mergeInfo is what a commit's subject tells of how it landed.
+type mergeInfo struct {
 	pull   int    // its pull request, or 0
 	branch string // the branch that was merged, if the subject says
 	// words is the part of the subject in which a person may have named tickets.
@@ -35,12 +35,12 @@ func isTemporaryMerge(c *commit) bool {
 	return len(c.parents) == 2 && temporaryMerge.MatchString(c.subject)
 }
 
-func originOf(c *commit) origin {
+func mergeInfoOf(c *commit) mergeInfo {
 	if c.merge() {
 		for _, syntax := range pullMerges {
 			if m := syntax.FindStringSubmatch(c.subject); m != nil {
 				pull, _ := strconv.Atoi(m[syntax.SubexpIndex("pull")])
-				return origin{
+				return mergeInfo{
 					pull:   pull,
 					branch: m[syntax.SubexpIndex("branch")],
 					words:  m[syntax.SubexpIndex("words")],
@@ -49,7 +49,7 @@ func originOf(c *commit) origin {
 		}
 		if m := branchMerge.FindStringSubmatch(c.subject); m != nil {
 			// Tickets in the name of the branch that was merged into are not this merge's.
-			return origin{branch: m[1] + m[2], words: m[0]}
+			return mergeInfo{branch: m[1] + m[2], words: m[0]}
 		}
 	}
 	// A squash, or a merge that is titled like one: "Title (#42)" or "Title (PR #42)".
@@ -58,14 +58,14 @@ func originOf(c *commit) origin {
 		digits, closed := strings.CutSuffix(rest, ")")
 		if numbered && closed {
 			if pull, err := strconv.ParseUint(digits, 10, 31); err == nil {
-				return origin{pull: int(pull), words: c.subject[:open]}
+				return mergeInfo{pull: int(pull), words: c.subject[:open]}
 			}
 		}
 	}
-	return origin{words: c.subject}
+	return mergeInfo{words: c.subject}
 }
 
-// pullTitle gives the title of a pull request, which GitHub's merge has as the first line of its body.
+// pullTitle returns the title of a pull request, which GitHub's merge has as the first line of its body.
 func pullTitle(c *commit) string {
 	if c.merge() && c.body != "" && strings.HasPrefix(c.subject, "Merge pull request #") {
 		title, _, _ := strings.Cut(c.body, "\n")

@@ -13,7 +13,7 @@ import (
 
 // A tag is one that has the prefix and a version, and points at a commit.
 type tag struct {
-	spelling
+	parsedVersion
 	name   string
 	commit *commit
 }
@@ -99,7 +99,7 @@ func noReleaseTags(h history, prefix tagPrefix, pagePath string, sections map[ve
 	problem := fmt.Sprintf("no tag of the checkout is a release such as %s1.2.0", cmp.Or(prefix, "v"))
 	if g, ok := guessPrefix(h.otherTags, pagePath, sections); ok {
 		return fmt.Errorf("%s: if %s is one, %s; otherwise fetch the tags (%s)",
-			problem, g.example, g.setting(), wholeCheckout)
+			problem, g.example, g.setting(), fetchDepthHint)
 	}
 	if len(h.tags) > 0 {
 		problem += fmt.Sprintf(", and %s counts only if the page has it", h.tags[len(h.tags)-1].name)
@@ -107,5 +107,5 @@ func noReleaseTags(h history, prefix tagPrefix, pagePath string, sections map[ve
 	if names := h.unreadableTags(prefix, version{}); len(names) > 0 {
 		problem += ", and no version can be read in " + textfmt.List(names, 5, ", ")
 	}
-	return fmt.Errorf("%s: tag the first release, or fetch the tags (%s)", problem, wholeCheckout)
+	return fmt.Errorf("%s: tag the first release, or fetch the tags (%s)", problem, fetchDepthHint)
 }

@@ -104,7 +104,7 @@ func numbers(text string) []mention {
 	}
 }
 
-// trailing gives the run of ASCII letters, digits and the given punctuation that ends text.
+// trailing returns the run of ASCII letters, digits and the given punctuation that ends text.
 func trailing(text, punctuation string) string {
 	rest := strings.TrimRightFunc(text, func(r rune) bool { return inWord(r) || strings.ContainsRune(punctuation, r) })
 	return text[len(rest):]
@@ -155,7 +155,7 @@ var (
 			"`(?:[^`<]*<)?([#\\d,\\s]+)>?`")
 )
 
-// named gives the tickets that a section names in its text or by the addresses of its links.
+// named returns the tickets that a section names in its text or by the addresses of its links.
 func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool {
 	keys := map[ticketKey]bool{}
 	for _, m := range s.mentions(text) {
@@ -181,7 +181,7 @@ func (s ticketSyntax) named(text string, addresses []string) map[ticketKey]bool 
 	return keys
 }
 
-// namedCommits gives the ids, whole or abbreviated, that a section has in its text or links to.
+// namedCommits returns the ids, whole or abbreviated, that a section has in its text or links to.
 func namedCommits(text string, addresses []string) map[string]bool {
 	ids := map[string]bool{}
 	addIDs(ids, text, true)
@@ -200,7 +200,7 @@ func addIDs(ids map[string]bool, text string, prose bool) {
 			continue
 		}
 		before, word := text[:start], text[start:end]
-		if len(word) >= shortestID && strings.Trim(word, "0123456789abcdef") == "" {
+		if len(word) >= shortIDLength && strings.Trim(word, "0123456789abcdef") == "" {
 			alone := start == 0 || !strings.ContainsAny(before[start-1:], "/.#-_")
 			if prose && alone || strings.HasSuffix(before, "/commit/") || strings.HasSuffix(before, "/commits/") {
 				ids[word] = true

@@ -59,7 +59,7 @@ func (v version) compare(w version) int {
 	return cmp.Or(semver.Compare(v.stage(), w.stage()), cmp.Compare(v.post, w.post), cmp.Compare(v.dev-1, w.dev-1))
 }
 
-// stage gives a semver that orders the pre-releases of one version. 1.0.dev1 comes before them all.
+// stage returns a semver that orders the pre-releases of one version. 1.0.dev1 comes before them all.
 func (v version) stage() string {
 	if v.dev > 0 && v.pre == "" && v.post == 0 {
 		return "v0.0.0-0"
@@ -72,7 +72,7 @@ func (v version) below(w version) bool { return v.compare(w) < 0 }
 // final reports whether v has no suffix: it is no pre-release, post-release or development release.
 func (v version) final() bool { return v.pre == "" && v.post == 0 && v.dev == 0 }
 
-// series gives 1.9.0 for every 1.9.x.
+// series returns 1.9.0 for every 1.9.x.
 func (v version) series() version {
 	return version{numbered: v.numbered, epoch: v.epoch, parts: [4]uint64{v.parts[0], v.parts[1]}}
 }
@@ -86,8 +86,8 @@ const (
 	dated                // 2026-01-31 or 20260131, which stand for 2026.1.31
 )
 
-// A spelling is a version as a tag or a heading has it.
-type spelling struct {
+// A parsedVersion is a version as a tag or a heading has it.
+type parsedVersion struct {
 	version version
 	text    string // without its prefix
 	shape   shape
@@ -104,16 +104,16 @@ var (
 	stageNames = map[string]string{"a": "alpha", "b": "beta", "c": "rc"}
 )
 
-func parseVersion(text string) (spelling, bool) {
+func parseVersion(text string) (parsedVersion, bool) {
 	if m := dateSyntax.FindStringSubmatch(text); m != nil {
 		v := version{numbered: true, parts: [4]uint64{number(m[2]), number(m[3]), number(m[4]), number(m[5])}}
-		return spelling{v, m[1], dated}, true
+		return parsedVersion{v, m[1], dated}, true
 	}
 	m := versionSyntax.FindStringSubmatch(text)
 	if m == nil {
-		return spelling{}, false
+		return parsedVersion{}, false
 	}
-	s := spelling{version: version{numbered: true, epoch: number(m[2])}, text: m[1]}
+	s := parsedVersion{version: version{numbered: true, epoch: number(m[2])}, text: m[1]}
 	parts := strings.Split(m[3], ".")
 	for i, part := range parts {
 		s.version.parts[i] = number(part)
@@ -122,7 +122,7 @@ func parseVersion(text string) (spelling, bool) {
 		s.shape = twoPart
 	}
 	if !s.version.setSuffix(m[4]) {
-		return spelling{}, false
+		return parsedVersion{}, false
 	}
 	return s, true
 }

@@ -17,7 +17,7 @@ func TestOrderOfVersions(t *testing.T) {
 		"24.04 24.4.0", "2026.01.09 2026-01-09 20260109", "2026.1.9.1 2026-01-09.1", "2026.10", "1!0.1",
 	}
 	type ranked struct {
-		spelling
+		parsedVersion
 		rank int
 	}
 	var all []ranked

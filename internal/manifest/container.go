@@ -146,12 +146,12 @@ func parseMount(text string) (command.Mount, bool) {
 	source, rest, _ := strings.Cut(text, ":")
 	target, mode, _ := strings.Cut(rest, ":")
 	source, ok := localPath(source)
-	m := command.Mount{Source: source, Target: atHome(target), ReadOnly: mode == "ro"}
+	m := command.Mount{Source: source, Target: expandHome(target), ReadOnly: mode == "ro"}
 	return m, ok && path.IsAbs(m.Target) && m.Target != "/" && slices.Contains([]string{"", "ro", "rw"}, mode)
 }
 
-// atHome cleans a path in a container, in which ~ is the user's home.
-func atHome(target string) string {
+// expandHome cleans a path in a container, in which ~ is the user's home.
+func expandHome(target string) string {
 	if rest, ok := strings.CutPrefix(target+"/", "~/"); ok {
 		return path.Join(command.Home, rest)
 	}
@@ -166,7 +166,7 @@ func (l *loader) caches(v value, workdir string) []command.Cache {
 		cache := command.Cache{Volume: volume.matching(engineName, "a name of letters, digits, _, . and -")}
 		const hint = "a folder of its own, such as ~/.cache/pip, /cache or node_modules"
 		cache.Path = parsed(m.require("path", "say where it is mounted"), hint, func(text string) (string, bool) {
-			target := atHome(text)
+			target := expandHome(text)
 			if !path.IsAbs(target) {
 				target = path.Join(workdir, target)
 			}

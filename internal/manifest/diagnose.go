@@ -9,8 +9,8 @@ import (
 
 // A mistake is a common way to break YAML.
 type mistake struct {
-	// sign matches a line that has the mistake, and its first group is the place.
-	sign *regexp.Regexp
+	// linePattern matches a line that has the mistake, and its first group is the place.
+	linePattern *regexp.Regexp
 	// problem matches what the parser says of it.
 	problem *regexp.Regexp
 	// late is true if the parser may not fail until the next line.
@@ -18,12 +18,12 @@ type mistake struct {
 	message func(place string) string
 }
 
-func newMistake(sign, problem string, late bool, message string) mistake {
+func newMistake(linePattern, problem string, late bool, message string) mistake {
 	return mistake{
-		sign:    regexp.MustCompile(sign),
-		problem: regexp.MustCompile(problem),
-		late:    late,
-		message: func(string) string { return message },
+		linePattern: regexp.MustCompile(linePattern),
+		problem:     regexp.MustCompile(problem),
+		late:        late,
+		message:     func(string) string { return message },
 	}
 }
 
@@ -39,7 +39,12 @@ var mistakes = []mistake{
 		"this line marks a merge conflict; resolve it"),
 	newMistake(`^ *(\t)`, `tab character|cannot start any token`, false,
 		"this line is indented with a tab; YAML takes only spaces"),
-	{regexp.MustCompile(`^[ -]*(?:\w+:)?(` + falseSpace + `)`), regexp.MustCompile(``), true, falseSpaceMessage},
+	{
+		linePattern: regexp.MustCompile(`^[ -]*(?:\w+:)?(` + invisibleSpace + `)`),
+		problem:     regexp.MustCompile(``),
+		late:        true,
+		message:     invisibleSpaceMessage,
+	},
 	newMistake(`^ *([–—•]) `, ``, true,
 		"this entry starts with a typographic dash or bullet; type a plain -"),
 	newMistake(`^[ -]*\w+(：)`, ``, true,
@@ -67,24 +72,24 @@ var (
 
 // diagnose returns where and why the parser refused a text. The parser's own line is often that of the
 // block around the mistake, so the place is the first line after which it gives the same error.
-func diagnose(content []byte, refusal error) (line, column int, message string) {
+func diagnose(content []byte, parseErr error) (line, column int, message string) {
 	lines := lineBreak.Split(string(content), -1)
 	last := sort.Search(len(lines)-1, func(i int) bool {
 		_, _, err := decode([]byte(strings.Join(lines[:i+1], "\n") + "\n"))
-		return err != nil && err.Error() == refusal.Error()
+		return err != nil && err.Error() == parseErr.Error()
 	})
 	before := last - 1
 	for before > 0 && strings.TrimSpace(lines[before]) == "" {
 		before--
 	}
-	problem := problemPrefix.ReplaceAllString(refusal.Error(), "")
+	problem := problemPrefix.ReplaceAllString(parseErr.Error(), "")
 	for _, s := range mistakes {
 		suspects := []int{last}
 		if s.late && before >= 0 {
 			suspects = []int{before, last}
 		}
 		for _, i := range suspects {
-			if at := s.sign.FindStringSubmatchIndex(lines[i]); at != nil && s.problem.MatchString(problem) {
+			if at := s.linePattern.FindStringSubmatchIndex(lines[i]); at != nil && s.problem.MatchString(problem) {
 				return i + 1, utf8.RuneCountInString(lines[i][:at[2]]) + 1, s.message(lines[i][at[2]:at[3]])
 			}
 		}

@@ -193,7 +193,7 @@ func (l *loader) services(entry mapping, steps []gates.Command) []command.Servic
 	var services []command.Service
 	for _, key := range declared.keys {
 		if !serviceName.MatchString(key.Value) {
-			declared.keyed(key).errorf("is not a valid host name; use letters, digits and -")
+			declared.atKey(key).errorf("is not a valid host name; use letters, digits and -")
 		}
 		m := declared.get(key.Value).fields(serviceKeys...)
 		s := command.Service{

@@ -40,10 +40,10 @@ func (l *loader) groups(v value) {
 
 // peek returns the command's keys and its task, without reporting its errors.
 func (n *named) peek() (m mapping, task string) {
-	known := len(n.l.errs)
+	errsBefore := len(n.l.errs)
 	m = n.mapping()
 	task, _ = m.get("task").written()
-	n.l.errs = n.l.errs[:known]
+	n.l.errs = n.l.errs[:errsBefore]
 	return m, task
 }
 

@@ -95,7 +95,7 @@ func (l *loader) notPinned(v value, ref container.Reference) {
 func (l *loader) build(v value, c *command.Container) {
 	b := &container.Build{Pins: map[string]container.Pin{}}
 	c.Build = b
-	known := len(l.errs)
+	errsBefore := len(l.errs)
 	var context, dockerfile string
 	if v.is(yaml.ScalarNode) {
 		context = v.local()
@@ -104,7 +104,7 @@ func (l *loader) build(v value, c *command.Container) {
 		context, dockerfile = m.get("context").local(), m.get("dockerfile").local()
 		b.Args = m.get("args").mapping().texts()
 	}
-	if len(l.errs) > known {
+	if len(l.errs) > errsBefore {
 		return
 	}
 	context = cmp.Or(context, ".")

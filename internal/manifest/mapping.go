@@ -21,7 +21,7 @@ func (v value) mapping() mapping {
 	m := mapping{value: v, entries: map[string]*yaml.Node{}}
 	switch {
 	case v.is(yaml.MappingNode):
-		m.gather(v.node, 0)
+		m.addKeys(v.node, 0)
 	case v.null():
 		v.errorf("is empty; fill it in, or remove the key")
 	case v.present():
@@ -30,8 +30,8 @@ func (v value) mapping() mapping {
 	return m
 }
 
-// gather adds the keys that m lacks: first the node's own, and then those that it merges in with <<.
-func (m *mapping) gather(node *yaml.Node, depth int) {
+// addKeys adds the keys that m lacks: first the node's own, and then those that it merges in with <<.
+func (m *mapping) addKeys(node *yaml.Node, depth int) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
@@ -51,13 +51,13 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 		}
 		switch first := own[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
-			m.keyed(key).errorf("has a key that is not plain text")
+			m.atKey(key).errorf("has a key that is not plain text")
 		case key.Tag == "!!merge" && entry.Kind == yaml.SequenceNode:
 			merged = append(merged, entry.Content...)
 		case key.Tag == "!!merge":
 			merged = append(merged, entry)
 		case first != nil:
-			m.keyed(key).errorf("is repeated; it is already set on line %d", first.Line)
+			m.atKey(key).errorf("is repeated; it is already set on line %d", first.Line)
 		case m.entries[key.Value] == nil:
 			m.keys, m.entries[key.Value] = append(m.keys, key), entry
 			fallthrough
@@ -66,7 +66,7 @@ func (m *mapping) gather(node *yaml.Node, depth int) {
 		}
 	}
 	for _, source := range merged {
-		m.gather(source, depth+1)
+		m.addKeys(source, depth+1)
 	}
 }
 
@@ -75,7 +75,7 @@ func (v value) fields(known ...string) mapping {
 	m := v.mapping()
 	for _, key := range m.keys {
 		if !slices.Contains(known, key.Value) {
-			m.keyed(key).errorf("unknown key; the keys here are: %s", strings.Join(known, ", "))
+			m.atKey(key).errorf("unknown key; the keys here are: %s", strings.Join(known, ", "))
 			delete(m.entries, key.Value)
 		}
 	}
@@ -84,8 +84,8 @@ func (v value) fields(known ...string) mapping {
 
 func (m mapping) pathTo(key string) string { return strings.TrimPrefix(m.path+"."+key, ".") }
 
-// keyed returns a value whose errors point at the key itself.
-func (m mapping) keyed(key *yaml.Node) value {
+// atKey returns a value whose errors point at the key itself.
+func (m mapping) atKey(key *yaml.Node) value {
 	return value{l: m.l, at: key, path: m.pathTo(key.Value)}
 }
 
@@ -111,7 +111,7 @@ func (m mapping) require(key, hint string) value {
 // refuse reports a key that is there but would have no effect.
 func (m mapping) refuse(key, why string) {
 	if i := slices.IndexFunc(m.keys, func(k *yaml.Node) bool { return k.Value == key }); i >= 0 && m.has(key) {
-		m.keyed(m.keys[i]).errorf("%s", why)
+		m.atKey(m.keys[i]).errorf("%s", why)
 		delete(m.entries, key)
 	}
 }
@@ -121,7 +121,7 @@ func (m mapping) texts() map[string]string {
 	texts := map[string]string{}
 	for _, key := range m.keys {
 		if key.Value == "" || strings.ContainsAny(key.Value, "=\x00") || strings.Contains(key.Value, "${{") {
-			m.keyed(key).errorf("is not a valid name for a variable")
+			m.atKey(key).errorf("is not a valid name for a variable")
 		}
 		texts[key.Value], _ = m.get(key.Value).written()
 	}

@@ -74,7 +74,7 @@ func (m *matrix) combine(lists mapping) {
 		list := lists.get(key.Value)
 		githubKey := key.Value == "include" || key.Value == "exclude"
 		if githubKey && list.is(yaml.SequenceNode) && slices.ContainsFunc(list.node.Content, isMapping) {
-			lists.keyed(key).errorf("is not supported; " +
+			lists.atKey(key).errorf("is not supported; " +
 				"to choose the cells, write the matrix as a list with a mapping for each")
 			continue
 		}
@@ -87,7 +87,7 @@ func (m *matrix) combine(lists mapping) {
 			lists.errorf("has more than %d cells, which is the limit; shorten a list, or divide the gate", maxCells)
 			return
 		}
-		cells = cross(cells, key.Value, items)
+		cells = crossProduct(cells, key.Value, items)
 	}
 	if len(m.keys) > 0 {
 		m.cells = cells
@@ -96,8 +96,8 @@ func (m *matrix) combine(lists mapping) {
 
 func isMapping(node *yaml.Node) bool { return node.Kind == yaml.MappingNode }
 
-// cross returns each of the cells with each of a key's values.
-func cross(cells []*cell, key string, items []value) []*cell {
+// crossProduct returns each of the cells with each of a key's values.
+func crossProduct(cells []*cell, key string, items []value) []*cell {
 	texts := make([]string, len(items))
 	for i, item := range items {
 		if texts[i], _ = item.written(); texts[i] != "" && slices.Contains(texts[:i], texts[i]) {
@@ -146,10 +146,10 @@ func (m *matrix) list(items []value) {
 
 func (m *matrix) addKey(in mapping, key *yaml.Node) {
 	if !matrixKey.MatchString(key.Value) {
-		in.keyed(key).errorf("is not a valid key for a matrix; use a letter or _, and then letters, digits, _ and -")
+		in.atKey(key).errorf("is not a valid key for a matrix; use a letter or _, and then letters, digits, _ and -")
 	}
 	if _, known := m.unused[key.Value]; !known {
-		m.keys, m.unused[key.Value] = append(m.keys, key.Value), in.keyed(key)
+		m.keys, m.unused[key.Value] = append(m.keys, key.Value), in.atKey(key)
 	}
 }
 

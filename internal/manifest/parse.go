@@ -14,7 +14,7 @@ import (
 
 // parse returns the document's top node, or nil after an error.
 func (l *loader) parse(content []byte) *yaml.Node {
-	known := len(l.errs)
+	errsBefore := len(l.errs)
 	report := func(line, column int, message string) {
 		l.errs = append(l.errs, Error{File: l.file, Line: line, Column: column, Message: message})
 	}
@@ -33,7 +33,7 @@ func (l *loader) parse(content []byte) *yaml.Node {
 	case len(first.Content) == 0:
 		report(1, 1, "is empty; it needs suites or releases")
 	default:
-		if findLookalikes(&first, report); len(l.errs) == known {
+		if findLookalikes(&first, report); len(l.errs) == errsBefore {
 			return first.Content[0]
 		}
 	}
@@ -52,15 +52,15 @@ func decode(content []byte) (first, second yaml.Node, err error) {
 	return first, second, err
 }
 
-// falseSpace matches a character that looks like a space, or like nothing, and is a letter to YAML.
-const falseSpace = `[\x{A0}\x{2000}-\x{200B}\x{202F}\x{205F}\x{2060}\x{3000}\x{FEFF}]`
+// invisibleSpace matches a character that looks like a space, or like nothing, and is a letter to YAML.
+const invisibleSpace = `[\x{A0}\x{2000}-\x{200B}\x{202F}\x{205F}\x{2060}\x{3000}\x{FEFF}]`
 
 var (
-	strayFalseSpace = regexp.MustCompile(`^(?:-|\w+:)?(` + falseSpace + `)|(` + falseSpace + `)$`)
-	curlyQuoted     = regexp.MustCompile(`^[“„‘].*[”“’]$`)
+	strayInvisibleSpace = regexp.MustCompile(`^(?:-|\w+:)?(` + invisibleSpace + `)|(` + invisibleSpace + `)$`)
+	curlyQuoted         = regexp.MustCompile(`^[“„‘].*[”“’]$`)
 )
 
-func falseSpaceMessage(char string) string {
+func invisibleSpaceMessage(char string) string {
 	return fmt.Sprintf("has %U, a no-break or invisible space that YAML takes for a letter; "+
 		"delete it, or type a plain space", []rune(char)[0])
 }
@@ -68,8 +68,8 @@ func falseSpaceMessage(char string) string {
 // findLookalikes reports invisible spaces and curly quotes in unquoted text, which YAML accepts as part of it.
 func findLookalikes(node *yaml.Node, report func(line, column int, message string)) {
 	if node.Kind == yaml.ScalarNode && node.Style == 0 {
-		if match := strayFalseSpace.FindStringSubmatch(node.Value); match != nil {
-			report(node.Line, node.Column, falseSpaceMessage(match[1]+match[2]))
+		if match := strayInvisibleSpace.FindStringSubmatch(node.Value); match != nil {
+			report(node.Line, node.Column, invisibleSpaceMessage(match[1]+match[2]))
 		} else if curlyQuoted.MatchString(node.Value) {
 			report(node.Line, node.Column, "has curly quotes, which YAML takes for part of the text; use straight ones")
 		}

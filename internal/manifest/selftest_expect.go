@@ -83,7 +83,7 @@ func (l *loader) expectations(v value, steps []choice) []Expectation {
 	}
 	var list []Expectation
 	for _, item := range v.items() {
-		m, known := item.fields(expectKeys...), len(l.errs)
+		m, errsBefore := item.fields(expectKeys...), len(l.errs)
 		var e Expectation
 		if verdict := m.get("verdict"); verdict.present() {
 			name := oneOf(verdict, gates.Passed, gates.Failed, gates.NotRun, gates.SetupFailed, gates.Killed)
@@ -98,7 +98,7 @@ func (l *loader) expectations(v value, steps []choice) []Expectation {
 		for _, file := range m.get("files").items() {
 			e.Files = append(e.Files, file.fileCheck())
 		}
-		if len(e.Properties)+len(e.Files) == 0 && len(l.errs) == known && m.is(yaml.MappingNode) {
+		if len(e.Properties)+len(e.Files) == 0 && len(l.errs) == errsBefore && m.is(yaml.MappingNode) {
 			m.errorf("checks nothing; give it a verdict, properties or files")
 		}
 		for _, step := range m.require("step", "name the gate that it is about").steps(runners) {

@@ -59,9 +59,9 @@ var (
 // anyOf returns a regular expression that matches wherever one of the patterns does.
 func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 
-// followWorkflows sets each project's versions from the repository's workflows, and lists in d.LeftOut the jobs
+// matchWorkflows sets each project's versions from the repository's workflows, and lists in d.LeftOut the jobs
 // that the gates do not replace.
-func (d *Draft) followWorkflows(root string) {
+func (d *Draft) matchWorkflows(root string) {
 	top := git.Top(root)
 	jobs, notes := readJobs(top)
 	d.Notes = append(d.Notes, notes...)
@@ -75,17 +75,17 @@ func (d *Draft) followWorkflows(root string) {
 		}) {
 			continue
 		}
-		if parts, carried := d.follow(j, filepath.ToSlash(below)); !carried || len(parts) > 0 {
+		if parts, replaced := d.matchJob(j, filepath.ToSlash(below)); !replaced || len(parts) > 0 {
 			d.LeftOut = append(d.LeftOut, LeftOut{Workflow: j.workflow, Job: j.id, Parts: parts})
 		}
 	}
 }
 
-// follow reports whether a gate does any of a job's work, and if so returns the parts that no gate does.
+// matchJob reports whether a gate does any of a job's work, and if so returns the parts that no gate does.
 // root is the manifest's folder in the repository.
-func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
+func (d *Draft) matchJob(j *job, root string) (left []string, replaced bool) {
 	for _, t := range j.tasks() {
-		if !j.checksChanges || preparation.MatchString(t.text) {
+		if !j.runsOnChanges || preparation.MatchString(t.text) {
 			continue
 		}
 		done := false
@@ -95,18 +95,18 @@ func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
 			mayDo := !p.kind.linter && taskRunner.MatchString(t.text) && j.looksLikeTests(p.kind.language)
 			if (does || mayDo) && overlap(t.dir, path.Join(root, p.Dir)) {
 				left = append(left, p.takeSettings(j, t)...)
-				done, carried = done || does, true
+				done, replaced = done || does, true
 			}
 		}
 		if !done {
 			left = append(left, "`"+textfmt.Line(t.text, 60)+"`")
 		}
 	}
-	if !carried {
+	if !replaced {
 		return nil, false
 	}
 	var parts []string
-	for _, part := range append(j.surroundings(), left...) {
+	for _, part := range append(j.unsupportedSetup(), left...) {
 		if !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
@@ -116,7 +116,7 @@ func (d *Draft) follow(j *job, root string) (left []string, carried bool) {
 
 // looksLikeTests reports whether the job sets up a language, and is named as a test or has a matrix.
 func (j *job) looksLikeTests(l *language) bool {
-	return len(j.asked(l)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
+	return len(j.versionsOf(l)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
 }
 
 // does reports whether the project's gate does what a task does.
@@ -147,7 +147,7 @@ func (p *Project) takeSettings(j *job, t task) (left []string) {
 			p.workflowPnpm = version
 		}
 	}
-	for _, version := range j.asked(p.kind.language) {
+	for _, version := range j.versionsOf(p.kind.language) {
 		switch tag := p.kind.language.tag(version); {
 		case tag != "" && p.runsOn(tag):
 			p.Versions = append(p.Versions, tag)

@@ -16,7 +16,7 @@ func changeOf(projects []Project) *Change {
 			tests.add(p.folder, []string{"."})
 		default:
 			if !code.add(p.folder, l.code) && (l != python || !code.add(p.folder, pythonPackages(p.folder))) {
-				code.add(p.folder, l.anyCode)
+				code.add(p.folder, l.fallbackCode)
 			}
 			tests.add(p.folder, l.tests)
 		}

@@ -50,7 +50,7 @@ func (f *folder) DotnetSDK() string {
 	version := global.Find("global.json", `"sdk"\s*:\s*\{[^}]*"version"\s*:\s*"(\d+\.\d+\.[\w.-]+)`)
 	switch policy := strings.ToLower(global.Find("global.json", `"rollForward"\s*:\s*"(\w+)`)); {
 	case version == "":
-		return cmp.Or(newest(targets), dotnet.standard)
+		return cmp.Or(newest(targets), dotnet.defaultVersion)
 	case strings.HasSuffix(policy, "major"):
 		return newest(append(targets, majorMinor.FindString(version)))
 	case strings.HasSuffix(policy, "feature"), strings.HasSuffix(policy, "minor"):

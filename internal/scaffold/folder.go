@@ -11,14 +11,14 @@ import (
 )
 
 var (
-	// foreign names the folders that hold dependencies, output or samples, and no project to test.
-	foreign = []string{
+	// skippedDirs names the folders that hold dependencies, output or samples, and no project to test.
+	skippedDirs = []string{
 		"node_modules", "vendor", "third_party", "thirdparty", "external", "extern", "deps",
 		"build", "dist", "target", "out", "obj", "bin",
 		"testdata", "fixtures", "example", "examples", "samples",
 	}
-	// foreignSigns are the files that mark such a folder: a submodule, a virtual environment or a build tree.
-	foreignSigns = []string{".git", "pyvenv.cfg", "CMakeCache.txt"}
+	// skippedDirMarkers are the files that mark such a folder: a submodule, a virtual environment or a build tree.
+	skippedDirMarkers = []string{".git", "pyvenv.cfg", "CMakeCache.txt"}
 )
 
 // A folder is the root, or one below it that is not skipped. Templates call its exported methods.
@@ -40,7 +40,7 @@ func scan(root fs.FS) (*folder, error) {
 
 func (f *folder) list() error {
 	entries, err := fs.ReadDir(f.root, f.Dir)
-	isMarker := func(e fs.DirEntry) bool { return slices.Contains(foreignSigns, e.Name()) }
+	isMarker := func(e fs.DirEntry) bool { return slices.Contains(skippedDirMarkers, e.Name()) }
 	if f.parent != nil && slices.ContainsFunc(entries, isMarker) {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (f *folder) list() error {
 		switch name := entry.Name(); {
 		case !entry.IsDir():
 			f.files = append(f.files, name)
-		case !strings.HasPrefix(name, ".") && !slices.Contains(foreign, name):
+		case !strings.HasPrefix(name, ".") && !slices.Contains(skippedDirs, name):
 			// What cannot be listed, such as a database's files, cannot be tested either.
 			if child := (&folder{Dir: path.Join(f.Dir, name), root: f.root, parent: f}); child.list() == nil {
 				f.children = append(f.children, child)

@@ -17,8 +17,8 @@ import (
 // A job is what init reads of one job of a GitHub workflow.
 type job struct {
 	workflow, id string
-	// checksChanges is set if pull requests or pushes start it, and not only a schedule or a release.
-	checksChanges bool
+	// runsOnChanges is set if pull requests or pushes start it, and not only a schedule or a release.
+	runsOnChanges bool
 
 	RunsOn    yaml.Node `yaml:"runs-on"`
 	Container yaml.Node
@@ -72,7 +72,7 @@ func readWorkflow(top, name string) (jobs []*job, err error) {
 	}
 	checks := slices.ContainsFunc(workflow.On.Content, startsOnChange) || startsOnChange(&workflow.On)
 	for i := 0; i+1 < len(workflow.Jobs.Content); i += 2 {
-		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value, checksChanges: checks}
+		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value, runsOnChanges: checks}
 		_ = workflow.Jobs.Content[i+1].Decode(j) // a value of another shape, such as an expression, stays empty
 		j.Defaults.Run.Dir = cmp.Or(j.Defaults.Run.Dir, workflow.Defaults.Run.Dir)
 		jobs = append(jobs, j)
@@ -123,8 +123,8 @@ func (j *job) expand(text string) (texts []string) {
 	return texts
 }
 
-// asked returns the versions of a language that the job sets up or runs in.
-func (j *job) asked(l *language) (versions []string) {
+// versionsOf returns the versions of a language that the job sets up or runs in.
+func (j *job) versionsOf(l *language) (versions []string) {
 	for _, s := range j.Steps {
 		if l.action != nil && l.action.MatchString(s.Uses) {
 			for _, text := range j.expand(s.With[l.input]) {
@@ -146,8 +146,8 @@ func splitVersions(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
-// surroundings returns the job's Windows and macOS runners and its services, which a gate from init lacks.
-func (j *job) surroundings() (parts []string) {
+// unsupportedSetup returns the job's Windows and macOS runners and its services, which a gate from init lacks.
+func (j *job) unsupportedSetup() (parts []string) {
 	for _, system := range j.expand(j.RunsOn.Value) {
 		if lower := strings.ToLower(system); strings.Contains(lower, "windows") || strings.Contains(lower, "macos") {
 			parts = append(parts, system)

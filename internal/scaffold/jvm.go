@@ -43,7 +43,7 @@ func (p Project) GradleJDK() string {
 	if toolchain := p.GradleToolchain(); slices.Contains(jdks, toolchain) {
 		return p.Version(toolchain)
 	}
-	if len(p.Versions) == 0 && !slices.Contains(jdks, java.standard) {
+	if len(p.Versions) == 0 && !slices.Contains(jdks, java.defaultVersion) {
 		return newest(jdks)
 	}
 	return p.Version("")

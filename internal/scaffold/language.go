@@ -8,8 +8,8 @@ import (
 // A language is what a gate's image has a version of.
 type language struct {
 	name string
-	// standard is the version of a project that states none.
-	standard string
+	// defaultVersion is the version of a project that states none.
+	defaultVersion string
 
 	// action matches the actions that set it up, and input is their input for the version.
 	action *regexp.Regexp
@@ -20,80 +20,80 @@ type language struct {
 	version *regexp.Regexp
 	aliases map[string]string
 
-	// code are the globs of a project's own code, from its folder, and anyCode those for when none of them matches.
-	code, anyCode, tests []string
+	// code and tests are globs from a project's folder. fallbackCode is used if none of code matches.
+	code, fallbackCode, tests []string
 }
 
 var (
 	golang = &language{
-		name:     "go",
-		standard: "1.26",
-		action:   regexp.MustCompile(`/setup-go@`),
-		input:    "go-version",
-		images:   []string{"golang"},
-		version:  regexp.MustCompile(`^[~^]?(1\.\d+)(?:\.[\dx]+)?$`),
-		aliases:  map[string]string{"stable": "1.26", "1.x": "1.26", "oldstable": "1.25"},
-		code:     []string{"**/*.go"},
-		tests:    []string{"**/*_test.go"},
+		name:           "go",
+		defaultVersion: "1.26",
+		action:         regexp.MustCompile(`/setup-go@`),
+		input:          "go-version",
+		images:         []string{"golang"},
+		version:        regexp.MustCompile(`^[~^]?(1\.\d+)(?:\.[\dx]+)?$`),
+		aliases:        map[string]string{"stable": "1.26", "1.x": "1.26", "oldstable": "1.25"},
+		code:           []string{"**/*.go"},
+		tests:          []string{"**/*_test.go"},
 	}
 	python = &language{
-		name:     "python",
-		standard: "3.13",
-		action:   regexp.MustCompile(`/setup-(?:python|uv|pdm|miniconda)@`),
-		input:    "python-version",
-		images:   []string{"python"},
-		version:  regexp.MustCompile(`^(3\.\d+)(?:\.[\dx]+)?$`),
-		aliases:  map[string]string{"3": "3.13", "3.x": "3.13"},
-		code:     []string{"src"},
-		anyCode:  []string{"**/*.py"},
+		name:           "python",
+		defaultVersion: "3.13",
+		action:         regexp.MustCompile(`/setup-(?:python|uv|pdm|miniconda)@`),
+		input:          "python-version",
+		images:         []string{"python"},
+		version:        regexp.MustCompile(`^(3\.\d+)(?:\.[\dx]+)?$`),
+		aliases:        map[string]string{"3": "3.13", "3.x": "3.13"},
+		code:           []string{"src"},
+		fallbackCode:   []string{"**/*.py"},
 		tests: []string{
 			"**/tests", "test", "testing", "**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py",
 		},
 	}
 	node = &language{
-		name:     "node",
-		standard: "24",
-		action:   regexp.MustCompile(`/setup-node@`),
-		input:    "node-version",
-		images:   []string{"node"},
-		version:  regexp.MustCompile(`^[v~^]?(\d+)(?:\.[\dx]+)*$`),
-		aliases:  map[string]string{"lts/*": "24", "lts/-1": "22"},
-		code:     []string{"src", "lib", "packages/*/src"},
-		anyCode:  []string{"**/*.{js,jsx,mjs,cjs,ts,tsx}"},
-		tests:    []string{"test", "tests", "**/__tests__", "**/*.test.*", "**/*.spec.*"},
+		name:           "node",
+		defaultVersion: "24",
+		action:         regexp.MustCompile(`/setup-node@`),
+		input:          "node-version",
+		images:         []string{"node"},
+		version:        regexp.MustCompile(`^[v~^]?(\d+)(?:\.[\dx]+)*$`),
+		aliases:        map[string]string{"lts/*": "24", "lts/-1": "22"},
+		code:           []string{"src", "lib", "packages/*/src"},
+		fallbackCode:   []string{"**/*.{js,jsx,mjs,cjs,ts,tsx}"},
+		tests:          []string{"test", "tests", "**/__tests__", "**/*.test.*", "**/*.spec.*"},
 	}
 	java = &language{
-		name:     "java",
-		standard: "21",
-		action:   regexp.MustCompile(`/setup-java@`),
-		input:    "java-version",
-		images:   []string{"eclipse-temurin"},
+		name:           "java",
+		defaultVersion: "21",
+		action:         regexp.MustCompile(`/setup-java@`),
+		input:          "java-version",
+		images:         []string{"eclipse-temurin"},
 		// Only the releases with long-term support have images.
 		version: regexp.MustCompile(`^(?:1\.)?(8|11|17|21|25)(?:\.[\dx]+)*$`),
 		code:    []string{"**/src/main"},
 		tests:   []string{"**/src/test"},
 	}
 	rust = &language{
-		name:     "rust",
-		standard: "1.95",
-		action:   regexp.MustCompile(`toolchain@`),
-		input:    "toolchain",
-		images:   []string{"rust"},
-		version:  regexp.MustCompile(`^(1\.\d+(?:\.\d+)?)$`),
-		aliases:  map[string]string{"stable": "1.95"},
-		code:     []string{"**/src/**/*.rs"},
-		tests:    []string{"**/tests"},
+		name:           "rust",
+		defaultVersion: "1.95",
+		action:         regexp.MustCompile(`toolchain@`),
+		input:          "toolchain",
+		images:         []string{"rust"},
+		version:        regexp.MustCompile(`^(1\.\d+(?:\.\d+)?)$`),
+		aliases:        map[string]string{"stable": "1.95"},
+		code:           []string{"**/src/**/*.rs"},
+		tests:          []string{"**/tests"},
 	}
 	dotnet = &language{
-		name:     "dotnet",
-		standard: "10.0",
-		code:     []string{"**/*.cs", "**/*.fs", "**/*.vb"},
-		tests:    []string{"test", "tests", "**/*Tests"},
+		name:           "dotnet",
+		defaultVersion: "10.0",
+		code:           []string{"**/*.cs", "**/*.fs", "**/*.vb"},
+		tests:          []string{"test", "tests", "**/*Tests"},
 	}
 	cpp = &language{
-		code:    []string{"src", "lib", "include"},
-		anyCode: []string{"**/*.{c,cc,cpp,h,hpp}"},
-		tests:   []string{"test", "tests", "**/*_test.*"},
+		code:         []string{"src", "lib", "include"},
+		fallbackCode: []string{"**/*.{c,cc,cpp,h,hpp}"},
+		tests:        []string{"test", "tests", "**/*_test.*"},
 	}
 
 	golangciLint = &language{
@@ -102,10 +102,10 @@ var (
 		version: regexp.MustCompile(`^v?(\d+\.\d+(?:\.\d+)?)$`),
 	}
 	ruff = &language{
-		standard: "0.14.0",
-		action:   regexp.MustCompile(`/ruff-action@`),
-		input:    "version",
-		version:  regexp.MustCompile(`^(\d+\.\d+\.\d+)$`),
+		defaultVersion: "0.14.0",
+		action:         regexp.MustCompile(`/ruff-action@`),
+		input:          "version",
+		version:        regexp.MustCompile(`^(\d+\.\d+\.\d+)$`),
 	}
 )
 

@@ -40,7 +40,7 @@ func (p Project) Version(stated string) string {
 	if p.HasMatrix() {
 		return expression("matrix." + p.Language())
 	}
-	return cmp.Or(stated, newest(p.Versions), p.kind.language.standard)
+	return cmp.Or(stated, newest(p.Versions), p.kind.language.defaultVersion)
 }
 
 // Builds reports whether the gate has a Dockerfile.
@@ -85,7 +85,7 @@ func nameGates(projects []Project, stem string) {
 		projects[0].Gate = stem
 		return
 	}
-	inFolder, taken := map[string]int{}, map[string]bool{}
+	inFolder, used := map[string]int{}, map[string]bool{}
 	for _, p := range projects {
 		inFolder[p.Dir]++
 	}
@@ -95,10 +95,10 @@ func nameGates(projects []Project, stem string) {
 			suffix = slug(p.Dir + "-" + p.kind.template)
 		}
 		name := stem + "-" + suffix
-		for n := 2; taken[name]; n++ {
+		for n := 2; used[name]; n++ {
 			name = fmt.Sprintf("%s-%s-%d", stem, suffix, n)
 		}
-		projects[i].Gate, taken[name] = name, true
+		projects[i].Gate, used[name] = name, true
 	}
 }
 

@@ -16,8 +16,8 @@ const maxExceptions = 3
 
 var prefixedTag = regexp.MustCompile(`^(.*?\D)\d+\.\d+`)
 
-// fitReleases sets d.Releases to the strictest settings that the page meets today, by trying them on the history.
-func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
+// inferReleases sets d.Releases to the strictest settings that the page meets today, by trying them on the history.
+func (d *Draft) inferReleases(ctx context.Context, root string, top *folder) {
 	page, err := releasenotes.FindPage(root)
 	if err != nil && !top.Has("CHANGELOG.md") {
 		return
@@ -39,8 +39,8 @@ func (d *Draft) fitReleases(ctx context.Context, root string, top *folder) {
 		return
 	}
 	d.Releases = &c
-	if excuseThePast(&c, r); releasenotes.Check(ctx, root, c).Passed() {
-		c = d.askForTickets(ctx, root, c)
+	if exceptOldReleases(&c, r); releasenotes.Check(ctx, root, c).Passed() {
+		c = d.withCompleteFrom(ctx, root, c)
 	}
 }
 
@@ -50,15 +50,15 @@ func released(r releasenotes.Report) []releasenotes.Section {
 		return s.Range == "" || strings.HasSuffix(s.Range, "HEAD")
 	})
 	slices.SortStableFunc(sections, func(a, b releasenotes.Section) int {
-		return compareVersions(numbers(b.Version), numbers(a.Version))
+		return compareVersions(semverPart(b.Version), semverPart(a.Version))
 	})
 	return sections
 }
 
 var leadingNumbers = regexp.MustCompile(`\d+(?:\.\d+){0,2}`)
 
-// numbers returns a version's first three numbers without leading zeros, so that semver can compare it.
-func numbers(version string) string {
+// semverPart returns a version's first three numbers without leading zeros, so that semver can compare it.
+func semverPart(version string) string {
 	parts := strings.Split(leadingNumbers.FindString(version), ".")
 	for i, part := range parts {
 		parts[i] = part[min(len(part)-len(strings.TrimLeft(part, "0")), max(len(part)-1, 0)):]
@@ -67,11 +67,11 @@ func numbers(version string) string {
 }
 
 // isOlder reports whether one version on the page is below another.
-func isOlder(version, other string) bool { return isBefore(numbers(version), numbers(other)) }
+func isOlder(version, other string) bool { return isBefore(semverPart(version), semverPart(other)) }
 
-// excuseThePast sets c.Except or c.From to leave out the old releases on which the page and the tags disagree.
+// exceptOldReleases sets c.Except or c.From to leave out the old releases on which the page and the tags disagree.
 // A problem with the latest stays red.
-func excuseThePast(c *releasenotes.Config, r releasenotes.Report) {
+func exceptOldReleases(c *releasenotes.Config, r releasenotes.Report) {
 	sections := released(r)
 	var old []string
 	for _, f := range r.Findings {
@@ -94,9 +94,9 @@ func excuseThePast(c *releasenotes.Config, r releasenotes.Report) {
 	}
 }
 
-// askForTickets returns plain with complete_from if the latest releases name their tickets, and with as few changes
+// withCompleteFrom returns plain with complete_from if the latest releases name their tickets, and with as few changes
 // excused as that takes. Otherwise it returns plain as it is.
-func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenotes.Config) releasenotes.Config {
+func (d *Draft) withCompleteFrom(ctx context.Context, root string, plain releasenotes.Config) releasenotes.Config {
 	withoutBots := plain
 	withoutBots.IgnoreAuthors = []string{"[bot]"}
 	candidates := []releasenotes.Config{plain, withoutBots}
@@ -111,7 +111,7 @@ func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenot
 			continue
 		}
 		for _, c.Written = range []releasenotes.Written{"", releasenotes.AtRelease} {
-			if r := releasenotes.Check(ctx, root, c); r.Passed() && (c.Written != "" || writesAhead(r)) {
+			if r := releasenotes.Check(ctx, root, c); r.Passed() && (c.Written != "" || hasUnreleasedSection(r)) {
 				return c
 			}
 		}
@@ -122,7 +122,7 @@ func (d *Draft) askForTickets(ctx context.Context, root string, plain releasenot
 // completeFrom returns the oldest release from which on all name their tickets, or "" if fewer than two of those
 // have tickets.
 func completeFrom(ctx context.Context, root string, c releasenotes.Config, sections []releasenotes.Section) string {
-	const habit = 2 // releases with tickets
+	const minReleases = 2 // releases with tickets
 	if len(sections) == 0 {
 		return ""
 	}
@@ -135,15 +135,15 @@ func completeFrom(ctx context.Context, root string, c releasenotes.Config, secti
 		if s.Tickets > 0 {
 			withTickets++
 		}
-		if withTickets >= habit {
+		if withTickets >= minReleases {
 			version = s.Version
 		}
 	}
 	return version
 }
 
-// writesAhead reports whether the page has a section for what is not released yet.
-func writesAhead(r releasenotes.Report) bool {
+// hasUnreleasedSection reports whether the page has a section for what is not released yet.
+func hasUnreleasedSection(r releasenotes.Report) bool {
 	return slices.ContainsFunc(r.Sections, func(s releasenotes.Section) bool {
 		return strings.HasSuffix(s.Range, "HEAD")
 	})

@@ -47,9 +47,9 @@ func Manifest(ctx context.Context, path string) (*Draft, error) {
 	}
 	d := new(Draft)
 	d.Projects, d.Notes = recognise(top)
-	d.followWorkflows(root)
+	d.matchWorkflows(root)
 	d.Change = changeOf(d.Projects)
-	d.fitReleases(ctx, root, top)
+	d.inferReleases(ctx, root, top)
 	content, err := render("manifest.yaml", d)
 	if err != nil {
 		return nil, err
