@@ -1,6 +1,7 @@
 package gates
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,86 +10,94 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
-	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // artifacts gathers the files that a gate wants kept. It may be asked to more than once,
 // since a retry can delete what the attempt before it left.
 type artifacts struct {
+	store   Store
+	gate    string
 	reader  evidence.Reader
 	sources []evidence.Source
 	before  evidence.Snapshot
 
 	seen    map[workspace.File]bool
 	matched map[string]bool // by source
-	// paths names the kept files from the root, and kept by what the store calls them.
-	paths, kept []string
-	leftOut     []string
+	// files holds all that were given to the store, and kept the names of those that it could write.
+	files         []passes.File
+	kept, leftOut []string
 }
 
-// watchArtifacts notes what is there already. All that the gate's steps write from now on is fresh.
-func (r *gateRun) watchArtifacts() {
-	sources := evidence.Sources(evidence.TestReports, r.gate.Artifacts)
-	r.artifacts = artifacts{reader: r.work, sources: sources, before: r.snapshot(sources), seen: map[workspace.File]bool{}, matched: map[string]bool{}}
+func (r *run) newArtifacts(gate string) artifacts {
+	return artifacts{
+		store: r.Store, gate: gate, reader: r.reader, seen: map[workspace.File]bool{}, matched: map[string]bool{},
+	}
 }
 
-func (r *gateRun) keepArtifacts(from locate.Origin) {
-	a := &r.artifacts
+// watch notes what is in a tree already. All that the gate's steps write from now on is fresh.
+func (a *artifacts) watch(tree evidence.Reader, watcher *evidence.Watcher, patterns []string) {
+	if a.reader, a.sources = tree, evidence.Sources(evidence.TestReports, patterns); len(a.sources) > 0 {
+		a.before = watcher.Snapshot(a.sources)
+	}
+}
+
+// collect keeps the fresh files that it has not kept yet.
+func (a *artifacts) collect(from locate.Origin) {
 	for _, src := range a.sources {
 		found := a.reader.Fresh(src, a.before, from)
 		for _, u := range found.Unreadable {
 			a.leftOut = appendNew(a.leftOut, fmt.Sprintf("%s (%s)", u.Path, u.Why))
 		}
 		for _, m := range found.Matches {
-			if a.matched[src.Name] = true; a.seen[m.File] {
-				continue
-			}
-			a.seen[m.File] = true
-			if err := r.keepArtifact(m.Name); err != nil {
-				a.leftOut = append(a.leftOut, fmt.Sprintf("%s (%v)", m.Name, workspace.Cause(err)))
+			if a.matched[src.Name] = true; !a.seen[m.File] {
+				a.seen[m.File] = true
+				a.keep(a.fileOf(m))
 			}
 		}
 	}
 }
 
-var errSecret = errors.New("it holds a secret")
-
-// keepArtifact copies a file as it is. Masking could break it, so one that holds a secret is left out.
-func (r *gateRun) keepArtifact(name string) error {
-	a := &r.artifacts
-	file, err := os.Open(a.reader.Path(name))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	secret, err := a.reader.Mask.Finds(io.NewSectionReader(file, 0, info.Size()))
-	if err != nil {
-		return err
-	}
-	if secret || a.reader.Mask.String(name) != name {
-		return errSecret
-	}
-	if kept := r.Store.KeepArtifact(r.gate.Name, name, info.Mode().Perm(), io.NewSectionReader(file, 0, info.Size())); kept != "" {
-		a.paths, a.kept = append(a.paths, name), append(a.kept, kept)
-	}
-	return nil
+// fileOf ends a file at the size that it was found with, so that what is checked for secrets is what is kept.
+func (a *artifacts) fileOf(m workspace.Match) passes.File {
+	return passes.File{Kind: passes.Artifact, Name: m.Name, Mode: m.Mode, Open: func() (io.ReadCloser, error) {
+		file, err := os.Open(a.reader.Path(m.Name))
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(file, m.Version.Size), file}, err
+	}}
 }
 
-func (a *artifacts) names() []string { return slices.Compact(slices.Sorted(slices.Values(a.kept))) }
+// keep gives a file to the store as it is. Masking could break it, so one that holds a secret is left out.
+func (a *artifacts) keep(f passes.File) {
+	err := f.Read(func(content io.Reader) error {
+		secret, err := a.reader.Mask.Finds(content)
+		if secret || a.reader.Mask.String(f.Name) != f.Name {
+			return cmp.Or(err, errors.New("it holds a secret"))
+		}
+		return err
+	})
+	if err == nil {
+		err = f.Read(func(content io.Reader) error {
+			a.files, a.kept = append(a.files, f), append(a.kept, a.store.KeepArtifact(a.gate, f.Name, f.Mode, content))
+			return nil
+		})
+	}
+	if err != nil {
+		a.leftOut = append(a.leftOut, fmt.Sprintf("%s (%v)", f.Name, workspace.Cause(err)))
+	}
+}
 
-func (a *artifacts) warnings() (list []string) {
+// addTo puts in the facts what was kept, and what was not.
+func (a *artifacts) addTo(f *facts) {
+	slices.Sort(a.kept)
+	f.artifacts = slices.DeleteFunc(slices.Compact(a.kept), func(name string) bool { return name == "" })
 	for _, src := range a.sources {
 		if !a.matched[src.Name] {
-			list = append(list, fmt.Sprintf("The entry %s of artifacts matches no file that this gate wrote.", src.Name))
+			f.warn(unmatchedArtifact, src.Name)
 		}
 	}
-	if len(a.leftOut) > 0 {
-		list = append(list, fmt.Sprintf("Left out of the artifacts: %s.", textfmt.List(a.leftOut, 20, ", ")))
-	}
-	return list
+	f.warn(leftOutArtifacts, a.leftOut...)
 }

@@ -3,25 +3,15 @@ package gates
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// KindChange is the kind of the row that judges a change against its base.
-const KindChange Kind = "change"
-
-// The reasons that have to do with the change.
-const (
-	ReasonNoBase   Reason = "no_base"
-	ReasonCoverage Reason = "coverage"
-	ReasonWeakened Reason = "weakened"
-)
-
 // A Change tells the gates with [FailOnChanged] which lines are new. If it is zero, all are.
 type Change struct {
-	// Touches reports whether a line was added or edited. The file is named from the top of the repository, and line 0 is the file as a whole.
+	// Touches reports whether a line was added or edited.
+	// The file is named from the top of the repository, and line 0 is the file as a whole.
 	Touches func(file string, line int) bool
 	// NoBase says why nothing is known of the change. That is red if BaseRequired, and otherwise a warning.
 	NoBase       string
@@ -66,25 +56,19 @@ func (g rules) onChangedLines(items []report.Finding) string {
 	return fmt.Sprintf("; fix the %d on changed lines", n)
 }
 
-// The words by which the warnings of unjudgedFindings are known. They hold for one change, and so are not stored with a pass.
-const (
-	withoutBase  = "No finding was judged, since fail_on is changed and there is no base"
-	withoutPlace = "could not be judged, for want of a file of the repository"
-)
-
-func isUnjudgedWarning(text string) bool {
-	return strings.Contains(text, withoutBase) || strings.Contains(text, withoutPlace)
-}
-
 // unjudgedFindings warns of the findings that passed only because it is unknown whether they are new.
 func (g rules) unjudgedFindings(items []report.Finding) []string {
 	if g.lacksBase() {
-		return []string{fmt.Sprintf("%s: %s.", withoutBase, g.change.NoBase)}
+		return []string{fmt.Sprintf("No finding was judged, since fail_on is changed and there is no base: %s.",
+			g.change.NoBase)}
 	}
-	unplaced := slices.DeleteFunc(slices.Clone(items), func(f report.Finding) bool { return f.Placed || f.Level == report.LevelNote })
+	unplaced := slices.DeleteFunc(slices.Clone(items), func(f report.Finding) bool {
+		return f.Placed || f.Level == report.LevelNote
+	})
 	if g.FailOn != FailOnChanged || len(unplaced) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s %s (the first names %q); have the tool write paths from the root.",
-		textfmt.Count(len(unplaced), "finding"), withoutPlace, textfmt.Line(unplaced[0].File, 200))}
+	return []string{fmt.Sprintf("%s could not be judged, for want of a file of the repository "+
+		"(the first names %q); have the tool write paths from the root.",
+		textfmt.Count(len(unplaced), "finding"), textfmt.Line(unplaced[0].File, 200))}
 }

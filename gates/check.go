@@ -70,10 +70,12 @@ func check(spec Spec) Faults {
 
 func (c *checker) gate(at string, g Gate) {
 	if !gateName.MatchString(g.Name) {
-		c.problem(at+".name", fmt.Sprintf("%q is not a valid name for a gate; use up to 100 letters, digits, - and _, and dots after the first", g.Name))
+		c.problem(at+".name", fmt.Sprintf("%q is not a valid name for a gate; "+
+			"use up to 100 letters, digits, - and _, and dots after the first", g.Name))
 	}
 	if stepName.MatchString(g.Name) {
-		c.problem(at+".name", fmt.Sprintf("%q is how a step is named, as in unit.preamble; call the gate something else", g.Name))
+		c.problem(at+".name",
+			fmt.Sprintf("%q is how a step is named, as in unit.preamble; call the gate something else", g.Name))
 	}
 	if g.Retries < 0 || g.Retries > mostRetries {
 		c.problem(at+".retries", fmt.Sprintf("must be from 0 to %d", mostRetries))
@@ -100,13 +102,15 @@ func (c *checker) evidence(at string, g Gate) {
 	c.searches(at+".results_from", g.ResultsFrom)
 	c.searches(at+".coverage_from", g.CoverageFrom)
 	if g.Split != nil && len(g.ResultsFrom) > 0 {
-		c.problem(at+".results_from", "does not go with split; each part writes its report to the folder in GATEHOUSE_RESULTS")
+		c.problem(at+".results_from",
+			"does not go with split; each part writes its report to the folder in GATEHOUSE_RESULTS")
 	}
 	if g.JUnit != "" && (path.Base(g.JUnit) != g.JUnit || path.Ext(g.JUnit) != ".xml") {
-		c.problem(at+".junit", fmt.Sprintf("%q must be a bare file name that ends in .xml; it is written in %s", g.JUnit, c.spec.Reports))
+		c.problem(at+".junit",
+			fmt.Sprintf("%q must be a bare file name that ends in .xml; it is written in %s", g.JUnit, c.spec.Reports))
 	}
 	const noReports = "has no effect without reports to count; add results_from"
-	reports := g.countsTests()
+	reports := g.CountsTests()
 	if g.MinTests < 0 {
 		c.problem(at+".min_tests", "must not be negative")
 	}
@@ -121,7 +125,8 @@ func (c *checker) evidence(at string, g Gate) {
 func (c *checker) findings(at string, g Gate) {
 	c.searches(at+".findings_from", g.FindingsFrom)
 	if g.Split != nil && len(g.FindingsFrom) > 0 {
-		c.problem(at+".findings_from", "does not go with split; each part writes its findings to the folder in GATEHOUSE_RESULTS")
+		c.problem(at+".findings_from",
+			"does not go with split; each part writes its findings to the folder in GATEHOUSE_RESULTS")
 	}
 	switch {
 	case g.FailOn == "":
@@ -140,13 +145,14 @@ func (c *checker) among(at string, g Gate, earlier []Gate) {
 	}
 	for i, need := range g.Needs {
 		if !slices.Contains(names, need) {
-			c.problem(fmt.Sprintf("%s.needs[%d]", at, i),
-				fmt.Sprintf("%q is not an earlier gate; those are: %s", need, cmp.Or(strings.Join(names, ", "), "none")))
+			c.problem(fmt.Sprintf("%s.needs[%d]", at, i), fmt.Sprintf("%q is not an earlier gate; those are: %s",
+				need, cmp.Or(strings.Join(names, ", "), "none")))
 		}
 	}
 	for _, other := range earlier {
 		if g.JUnit != "" && g.JUnit == other.JUnit {
-			c.problem(at+".junit", fmt.Sprintf("%s already writes %s; give each gate a file of its own", other.Name, g.JUnit))
+			c.problem(at+".junit",
+				fmt.Sprintf("%s already writes %s; give each gate a file of its own", other.Name, g.JUnit))
 		}
 	}
 }
@@ -155,8 +161,10 @@ func (c *checker) among(at string, g Gate, earlier []Gate) {
 func (c *checker) searches(at string, patterns []string) {
 	c.patterns(at, patterns)
 	for i, pattern := range patterns {
-		if base := workspace.Base(pattern); base == c.spec.Reports || workspace.Within(base, path.Join(c.spec.Reports, defaultResults)) {
-			c.problem(fmt.Sprintf("%s[%d]", at, i), fmt.Sprintf("%q is where gatehouse itself writes; have the runner write to a folder outside it", pattern))
+		base := workspace.Base(pattern)
+		if base == c.spec.Reports || workspace.Within(base, path.Join(c.spec.Reports, defaultResults)) {
+			c.problem(fmt.Sprintf("%s[%d]", at, i), fmt.Sprintf("%q is where gatehouse itself writes; "+
+				"have the runner write to a folder outside it", pattern))
 		}
 	}
 }

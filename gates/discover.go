@@ -17,28 +17,29 @@ const (
 
 // A partList is what discovery found.
 type partList struct {
-	// ids lists all parts, and own those that fall to this run.
-	ids, own []string
+	ids []string
 	// unmatchedPatterns are those of split's files that matched nothing.
 	unmatchedPatterns []string
 	problem           string
 }
 
-// discover lists the parts. If it cannot, or finds none, the attempt says so.
-func (r *gateRun) discover(ctx context.Context) (list partList, a attempt, ok bool) {
-	if split := r.gate.Split; split.Discover == nil {
-		a = attempt{role: RoleDiscovery, outcome: Outcome{RC: new(0)}}
-		list = listFiles(r.work.Tree, split.Files)
+// discover lists the parts, and reports whether there are any to run. If not, the facts say why.
+func (r *gateRun) discover(ctx context.Context) (list partList, ok bool) {
+	a := attempt{Role: RoleDiscovery}
+	if r.gate.Split.Discover == nil {
+		r.log.beginStep("") // the preamble's output is none of this step's
+		list = listFiles(r.work.Dir, r.gate.Split.Files)
 	} else {
 		bounded, stop := context.WithCancel(ctx)
 		defer stop()
 		output := discoveryOutput{stop: stop}
-		a, ok = r.hook(bounded, RoleDiscovery, split.Discover, &output)
-		switch {
+		step := r.step(RoleDiscovery)
+		step.Stdout = &output
+		switch a = r.runStep(bounded, step, r.log); {
 		case output.tooLong:
-			a.outcome, list.problem = Outcome{RC: new(0)}, fmt.Sprintf("printed more than %d MiB", mostListBytes>>20)
-		case !ok:
-			return list, a, false
+			list.problem = fmt.Sprintf("printed more than %d MiB", mostListBytes>>20)
+		case !a.succeeded():
+			return list, r.stopAt(a)
 		default:
 			list = listLines(output.text.String())
 		}
@@ -46,16 +47,19 @@ func (r *gateRun) discover(ctx context.Context) (list partList, a attempt, ok bo
 	if len(list.ids) > mostParts {
 		list.problem = fmt.Sprintf("listed more than %d parts", mostParts)
 	}
-	a.badList, a.emptyList = list.problem, len(list.ids) == 0
-	return list, a, a.badList == "" && !a.emptyList
+	if a.BadList, a.EmptyList = list.problem, len(list.ids) == 0; a.BadList != "" || a.EmptyList {
+		return list, r.stopAt(a)
+	}
+	return list, true
 }
 
-func listFiles(tree workspace.Tree, patterns []string) (list partList) {
+func listFiles(dir workspace.Dir, patterns []string) (list partList) {
 	includes, excludes := workspace.SplitPatterns(patterns)
 	for _, pattern := range includes {
-		found := tree.Find(workspace.Query{Pattern: pattern, Excludes: excludes})
+		found := dir.Find(workspace.Query{Pattern: pattern, Excludes: excludes})
 		if len(found.Unreadable) > 0 {
-			return partList{problem: fmt.Sprintf("could not read %s (%s)", found.Unreadable[0].Path, found.Unreadable[0].Why)}
+			first := found.Unreadable[0]
+			return partList{problem: fmt.Sprintf("could not read %s (%s)", first.Path, first.Why)}
 		}
 		if len(found.Matches) == 0 {
 			list.unmatchedPatterns = append(list.unmatchedPatterns, pattern)
@@ -79,7 +83,8 @@ func listLines(text string) (list partList) {
 		case strings.ContainsRune(id, 0):
 			return partList{problem: "printed a NUL byte where one id a line belongs"}
 		case len(id) > mostIDBytes:
-			return partList{problem: fmt.Sprintf("printed a line of more than %d bytes where one id belongs", mostIDBytes)}
+			problem := fmt.Sprintf("printed a line of more than %d bytes where one id belongs", mostIDBytes)
+			return partList{problem: problem}
 		case seen[id]:
 			return partList{problem: fmt.Sprintf("listed %q twice", id)}
 		default:

@@ -52,7 +52,10 @@ func (f *Findings) plus(g *Findings) *Findings {
 	if f == nil || g == nil {
 		return cmp.Or(f, g)
 	}
-	return &Findings{f.Errors + g.Errors, f.Warnings + g.Warnings, f.Notes + g.Notes, f.Suppressed + g.Suppressed, firstFindings(slices.Concat(f.Items, g.Items))}
+	return &Findings{
+		Errors: f.Errors + g.Errors, Warnings: f.Warnings + g.Warnings, Notes: f.Notes + g.Notes,
+		Suppressed: f.Suppressed + g.Suppressed, Items: firstFindings(slices.Concat(f.Items, g.Items)),
+	}
 }
 
 // tally says how many there are, as in "2 errors, 1 warning".

@@ -3,182 +3,121 @@ package gates
 import (
 	"context"
 	"io"
-	"path"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
-	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// A gateRun takes one gate from its precondition to its result.
+// A gateRun finds out the facts of one gate. Its methods that return a bool report whether the gate goes on.
+// If it does not, the facts hold what stopped it, or those of a stored pass.
 type gateRun struct {
 	*run
-	gate   Gate
-	runner Runner
-	log    *log
-	dir    string // the gate's own scratch folder
+	gate     Gate
+	runner   Runner
+	resolver Resolver
+	log      *log
+	dir      string // the gate's own scratch folder
 
-	// work reads the tree in which the runner runs: the root, or a copy.
+	// resolved and key are set for a gate with inputs, and copy once they are copied.
+	resolved Resolved
+	key      passes.Key
+	copy     string
+	// work reads the tree that the runner works in, which is the root or the copy. origin is how the runner sees it.
 	work        evidence.Reader
 	workWatcher *evidence.Watcher
-	isolation
-	// resolved is where the runner runs, once that is known.
-	resolved  *Outcome
-	parts     partList
-	artifacts artifacts
-	// replaying is set while the files of a stored pass stand in for attempts. soughtKey is the last key that had none.
-	replaying bool
-	soughtKey string
+	origin      locate.Origin
 
-	result Result
+	artifacts artifacts
+	facts     facts
 	// neighbours are the gates that ran at the same time. Only the schedule's goroutine uses it.
 	neighbours []Gate
 }
 
 func (r *run) newGateRun(g Gate) *gateRun {
+	runner := r.Runner(g)
 	return &gateRun{
-		run: r, gate: g, runner: r.Runner(g),
+		run: r, gate: g, runner: runner, resolver: resolverOf(runner),
 		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
 		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
+		artifacts: r.newArtifacts(g.Name),
 	}
 }
 
+// execute is the way through one gate.
 func (r *gateRun) execute(ctx context.Context) {
 	started := time.Now()
 	r.Progress(Event{Gate: r.gate.Name})
-	r.result = r.steps(ctx)
-	r.keepArtifacts(r.resolved.origin())
-	r.result.Artifacts, r.result.Warnings = r.artifacts.names(), append(r.result.Warnings, r.artifacts.warnings()...)
-	r.storePass(started)
-	r.result.Warnings = append(r.result.Warnings, r.unseenPartsWarnings()...) // of today's tree, so never stored
-	r.closeRunner(ctx)
-	r.removeFiles()
-	r.result.Log = r.keepLog(r.gate.Name)
-	r.result.Started, r.result.Seconds = started, secondsSince(started)
+	if r.hook(ctx, RolePrecondition) {
+		r.Store.Begin(r.gate.Name)
+		if r.prepare(ctx) {
+			r.runRunner(ctx)
+		}
+	}
+	r.artifacts.collect(r.origin)
+	r.artifacts.addTo(&r.facts)
+	r.storePass(ctx, started)
+
+	// What follows is about today's run and tree, and so is never stored.
+	r.facts.warn(unseenParts, r.gate.partsAmong(r.resolved.Inputs.Others)...)
+	r.close(ctx)
+	r.facts.log, r.facts.span = r.keepLog(r.gate.Name), spanSince(started)
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
 }
 
-func (r *gateRun) rules() rules { return rules{Gate: r.gate, change: r.Change} }
-
-// steps is the way through one gate: hooks, resolve, attempts, judge.
-func (r *gateRun) steps(ctx context.Context) Result {
-	g, rules := r.gate, r.rules()
-	if a, ok := r.hook(ctx, RolePrecondition, g.Precondition, nil); !ok {
-		return r.conclude(rules, a)
+// prepare gets the tree ready for the runner.
+func (r *gateRun) prepare(ctx context.Context) bool {
+	switch {
+	case len(r.gate.Inputs) == 0:
+		r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
+		return r.hook(ctx, RolePreamble)
+	case r.describe(RolePreamble).OnHost: // it sees the real root, where it may make inputs and images
+		return r.hook(ctx, RolePreamble) && r.resolve(ctx) && r.copyInputs(ctx)
 	}
-	r.Store.Begin(g.Name)
-	if len(g.Inputs) > 0 {
-		return r.stepsInCopy(ctx)
-	}
-	r.watchArtifacts()
-	if a, ok := r.hook(ctx, RolePreamble, g.Preamble, nil); !ok {
-		return r.conclude(rules, a)
-	}
-	return r.runRunner(ctx)
+	return r.resolve(ctx) && !r.reuseUncopied(ctx) && r.copyInputs(ctx) && r.hook(ctx, RolePreamble)
 }
 
-// runRunner is the rest of the way, once the hooks have run.
-func (r *gateRun) runRunner(ctx context.Context) Result {
-	g, rules := r.gate, r.rules()
-	if g.Split != nil {
-		list, a, ok := r.discover(ctx)
-		if !ok {
-			return r.conclude(rules, a)
+// runRunner makes the attempts, at the whole gate or at its parts.
+func (r *gateRun) runRunner(ctx context.Context) {
+	if r.gate.Split == nil {
+		if r.fetch(ctx, RoleRunner) {
+			r.facts.Attempts = r.attempts(ctx, r.log, r.wholeGate)
 		}
-		list.own = r.Share(g.Name, slices.Clone(list.ids))
-		r.parts = list
-		if result, ok := r.reuse(ctx, r.files, list); ok {
-			return result
+		return
+	}
+	list, ok := r.discover(ctx)
+	if !ok {
+		return
+	}
+	// Only now is the key whole, unless the inputs alone gave the same list.
+	if !slices.Equal(list.ids, r.key.Parts) {
+		if r.setParts(list.ids); r.reuse(ctx, r.key) {
+			return
 		}
 	}
-	if r.resolved == nil && (g.Split == nil || len(r.parts.own) > 0) {
-		if resolved, a := r.resolve(ctx, r.runnerStep("runner", g.Timeout)); resolved.blocked() {
-			return r.conclude(rules, a)
-		}
+	if len(r.key.OwnParts) == 0 || r.fetch(ctx, RoleRunner) {
+		r.facts.Listed, r.facts.Parts = slices.Clone(list.ids), r.runParts(ctx, r.key.OwnParts)
+		r.facts.warn(unmatchedSplit, list.unmatchedPatterns...)
 	}
-	return r.runAttempts(ctx, r.parts)
 }
 
-func (r *gateRun) runAttempts(ctx context.Context, parts partList) Result {
-	if r.gate.Split != nil {
-		return r.runParts(ctx, parts)
+// hook runs a hook, if there is one.
+func (r *gateRun) hook(ctx context.Context, role Role) bool {
+	if r.gate.commandOf(role) == nil {
+		return true
 	}
-	rules := r.rules()
-	return r.conclude(rules, r.attempts(ctx, rules, r.wholeGate))
+	a := r.runStep(ctx, r.step(role), r.log)
+	return a.succeeded() || r.stopAt(a)
 }
 
-// hook runs a hook, if there is one, and reports whether the gate may go on.
-func (r *gateRun) hook(ctx context.Context, role Role, command Command, stdout io.Writer) (attempt, bool) {
-	if command == nil {
-		return attempt{}, true
-	}
-	step := Step{Role: role, Command: command, Timeout: r.gate.Timeout, Marker: r.marker(string(role)), Stdout: stdout}
-	a := r.runStep(ctx, step, r.log)
-	return a, a.outcome.succeeded() && a.marker == nil
-}
-
-// resolve has the runner settle what a step will run on. If it cannot, the attempt says so.
-func (r *gateRun) resolve(ctx context.Context, step Step) (resolved Resolution, a attempt) {
-	if resolver, ok := r.runner.(Resolver); ok {
-		r.log.beginStep("")
-		a = r.observe(ctx, func(ctx context.Context, step Step) Outcome {
-			resolved = resolver.Resolve(ctx, step)
-			return resolved.Outcome
-		}, step, r.log)
-	}
-	if step.Role == RoleRunner {
-		r.resolved = &resolved.Outcome
-	}
-	return resolved, a
-}
-
-// wholeGate returns the task of a gate that is not split.
-func (r *gateRun) wholeGate(int) task {
-	g := r.gate
-	t := task{step: r.runnerStep("runner", g.Timeout), log: r.log, reader: r.work, sources: g.sources()}
-	if g.JUnit != "" {
-		junit := path.Join(r.reader.Reports, g.JUnit)
-		t.step.JUnit, t.step.Results = r.reader.Path(junit), filepath.Join(r.dir, "results")
-		t.sources = append(t.sources,
-			evidence.Source{Pattern: junit, Name: junit}, evidence.Source{Pattern: r.reader.Name(t.step.Results), Optional: true})
-	}
-	t.before = r.snapshot(t.sources)
-	return t
-}
-
-// sources lists where a gate that is not split writes its evidence.
-func (g Gate) sources() []evidence.Source {
-	return slices.Concat(evidence.Sources(evidence.TestReports, g.ResultsFrom), evidence.Sources(evidence.FindingsFiles, g.FindingsFrom),
-		evidence.Sources(evidence.CoverageReports, g.CoverageFrom))
-}
-
-func (r *gateRun) runnerStep(name string, timeout time.Duration) Step {
-	step := Step{Role: RoleRunner, Command: r.gate.Command, Timeout: timeout, Marker: r.marker(name)}
-	if r.gate.Args {
-		step.Args = r.Args
-	}
-	return step
-}
-
-func (r *gateRun) marker(name string) string { return filepath.Join(r.dir, name+".setup-failed") }
-
-// snapshot notes the files that are not the next attempt's work. A gate that asks for no files needs none.
-func (r *gateRun) snapshot(sources []evidence.Source) evidence.Snapshot {
-	if len(sources) == 0 || r.replaying {
-		return evidence.Snapshot{}
-	}
-	return r.workWatcher.Snapshot(sources)
-}
-
-// removeFiles removes the copy, and the parts' folders that were spared for storing. The run may be long.
-func (r *gateRun) removeFiles() {
-	if r.copy != "" {
-		workspace.RemoveAll(r.copy)
-		workspace.RemoveAll(r.dir)
-	}
+// stopAt makes the attempt that kept the runner from starting the gate's only one, and returns false.
+func (r *gateRun) stopAt(a attempt) bool {
+	r.facts.Attempts = []attempt{r.diagnose(a, r.log, nil)}
+	return false
 }
 
 func (r *gateRun) keepLog(gate string) string {
@@ -186,10 +125,11 @@ func (r *gateRun) keepLog(gate string) string {
 	return r.Store.KeepLog(gate, r.log.kept.from(0))
 }
 
-func (r *gateRun) closeRunner(ctx context.Context) {
+// close ends the runner, and removes the gate's files at once, since the run may be long.
+func (r *gateRun) close(ctx context.Context) {
 	if err := r.runner.Close(ctx); err != nil {
-		r.result.Warnings = append(r.result.Warnings, textfmt.Sentence("not everything could be cleaned up: "+err.Error()))
+		r.facts.warn(notCleanedUp, err.Error())
 	}
+	workspace.RemoveAll(r.copy)
+	workspace.RemoveAll(r.dir)
 }
-
-func secondsSince(start time.Time) float64 { return float64(time.Since(start).Milliseconds()) / 1000 }

@@ -54,8 +54,10 @@ func (r inProcess) Run(_ context.Context, step gates.Step) gates.Outcome {
 	return gates.Outcome{RC: new(step.Command.(fake).run(s)), Mount: "/work"}
 }
 
-func (r inProcess) Resolve(context.Context, gates.Step) gates.Resolution {
-	return gates.Resolution{Outcome: gates.Outcome{Mount: "/work"}, DependsOn: r.dependsOn}
+func (inProcess) Describe(gates.Step) gates.Description { return gates.Description{} }
+
+func (r inProcess) Fetch(context.Context, gates.Step) (gates.Outcome, map[string]string) {
+	return gates.Outcome{Mount: "/work"}, r.dependsOn
 }
 
 func (inProcess) Close(context.Context) error { return nil }

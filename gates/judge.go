@@ -9,14 +9,14 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// Judge gives the verdict on reports that no runner vouches for, as if one had written them and exited 0.
+// Judge gives the verdict on reports that no runner vouches for, by what is in them alone.
 // Without a test among them it is never a pass. reruns is as in [Gate].
 func Judge(name string, files []report.File, reruns bool) Result {
-	a := attempt{role: RoleRunner, found: evidence.Of(files, reruns)}
+	a := attempt{Found: evidence.Of(files, reruns)}
 	for _, f := range files {
-		a.files = append(a.files, File{Path: f.Path, Class: f.Class, Format: f.Format})
+		a.Files = append(a.Files, File{Path: f.Path, Class: f.Class, Format: f.Format})
 	}
-	return judge(rules{Gate: Gate{Name: name}, filesOnly: true}, a)
+	return judge(rules{Gate: Gate{Name: name}, filesOnly: true}, only(a))
 }
 
 // rules says what is asked of the attempts at a gate.
@@ -27,53 +27,92 @@ type rules struct {
 	filesOnly bool // there is no runner, and so no exit code
 }
 
-func rulesOf(g Gate) rules { return rules{Gate: g} }
-
-// judge is the only way to a verdict. It reads nothing but its arguments.
-func judge(g rules, a attempt) Result {
-	r := newResult(g.Gate)
-	a.found.Findings.Items = g.markChanged(a.found.Findings.Items)
-	r.Verdict, r.Reason, r.Message = decide(g, a)
-	r.Evidence, r.Counts = kindOf(a.found), a.found.Counts
-	r.Complete = !r.Verdict.Above(Failed) && len(a.found.Broken) == 0 && len(a.found.Missing) == 0 && r.Reason != ReasonNoBase
-	r.RunErrors, r.Files, r.Findings, r.Attempts = a.found.RunErrors, a.files, findingsOf(a.found.Findings), a.attempts
-	r.Coverage = a.found.Coverage
-	if a.found.Cases != nil {
-		r.Cases = a.found.Cases
+// judge is the only way to a gate's verdict. It reads nothing but its arguments.
+func judge(g rules, f facts) (r Result) {
+	if f.Listed == nil {
+		r = judgeAttempts(g, f.Attempts)
+	} else {
+		r = judgeSplit(g, f)
 	}
-	for _, skipped := range a.found.Skipped {
+	for _, w := range f.Warnings {
+		r.Warnings = append(r.Warnings, w.sentences(g, r.Verdict)...)
+	}
+	r.Started, r.Seconds, r.Reused, r.Log, r.Artifacts = f.started, f.seconds, f.reused, f.log, f.artifacts
+	return r
+}
+
+// tries is the attempts at a gate or a part taken together: the last, with the tests and files of all.
+type tries struct {
+	attempt
+	// count is how many times the runner ran.
+	count int
+	// unproven and dropped are as in [report.Retry].
+	unproven, dropped []string
+}
+
+func triesOf(attempts []attempt) (t tries) {
+	for i, a := range attempts {
+		if earlier, found := t.Found, &a.Found; i > 0 {
+			found.Cases, t.unproven, t.dropped = report.Retry(earlier.Cases, found.Cases)
+			found.Counts, found.Counted = report.Count(found.Cases), found.Counted || earlier.Counted
+			found.Coverage = report.JoinCoverage(earlier.Coverage, found.Coverage)
+			a.Files = slices.Concat(t.Files, a.Files)
+		}
+		if t.attempt = a; a.Role == RoleRunner && a.Outcome.Lacked == "" {
+			t.count++
+		}
+	}
+	return t
+}
+
+// worthRetrying reports whether an attempt ended in one of the two ways that another attempt could make good.
+func (g rules) worthRetrying(a attempt) bool {
+	_, reason, _ := decide(g, tries{attempt: a})
+	return reason == ReasonTestsFailed || reason == ReasonNonzeroExit
+}
+
+// judgeAttempts gives the result of a gate that is not split, or of one part.
+func judgeAttempts(g rules, attempts []attempt) Result {
+	t, r := triesOf(attempts), newResult(g.Gate)
+	t.Found.Findings.Items = g.markChanged(t.Found.Findings.Items)
+	found, o := t.Found, t.Outcome
+	verdict, reason, message := decide(g, t)
+	r.Ruling = Ruling{
+		Verdict: verdict, Reason: reason, Message: message + t.sentences(),
+		Complete: !verdict.Above(Failed) && len(found.Broken)+len(found.Missing) == 0 && reason != ReasonNoBase,
+		Evidence: evidenceOf(found), Counts: found.Counts, Attempts: t.count, Warnings: t.warnings(g, verdict),
+	}
+	r.RunErrors, r.Files, r.LogErrors = found.RunErrors, t.Files, t.logErrors
+	r.Findings, r.Coverage = findingsOf(found.Findings), found.Coverage
+	if found.Cases != nil {
+		r.Cases = found.Cases
+	}
+	for _, skipped := range found.Skipped {
 		r.Ignored = append(r.Ignored, Ignored(skipped))
 	}
-
-	o := a.outcome
-	if a.role == RoleRunner && o.Stopped == "" { // what a runner answers to being stopped is no exit code of its tests
+	if t.Role == RoleRunner && o.Stopped == "" { // what a runner answers to being stopped is no exit code of its tests
 		r.RC = o.RC
 	}
-	if a.role == RoleRunner || !o.OnHost {
+	if t.Role == RoleRunner || !o.OnHost {
 		r.Image, r.ImageName, r.Network, r.OnHost = o.Image, o.ImageName, o.Network, o.OnHost
 	}
-	if aside := a.found.Findings.Aside; len(aside) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("There are errors in %s, which decide nothing among test reports; name the file in findings_from to make them count.",
-			textfmt.List(aside, 3, ", ")))
-	}
-	if r.Verdict == Passed {
-		r.Warnings = append(r.Warnings, warningsOnPass(g, a)...)
-		r.Warnings = append(r.Warnings, g.unjudgedFindings(a.found.Findings.Items)...)
-	} else if r.Reason != ReasonTestsFailed && r.Reason != ReasonNoBase && (r.Reason != ReasonFindings || a.found.Findings.ToolFailure != "") {
-		r.LogTail = a.logTail
+	reportsExplain := reason == ReasonTestsFailed || reason == ReasonNoBase ||
+		reason == ReasonFindings && found.Findings.ToolFailure == ""
+	if verdict != Passed && !reportsExplain {
+		r.LogTail = t.logTail
 	}
 	return r
 }
 
 func newResult(g Gate) Result {
-	r := Result{Name: g.Name, Kind: KindGate, Cases: []report.Case{}, Ruling: Ruling{Evidence: NoEvidence, Warnings: []string{}}}
+	r := Result{Name: g.Name, Kind: KindGate, Cases: []report.Case{}}
 	if g.Cell != nil {
 		r.Matrix, r.MatrixGate, r.MatrixKeys = g.Cell.Values, g.Cell.Gate, g.Cell.Keys
 	}
 	return r
 }
 
-func kindOf(e evidence.Evidence) Evidence {
+func evidenceOf(e evidence.Evidence) Evidence {
 	switch {
 	case e.Counted:
 		return Counted
@@ -86,87 +125,114 @@ func kindOf(e evidence.Evidence) Evidence {
 }
 
 // decide is the table of verdicts. The first row that matches decides.
-func decide(g rules, a attempt) (Verdict, Reason, string) {
-	o, hook := a.outcome, a.role != RoleRunner
+func decide(g rules, t tries) (Verdict, Reason, string) {
+	o, hook := t.Outcome, t.Role != RoleRunner
 	switch {
-	case a.unmet != "":
-		return NotRun, ReasonNeeds, fmt.Sprintf("It needs %s, which did not pass.", a.unmet)
-	case a.tooLate:
+	case t.Hold.Needs != "":
+		return NotRun, ReasonNeeds, fmt.Sprintf("It needs %s, which did not pass.", t.Hold.Needs)
+	case t.Hold.Ended:
 		return NotRun, ReasonInterrupted, "The run ended before it could start."
-	case a.firstRed != "":
-		return NotRun, ReasonFailFast, fmt.Sprintf("It was not started, since %s was red and --fail-fast is set.", a.firstRed)
-	case a.missing:
+	case t.Hold.FirstRed != "":
+		return NotRun, ReasonFailFast,
+			fmt.Sprintf("It was not started, since %s was red and --fail-fast is set.", t.Hold.FirstRed)
+	case t.Hold.Missing:
 		return NotRun, ReasonMissing, "There is no result for it; look at the job that was to run it."
 
-	case a.badInputs != "":
-		return SetupFailed, ReasonInputs, textfmt.Sentence("in its inputs, " + a.badInputs)
+	case t.BadInputs != "":
+		return SetupFailed, ReasonInputs, textfmt.Sentence("in its inputs, " + t.BadInputs)
+	case t.BadList != "":
+		return SetupFailed, ReasonDiscovery, fmt.Sprintf("Discovery %s, so no part was run.", t.BadList)
+	case t.EmptyList:
+		return Failed, ReasonNoTests, "Discovery found no part, so there was nothing to run; " +
+			"check split's files, or that its discover prints the ids."
+
 	case o.Lacked != "" && (!hook || o.Lacked != ReasonStart):
-		return SetupFailed, o.Lacked, a.couldNotStart()
-	case o.Stopped == ReasonInterrupted && a.overdue:
-		return Killed, ReasonTimeout, fmt.Sprintf("The whole run's deadline stopped the %s; raise --timeout if it needs longer.", a.role)
+		return SetupFailed, o.Lacked, t.couldNotStart()
+	case o.Stopped == ReasonInterrupted && t.Overdue:
+		return Killed, ReasonTimeout,
+			fmt.Sprintf("The whole run's deadline stopped the %s; raise --timeout if it needs longer.", t.Role)
 	case o.Stopped == ReasonInterrupted:
-		return Killed, ReasonInterrupted, fmt.Sprintf("The run was interrupted, and the %s was stopped.", a.role)
+		return Killed, ReasonInterrupted, fmt.Sprintf("The run was interrupted, and the %s was stopped.", t.Role)
 	case hook && o.Stopped == ReasonEngine:
-		return SetupFailed, ReasonEngine, a.lost()
+		return SetupFailed, ReasonEngine, t.lost()
 	case hook && !o.succeeded() && o.DeadService != "":
-		return SetupFailed, ReasonService, a.serviceDied()
-	case a.role == RolePrecondition && !o.succeeded():
-		return NotRun, ReasonPrecondition, fmt.Sprintf("The precondition %s, so nothing was run.", a.ending())
-	case a.role == RolePreamble && !o.succeeded():
-		return SetupFailed, ReasonPreamble, fmt.Sprintf("The preamble %s, so the gate's command was not run; fix that first.", a.ending())
-	case a.role == RoleDiscovery && !o.succeeded():
-		return SetupFailed, ReasonDiscovery, fmt.Sprintf("Discovery %s, so its list is not trusted and no part was run.", a.ending())
-	case a.badList != "":
-		return SetupFailed, ReasonDiscovery, fmt.Sprintf("Discovery %s, so no part was run.", a.badList)
+		return SetupFailed, ReasonService, t.serviceDied()
+	case t.Role == RolePrecondition && !o.succeeded():
+		return NotRun, ReasonPrecondition, fmt.Sprintf("The precondition %s, so nothing was run.", t.ending())
+	case t.Role == RolePreamble && !o.succeeded():
+		return SetupFailed, ReasonPreamble,
+			fmt.Sprintf("The preamble %s, so the gate's command was not run; fix that first.", t.ending())
+	case t.Role == RoleDiscovery && !o.succeeded():
+		return SetupFailed, ReasonDiscovery,
+			fmt.Sprintf("Discovery %s, so its list is not trusted and no part was run.", t.ending())
 
 	case o.Stopped == ReasonTimeout:
-		return Killed, ReasonTimeout, fmt.Sprintf("The runner %s and was stopped; look for a hang, or raise timeout.", a.ending())
+		return Killed, ReasonTimeout,
+			fmt.Sprintf("The runner %s and was stopped; look for a hang, or raise timeout.", t.ending())
 	case o.Stopped != "":
-		return Killed, o.Stopped, a.lost()
+		return Killed, o.Stopped, t.lost()
 	case o.OutOfMemory && !o.succeeded():
-		return Killed, ReasonOutOfMemory, fmt.Sprintf("The runner %s; give it more with memory, or find what grows.", a.ending())
+		return Killed, ReasonOutOfMemory,
+			fmt.Sprintf("The runner %s; give it more with memory, or find what grows.", t.ending())
 	case o.Signal != "" || usualSignal(o) != "":
-		return Killed, ReasonSignal, fmt.Sprintf("The runner %s, so its results are incomplete.", a.ending())
+		return Killed, ReasonSignal, fmt.Sprintf("The runner %s, so its results are incomplete.", t.ending())
 
-	case a.marker != nil:
-		return SetupFailed, ReasonMarker, a.setupFailed()
+	case t.Marker != nil:
+		return SetupFailed, ReasonMarker, t.setupFailed()
 	case !o.succeeded() && o.DeadService != "":
-		return SetupFailed, ReasonService, a.serviceDied()
-	case a.emptyList:
-		return Failed, ReasonNoTests, "Discovery found no part, so there was nothing to run; check split's files, or that its discover prints the ids."
+		return SetupFailed, ReasonService, t.serviceDied()
 	}
-	return decideOnEvidence(g, a)
+	return decideOnEvidence(g, t)
 }
 
-// decideOnEvidence is the rest of the table, for a runner that ended by itself.
-func decideOnEvidence(g rules, a attempt) (Verdict, Reason, string) {
-	e := a.found
-	executed := e.Counts.Total - e.Counts.Skipped
+// decideOnEvidence goes on with the table, for a runner that ended by itself.
+func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
+	e := t.Found
 	findingsDecide := !g.filesOnly || !e.Counted
 	switch {
 	case len(e.Broken) > 0:
-		return Failed, ReasonBadReport, a.brokenReport()
+		return Failed, ReasonBadReport, t.brokenReport()
 	case e.Counts.Failed+e.Counts.Errored > 0 || len(e.RunErrors) > 0:
-		return Failed, ReasonTestsFailed, a.failures(g)
+		return Failed, ReasonTestsFailed, t.failures(g)
 	case findingsDecide && e.Findings.ToolFailure != "":
-		return Failed, ReasonFindings, textfmt.Sentence("the tool says that its own run failed, so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
+		return Failed, ReasonFindings, textfmt.Sentence("the tool says that its own run failed, " +
+			"so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
 	case g.lacksBase() && g.change.BaseRequired:
 		return Failed, ReasonNoBase, fmt.Sprintf("fail_on is changed, and there is no base: %s.", g.change.NoBase)
 	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.forbids):
-		return Failed, ReasonFindings, a.forbiddenFindings(g)
+		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."
-	case !g.filesOnly && !a.outcome.succeeded():
-		return Failed, ReasonNonzeroExit, a.nonzero(g)
+	case !g.filesOnly && !t.Outcome.succeeded():
+		return Failed, ReasonNonzeroExit, t.nonzero(g)
 	case len(e.Missing) > 0:
-		return Failed, ReasonNoResults, a.noResults()
-	case len(a.dropped) > 0:
-		return Failed, ReasonTooFewTests, fmt.Sprintf("The last attempt lacks %s of an earlier one (%s), so it does not stand for the gate; have a retry run every test.",
-			textfmt.Count(len(a.dropped), "test"), textfmt.List(a.dropped, 3, ", "))
-	case !g.part && e.Counted && e.Counts.Total == 0:
-		return Failed, ReasonNoTests, "The runner wrote a report that holds no test; check its filters and where it looks for tests."
-	case !g.part && executed < g.MinTests:
-		return Failed, ReasonTooFewTests, a.tooFew(executed, g.MinTests)
+		return Failed, ReasonNoResults, t.noResults()
+	case len(t.dropped) > 0:
+		return Failed, ReasonTooFewTests, t.lacksEarlierTests()
 	}
-	return Passed, "", a.passed(g)
+	return decideOnTotals(g, totals{
+		evidenceOf(e), e.Counts, findingsOf(e.Findings), e.Coverage, g.onChangedLines(e.Findings.Items),
+	})
+}
+
+// totals is what a gate amounts to, whether it ran whole or in parts.
+type totals struct {
+	evidence Evidence
+	counts   report.Counts
+	findings *Findings
+	coverage *report.LineCoverage
+	// findingsNote ends the sentence about the findings.
+	findingsNote string
+}
+
+// decideOnTotals ends the table, for a gate in which nothing failed.
+func decideOnTotals(g rules, t totals) (Verdict, Reason, string) {
+	switch {
+	case !g.part && t.evidence == Counted && t.counts.Total == 0:
+		return Failed, ReasonNoTests,
+			"The runner wrote a report that holds no test; check its filters and where it looks for tests."
+	case !g.part && t.counts.Total-t.counts.Skipped < g.MinTests:
+		return Failed, ReasonTooFewTests, t.tooFew(g.MinTests)
+	}
+	return Passed, "", t.passed()
 }

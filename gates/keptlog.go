@@ -49,8 +49,8 @@ func (k *keptLog) from(position int64) io.Reader {
 	var pieces []io.Reader
 	for ringStart := k.size - k.half; position < k.size; {
 		if position >= k.half && position < ringStart {
-			pieces = append(pieces, strings.NewReader(fmt.Sprintf("\n… %d bytes of this log are cut here …\n", ringStart-position)))
-			position = ringStart
+			cut := fmt.Sprintf("\n… %d bytes of this log are cut here …\n", ringStart-position)
+			pieces, position = append(pieces, strings.NewReader(cut)), ringStart
 		}
 		n := min(k.size-position, k.half-position%k.half)
 		pieces, position = append(pieces, io.NewSectionReader(k.file, k.offset(position), n)), position+n

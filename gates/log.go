@@ -107,11 +107,6 @@ func (l *log) deliver() {
 	}
 }
 
-type nowhere struct{}
-
-func (nowhere) Write(p []byte) (int, error) { return len(p), nil }
-func (nowhere) Close() error                { return nil }
-
 // exclusive is a writer that is held from open to Close, so that what passes through stays in one piece.
 type exclusive struct {
 	io.Writer

@@ -25,11 +25,11 @@ func usualSignal(o Outcome) string {
 
 // ending says how the step ended, to follow its name.
 func (a attempt) ending() string {
-	switch o := a.outcome; {
+	switch o := a.Outcome; {
 	case o.Lacked != "":
 		return "could not start (" + o.Cause + ")"
 	case o.Stopped == ReasonTimeout:
-		return "ran past its deadline of " + textfmt.Duration(a.timeout)
+		return "ran past its deadline of " + textfmt.Duration(a.Timeout)
 	case o.Signal != "":
 		return "was ended by " + o.Signal
 	case o.RC == nil:
@@ -44,61 +44,64 @@ func (a attempt) ending() string {
 }
 
 func (a attempt) couldNotStart() string {
-	return textfmt.Sentence(fmt.Sprintf("the %s could not start: %s", a.role, a.outcome.Cause))
+	return textfmt.Sentence(fmt.Sprintf("the %s could not start: %s", a.Role, a.Outcome.Cause))
 }
 
 func (a attempt) lost() string {
-	return textfmt.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", a.role, a.outcome.Cause))
+	return textfmt.Sentence(fmt.Sprintf("the %s was lost before it ended: %s", a.Role, a.Outcome.Cause))
 }
 
 func (a attempt) serviceDied() string {
 	return fmt.Sprintf("The service %s died, and the %s %s; the end of the service's log is in the gate's.",
-		a.outcome.DeadService, a.role, a.ending())
+		a.Outcome.DeadService, a.Role, a.ending())
 }
 
 func (a attempt) setupFailed() string {
-	if *a.marker == "" {
-		return fmt.Sprintf("The %s says that its setup failed, and names no stage.", a.role)
+	if *a.Marker == "" {
+		return fmt.Sprintf("The %s says that its setup failed, and names no stage.", a.Role)
 	}
-	return fmt.Sprintf("The %s says that its setup failed, at the stage %q.", a.role, *a.marker)
+	return fmt.Sprintf("The %s says that its setup failed, at the stage %q.", a.Role, *a.Marker)
 }
 
 func (a attempt) brokenReport() string {
-	first, others := a.found.Broken[0], ""
-	if n := len(a.found.Broken) - 1; n > 0 {
+	first, others := a.Found.Broken[0], ""
+	if n := len(a.Found.Broken) - 1; n > 0 {
 		others = fmt.Sprintf(", like %d more", n)
 	}
 	if first.Class != report.Malformed {
-		return fmt.Sprintf("%s cannot be read (%s)%s, so a report may be missing; make it readable, or leave it out with a ! entry.", first.Path, first.Problem, others)
+		return fmt.Sprintf("%s cannot be read (%s)%s, so a report may be missing; "+
+			"make it readable, or leave it out with a ! entry.", first.Path, first.Problem, others)
 	}
-	return fmt.Sprintf("The report %s is cut off or broken (%s)%s, so the results are unknown.", first.Path, first.Problem, others)
+	return fmt.Sprintf("The report %s is cut off or broken (%s)%s, so the results are unknown.",
+		first.Path, first.Problem, others)
 }
 
 const whatRerunsHides = ", but if different tests have the same name, that would hide this failure"
 
-func (a attempt) failures(g rules) string {
-	e := a.found
+func (t tries) failures(g rules) string {
+	e := t.Found
 	text := redCases(e.Cases, e.Counts)
 	if text == "" {
-		text = fmt.Sprintf("a report holds an error outside any test (%s)", textfmt.Line(logscan.Cause(e.RunErrors[0]), 200))
+		text = "a report holds an error outside any test (" + textfmt.Line(logscan.Cause(e.RunErrors[0]), 200) + ")"
 	}
-	if a.attempts > 1 {
-		text += fmt.Sprintf(" after %d attempts", a.attempts)
+	if t.count > 1 {
+		text += fmt.Sprintf(" after %d attempts", t.count)
 	}
 	switch {
-	case len(a.unproven) > 0 && a.outcome.succeeded():
-		text += fmt.Sprintf("; the last attempt exited 0, but skipped or lacks %s", textfmt.List(a.unproven, 3, ", "))
+	case len(t.unproven) > 0 && t.Outcome.succeeded():
+		text += "; the last attempt exited 0, but skipped or lacks " + textfmt.List(t.unproven, 3, ", ")
 	case g.filesOnly && e.Repeated:
 		text += " and passed later on; if the runner repeats failed tests, add --reruns" + whatRerunsHides
-	case a.outcome.succeeded() && e.Repeated:
+	case t.Outcome.succeeded() && e.Repeated:
 		text += " and passed later on; if this runner repeats failed tests, set reruns: true" + whatRerunsHides
-	case a.outcome.succeeded():
+	case t.Outcome.succeeded():
 		text += ", though the runner exited 0"
 	}
 	return textfmt.Sentence(text)
 }
 
-// redCases says how many tests failed, how many ended in an error, and how many files did not load, or "" if none did.
+// redCases says how many tests failed, how many ended in an error, and how many files did not load,
+// or "" if none did.
 func redCases(cases []report.Case, n report.Counts) string {
 	files := 0
 	for _, c := range cases {
@@ -122,28 +125,31 @@ func redCases(cases []report.Case, n report.Counts) string {
 }
 
 func (a attempt) forbiddenFindings(g rules) string {
-	text := "the tool reports " + findingsOf(a.found.Findings).tally()
+	text := "the tool reports " + findingsOf(a.Found.Findings).tally()
 	if g.failOn() != FailOnError {
 		text += ", and fail_on is " + string(g.FailOn)
 	}
-	return textfmt.Sentence(text + g.onChangedLines(a.found.Findings.Items))
+	return textfmt.Sentence(text + g.onChangedLines(a.Found.Findings.Items))
 }
 
 // aboutTests reports whether a reader would take the gate for one that runs tests.
 func (g Gate) aboutTests() bool {
 	level, _, _ := strings.Cut(g.Name, "-")
-	return g.countsTests() || slices.Contains([]string{"unit", "integration", "system", "acceptance"}, level)
+	return g.CountsTests() || slices.Contains([]string{"unit", "integration", "system", "acceptance"}, level)
 }
 
 func (a attempt) nonzero(g rules) string {
-	switch e := a.found; {
+	switch e := a.Found; {
 	case !e.Counted && len(e.Findings.Items) > 0:
-		return fmt.Sprintf("The command %s, though fail_on: %s allows what it reports (%s); if it exits so on any finding, pass its exit-zero flag, "+
-			"such as --exit-zero for ruff or --issues-exit-code=0 for golangci-lint.", a.ending(), g.failOn(), findingsOf(e.Findings).tally())
+		return fmt.Sprintf("The command %s, though fail_on: %s allows what it reports (%s); "+
+			"if it exits so on any finding, pass its exit-zero flag, "+
+			"such as --exit-zero for ruff or --issues-exit-code=0 for golangci-lint.",
+			a.ending(), g.failOn(), findingsOf(e.Findings).tally())
 	case !e.Counted && (e.Findings.Read || !g.aboutTests()):
 		return fmt.Sprintf("The command %s; read its log.", a.ending())
 	case !e.Counted:
-		return fmt.Sprintf("The runner %s with no report to count, so it is unknown whether any test ran; read its log.", a.ending())
+		return fmt.Sprintf("The runner %s with no report to count, so it is unknown whether any test ran; "+
+			"read its log.", a.ending())
 	case e.Counts.Total == 0:
 		return fmt.Sprintf("The runner %s, and its report holds no test; read its log.", a.ending())
 	default:
@@ -152,40 +158,61 @@ func (a attempt) nonzero(g rules) string {
 }
 
 func (a attempt) noResults() string {
-	places := make([]string, len(a.found.Missing))
-	for i, m := range a.found.Missing {
+	places := make([]string, len(a.Found.Missing))
+	for i, m := range a.Found.Missing {
 		places[i] = fmt.Sprintf("no %v in %s", m.Kind, m.Source)
 		if len(m.Skipped) > 0 {
 			places[i] += " (" + textfmt.List(m.Skipped, 3, "; ") + ")"
 		}
 	}
-	return fmt.Sprintf("The runner exited 0 but left %s; have it write its report there.", strings.Join(places, " and "))
+	return fmt.Sprintf("The runner exited 0 but left %s; have it write its report there.",
+		strings.Join(places, " and "))
 }
 
-func (a attempt) tooFew(executed, least int) string {
-	if kindOf(a.found) == Uncounted {
-		return fmt.Sprintf("No file is of a format that gatehouse can count, and min_tests is %d; have the runner write JUnit XML.", least)
+func (t tries) lacksEarlierTests() string {
+	return fmt.Sprintf("The last attempt lacks %s of an earlier one (%s), so it does not stand for the gate; "+
+		"have a retry run every test.", textfmt.Count(len(t.dropped), "test"), textfmt.List(t.dropped, 3, ", "))
+}
+
+func (t totals) tooFew(least int) string {
+	if t.evidence == Uncounted {
+		return fmt.Sprintf("No file is of a format that gatehouse can count, and min_tests is %d; "+
+			"have the runner write JUnit XML.", least)
 	}
 	skipped := ""
-	if n := a.found.Counts.Skipped; n > 0 {
+	if n := t.counts.Skipped; n > 0 {
 		skipped = fmt.Sprintf(" (%d skipped)", n)
 	}
-	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.", textfmt.Count(executed, "test"), skipped, least)
+	return fmt.Sprintf("Only %s ran%s, and min_tests is %d; find the others, or lower it.",
+		textfmt.Count(t.counts.Total-t.counts.Skipped, "test"), skipped, least)
 }
 
-func (a attempt) passed(g rules) string {
-	switch n := a.found.Counts; {
-	case kindOf(a.found) == Uncounted:
+func (t totals) passed() string {
+	switch n := t.counts; {
+	case t.evidence == Uncounted:
 		return "The runner exited 0 and wrote files that could not be counted."
-	case kindOf(a.found) == Linted:
-		return textfmt.Sentence("the tool reports " + findingsOf(a.found.Findings).tally() + g.onChangedLines(a.found.Findings.Items))
-	case !a.found.Counted && a.found.Coverage != nil:
-		return "The command exited 0 and wrote coverage, and no test report was asked for."
-	case !a.found.Counted:
-		return "The command exited 0, and no report was asked for."
+	case t.evidence == Linted:
+		return textfmt.Sentence("the tool reports " + t.findings.tally() + t.findingsNote)
+	case t.evidence == NoEvidence && t.coverage != nil:
+		return "The command exited 0, and wrote coverage."
+	case t.evidence == NoEvidence:
+		return "The command exited 0."
 	case n.Skipped > 0:
 		return fmt.Sprintf("%s passed, and %d skipped.", textfmt.Count(n.Passed, "test"), n.Skipped)
 	default:
 		return textfmt.Count(n.Passed, "test") + " passed."
 	}
+}
+
+// sentences gives those that follow a red verdict's own, each after a space.
+func (d diagnosis) sentences() (text string) {
+	if len(d.logErrors) > 0 {
+		first := d.logErrors[0]
+		text += " " + textfmt.Sentence(fmt.Sprintf("the first error is at %s:%d: %s",
+			first.File, first.Line, textfmt.Line(first.Message, 200)))
+	}
+	if d.runningTest != "" {
+		text += fmt.Sprintf(" The test %s was running.", textfmt.Line(d.runningTest, 300))
+	}
+	return text
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -61,8 +60,23 @@ type Gate struct {
 	Cell *Cell
 }
 
-// countsTests reports whether the gate is asked for reports of tests.
-func (g Gate) countsTests() bool { return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil }
+// CountsTests reports whether the gate is asked for reports of tests.
+func (g Gate) CountsTests() bool { return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil }
+
+// commandOf returns the command of one of the gate's steps, or nil if it has no such step.
+func (g Gate) commandOf(role Role) Command {
+	switch {
+	case role == RolePrecondition:
+		return g.Precondition
+	case role == RolePreamble:
+		return g.Preamble
+	case role == RoleRunner:
+		return g.Command
+	case g.Split != nil:
+		return g.Split.Discover
+	}
+	return nil
+}
 
 // A Cell is one combination of the values of a matrix.
 type Cell struct {
@@ -128,12 +142,16 @@ func NewPlan(spec Spec) (*Plan, error) {
 // Spec returns what the plan was made from, with the defaults filled in.
 func (p *Plan) Spec() Spec { return p.spec.clone() }
 
+// Names lists the plan's gates.
+func (p *Plan) Names() []string { return namesOf(p.spec.Gates) }
+
 // clone returns a spec that shares nothing with s but its commands.
 func (s Spec) clone() Spec {
 	s.Gates = slices.Clone(s.Gates)
 	for i := range s.Gates {
 		g := &s.Gates[i]
-		for _, list := range []*[]string{&g.Inputs, &g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs} {
+		lists := []*[]string{&g.Inputs, &g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs}
+		for _, list := range lists {
 			*list = slices.Clone(*list)
 		}
 		if g.Split != nil {
@@ -146,18 +164,11 @@ func (s Spec) clone() Spec {
 	return s
 }
 
-// Select returns the plan for the named gates and those that they need, in their declared order.
-func (p *Plan) Select(names ...string) (*Plan, error) {
-	declared := namesOf(p.spec.Gates)
+// Select returns the plan for the gates that keep accepts and those that they need, in their declared order.
+func (p *Plan) Select(keep func(Gate) bool) *Plan {
 	wanted := map[string]bool{}
-	for _, name := range names {
-		if !slices.Contains(declared, name) {
-			return nil, fmt.Errorf("there is no gate named %q; the gates are: %s", name, cmp.Or(strings.Join(declared, ", "), "none"))
-		}
-		wanted[name] = true
-	}
 	for _, g := range slices.Backward(p.spec.Gates) {
-		if wanted[g.Name] {
+		if wanted[g.Name] = wanted[g.Name] || keep(g); wanted[g.Name] {
 			for _, need := range g.Needs {
 				wanted[need] = true
 			}
@@ -165,7 +176,7 @@ func (p *Plan) Select(names ...string) (*Plan, error) {
 	}
 	spec := p.Spec()
 	spec.Gates = slices.DeleteFunc(spec.Gates, func(g Gate) bool { return !wanted[g.Name] })
-	return &Plan{spec}, nil
+	return &Plan{spec}
 }
 
 func namesOf(gates []Gate) []string {

@@ -20,9 +20,10 @@ const (
 )
 
 // Above reports whether v outranks w. Every verdict outranks the empty one.
-func (v Verdict) Above(w Verdict) bool {
-	order := []Verdict{Passed, Failed, NotRun, SetupFailed, Killed}
-	return slices.Index(order, v) > slices.Index(order, w)
+func (v Verdict) Above(w Verdict) bool { return v.rank() > w.rank() }
+
+func (v Verdict) rank() int {
+	return slices.Index([]Verdict{Passed, Failed, NotRun, SetupFailed, Killed}, v)
 }
 
 // Reason tells a program why a verdict is red.
@@ -54,6 +55,9 @@ const (
 	ReasonTooFewTests  Reason = "too_few_tests"
 	ReasonFindings     Reason = "findings"
 	ReasonFailFast     Reason = "fail_fast"
+	ReasonNoBase       Reason = "no_base"
+	ReasonCoverage     Reason = "coverage"
+	ReasonWeakened     Reason = "weakened"
 )
 
 // Evidence says what a verdict rests on.
@@ -99,6 +103,7 @@ type Kind string
 const (
 	KindGate         Kind = "gate"
 	KindReleaseNotes Kind = "release_notes"
+	KindChange       Kind = "change"
 )
 
 // A Result is all that is known of one gate.

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
 
@@ -26,8 +27,12 @@ func describing(text, variable string) fake {
 		_ = filepath.WalkDir(s.dir, func(path string, entry fs.DirEntry, _ error) error {
 			if info, _ := entry.Info(); !entry.IsDir() && s.Part == "" {
 				content, _ := os.ReadFile(path)
-				outcome := map[bool]string{true: "fail", false: "pass"}[string(content) == "bad"]
-				cases = append(cases, fmt.Sprintf("%s:%s-%v-%.4x", outcome, strings.TrimPrefix(path, s.dir), info.Mode(), sha256.Sum256(content)))
+				outcome := "pass"
+				if string(content) == "bad" {
+					outcome = "fail"
+				}
+				cases = append(cases, fmt.Sprintf("%s:%s-%v-%.4x",
+					outcome, strings.TrimPrefix(path, s.dir), info.Mode(), sha256.Sum256(content)))
 			}
 			return nil
 		})
@@ -40,9 +45,7 @@ func describing(text, variable string) fake {
 	}}
 }
 
-func cacheIn(dir string) gates.Cache {
-	return gates.Cache{Dir: dir, Project: "p", Read: true, Write: true}
-}
+func passesIn(dir string) passes.Store { return passes.Open(filepath.Join(dir, "passes"), "p") }
 
 // timeless leaves what must be equal in a reused result and a fresh one.
 func timeless(r gates.Result, stored map[string]string) []any {
@@ -88,7 +91,7 @@ func TestAReusedResultEqualsAFreshOne(t *testing.T) {
 			g.Command = describing(text, variable)
 			opts := gates.Options{Runner: func(gates.Gate) gates.Runner { return inProcess{root.dir, map[string]string{"the variable": variable}} }}
 			fresh, freshFiles := runGates(t, root.dir, opts, g)
-			opts.Cache = cacheIn(filepath.Join(dir, "cache"))
+			opts.Passes = passesIn(filepath.Join(dir, "cache"))
 			got, gotFiles := runGates(t, root.dir, opts, g)
 			if got[0].Reused != nil {
 				hits++
@@ -105,19 +108,24 @@ func TestAReusedResultEqualsAFreshOne(t *testing.T) {
 
 // A project is a root with one input, and a cache.
 type project struct {
-	t     *testing.T
-	root  scene
-	cache gates.Cache
+	t       *testing.T
+	root    scene
+	cache   string
+	noReuse string
+}
+
+func (p project) options() gates.Options {
+	return gates.Options{Passes: passesIn(p.cache), NoReuse: p.noReuse}
 }
 
 func newProject(t *testing.T) project {
-	p := project{t, scene{dir: tempRoot(t)}, cacheIn(tempRoot(t))}
+	p := project{t: t, root: scene{dir: tempRoot(t)}, cache: tempRoot(t)}
 	p.root.write("src/a", "good")
 	return p
 }
 
 func (p project) run(retries int, command fake) gates.Result {
-	results, _ := runGates(p.t, p.root.dir, gates.Options{Cache: p.cache},
+	results, _ := runGates(p.t, p.root.dir, p.options(),
 		gates.Gate{Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"r.xml"}, Retries: retries, Command: command})
 	return results[0]
 }
@@ -148,9 +156,9 @@ func TestOnlyAPlainPassIsStored(t *testing.T) {
 
 	p.expect("at first", false)
 	p.expect("again", true)
-	p.cache.Read = false
+	p.noReuse = "it is turned off"
 	p.run(0, does(func(scene) int { return 1 }))
-	p.cache.Read = true
+	p.noReuse = ""
 	p.expect("after a red run on the same key", false)
 }
 
@@ -167,8 +175,8 @@ func TestAStoredArtifactIsNoEvidence(t *testing.T) {
 		Name: "lint", Inputs: []string{"src"}, FindingsFrom: []string{"out"}, Artifacts: []string{"out"},
 		Preamble: lints("out/old.xml", "error"), Command: lints("out/new.xml", "info"),
 	}
-	runGates(t, p.root.dir, gates.Options{Cache: p.cache}, g)
-	results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache}, g)
+	runGates(t, p.root.dir, p.options(), g)
+	results, _ := runGates(t, p.root.dir, p.options(), g)
 	if r := results[0]; r.Verdict != gates.Passed || r.Reused == nil || len(r.Artifacts) != 2 {
 		t.Errorf("%s, reused: %v, with the artifacts %q", verdictOf(r), r.Reused != nil, r.Artifacts)
 	}
@@ -188,7 +196,9 @@ func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
 		{touches(true), "failed/findings", 0},
 		{gates.Change{NoBase: "none", BaseRequired: true}, "failed/no_base", 0},
 	} {
-		results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache, Change: c.change}, g)
+		opts := p.options()
+		opts.Change = c.change
+		results, _ := runGates(t, p.root.dir, opts, g)
 		if r := results[0]; verdictOf(r) != c.verdict || len(r.Warnings) != c.warnings || (r.Reused != nil) != (i > 0) {
 			t.Errorf("run %d: %s, reused: %v, with the warnings %q", i, verdictOf(r), r.Reused != nil, r.Warnings)
 		}
@@ -215,7 +225,7 @@ func TestABrokenStoreIsAMiss(t *testing.T) {
 	} {
 		p := newProject(t)
 		p.expect("at first", false)
-		entries, _ := filepath.Glob(filepath.Join(p.cache.Dir, "*", "p", "*.tar"))
+		entries, _ := filepath.Glob(filepath.Join(p.cache, "*", "p", "*.zip"))
 		content, _ := os.ReadFile(entries[0])
 		p.root.write(entries[0], string(damage(content)))
 		p.expect(name, false)
@@ -223,13 +233,13 @@ func TestABrokenStoreIsAMiss(t *testing.T) {
 	}
 
 	p := newProject(t)
-	p.root.write(filepath.Join(p.cache.Dir, "passes"), "a file where a folder must go")
+	p.root.write(filepath.Join(p.cache, "passes"), "a file where a folder must go")
 	p.expect("with no room", false)
 	p.expect("with no room again", false)
 }
 
 func TestRunsShareAStore(t *testing.T) {
-	cache := cacheIn(tempRoot(t))
+	cache := tempRoot(t)
 	var running sync.WaitGroup
 	for range 6 {
 		p := newProject(t)
@@ -249,7 +259,7 @@ func TestASplitGateWithInputs(t *testing.T) {
 	p := newProject(t)
 	code := 0
 	run := func() gates.Result {
-		results, _ := runGates(t, p.root.dir, gates.Options{Cache: p.cache}, gates.Gate{
+		results, _ := runGates(t, p.root.dir, p.options(), gates.Gate{
 			Name: "unit", Inputs: []string{"src"}, Split: &gates.Split{Files: []string{"*/a"}}, Preamble: does(func(scene) int { return code }),
 			Command: does(func(s scene) int { s.junit(filepath.Join(s.Results, "r.xml"), "pass:a"); return 0 }),
 		})
@@ -260,9 +270,9 @@ func TestASplitGateWithInputs(t *testing.T) {
 	if r := run(); r.Reused == nil || len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "split names: other/a") {
 		t.Errorf("with a part outside the inputs, reused is %v and the warnings are %q", r.Reused, r.Warnings)
 	}
-	p.cache.Read, code = false, 1
+	p.noReuse, code = "it is turned off", 1
 	run()
-	if p.cache.Read = true; run().Reused != nil {
+	if p.noReuse = ""; run().Reused != nil {
 		t.Error("the pass outlived a run whose preamble failed")
 	}
 }

@@ -1,6 +1,7 @@
 package gates
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,14 +11,17 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // Options says how to run a plan. Only Runner is required.
-// With more than one job, the functions other than Log and Finished may be called at the same time.
+// With more than one job, the functions other than Log may be called at the same time.
 type Options struct {
 	// Runner returns the runner for one gate. For the plan's own precondition, the gate has no name.
 	Runner func(Gate) Runner
+	// Dir is the tree to run on. The default is the plan's root.
+	Dir workspace.Dir
 	// Args go to each gate that takes arguments.
 	Args []string
 	// Jobs is how many gates or parts may run at once. The default is 1.
@@ -26,7 +30,7 @@ type Options struct {
 	FailFast bool
 	// Change is for the gates with [FailOnChanged].
 	Change Change
-	// Secrets are masked in logs, results and all that the store is given.
+	// Secrets are masked in logs, results and all that the stores are given.
 	Secrets []string
 	// Scratch is a folder below the root for the steps' own files. The default is a temporary one.
 	Scratch string
@@ -37,23 +41,13 @@ type Options struct {
 	Log func(gate string) io.WriteCloser
 	// Progress hears of each gate and part as it begins and ends.
 	Progress func(Event)
-
-	// Cache says where the passes of gates with inputs are stored. By default, none is.
-	Cache Cache
 	// Store keeps the gates' files and results.
 	Store Store
-	// Admitted, Keep and Finished stand in for a store's Begin, Keep and End where there is no Store.
-	Admitted func(gate string)
-	Keep     func(gate, path string, content io.Reader) string
-	Finished func(Result)
-}
 
-// A Cache is a folder that holds passes for reuse. If it is below the root, it is left out of every search and copy.
-type Cache struct {
-	// Dir is absolute. Project names a folder for this project's passes, apart from those of others.
-	Dir, Project string
-	// Read lets a stored pass stand in for a run, and Write stores new ones.
-	Read, Write bool
+	// Passes stores the passes of gates with inputs. By default, none is stored.
+	Passes passes.Store
+	// NoReuse, if set, says why no stored pass may stand in for a run.
+	NoReuse string
 	// Commit is the commit that a stored pass is said to be from. The default is the root's HEAD.
 	Commit string
 }
@@ -66,8 +60,24 @@ type Event struct {
 	Parts int
 }
 
-func (o *Options) fillDefaults() {
-	o.Jobs = max(o.Jobs, 1)
+// A run is what the gates of one call have in common.
+type run struct {
+	Options
+	reader  evidence.Reader
+	watcher *evidence.Watcher
+	// slots holds a token for each gate or part that is running.
+	slots chan struct{}
+	head  func() string
+}
+
+func newRun(ctx context.Context, plan *Plan, o Options) (_ *run, err error) {
+	if o.Runner == nil {
+		return nil, errors.New("gates: Options.Runner is required")
+	}
+	if o.Dir.Root, err = filepath.EvalSymlinks(cmp.Or(o.Dir.Root, plan.spec.Root)); err != nil {
+		return nil, err
+	}
+	o.Dir.Reports, o.Jobs = plan.spec.Reports, max(o.Jobs, 1)
 	if o.Share == nil {
 		o.Share = func(_ string, parts []string) []string { return parts }
 	}
@@ -77,49 +87,38 @@ func (o *Options) fillDefaults() {
 	if o.Progress == nil {
 		o.Progress = func(Event) {}
 	}
-	if o.Store == nil {
-		o.Store = callbacks{*o}
-	}
-}
-
-// A run is what the gates of one call have in common.
-type run struct {
-	Options
-	reader  evidence.Reader
-	watcher *evidence.Watcher
-	// slots holds a token for each gate or part that is running.
-	slots  chan struct{}
-	commit func() string
+	o.Store = cmp.Or(o.Store, Store(nowhere{}))
+	r := &run{Options: o, watcher: evidence.NewWatcher(o.Dir), slots: make(chan struct{}, o.Jobs)}
+	r.reader = evidence.NewReader(ctx, o.Dir, o.Secrets)
+	r.Change.NoBase = r.reader.Mask.String(o.Change.NoBase)
+	r.head = sync.OnceValue(func() string { return git.Commit(ctx, o.Dir.Root) })
+	return r, nil
 }
 
 // Run runs the gates of the plan, and returns their results in the plan's order.
 // When ctx ends, the running gates are killed and the rest are not run.
 // The error is only for a run that could not begin.
 func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
-	if opts.Runner == nil {
-		return nil, errors.New("gates: Options.Runner is required")
-	}
-	opts.fillDefaults()
-	root, err := filepath.EvalSymlinks(plan.spec.Root)
+	r, err := newRun(ctx, plan, opts)
 	if err != nil {
 		return nil, err
 	}
-	if opts.Scratch == "" {
-		if opts.Scratch, err = os.MkdirTemp(root, ".gatehouse-"); err != nil {
+	if r.Scratch == "" {
+		if r.Scratch, err = os.MkdirTemp(r.Dir.Root, ".gatehouse-"); err != nil {
 			return nil, err
 		}
-		defer os.RemoveAll(opts.Scratch)
-		if err := os.Chmod(opts.Scratch, 0o755); err != nil {
+		defer os.RemoveAll(r.Scratch)
+		if err := os.Chmod(r.Scratch, 0o755); err != nil {
 			return nil, err
 		}
-	}
-	tree := workspace.Tree{Root: root, Reports: plan.spec.Reports}
-	if opts.Cache.Dir != "" {
-		tree.Cache = tree.Name(opts.Cache.Dir)
-	}
-	r := &run{
-		Options: opts, reader: evidence.NewReader(ctx, tree, opts.Secrets), watcher: evidence.NewWatcher(tree),
-		slots: make(chan struct{}, opts.Jobs), commit: sync.OnceValue(func() string { return git.Commit(ctx, root) }),
 	}
 	return r.schedule(ctx, plan.Spec()), nil
+}
+
+// judge masks the facts of a gate, and gives its result.
+func (r *run) judge(g Gate, f facts) Result {
+	if hide := r.reader.Mask.Func(); hide != nil {
+		f.mask(hide)
+	}
+	return judge(rules{Gate: g, change: r.Change}, f)
 }

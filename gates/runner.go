@@ -16,24 +16,37 @@ type Runner interface {
 	Close(ctx context.Context) error
 }
 
-// A Resolver is a [Runner] that can settle what a step will run on, such as its image, without running it.
-// A gate's runner is resolved once, so that every attempt and part runs on the same thing.
-// That is after its hooks or, for a gate with inputs, before they are copied.
+// A Resolver is a [Runner] that can settle what a step will run on, without running it.
+// Only the passes of such a runner can be reused.
 type Resolver interface {
-	// Resolve gets what the step needs.
-	Resolve(ctx context.Context, step Step) Resolution
+	// Describe says how a step would run. It asks no engine, and changes nothing.
+	Describe(step Step) Description
+	// Fetch gets what a step runs on, such as its image, so that every attempt and part runs on the same thing.
+	// The outcome says where the step will run or, by Lacked or Stopped, why it cannot.
+	// dependsOn holds what its result depends on besides files, under names such as "the variable TZ".
+	Fetch(ctx context.Context, step Step) (_ Outcome, dependsOn map[string]string)
 }
 
-// A Resolution is what a step will run on.
-type Resolution struct {
-	// Outcome says where it will run or, by Lacked or Stopped, why it cannot.
-	Outcome
+// A Description says how a step would run.
+type Description struct {
+	// OnHost is true of a step outside any container, which sees the real root.
+	OnHost bool
 	// Reads names the paths of the root that the step is given besides its gate's inputs.
 	Reads []string
-	// DependsOn holds all else that the step's result depends on, under names such as "the image python:3.12".
-	// It is nil if that cannot be known, as on an open network. A pass is then not reused.
-	DependsOn map[string]string
+	// Caches names the caches in which it may keep what it builds.
+	Caches []string
+	// NotReusable says why it cannot be known what the step's result depends on, or is "" if it can.
+	NotReusable string
 }
+
+// opaque stands in for the Resolver of a runner that is none.
+type opaque struct{}
+
+func (opaque) Describe(Step) Description {
+	return Description{NotReusable: "its runner does not say what it depends on"}
+}
+
+func (opaque) Fetch(context.Context, Step) (Outcome, map[string]string) { return Outcome{}, nil }
 
 // Role is what a step does for its gate.
 type Role string

@@ -15,11 +15,12 @@ type schedule struct {
 	running  []*gateRun
 	results  map[string]Result
 	ended    chan *gateRun
-	firstRed string
+	firstRed string // only under FailFast
 }
 
 func (r *run) schedule(ctx context.Context, spec Spec) []Result {
-	s := &schedule{run: r, pending: slices.Clone(spec.Gates), results: map[string]Result{}, ended: make(chan *gateRun)}
+	s := &schedule{run: r, pending: slices.Clone(spec.Gates), results: map[string]Result{}}
+	s.ended = make(chan *gateRun)
 	if spec.Precondition != nil && len(s.pending) > 0 && ctx.Err() == nil {
 		s.runPrecondition(ctx, spec.Precondition)
 	}
@@ -32,24 +33,20 @@ func (r *run) schedule(ctx context.Context, spec Spec) []Result {
 	return results
 }
 
-// runPrecondition runs the plan's own precondition. If it fails, that is every gate's result.
+// runPrecondition runs the plan's own precondition. If it fails, its facts are those of every gate.
 func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
-	r := s.newGateRun(Gate{Timeout: defaultTimeout})
-	a, ok := r.hook(ctx, RolePrecondition, precondition, nil)
-	r.closeRunner(ctx)
-	var results []Result
-	if !ok && ctx.Err() == nil {
-		for _, g := range s.pending {
-			result := r.conclude(rulesOf(g), a)
-			result.Log = r.keepLog(g.Name)
-			results = append(results, result)
-		}
-		s.pending = nil
+	r := s.newGateRun(Gate{Precondition: precondition, Timeout: defaultTimeout})
+	defer r.log.deliver()
+	ok := r.hook(ctx, RolePrecondition)
+	r.close(ctx)
+	if ok || ctx.Err() != nil {
+		return
 	}
-	r.log.deliver()
-	for _, result := range results {
-		s.finish(result)
+	for _, g := range s.pending {
+		r.facts.log = r.keepLog(g.Name)
+		s.finish(g, r.facts)
 	}
+	s.pending = nil
 }
 
 func (s *schedule) runGates(ctx context.Context) {
@@ -70,8 +67,8 @@ func (s *schedule) runGates(ctx context.Context) {
 			<-s.slots // only now, so that no gate starts before this one's verdict is known
 			s.running = slices.DeleteFunc(s.running, func(other *gateRun) bool { return other == r })
 			r.log.deliver()
-			r.result.Warnings = append(r.result.Warnings, r.neighbourWarnings()...)
-			s.finish(r.result)
+			r.facts.warn(otherWriters, r.gate.possibleWriters(r.neighbours)...)
+			s.finish(r.gate, r.facts)
 		}
 	}
 }
@@ -79,19 +76,16 @@ func (s *schedule) runGates(ctx context.Context) {
 // holdBack gives a result to the pending gates that can no longer run.
 func (s *schedule) holdBack(ctx context.Context) {
 	s.pending = slices.DeleteFunc(s.pending, func(g Gate) bool {
-		a := attempt{tooLate: ctx.Err() != nil}
-		if s.FailFast {
-			a.firstRed = s.firstRed
-		}
+		hold := Hold{FirstRed: s.firstRed, Ended: ctx.Err() != nil}
 		for _, need := range g.Needs {
 			if result, known := s.results[need]; known && result.Verdict != Passed && result.Reason != ReasonFailFast {
-				a.unmet = cmp.Or(a.unmet, need)
+				hold.Needs = cmp.Or(hold.Needs, need)
 			}
 		}
-		if a.unmet == "" && a.firstRed == "" && !a.tooLate {
+		if hold == (Hold{}) {
 			return false
 		}
-		s.finish(judge(rulesOf(g), a))
+		s.finish(g, only(attempt{Hold: hold}))
 		return true
 	})
 }
@@ -99,7 +93,7 @@ func (s *schedule) holdBack(ctx context.Context) {
 func (s *schedule) ready(g Gate) bool {
 	waiting := slices.ContainsFunc(g.Needs, func(need string) bool { return s.results[need].Verdict != Passed })
 	return !waiting && !slices.ContainsFunc(s.running, func(other *gateRun) bool {
-		return workspace.MightOverlap(g.outputs(), other.gate.outputs())
+		return workspace.MightOverlap(g.writesTo(), other.gate.writesTo())
 	})
 }
 
@@ -120,10 +114,10 @@ func (s *schedule) start(ctx context.Context, i int) {
 	}()
 }
 
-func (s *schedule) finish(result Result) {
-	maskResult(&result, s.reader.Mask)
+func (s *schedule) finish(g Gate, f facts) {
+	result := s.judge(g, f)
 	s.results[result.Name] = result
-	if result.Verdict != Passed {
+	if result.Verdict != Passed && s.FailFast {
 		s.firstRed = cmp.Or(s.firstRed, result.Name)
 	}
 	s.Store.End(result)

@@ -20,28 +20,13 @@ type Store interface {
 	End(Result)
 }
 
-// callbacks is the store of a caller that sets functions in [Options] instead.
-type callbacks struct{ Options }
+// nowhere is the store and the log of a caller that wants neither.
+type nowhere struct{}
 
-func (c callbacks) Begin(gate string) {
-	if c.Admitted != nil {
-		c.Admitted(gate)
-	}
-}
-
-func (c callbacks) Keep(gate, path string, content io.Reader) string {
-	if c.Options.Keep == nil {
-		return ""
-	}
-	return c.Options.Keep(gate, path, content)
-}
-
-func (callbacks) KeepLog(string, io.Reader) string { return "" }
-
-func (callbacks) KeepArtifact(string, string, fs.FileMode, io.Reader) string { return "" }
-
-func (c callbacks) End(result Result) {
-	if c.Finished != nil {
-		c.Finished(result)
-	}
-}
+func (nowhere) Begin(string)                                               {}
+func (nowhere) Keep(string, string, io.Reader) string                      { return "" }
+func (nowhere) KeepLog(string, io.Reader) string                           { return "" }
+func (nowhere) KeepArtifact(string, string, fs.FileMode, io.Reader) string { return "" }
+func (nowhere) End(Result)                                                 {}
+func (nowhere) Write(p []byte) (int, error)                                { return len(p), nil }
+func (nowhere) Close() error                                               { return nil }

@@ -2,33 +2,106 @@ package gates
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// warningsOnPass lists what a reader should know before trusting a pass.
-func warningsOnPass(g rules, a attempt) []string {
-	var list []string
-	warn := func(applies bool, text string) {
-		if applies {
-			list = append(list, text)
-		}
+// A warning is a fact that decides nothing, and that a reader should know. The judge puts it into words.
+type warning struct {
+	Kind warningKind
+	// Subjects are the files, patterns or gates that it is about.
+	Subjects []string
+}
+
+type warningKind string
+
+const (
+	unmatchedSplit    warningKind = "unmatched_split"    // patterns of split that match no file
+	unseenParts       warningKind = "unseen_parts"       // files that split names and inputs leaves out
+	repeatedTests     warningKind = "repeated_tests"     // tests that several parts returned
+	unmatchedArtifact warningKind = "unmatched_artifact" // entries of artifacts that match no file
+	leftOutArtifacts  warningKind = "left_out_artifacts" // files that were not kept, and why
+	otherWriters      warningKind = "other_writers"      // gates that could have written this one's reports
+	notCleanedUp      warningKind = "not_cleaned_up"     // the error of closing the runner
+)
+
+// warn adds a warning, if there is anything for it to be about.
+func (f *facts) warn(kind warningKind, subjects ...string) {
+	if len(subjects) > 0 {
+		f.Warnings = append(f.Warnings, warning{kind, subjects})
 	}
-	e, o := a.found, a.outcome
-	warn(!e.Counted && len(e.Unknown) > 0, "The files are of no format that gatehouse can count, so it is unknown whether any test ran; "+
-		"have the runner write JUnit XML, and set min_tests to insist on it.")
-	warn(e.Counted && len(e.Unknown) > 0, fmt.Sprintf("Not counted, since the format is unknown: %s. If there are tests in there, "+
-		"their failures are not seen; if not, leave the files out with a ! entry.", textfmt.List(e.Unknown, 3, ", ")))
-	warn(!g.part && e.Counts.Total > 0 && e.Counts.Skipped == e.Counts.Total, "Every test was skipped; set min_tests to make that red.")
-	warn(a.attempts > 1, fmt.Sprintf("It passed only on attempt %d, so something in it is flaky; the log has the earlier attempts.", a.attempts))
-	warn(e.Cached, "Some results are marked (cached), so those tests did not run this time; pass -count=1 to go test.")
-	warn(len(e.Empty) > 0, fmt.Sprintf("Nothing was written into %s, so tests may be missing from the count.", textfmt.List(e.Empty, 3, ", ")))
-	warn(a.wiped, "The runner deleted the reports folder, as git clean does, so it could write no setup marker "+
+}
+
+func (w warning) sentences(g rules, verdict Verdict) (list sentences) {
+	first := func(n int) string { return textfmt.List(w.Subjects, n, ", ") }
+	places, _ := workspace.SplitPatterns(g.evidenceFrom())
+	for _, subject := range w.Subjects {
+		list.add(w.Kind == unmatchedSplit, "The pattern %s of split matches no file.", subject)
+		list.add(w.Kind == unmatchedArtifact, "The entry %s of artifacts matches no file that this gate wrote.", subject)
+	}
+	list.add(w.Kind == unseenParts, "Not run, since inputs leaves out what split names: %s. "+
+		"Add that to inputs, or leave it out of split with a ! entry.", first(5))
+	list.add(w.Kind == repeatedTests, "Returned by more than one part, and counted each time: %s. "+
+		"Have each part run only its own tests.", first(3))
+	list.add(w.Kind == leftOutArtifacts, "Left out of the artifacts: %s.", first(20))
+	list.add(w.Kind == otherWriters && verdict == Passed, "%s ran at the same time and could have written to %s, "+
+		"so it is not certain whose reports these are; declare what each gate writes, or order them with needs.",
+		first(3), textfmt.List(places, 3, ", "))
+	list.add(w.Kind == notCleanedUp, "Not everything could be cleaned up: %s.", strings.TrimSuffix(first(1), "."))
+	return list
+}
+
+type sentences []string
+
+func (s *sentences) add(applies bool, format string, args ...any) {
+	if applies {
+		*s = append(*s, fmt.Sprintf(format, args...))
+	}
+}
+
+// warnings lists what the attempts leave open. For a pass, that is what to know before trusting it.
+func (t tries) warnings(g rules, verdict Verdict) []string {
+	e, o, list := t.Found, t.Outcome, sentences{}
+	list.add(len(e.Findings.Aside) > 0, "There are errors in %s, which decide nothing among test reports; "+
+		"name the file in findings_from to make them count.", textfmt.List(e.Findings.Aside, 3, ", "))
+	list.add(len(t.unseen) > 0, "Its output names %s, which the repository has and the gate cannot see; "+
+		"add to inputs what it reads.", textfmt.List(t.unseen, 5, ", "))
+	if verdict != Passed {
+		return list
+	}
+	list.add(!e.Counted && len(e.Unknown) > 0, "The files are of no format that gatehouse can count, "+
+		"so it is unknown whether any test ran; have the runner write JUnit XML, and set min_tests to insist on it.")
+	list.add(e.Counted && len(e.Unknown) > 0, "Not counted, since the format is unknown: %s. "+
+		"If there are tests in there, their failures are not seen; if not, leave the files out with a ! entry.",
+		textfmt.List(e.Unknown, 3, ", "))
+	list.add(t.count > 1, "It passed only on attempt %d, so something in it is flaky; "+
+		"the log has the earlier attempts.", t.count)
+	list.add(e.Cached, "Some results are marked (cached), so those tests did not run this time; "+
+		"pass -count=1 to go test.")
+	list.add(len(e.Empty) > 0, "Nothing was written into %s, so tests may be missing from the count.",
+		textfmt.List(e.Empty, 3, ", "))
+	list.add(t.Wiped, "The runner deleted the reports folder, as git clean does, so it could write no setup marker "+
 		"and earlier gates' files are gone; have it spare that folder.")
-	warn(o.OutOfMemory, "A process in the container ran out of memory, though the runner exited 0.")
-	warn(o.DeadService != "", fmt.Sprintf("The service %s died, though the runner exited 0.", o.DeadService))
-	if !g.part && !g.filesOnly {
-		list = append(list, coverageWarnings(e.Coverage)...)
+	list.add(o.OutOfMemory, "A process in the container ran out of memory, though the runner exited 0.")
+	list.add(o.DeadService != "", "The service %s died, though the runner exited 0.", o.DeadService)
+	list = append(list, totals{counts: e.Counts, coverage: e.Coverage}.warnings(g, verdict)...)
+	return append(list, g.unjudgedFindings(e.Findings.Items)...)
+}
+
+// warnings is for a whole gate that passed. One part may well skip all its tests, or run none of the product.
+func (t totals) warnings(g rules, verdict Verdict) (list sentences) {
+	if verdict != Passed || g.part {
+		return nil
+	}
+	list.add(t.counts.Total > 0 && t.counts.Skipped == t.counts.Total,
+		"Every test was skipped; set min_tests to make that red.")
+	if c := t.coverage; c != nil && len(c.ByFile) == 0 && !g.filesOnly {
+		list.add(len(c.Unmatched) == 0,
+			"Its coverage reports list no file; check which files the tool is told to measure.")
+		list.add(len(c.Unmatched) > 0, "No path in its coverage reports leads to a file of the repository (%s); "+
+			"have the tool write paths from the root.", textfmt.List(c.Unmatched, 2, ", "))
 	}
 	return list
 }

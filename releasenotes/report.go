@@ -1,19 +1,19 @@
 package releasenotes
 
-// A failureReason tells a program why a check is red. It is empty for a green one.
-type failureReason string
+// A Reason tells a program why a check is red. It is empty for a green one.
+type Reason string
 
 // The values of Report.Reason.
 const (
 	// ReasonNotes means that the page disagrees with the tags or the history.
-	ReasonNotes failureReason = "notes"
+	ReasonNotes Reason = "notes"
 	// ReasonNothingToCheck means that there was no page, history or release to compare.
-	ReasonNothingToCheck failureReason = "nothing_to_check"
+	ReasonNothingToCheck Reason = "nothing_to_check"
 )
 
 // A Report is the outcome of a check.
 type Report struct {
-	Reason failureReason `json:"reason,omitempty"`
+	Reason Reason `json:"reason,omitempty"`
 	// Message is one sentence for people.
 	Message string `json:"message"`
 	// Page is the page's path from the top of the repository.

@@ -91,12 +91,7 @@ func BenchmarkLargeInputs(b *testing.B) {
 		expectReused(b, dir, 1)
 		cp.run(b, dir, "cp", "-r", "src", b.TempDir())
 		copying.time(func() {
-			to, err := workspace.NewCopy(dir, b.TempDir())
-			if err == nil {
-				defer to.Close()
-				_, err = to.Fill(b.Context(), names)
-			}
-			if err != nil {
+			if _, err := (workspace.Dir{Root: dir}).CopyTo(b.Context(), b.TempDir(), names); err != nil {
 				b.Fatal(err)
 			}
 		})

@@ -30,8 +30,8 @@ type coverageCheck struct {
 }
 
 // judge gives the verdict on what measure found.
-func (c coverageCheck) judge(changed record.ChangedCoverage, measured *report.LineCoverage) outcome {
-	o := outcome{Verdict: gates.Passed}
+func (c coverageCheck) judge(changed record.ChangedCoverage, measured *report.LineCoverage) gates.Ruling {
+	o := gates.Ruling{Verdict: gates.Passed}
 	message, enough := c.judgeLines(changed)
 	unknown := c.unknown(changed, measured)
 	if unknown != "" && changed.Lines == 0 { // "no measurable lines changed" would claim too much

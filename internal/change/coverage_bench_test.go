@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
@@ -91,7 +92,7 @@ func BenchmarkChangedCoverage(b *testing.B) {
 	}
 }
 
-func judgeProject(b *testing.B, top, base, coverage string) outcome {
+func judgeProject(b *testing.B, top, base, coverage string) gates.Ruling {
 	b.Helper()
 	c, err := Take(b.Context(), top, base)
 	if err != nil {

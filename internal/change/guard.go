@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -29,17 +30,18 @@ type Guard struct {
 }
 
 // guard compares the tests and the manifest with the base's, and puts what it finds in the record.
-func guard(f Facts, rec *record.Change) outcome {
+func guard(f Facts, rec *record.Change) gates.Ruling {
 	g := f.Guard
 	if g.Manifest == nil {
-		return outcome{Verdict: gates.Passed, Message: "The guard had nothing to compare with.", Warnings: []string{
+		return gates.Ruling{Verdict: gates.Passed, Message: "The guard had nothing to compare with.", Warnings: []string{
 			fmt.Sprintf("The guard could compare neither the tests nor the manifest: %s.", g.NoManifest),
 		}}
 	}
 	now, unfinished := presentTests(f)
 	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()))
 	var settings relaxations
-	settings.compareGates(g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates, heirs(g.Tests, tests), len(unfinished) == 0)
+	settings.compareGates(
+		g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates, successors(g.Tests, tests), len(unfinished) == 0)
 	settings.compareSections(g.Manifest, f.Manifest)
 	if was := g.Manifest.Change; was != nil && f.Manifest.Change != nil {
 		settings.compareCode(Scope{g.Dir, was.Code, was.Tests}, f.scope(), f.Change, g.Files)
@@ -52,17 +54,22 @@ func guard(f Facts, rec *record.Change) outcome {
 
 	o := g.decide(rec, unfinished)
 	for _, base := range g.Tests {
-		if base.Unknown != "" {
-			o.Warnings = append(o.Warnings, fmt.Sprintf("On the base, %s was %s, so the guard could not compare %s.",
-				base.Gate, base.Unknown, map[bool]string{true: "its tests", false: "all of its tests"}[len(base.Ran) == 0]))
+		if base.Unknown == "" || len(unfinished) > 0 { // the base may not have been run for that very reason
+			continue
 		}
+		what := "its tests"
+		if len(base.Ran) > 0 {
+			what = "all of its tests"
+		}
+		o.Warnings = append(o.Warnings, fmt.Sprintf("On the base, %s was %s, so the guard could not compare %s.",
+			base.Gate, base.Unknown, what))
 	}
 	return o
 }
 
 // presentTests also names the gates whose tests are not all known.
 func presentTests(f Facts) (all []record.GateTests, unfinished []string) {
-	for _, g := range filter(f.Manifest.Plan.Spec().Gates, CountsTests) {
+	for _, g := range filter(f.Manifest.Plan.Spec().Gates, gates.Gate.CountsTests) {
 		tests := record.GateTests{Gate: g.Name, Unknown: string(gates.NotRun)}
 		if i := slices.IndexFunc(f.Rows, func(row gates.Result) bool { return row.Name == g.Name }); i >= 0 {
 			tests = TestsOf(f.Rows[i])
@@ -74,13 +81,13 @@ func presentTests(f Facts) (all []record.GateTests, unfinished []string) {
 	return all, unfinished
 }
 
-// heirs names, for each gate of the base, the gates that took over its tests.
+// successors names, for each gate of the base, the gates that took over its tests.
 // A gate has none if a test went to one that ran it already, as when a matrix loses a cell.
-func heirs(base []record.GateTests, diff testDiff) map[string][]string {
-	then, found, absorbed := censusOf(base), map[string][]string{}, map[string]bool{}
+func successors(base []record.GateTests, diff testDiff) map[string][]string {
+	then, found, absorbed := countsOf(listOf(base)), map[string][]string{}, map[string]bool{}
 	for _, move := range slices.Concat(diff.moved, diff.renamed) {
 		from, to := move.From.Gate, move.To.Gate
-		if then.has(record.Test{Gate: to, ID: move.From.ID}) {
+		if then[record.Test{Gate: to, ID: report.Identity(move.From.ID)}] > 0 {
 			absorbed[from] = true
 		} else if !slices.Contains(found[from], to) {
 			found[from] = append(found[from], to)
@@ -103,18 +110,19 @@ func acceptances(messages []git.Message) (found []record.Acceptance) {
 	return found
 }
 
-func (g *Guard) decide(rec *record.Change, unfinished []string) outcome {
+func (g *Guard) decide(rec *record.Change, unfinished []string) gates.Ruling {
 	weakened := "The change weakens the checks: " + tally(rec.Weakened)
 	switch {
 	case len(rec.Weakened) > 0 && len(rec.Accepted) == 0 && !g.AfterReview:
-		return outcome{Verdict: gates.Failed, Reason: gates.ReasonWeakened, Message: weakened + ". " + g.howToAccept()}
+		return gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonWeakened,
+			Message: weakened + ". " + g.howToAccept()}
 	case len(unfinished) > 0:
-		return outcome{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
+		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
 			"The guard needs all the tests of %s, which did not get that far.", textfmt.List(unfinished, 5, ", "))}
 	case len(rec.Accepted) > 0:
-		return outcome{Verdict: gates.Passed, Message: weakened + ". A commit gives the reason."}
+		return gates.Ruling{Verdict: gates.Passed, Message: weakened + ". A commit gives the reason."}
 	case len(rec.Weakened) > 0:
-		return outcome{Verdict: gates.Passed, Message: weakened + ".", Warnings: []string{
+		return gates.Ruling{Verdict: gates.Passed, Message: weakened + ".", Warnings: []string{
 			weakened + ". No commit has a Weakens-Gates line, but a squash may have lost it, so here that is not red.",
 		}}
 	}
@@ -123,9 +131,11 @@ func (g *Guard) decide(rec *record.Change, unfinished []string) outcome {
 		compared += len(tests.Ran)
 	}
 	if compared == 0 {
-		return outcome{Verdict: gates.Passed, Message: "The manifest is not weakened, and no test of the base was compared."}
+		return gates.Ruling{Verdict: gates.Passed,
+			Message: "The manifest is not weakened, and no test of the base was compared."}
 	}
-	return outcome{Verdict: gates.Passed, Message: fmt.Sprintf("Nothing is weakened, in the manifest or in the base's %s.", textfmt.Count(compared, "test"))}
+	return gates.Ruling{Verdict: gates.Passed,
+		Message: fmt.Sprintf("Nothing is weakened, in the manifest or in the base's %s.", textfmt.Count(compared, "test"))}
 }
 
 func (g *Guard) howToAccept() string {
@@ -142,7 +152,11 @@ func tally(weakened []record.Weakening) string {
 	for _, kind := range []struct {
 		record.WeakeningKind
 		noun, verb string
-	}{{record.TestVanished, "test", "vanished"}, {record.TestSkipped, "test", "skipped"}, {record.ManifestRelaxed, "setting", "loosened"}} {
+	}{
+		{record.TestVanished, "test", "vanished"},
+		{record.TestSkipped, "test", "skipped"},
+		{record.ManifestRelaxed, "setting", "loosened"},
+	} {
 		distinct := map[string]bool{}
 		for _, w := range weakened {
 			if w.Kind == kind.WeakeningKind {

@@ -11,7 +11,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// OldCode says how to put the code back to the base: which files of the working tree to leave out, and which of the base to put in.
+// OldCode says how to put the code back to the base:
+// which files of the working tree to leave out, and which of the base to put in.
 func OldCode(c *Change, scope Scope) (leaveOut, putBack map[string]bool) {
 	leaveOut, putBack = map[string]bool{}, map[string]bool{}
 	for _, f := range c.Files {
@@ -25,39 +26,45 @@ func OldCode(c *Change, scope Scope) (leaveOut, putBack map[string]bool) {
 	return leaveOut, putBack
 }
 
-// Prove decides what the gates' results show, as the tree is and on the old code. old is not read unless all pass now.
+// Prove decides what the gates' results show, as the tree is and on the old code.
+// old is not read unless all pass now.
 func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test, message string) {
 	if red, ok := FirstRed(now); ok {
-		return record.RedNow, nil, fmt.Sprintf("The gates must pass first, and %s is %s. %s", red.Name, red.Label(), red.Message)
+		return record.RedNow, nil, fmt.Sprintf("The gates must pass first, and %s is %s. %s",
+			red.Name, red.Label(), red.Message)
 	}
+	// A test counts only if all that share its identity pass steadily now.
 	passing, ranNow, ranBefore := map[record.Test]bool{}, 0, 0
 	for _, row := range now {
 		ranNow += row.Counts.Passed
 		for _, c := range row.Cases {
-			test := record.Test{Gate: row.Name, ID: c.ID}
-			steady, seen := passing[test]
-			passing[test] = c.State == report.Passed && !c.Flaky && (steady || !seen)
+			key := record.Test{Gate: row.Name, ID: report.Identity(c.ID)}
+			steady, seen := passing[key]
+			passing[key] = c.State == report.Passed && !c.Flaky && (steady || !seen)
 		}
 	}
 	for _, row := range old {
 		ranBefore += row.Counts.Passed
 		for _, c := range row.Cases {
-			if test := (record.Test{Gate: row.Name, ID: c.ID}); passing[test] && ranAndFailed(c) {
-				proofs, passing[test] = append(proofs, test), false
+			if key := (record.Test{Gate: row.Name, ID: report.Identity(c.ID)}); passing[key] && ranAndFailed(c) {
+				proofs, passing[key] = append(proofs, record.Test{Gate: row.Name, ID: c.ID}), false
 			}
 		}
 	}
 	switch red, anyRed := FirstRed(old); {
 	case len(proofs) > 0:
-		return record.Proved, proofs, fmt.Sprintf("%s passed now, and failed on the old code.", textfmt.Count(len(proofs), "test"))
+		return record.Proved, proofs, textfmt.Count(len(proofs), "test") + " passed now, and failed on the old code."
 	case anyRed:
-		return record.Inconclusive, nil, fmt.Sprintf("On the old code %s is %s, but no test that passes steadily now ran and failed there. "+
+		return record.Inconclusive, nil, fmt.Sprintf("On the old code %s is %s, "+
+			"but no test that passes steadily now ran and failed there. "+
 			"Tests that do not build, load or finish show nothing about behaviour.", red.Name, red.Label())
 	case ranBefore < ranNow:
 		return record.Inconclusive, nil, fmt.Sprintf("On the old code, only %d of the %s that pass now were run. "+
-			"The others were skipped, or lie in files of code, which were put back; name those in change.tests.", ranBefore, textfmt.Count(ranNow, "test"))
+			"The others were skipped, or lie in files of code, which were put back; name those in change.tests.",
+			ranBefore, textfmt.Count(ranNow, "test"))
 	}
-	return record.Unproved, nil, "The tests pass on the old code too, so they would not have caught the bug; add one that fails without the change."
+	return record.Unproved, nil, "The tests pass on the old code too, so they would not have caught the bug; " +
+		"add one that fails without the change."
 }
 
 // FirstRed returns the first result that is no pass.
@@ -70,6 +77,8 @@ func FirstRed(rows []gates.Result) (gates.Result, bool) {
 
 // ranAndFailed counts an exception in the test itself, which is how many bugs show, and none in getting to it.
 func ranAndFailed(c report.Case) bool {
-	inSetup := slices.ContainsFunc(c.Issues, func(issue report.Issue) bool { return strings.HasPrefix(issue.Message, "failed on setup") })
-	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && !standsIn(c)
+	inSetup := slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
+		return strings.HasPrefix(issue.Message, "failed on setup")
+	})
+	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && c.Kind == report.Test
 }

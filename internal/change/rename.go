@@ -6,19 +6,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
-// pairUp matches vanished ids with new ones, one to one, and returns the new id of each that found a match.
-// The closest likeness goes first, so that a loose one takes no id that another test has a better claim to.
-func pairUp(vanished, added []lone, files testFiles) map[string]string {
-	old, fresh := traitsOf(vanished, files.old), traitsOf(added, files.now)
-	pairs, taken := map[string]string{}, map[string]bool{}
+// pairUp matches vanished tests with new ones, one to one, and returns for each the index of its match, or -1.
+// The closest likeness goes first, so that a loose one takes no test that another has a better claim to.
+func pairUp(vanished, added []unmatched, files testFiles) []int {
+	oldTraits, newTraits := traitsOf(vanished, files.old), traitsOf(added, files.now)
+	pairs, used := slices.Repeat([]int{-1}, len(vanished)), make([]bool, len(added))
 	for likeness := range likenesses {
-		free := group(added, fresh, likeness, func(id string) bool { return taken[id] })
-		for key, ids := range group(vanished, old, likeness, func(id string) bool { return pairs[id] != "" }) {
-			for _, c := range candidates(ids, free[key]) {
-				if pairs[c.from] == "" && !taken[c.to] {
-					pairs[c.from], taken[c.to] = c.to, true
+		free := group(newTraits, likeness, func(j int) bool { return used[j] })
+		for key, members := range group(oldTraits, likeness, func(i int) bool { return pairs[i] >= 0 }) {
+			for _, c := range candidates(members, free[key], vanished, added) {
+				if pairs[c.from] < 0 && !used[c.to] {
+					pairs[c.from], used[c.to] = c.to, true
 				}
 			}
 		}
@@ -26,12 +28,12 @@ func pairUp(vanished, added []lone, files testFiles) map[string]string {
 	return pairs
 }
 
-// group sorts the ids that are not paired yet by their key for one likeness.
-func group(tests []lone, keys []traits, likeness int, paired func(id string) bool) map[string][]string {
-	groups := map[string][]string{}
-	for i, test := range tests {
-		if key := keys[i][likeness]; key != "" && !paired(test.id) {
-			groups[key] = append(groups[key], test.id)
+// group sorts the indices of the tests that are not paired yet by their key for one likeness.
+func group(tests []traits, likeness int, paired func(int) bool) map[string][]int {
+	groups := map[string][]int{}
+	for i := range tests {
+		if key := tests[i][likeness]; key != "" && !paired(i) {
+			groups[key] = append(groups[key], i)
 		}
 	}
 	return groups
@@ -41,13 +43,13 @@ func group(tests []lone, keys []traits, likeness int, paired func(id string) boo
 const mostCandidates = 10_000
 
 type candidate struct {
-	from, to string
+	from, to int
 	// overlap is the part of their words that the two ids share.
 	overlap float64
 }
 
 // candidates lists the pairs within a group, first those whose ids read most alike.
-func candidates(from, to []string) (all []candidate) {
+func candidates(from, to []int, vanished, added []unmatched) (all []candidate) {
 	if n := len(from) * len(to); n <= 1 || n > mostCandidates {
 		for i := range min(len(from), len(to)) {
 			all = append(all, candidate{from: from[i], to: to[i]})
@@ -55,14 +57,14 @@ func candidates(from, to []string) (all []candidate) {
 		return all
 	}
 	toWords := make([][]string, len(to))
-	for i, id := range to {
-		toWords[i] = word.FindAllString(id, -1)
+	for k, j := range to {
+		toWords[k] = word.FindAllString(added[j].id, -1)
 	}
-	for _, id := range from {
-		words := word.FindAllString(id, -1)
-		for i, other := range toWords {
+	for _, i := range from {
+		words := word.FindAllString(vanished[i].id, -1)
+		for k, other := range toWords {
 			shared := len(filter(words, func(w string) bool { return slices.Contains(other, w) }))
-			all = append(all, candidate{id, to[i], float64(shared) / float64(1+len(words)+len(other)-shared)})
+			all = append(all, candidate{i, to[k], float64(shared) / float64(1+len(words)+len(other)-shared)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.overlap, a.overlap) })
@@ -90,25 +92,28 @@ type traits [likenesses]string
 // className finds a class at the end of its module's path. A module or a Go package, in lower case, is none.
 var className = regexp.MustCompile(`\b\p{Lu}\w*$`)
 
-func traitsOf(tests []lone, files fileIndex) []traits {
+func traitsOf(tests []unmatched, files fileIndex) []traits {
 	all := make([]traits, len(tests))
 	for i, test := range tests {
-		class, name, stated := splitID(test.id)
-		t := traits{sameName: name, sameFunction: class + "::" + withoutParameters(name), sameClass: class, sameFile: files.of(class)}
-		if t[sameFile] != "" {
+		class, name, stated := splitID(report.Identity(test.id))
+		t := traits{sameName: name, sameFunction: class + "::" + withoutParameters(name), sameClass: class}
+		if t[sameFile] = files.of(class); t[sameFile] != "" {
 			t[sameFileAndName] = t[sameFile] + "::" + name
 		}
 		t[sameClassName] = className.FindString(class)
-		// Jest, Mocha and CTest give a title and no class. Runners list a file's tests together, so the place stands for the file.
+		// Jest, Mocha and CTest give a title and no class.
+		// Runners list a file's tests together, so the place stands for the file.
 		if !stated {
-			t[sameNeighbourAbove], t[sameNeighbourBelow] = test.after.Gate+" "+test.after.ID, test.before.Gate+" "+test.before.ID
+			t[sameNeighbourAbove] = test.after.Gate + " " + test.after.ID
+			t[sameNeighbourBelow] = test.before.Gate + " " + test.before.ID
 		}
 		all[i] = t
 	}
 	return all
 }
 
-// splitID parts an id into its class and its name. stated is false if the id is only a title, whose first word is then the class.
+// splitID parts an id into its class and its name.
+// stated is false if the id is only a title, whose first word is then the class.
 func splitID(id string) (class, name string, stated bool) {
 	plain := id[:indexOrEnd(id, "[(")]
 	if i := strings.LastIndex(plain, "::"); i >= 0 {
@@ -136,7 +141,8 @@ func indexOrEnd(text, chars string) int {
 	return len(text)
 }
 
-// testFiles finds the changed file that a class lies in, on the base and now. A renamed file gives the same answer on both sides.
+// testFiles finds the changed file that a class lies in, on the base and now.
+// A renamed file gives the same answer on both sides.
 type testFiles struct{ old, now fileIndex }
 
 // A fileIndex lists files by their names without folder or extension.
@@ -173,7 +179,8 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(`./\:$+`, r) })
 }
 
-// of returns the file whose path has most in common with a class, as tests/test_cart.py has with tests.test_cart.TestTotal.
+// of returns the file whose path has most in common with a class,
+// as tests/test_cart.py has with tests.test_cart.TestTotal.
 func (x fileIndex) of(class string) (file string) {
 	words, longest := wordsOf(class), 0
 	for i, stem := range slices.Backward(words) {

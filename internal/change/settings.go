@@ -20,9 +20,9 @@ func (r *relaxations) add(gate, format string, args ...any) {
 	*r = append(*r, record.Weakening{Kind: record.ManifestRelaxed, Gate: gate, Message: fmt.Sprintf(format, args...)})
 }
 
-// compareGates holds each gate of the base against what became of it. heirs has, for a gate that is gone,
-// the gates that took over its tests. If sure is false, more such gates may exist.
-func (r *relaxations) compareGates(base, now []gates.Gate, heirs map[string][]string, sure bool) {
+// compareGates holds each gate of the base against what became of it. tookOver has, for a gate that is
+// gone, the gates that took over its tests. If sure is false, more such gates may exist.
+func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][]string, sure bool) {
 	isNew := func(g gates.Gate) bool {
 		return !slices.ContainsFunc(base, func(old gates.Gate) bool { return old.Name == g.Name })
 	}
@@ -30,14 +30,14 @@ func (r *relaxations) compareGates(base, now []gates.Gate, heirs map[string][]st
 		var successors []gates.Gate
 		for _, succeeds := range []func(gates.Gate) bool{
 			func(g gates.Gate) bool { return g.Name == old.Name },
-			func(g gates.Gate) bool { return slices.Contains(heirs[old.Name], g.Name) },
+			func(g gates.Gate) bool { return slices.Contains(tookOver[old.Name], g.Name) },
 			func(g gates.Gate) bool { return isNew(g) && commandOf(g) == commandOf(old) },
 		} {
 			if successors == nil {
 				successors = filter(now, succeeds)
 			}
 		}
-		if successors == nil && (sure || !CountsTests(old)) {
+		if successors == nil && (sure || !old.CountsTests()) {
 			r.add(old.Name, "The gate %s was removed, and no new gate has its tests or its command.", old.Name)
 		}
 		minTests := 0
@@ -46,7 +46,8 @@ func (r *relaxations) compareGates(base, now []gates.Gate, heirs map[string][]st
 			minTests += g.MinTests // a gate that is divided divides its tests
 		}
 		if successors != nil && minTests < old.MinTests {
-			r.add(successors[0].Name, "min_tests of %s was lowered from %d to %d.", successors[0].Name, old.MinTests, minTests)
+			name := successors[0].Name
+			r.add(name, "min_tests of %s was lowered from %d to %d.", name, old.MinTests, minTests)
 		}
 	}
 }
@@ -60,7 +61,8 @@ func filter[T any](all []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
-// commandOf leaves out the image, so that a newer one is the same command, unless the image's own command is all there is.
+// commandOf leaves out the image, so that a newer one is the same command,
+// unless the image's own command is all there is.
 func commandOf(g gates.Gate) string {
 	if c, ok := g.Command.(*command.Container); ok {
 		return cmp.Or(c.String(), c.ImageName)
@@ -72,7 +74,7 @@ func (r *relaxations) compareGate(old, now gates.Gate) {
 	name := now.Name
 	// A linter's report counts under either key, and the parts of a split gate have no keys for what they write.
 	findingsMoved := len(old.ResultsFrom) > 0 && slices.Equal(old.ResultsFrom, now.FindingsFrom)
-	if CountsTests(old) && !CountsTests(now) && !findingsMoved {
+	if old.CountsTests() && !now.CountsTests() && !findingsMoved {
 		r.add(name, "results_from was removed from %s, so its tests are no longer counted.", name)
 	}
 	if len(old.FindingsFrom) > 0 && len(now.FindingsFrom) == 0 && now.Split == nil {
@@ -149,8 +151,9 @@ func (r *relaxations) compareSections(base, now *manifest.Manifest) {
 	}
 }
 
-// compareCode names the files that were code on the base, still exist, and are code no longer. tracked lists what git tracks.
-// A file that was merely moved out of code is left alone, unless the entries changed too or now name nothing.
+// compareCode names the files that were code on the base, still exist, and are code no longer. tracked lists what
+// git tracks. A file that was merely moved out of code is left alone, unless the entries changed too
+// or now name nothing.
 func (r *relaxations) compareCode(was, is Scope, c *Change, tracked []string) {
 	files := filter(tracked, func(name string) bool {
 		_, changed := c.File(name)
@@ -159,7 +162,8 @@ func (r *relaxations) compareCode(was, is Scope, c *Change, tracked []string) {
 	for _, f := range filter(c.Files, func(f File) bool { return !f.Deleted }) {
 		files = append(files, f.Path)
 	}
-	sameEntries := slices.Equal(was.Code, is.Code) && slices.Equal(was.Tests, is.Tests) && slices.ContainsFunc(files, is.IsCode)
+	sameEntries := slices.Equal(was.Code, is.Code) && slices.Equal(was.Tests, is.Tests) &&
+		slices.ContainsFunc(files, is.IsCode)
 	var dropped []string
 	for _, name := range files {
 		old := name

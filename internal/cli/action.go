@@ -17,9 +17,9 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/selftest"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -287,7 +287,7 @@ func (a *app) postStep(ctx context.Context) {
 		fmt.Fprintln(a.console, "Nothing was started, so there is nothing to sweep up.")
 		return
 	}
-	if err := a.clean(ctx, root, runner.Leftovers{Run: github.Saved("run")}, pipeline.Cache{}); err != nil {
+	if err := a.clean(ctx, root, runner.Leftovers{Run: github.Saved("run")}, store.Cache{}); err != nil {
 		a.console.Warn(err.Error())
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -33,7 +32,7 @@ func (a *app) cleanCommand() *cobra.Command {
 			if cacheDir != "" && !also.Caches {
 				return errors.New("--cache-dir has no effect without --caches")
 			}
-			cache, err := pipeline.CacheOf(cmd.Context(), root, cacheDir)
+			cache, err := store.CacheOf(cmd.Context(), root, cacheDir)
 			if err != nil {
 				return err
 			}
@@ -64,7 +63,7 @@ func (a *app) cleanRoot() (string, error) {
 	return workspace.RealPath(path), nil
 }
 
-func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cache pipeline.Cache) error {
+func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cache store.Cache) error {
 	passes := 0
 	if also.Caches {
 		passes = cache.Clear()
@@ -74,15 +73,16 @@ func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cac
 	// The containers go first, since they may still be writing in a copy.
 	if path, err := a.manifestPath(); err == nil {
 		if m, err := manifest.Load(path, manifest.Options{IgnorePins: true}); err == nil {
-			for _, scratch := range store.DeadScratch(reportsOf(m)) {
-				workspace.RemoveAll(scratch)
-			}
+			store.Sweep(reportsOf(m))
 		}
 	}
 	if err != nil {
 		return failure{err}
 	}
 	fmt.Fprintf(a.console, "Removed %s, %s and %s.\n",
-		textfmt.Count(swept.Containers, "container"), textfmt.Count(swept.Networks, "network"), textfmt.Count(swept.Volumes, "volume"))
-	return emit(a, map[string]int{"containers": swept.Containers, "networks": swept.Networks, "volumes": swept.Volumes, "passes": passes})
+		textfmt.Count(swept.Containers, "container"), textfmt.Count(swept.Networks, "network"),
+		textfmt.Count(swept.Volumes, "volume"))
+	return emit(a, map[string]int{
+		"containers": swept.Containers, "networks": swept.Networks, "volumes": swept.Volumes, "passes": passes,
+	})
 }

@@ -82,7 +82,7 @@ func countFiles(ctx context.Context, paths []string, reruns bool) (count, error)
 			}
 		}
 	}
-	c.Files = evidence.NewReader(ctx, workspace.Tree{Root: here}, nil).Read(names, locate.Origin{Mount: here})
+	c.Files = evidence.NewReader(ctx, workspace.Dir{Root: here}, nil).Read(names, locate.Origin{Mount: here})
 	c.row = gates.Judge("count", c.Files, reruns)
 	c.row.Ignored = c.Ignored
 	c.Counts, c.Cases, c.Findings = c.row.Counts, c.row.Cases, c.row.Findings

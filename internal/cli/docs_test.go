@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -115,7 +116,11 @@ func TestTheDocsHaveEveryCommandAndFlag(t *testing.T) {
 }
 
 func TestTheDocsHaveEveryKeyAndReason(t *testing.T) {
-	mentions(t, "docs/verdicts.md", found(t, `Reason = "(\w+)"`, textOf(t, "gates/result.go"))...)
+	ofNotes := testbed.Reasons(t, filepath.Join(top, "releasenotes"))
+	mentions(t, "docs/release-notes.md", ofNotes...)
+	mentions(t, "docs/verdicts.md", slices.DeleteFunc(testbed.Reasons(t, top), func(reason string) bool {
+		return slices.Contains(ofNotes, reason)
+	})...)
 	for page, files := range map[string][]string{
 		"docs/manifest.md":   {"manifest", "suites", "gate", "groups", "container", "image"},
 		"docs/self-tests.md": {"selftest", "selftest_expect"},

@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
@@ -45,7 +46,8 @@ func (a *app) notesCommand() *cobra.Command {
 			}
 			fmt.Fprint(a.console, notes)
 			rec := record.New(record.NotesRow)
-			rec.AddNotes(notes, started)
+			rec.Started, rec.Notes = started, &notes
+			rec.Add(pipeline.NotesRow(notes))
 			rec.Conclude()
 			a.publish(rec, "")
 			return emit(a, struct {

@@ -20,6 +20,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/plan"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -36,8 +37,10 @@ type runOptions struct {
 
 func (o *runOptions) commonFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVarP(&o.dryRun, "dry-run", "n", false, "check everything and print what would run; needs no engine, writes nothing")
-	flags.BoolVar(&o.onHost, "on-host", false, "run container commands on this machine: exploratory, unpinned and not isolated")
+	flags.BoolVarP(&o.dryRun, "dry-run", "n", false,
+		"check everything and print what would run; needs no engine, writes nothing")
+	flags.BoolVar(&o.onHost, "on-host", false,
+		"run container commands on this machine: exploratory, unpinned and not isolated")
 	flags.BoolVar(&o.locked, "locked", false, "refuse every image that is not pinned")
 	flags.StringVar(&o.baseline, "baseline", "", "an earlier `run.json` to compare with, and to balance shards by")
 	flags.DurationVar(&o.timeout, "timeout", 0, "a deadline for the whole run, such as 30m")
@@ -73,7 +76,8 @@ func (a *app) runCommand() *cobra.Command {
 	baseFlag(cmd, &o.base)
 	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
 	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
-	cmd.Flags().BoolVar(&o.noReuse, "no-reuse", false, "run gates with inputs even if they have passed on the same ones")
+	cmd.Flags().BoolVar(&o.noReuse, "no-reuse", false,
+		"run gates with inputs even if they have passed on the same ones")
 	cacheDirFlag(cmd, &o.cacheDir)
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
 	cmd.Flags().StringVar(&o.shard, "shard", "", "run shard `I/N` of the gates and parts, for merge to put together")
@@ -98,7 +102,10 @@ func (a *app) completeFrom(namesIn func(*manifest.Manifest) []string) cobra.Comp
 }
 
 func (o runOptions) request(ctx context.Context, m *manifest.Manifest) (req pipeline.Request, err error) {
-	req = pipeline.Request{Manifest: m, Gates: o.gates, Args: o.args, NoReuse: o.noReuse, Failed: o.failed, FailFast: o.failFast, OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base}
+	req = pipeline.Request{
+		Manifest: m, Gates: o.gates, Args: o.args, NoReuse: o.noReuse, Failed: o.failed, FailFast: o.failFast,
+		OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base,
+	}
 	switch {
 	case o.jobs < 1:
 		return req, errors.New("jobs must be 1 or more")
@@ -111,7 +118,7 @@ func (o runOptions) request(ctx context.Context, m *manifest.Manifest) (req pipe
 			return req, err
 		}
 	}
-	if req.Cache, err = pipeline.CacheOf(ctx, m.Root, o.cacheDir); err != nil {
+	if req.Cache, err = store.CacheOf(ctx, m.Root, o.cacheDir); err != nil {
 		return req, err
 	}
 	req.Baseline, err = readBaseline(o.baseline)
@@ -145,7 +152,8 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		if len(o.gates) == 0 {
 			fmt.Fprintln(a.console, "No gate failed in the last run, so nothing was run.")
 			if red := pipeline.RedEarlier(last); len(red) > 0 {
-				a.console.Warn(fmt.Sprintf("Red in an earlier run at this commit, and not run since: %s.", textfmt.List(red, 10, ", ")))
+				a.console.Warn(fmt.Sprintf("Red in an earlier run at this commit, and not run since: %s.",
+					textfmt.List(red, 10, ", ")))
 			}
 			return emit(a, last)
 		}
@@ -167,7 +175,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		a.step.Output("matrix", string(matrix))
 	}
 	if o.dryRun {
-		return a.dryRun(plan.Of(ctx, selection))
+		return a.dryRun(ctx, selection)
 	}
 	env := a.env()
 	if !a.inAction && m.Path != "" {
@@ -183,7 +191,10 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 }
 
 func (a *app) env() pipeline.Env {
-	return pipeline.Env{Console: a.console, ID: a.id, InAction: a.inAction, PullRequest: github.PullRequest(), Event: github.Event(), Repository: github.RepositoryURL}
+	return pipeline.Env{
+		Console: a.console, ID: a.id, InAction: a.inAction,
+		PullRequest: github.PullRequest(), Event: github.Event(), Repository: github.RepositoryURL,
+	}
 }
 
 func (a *app) onHostCommand(o runOptions) string {
@@ -194,7 +205,11 @@ func (a *app) onHostCommand(o runOptions) string {
 	return "`" + textfmt.Quote(append(words, o.gates...)) + "`"
 }
 
-func (a *app) dryRun(p plan.Plan) error {
+func (a *app) dryRun(ctx context.Context, s *pipeline.Selection) error {
+	p, err := plan.Of(ctx, s)
+	if err != nil {
+		return err
+	}
 	fmt.Fprintf(a.console, "%v\nThis was a dry run: nothing was run, and nothing was written.\n", p)
 	if len(p.Matrix) == 0 {
 		fmt.Fprintln(a.console, "There would be nothing to judge.")
@@ -211,9 +226,10 @@ func (a *app) dryRun(p plan.Plan) error {
 	return emit(a, p)
 }
 
-func reportsOf(m *manifest.Manifest) string { return filepath.Join(m.Root, m.Plan.Spec().Reports) }
+func reportsOf(m *manifest.Manifest) string { return filepath.Join(m.Root, m.Reports()) }
 
-// deliver is the one way out for a record: to the terminal, the pull request, the workflow, standard output and the exit code.
+// deliver is the one way out for a record:
+// to the terminal, the pull request, the workflow, standard output and the exit code.
 func (a *app) deliver(ctx context.Context, rec *record.Record, m *manifest.Manifest) error {
 	a.console.Summary(rec, relative(".", reportsOf(m)))
 	a.postComment(ctx, func() error { return a.comment.Post(ctx, rec) })

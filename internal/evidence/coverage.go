@@ -9,8 +9,9 @@ func (c *collection) settleCoverage() {
 		c.files[i].Coverage = c.Index.Coverage(f, c.From)
 	}
 	for _, m := range c.unasked {
-		if c.take(m) {
-			c.files = append(c.files, report.File{Path: m.Name, Class: report.Other, Format: report.NoFormat, NoEvidence: true})
+		if c.firstTime(m) {
+			silent := report.File{Path: m.Name, Class: report.Other, Format: report.NoFormat, NoEvidence: true}
+			c.files = append(c.files, silent)
 		}
 	}
 }

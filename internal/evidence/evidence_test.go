@@ -17,7 +17,7 @@ const failing = `<testsuite><testcase name="a"><failure message="hunter2 is wron
 func TestAReportIsFoundFreshMaskedAndPlaced(t *testing.T) {
 	repo := testbed.NewRepo(t)
 	repo.Write(testbed.Files{"src/a.py": "1\n2\n", "out/old.xml": failing, "elsewhere/kept.dat": failing})
-	tree, sources := workspace.Tree{Root: repo.Dir, Reports: "reports"}, evidence.Sources(evidence.TestReports, []string{"out", "**/new.xml", "empty"})
+	tree, sources := workspace.Dir{Root: repo.Dir, Reports: "reports"}, evidence.Sources(evidence.TestReports, []string{"out", "**/new.xml", "empty"})
 	watcher := evidence.NewWatcher(tree)
 	watcher.Snapshot(nil)
 	repo.Write(testbed.Files{"elsewhere/later.dat": failing})

@@ -26,13 +26,15 @@ const (
 
 // String is what messages call one file of the kind.
 func (k Kind) String() string {
-	return [...]string{TestReports: "report", FindingsFiles: "SARIF or Checkstyle file", CoverageReports: "coverage report"}[k]
+	return [...]string{
+		TestReports: "report", FindingsFiles: "SARIF or Checkstyle file", CoverageReports: "coverage report",
+	}[k]
 }
 
 // takes reports whether a file that a source of this kind finds is harvested.
 func (k Kind) takes(f report.File) bool {
-	return k == TestReports || k == FindingsFiles && f.Format.HoldsFindings() || k == CoverageReports && f.Format.HoldsCoverage() ||
-		f.Class == report.Malformed && f.Format == report.NoFormat
+	return k == TestReports || k == FindingsFiles && f.Format.HoldsFindings() ||
+		k == CoverageReports && f.Format.HoldsCoverage() || f.Class == report.Malformed && f.Format == report.NoFormat
 }
 
 // A Source is a place where a runner writes.
@@ -83,29 +85,32 @@ func (r Reader) Fresh(src Source, before Snapshot, from locate.Origin) workspace
 
 // Collect reads the fresh files of every source. A file that several find is read and counted once.
 func (r Reader) Collect(h Harvest) Evidence {
-	c := collection{Reader: r, Harvest: h, read: map[workspace.Version]report.File{}, taken: map[workspace.Version]bool{}}
+	c := collection{Reader: r, Harvest: h}
+	c.read, c.met = map[workspace.Version]report.File{}, map[workspace.Version]bool{}
 	for _, src := range h.Sources {
 		c.add(src)
 	}
 	c.settleCoverage()
 	e := Of(c.files, h.Reruns)
 	for _, m := range c.aside {
-		if f := c.read[m.Version]; c.take(m) {
+		if f := c.read[m.Version]; c.firstTime(m) {
 			e.Files = append(e.Files, f)
-			if f.Class == report.Malformed || slices.ContainsFunc(f.Findings, func(f report.Finding) bool { return f.Level == report.LevelError }) {
+			isError := func(f report.Finding) bool { return f.Level == report.LevelError }
+			if f.Class == report.Malformed || slices.ContainsFunc(f.Findings, isError) {
 				e.Findings.Aside = append(e.Findings.Aside, f.Path)
 			}
 		}
 	}
-	e.Broken, e.Empty, e.Missing, e.Skipped = append(e.Broken, c.unreadable...), c.empty, c.missing, shortList(c.skipped)
+	e.Broken, e.Empty = append(e.Broken, c.unreadable...), c.empty
+	e.Missing, e.Skipped = c.missing, shortList(c.skipped)
 	return e
 }
 
 type collection struct {
 	Reader
 	Harvest
-	read  map[workspace.Version]report.File
-	taken map[workspace.Version]bool
+	read map[workspace.Version]report.File
+	met  map[workspace.Version]bool
 
 	files, unreadable []report.File
 	// aside holds the findings files that were found among test reports, and unasked the coverage reports.
@@ -147,7 +152,7 @@ func (c *collection) add(src Source) {
 		default:
 			yielded = true
 		}
-		if c.take(m) {
+		if c.firstTime(m) {
 			c.files = append(c.files, c.read[m.Version])
 			if m.Version.Size == 0 && slices.Contains([]string{".xml", ".trx"}, path.Ext(m.Name)) {
 				c.empty = append(c.empty, m.Name)
@@ -166,10 +171,10 @@ func (c *collection) add(src Source) {
 	c.skipped = append(c.skipped, skipped...)
 }
 
-// take reports whether a file is met for the first time.
-func (c *collection) take(m workspace.Match) bool {
-	first := !c.taken[m.Version]
-	c.taken[m.Version] = true
+// firstTime reports whether a file is met for the first time.
+func (c *collection) firstTime(m workspace.Match) bool {
+	first := !c.met[m.Version]
+	c.met[m.Version] = true
 	return first
 }
 
@@ -189,7 +194,9 @@ func (c *collection) readNew(matches []workspace.Match) {
 }
 
 // withoutOtherFolders drops the subfolders that hold no report, such as Gradle's binary results.
-func (c *collection) withoutOtherFolders(kind Kind, matches []workspace.Match) (kept []workspace.Match, dropped []workspace.Skipped) {
+func (c *collection) withoutOtherFolders(
+	kind Kind, matches []workspace.Match,
+) (kept []workspace.Match, dropped []workspace.Skipped) {
 	holdsReport := map[string]bool{}
 	for _, m := range matches {
 		if f := c.read[m.Version]; f.Class != report.Other && (kind == CoverageReports || !f.Format.HoldsCoverage()) {
@@ -220,29 +227,8 @@ func shortList(skipped []workspace.Skipped) []workspace.Skipped {
 	slices.SortStableFunc(skipped, func(a, b workspace.Skipped) int { return strings.Compare(a.Path, b.Path) })
 	skipped = slices.Compact(skipped)
 	if more := len(skipped) - mostSkipped; more > 0 {
-		return append(skipped[:mostSkipped], workspace.Skipped{Path: fmt.Sprintf("%d more paths", more), Why: "are not listed"})
+		rest := workspace.Skipped{Path: fmt.Sprintf("%d more paths", more), Why: "are not listed"}
+		return append(skipped[:mostSkipped], rest)
 	}
 	return skipped
-}
-
-// TrimPaths takes a folder's name off the front of the paths below it, where it would mean nothing to a reader.
-func (e *Evidence) TrimPaths(folder string) {
-	trim := func(name *string) { *name = strings.TrimPrefix(*name, folder+"/") }
-	lists := [][]string{e.Unknown, e.Empty, e.Findings.Aside}
-	for _, m := range e.Missing {
-		lists = append(lists, m.Skipped)
-	}
-	for _, list := range lists {
-		for i := range list {
-			trim(&list[i])
-		}
-	}
-	for _, files := range [][]report.File{e.Files, e.Broken} {
-		for i := range files {
-			trim(&files[i].Path)
-		}
-	}
-	for i := range e.Skipped {
-		trim(&e.Skipped[i].Path)
-	}
 }

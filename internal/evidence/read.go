@@ -20,15 +20,15 @@ import (
 
 // A Reader reads the files of one tree. It is safe for concurrent use.
 type Reader struct {
-	workspace.Tree
+	workspace.Dir
 	Mask  *mask.Mask
 	Index *locate.Index
 }
 
 // NewReader returns a reader that masks the secrets, and places failures in the repository around the tree.
-func NewReader(ctx context.Context, tree workspace.Tree, secrets []string) Reader {
+func NewReader(ctx context.Context, dir workspace.Dir, secrets []string) Reader {
 	// The reports of a runner that was interrupted are still read, and their failures placed.
-	return Reader{tree, mask.New(secrets), locate.New(context.WithoutCancel(ctx), git.Top(tree.Root), tree.Root)}
+	return Reader{dir, mask.New(secrets), locate.New(context.WithoutCancel(ctx), git.Top(dir.Root), dir.Root)}
 }
 
 // Read parses files side by side, whoever wrote them and whenever. Their names are from the root, or absolute.
@@ -47,7 +47,7 @@ func (r Reader) Read(names []string, from locate.Origin) []report.File {
 }
 
 func (r Reader) read(name string, from locate.Origin) report.File {
-	content, err := r.open(name)
+	content, err := r.Opener(name)()
 	if err != nil {
 		return report.File{Path: name, Class: report.Malformed, Format: report.NoFormat, Problem: err.Error()}
 	}
@@ -55,38 +55,35 @@ func (r Reader) read(name string, from locate.Origin) report.File {
 	f := report.ReadMasked(name, content, r.Mask.Func())
 	r.Index.File(&f, from)
 	r.Index.Findings(&f, from)
+	// Some runners put a file's whole path in an id, which would tell a copy's tests from the same ones elsewhere.
+	for i := range f.Cases {
+		f.Cases[i].ID = r.RealPaths(f.Cases[i].ID)
+	}
 	return f
 }
 
-func (r Reader) open(name string) (*os.File, error) {
+// Masked returns a function that opens what open does, with the secrets masked.
+func (r Reader) Masked(open func() (io.ReadCloser, error)) func() (io.ReadCloser, error) {
+	return func() (io.ReadCloser, error) {
+		file, err := open()
+		if err != nil {
+			return nil, err
+		}
+		return maskedFile{r.Mask.Reader(file), file}, nil
+	}
+}
+
+// Opener returns a function that opens a file as it is. Its name is from the root, or absolute.
+func (r Reader) Opener(name string) func() (io.ReadCloser, error) {
 	if !filepath.IsAbs(name) {
 		name = r.Path(name)
 	}
-	return os.Open(name)
-}
-
-// Copy hands a file's masked name and content to keep, and returns what keep does.
-func (r Reader) Copy(name string, keep func(name string, content io.Reader) string) (string, error) {
-	content, err := r.OpenMasked(name)
-	if err != nil {
-		return "", err
-	}
-	defer content.Close()
-	return keep(r.Mask.String(name), content), nil
-}
-
-// OpenMasked opens a file, whose content it gives with the secrets masked.
-func (r Reader) OpenMasked(name string) (io.ReadCloser, error) {
-	file, err := r.open(name)
-	if err != nil {
-		return nil, err
-	}
-	return maskedFile{r.Mask.Reader(file), file}, nil
+	return func() (io.ReadCloser, error) { return os.Open(name) }
 }
 
 type maskedFile struct {
 	io.ReadCloser
-	file *os.File
+	file io.Closer
 }
 
 func (m maskedFile) Close() error { return errors.Join(m.ReadCloser.Close(), m.file.Close()) }
@@ -109,7 +106,8 @@ func List(root, path string) (files []string, skipped []workspace.Skipped, err e
 		switch target, err := os.Stat(name); {
 		case errors.Is(err, fs.ErrPermission):
 			return err
-		case name != path && entry.Type() == fs.ModeSymlink && !workspace.Inside(root, name) && !workspace.Inside(path, name):
+		case name != path && entry.Type() == fs.ModeSymlink &&
+			!workspace.Inside(root, name) && !workspace.Inside(path, name):
 			skipped = append(skipped, workspace.Skipped{Path: name, Why: "is a link out of the root"})
 		case err != nil || !target.Mode().IsRegular():
 			skipped = append(skipped, workspace.Skipped{Path: name, Why: "is not a file"})

@@ -14,7 +14,8 @@ import (
 
 // A Snapshot holds the files that were there before a runner began. No clock is consulted:
 // those of a container, a virtual machine and a network share can all differ from ours.
-// It covers the whole root, so that an old report is known when it is moved in from elsewhere. To the zero value, every file is fresh.
+// It covers the whole root, so that an old report is known when it is moved in from elsewhere.
+// To the zero value, every file is fresh.
 type Snapshot struct {
 	changed func() map[workspace.Version]int64
 }
@@ -28,23 +29,25 @@ func (s Snapshot) Stale(f workspace.File) string {
 	case !old:
 		return ""
 	case changed != f.Changed:
-		return "is stale: it was moved, given another mode, or copied with its old time as by cp -p, and not written anew"
+		return "is stale: it was moved, given another mode, or copied with its old time as by cp -p, " +
+			"and not written anew"
 	default:
 		return "is stale: it was there before the runner began"
 	}
 }
 
 // A Watcher takes snapshots of one tree. It reads the whole tree once. After that it reads only the folders
-// that have changed, and looks again at the files that are searched or named like reports. It is safe for concurrent use.
+// that have changed, and looks again at the files that are searched or named like reports.
+// It is safe for concurrent use.
 type Watcher struct {
-	tree workspace.Tree
+	tree workspace.Dir
 
 	mu  sync.Mutex
 	top *folder
 }
 
 // NewWatcher returns a watcher that has read nothing yet.
-func NewWatcher(tree workspace.Tree) *Watcher { return &Watcher{tree: tree} }
+func NewWatcher(tree workspace.Dir) *Watcher { return &Watcher{tree: tree} }
 
 // A folder is what one directory held. It is never changed, since snapshots share it.
 type folder struct {
@@ -56,7 +59,9 @@ type folder struct {
 	folders map[string]*folder
 }
 
-var reportExtensions = []string{".xml", ".trx", ".json", ".jsonl", ".ndjson", ".tap", ".sarif", ".info", ".lcov", ".out"}
+var reportExtensions = []string{
+	".xml", ".trx", ".json", ".jsonl", ".ndjson", ".tap", ".sarif", ".info", ".lcov", ".out",
+}
 
 // Snapshot notes what is in the tree now, before a runner that is to write to the sources.
 func (w *Watcher) Snapshot(sources []Source) Snapshot {
@@ -86,7 +91,8 @@ func (w *Watcher) Snapshot(sources []Source) Snapshot {
 	})}
 }
 
-// refresh returns what a folder holds now, and adds its files to lists. What cannot be read is named if it is ever searched.
+// refresh returns what a folder holds now, and adds its files to lists.
+// What cannot be read is named if it is ever searched.
 func (w *Watcher) refresh(name string, old *folder, lists *[][]workspace.File) *folder {
 	self, _ := w.stat(name)
 	var now folder

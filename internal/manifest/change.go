@@ -29,6 +29,21 @@ func (m *Manifest) LoadOther(path string) (*Manifest, error) {
 	return Load(path, Options{Locked: m.locked})
 }
 
+// AsksForGuard reads only the key change.guard of a manifest. The error is for a text in which that cannot be done.
+func AsksForGuard(content []byte) (bool, error) {
+	l, _ := newLoader(".", Options{})
+	on := false
+	if document := l.parse(content); document != nil {
+		if top := l.root(document, "").mapping(); hasChange(top) {
+			on = top.get("change").mapping().get("guard").boolean()
+		}
+	}
+	if len(l.errs) > 0 {
+		return false, l.errs
+	}
+	return on, nil
+}
+
 // CoverageGates names the gates that have coverage_from.
 func (m *Manifest) CoverageGates() (names []string) {
 	for _, g := range m.Plan.Spec().Gates {
@@ -57,7 +72,8 @@ func (l *loader) change(v value) {
 		Code:  m.require("code", "name the folders of the product, such as src").fileSet(),
 		Tests: m.get("tests").fileSet(), Guard: m.get("guard").boolean(),
 	}
-	c.MinCoverage = parsed(m.get("min_coverage"), "a percentage from 0 to 100, such as 90", func(text string) (*float64, bool) {
+	const percentage = "a percentage from 0 to 100, such as 90"
+	c.MinCoverage = parsed(m.get("min_coverage"), percentage, func(text string) (*float64, bool) {
 		n, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 		return &n, err == nil && n >= 0 && n <= 100
 	})
@@ -68,7 +84,8 @@ func (l *loader) change(v value) {
 	}
 	c.AllowMissed = m.get("allow_missed").count()
 	if _, taken := l.names.meaning[record.ChangeRow]; taken {
-		v.errorf("adds a row named %q, which is already the name of a gate; call the gate something else", record.ChangeRow)
+		v.errorf("adds a row named %q, which is already the name of a gate; call the gate something else",
+			record.ChangeRow)
 	}
 	l.m.Change = c
 }
@@ -87,7 +104,8 @@ func (v value) fileSet() []string {
 		}
 		return entry
 	})
-	if v.present() && len(v.l.errs) == known && !slices.ContainsFunc(entries, func(entry string) bool { return entry[0] != '!' }) {
+	includes := func(entry string) bool { return entry[0] != '!' }
+	if v.present() && len(v.l.errs) == known && !slices.ContainsFunc(entries, includes) {
 		v.errorf("names nothing; add a folder, file or glob")
 	}
 	return entries

@@ -77,6 +77,9 @@ func (m *Manifest) SecretValues() []string {
 	return values
 }
 
+// Reports returns the reports folder, from the root.
+func (m *Manifest) Reports() string { return m.Plan.Spec().Reports }
+
 // Extra is the rest of a gate.
 type Extra struct {
 	Announce string
@@ -112,7 +115,8 @@ func Find(dir string) (string, error) {
 		case len(found) == 1:
 			return filepath.Rel(dir, found[0])
 		case at == filepath.Dir(at):
-			return "", fmt.Errorf("%w in %s or above it; write one with gatehouse init, or name it with -f", ErrNotFound, dir)
+			return "", fmt.Errorf("%w in %s or above it; write one with gatehouse init, or name it with -f",
+				ErrNotFound, dir)
 		}
 	}
 }
@@ -208,14 +212,16 @@ func (l *loader) spend(values, text int) bool {
 
 func (l *loader) result() (*Manifest, error) {
 	if l.overLimit != "" {
-		return nil, Errors{{File: l.file, Line: 1, Column: 1, Message: "its matrices and aliases expand to more than " + l.overLimit}}
+		message := "its matrices and aliases expand to more than " + l.overLimit
+		return nil, Errors{{File: l.file, Line: 1, Column: 1, Message: message}}
 	}
 	if len(l.errs) > 0 {
 		return nil, l.errs.sorted()
 	}
 	l.warnOfLostFiles()
 	if len(l.unpinned) > 0 {
-		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.", strings.Join(l.unpinned, ", "))
+		l.warn("Not pinned, so the next run may get another image: %s. Run gatehouse pin.",
+			strings.Join(l.unpinned, ", "))
 	}
 	return l.m, nil
 }
@@ -231,7 +237,8 @@ func (l *loader) top(v value) {
 	judgesChange := hasChange(top)
 	var unknown []string
 	for _, key := range top.keys {
-		if !slices.Contains(topKeys, key.Value) && !strings.HasPrefix(key.Value, "x-") || key.Value == "change" && !judgesChange {
+		if !slices.Contains(topKeys, key.Value) && !strings.HasPrefix(key.Value, "x-") ||
+			key.Value == "change" && !judgesChange {
 			unknown = append(unknown, key.Value)
 		}
 	}

@@ -82,7 +82,8 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		selection, _ := pipeline.Select(pipeline.Request{Manifest: m})
 		g := m.Plan.Spec().Gates[0]
 		preamble, runner := g.Preamble.(*command.Container), g.Command.(*command.Container)
-		return fmt.Sprint(plan.Of(t.Context(), selection), preamble.Env, runner.Env)
+		described, err := plan.Of(t.Context(), selection)
+		return fmt.Sprint(described, err, preamble.Env, runner.Env)
 	}
 	want := planOf(t, cleanManifest)
 	if !strings.Contains(want, "map[ANSWER:yes HOOK:1 VERSION:3.10 ZIP:007] map[ANSWER:yes VERSION:3.10 ZIP:007]") {

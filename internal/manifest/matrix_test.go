@@ -119,10 +119,9 @@ func TestLevelWarnings(t *testing.T) {
 	if diff := cmp.Diff(want, m.LevelWarnings(m.Plan)); diff != "" {
 		t.Error(diff)
 	}
-	others, err := m.Plan.Select("unit-3.12-a", "lint", "types")
-	if err != nil {
-		t.Fatal(err)
-	}
+	others := m.Plan.Select(func(g gates.Gate) bool {
+		return slices.Contains([]string{"unit-3.12-a", "lint", "types"}, g.Name)
+	})
 	if got := m.LevelWarnings(others); len(got) > 0 {
 		t.Errorf("got %q for gates that need no warning", got)
 	}

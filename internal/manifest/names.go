@@ -38,7 +38,8 @@ func (n *gateNames) declare(name string, at value, m *matrix) {
 	if m == nil {
 		return
 	}
-	if hook := path.Ext(name); slices.Contains(slices.Collect(maps.Values(stepSuffixes)), hook) { // the plan sees only the cells' names
+	// The plan sees only the cells' names.
+	if hook := path.Ext(name); slices.Contains(slices.Collect(maps.Values(stepSuffixes)), hook) {
 		at.errorf("%q ends in %s, as the name of a hook does; call the gate something else", name, hook)
 	}
 	for _, key := range m.keys {
@@ -50,7 +51,8 @@ func (n *gateNames) declare(name string, at value, m *matrix) {
 	n.meaning[name] = nil
 	for _, c := range m.cells {
 		if problem := n.conflict(c.name); problem != "" {
-			c.at.errorf("makes a cell named %q, which %s; in a matrix that is a list, each cell can have a name", c.name, problem)
+			c.at.errorf("makes a cell named %q, which %s; in a matrix that is a list, each cell can have a name",
+				c.name, problem)
 			at.l.seen[place{c, at.path}] = c.at // so that the plan does not report it again
 		}
 		n.meaning[name], n.meaning[c.name] = append(n.meaning[name], c.name), []string{c.name}
@@ -106,10 +108,10 @@ func (m *Manifest) LevelWarnings(selected *gates.Plan) []string {
 	var warnings []string
 	for _, g := range selected.Spec().Gates {
 		first, _, _ := strings.Cut(strings.ReplaceAll(g.Name, ".", "-"), "-")
-		countsTests := len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil
 		// Linters write JUnit XML too.
-		if countsTests && first != "lint" && !slices.Contains(levels, first) {
-			warnings = append(warnings, fmt.Sprintf("Gate %[1]q counts tests but is not named after a test level (%[2]s), such as unit-%[1]s.",
+		if g.CountsTests() && first != "lint" && !slices.Contains(levels, first) {
+			warnings = append(warnings, fmt.Sprintf(
+				"Gate %[1]q counts tests but is not named after a test level (%[2]s), such as unit-%[1]s.",
 				writtenName(g), strings.Join(levels, ", ")))
 		}
 	}

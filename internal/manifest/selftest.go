@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -74,7 +75,9 @@ type Step struct {
 // sectionName stands where a gate's name would, in the name of the section's own precondition.
 const sectionName = "suites"
 
-var stepSuffixes = map[gates.Role]string{gates.RolePrecondition: ".precondition", gates.RolePreamble: ".preamble", gates.RoleDiscovery: ".discover"}
+var stepSuffixes = map[gates.Role]string{
+	gates.RolePrecondition: ".precondition", gates.RolePreamble: ".preamble", gates.RoleDiscovery: ".discover",
+}
 
 // String names the step as a mock does.
 func (s Step) String() string {
@@ -88,14 +91,6 @@ type Mock struct {
 	Files  []File
 }
 
-// Rooted returns the manifest as it would be if its folder were root.
-func (m *Manifest) Rooted(root string) (_ *Manifest, err error) {
-	moved, spec := *m, m.Plan.Spec()
-	moved.Root, spec.Root = root, root
-	moved.Plan, err = gates.NewPlan(spec)
-	return &moved, err
-}
-
 func (l *loader) selfTests(v value, spec gates.Spec) {
 	if !v.present() {
 		return
@@ -104,10 +99,11 @@ func (l *loader) selfTests(v value, spec gates.Spec) {
 	for _, item := range v.items() {
 		m := item.fields(selfTestKeys...)
 		id := m.require("id", "name the self-test after what it shows")
-		t := SelfTest{Line: item.at.Line, ID: parsed(id, "an id: a letter or _, then letters, digits, _, . and -, 93 at most", func(text string) (string, bool) {
-			return text, selfTestID.MatchString(text)
-		})}
-		if i := slices.IndexFunc(l.m.SelfTests, func(other SelfTest) bool { return other.ID == t.ID }); i >= 0 && t.ID != "" {
+		t := SelfTest{Line: item.at.Line}
+		t.ID = parsed(id, "an id: a letter or _, then letters, digits, _, . and -, 93 at most",
+			func(text string) (string, bool) { return text, selfTestID.MatchString(text) })
+		i := slices.IndexFunc(l.m.SelfTests, func(other SelfTest) bool { return other.ID == t.ID })
+		if i >= 0 && t.ID != "" {
 			id.errorf("%q is already the id of the self-test on line %d", t.ID, l.m.SelfTests[i].Line)
 		}
 		t.Product, t.Mocks = l.product(m.get("product")), l.mocks(m.get("mocks"), steps)
@@ -124,21 +120,26 @@ func Steps(spec gates.Spec) iter.Seq2[Step, gates.Command] {
 		}
 		more := hook("", gates.RolePrecondition, spec.Precondition)
 		for _, g := range spec.Gates {
-			more = more && hook(g.Name, gates.RolePrecondition, g.Precondition) && hook(g.Name, gates.RolePreamble, g.Preamble) &&
-				(g.Split == nil || hook(g.Name, gates.RoleDiscovery, g.Split.Discover)) && yield(Step{g.Name, gates.RoleRunner}, g.Command)
+			more = more && hook(g.Name, gates.RolePrecondition, g.Precondition) &&
+				hook(g.Name, gates.RolePreamble, g.Preamble) &&
+				(g.Split == nil || hook(g.Name, gates.RoleDiscovery, g.Split.Discover)) &&
+				yield(Step{g.Name, gates.RoleRunner}, g.Command)
 		}
 	}
 }
 
-// Reach reports where the steps of a plan run that have no mock.
-func Reach(spec gates.Spec, mocks map[Step]Mock) (onHost, inContainer bool) {
-	for step, c := range Steps(spec) {
+// A Reach says where the steps of a plan run.
+type Reach struct{ OnHost, InContainer bool }
+
+// ReachOf returns where the steps of a plan run that have no mock.
+func ReachOf(plan *gates.Plan, mocks map[Step]Mock) (r Reach) {
+	for step, c := range Steps(plan.Spec()) {
 		if _, mocked := mocks[step]; !mocked {
 			_, contained := c.(*command.Container)
-			onHost, inContainer = onHost || !contained, inContainer || contained
+			r = Reach{r.OnHost || !contained, r.InContainer || contained}
 		}
 	}
-	return onHost, inContainer
+	return r
 }
 
 // A choice is a step that a self-test can name.
@@ -160,7 +161,8 @@ func choicesOf(spec gates.Spec) []choice {
 	return choices
 }
 
-// matches reports whether a pattern names the step. What follows its last dot names a hook, so * never reaches past a gate's name.
+// matches reports whether a pattern names the step.
+// What follows its last dot names a hook, so * never reaches past a gate's name.
 func (c choice) matches(pattern string) bool {
 	if suffix := stepSuffixes[c.Role]; suffix != "" {
 		hook := path.Ext(pattern)
@@ -174,8 +176,7 @@ func (c choice) matches(pattern string) bool {
 
 // wildcard matches a name with a pattern in which only * is special.
 func wildcard(pattern, name string) bool {
-	matched, _ := path.Match(pattern, name)
-	return matched && !strings.ContainsAny(pattern, `?[\`)
+	return !strings.ContainsAny(pattern, `?[{\`) && doublestar.MatchUnvalidated(pattern, name)
 }
 
 // steps returns those of the choices that a pattern names.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -44,10 +45,36 @@ type Env struct {
 	// InAction and NoEngine are as in [runner.Session].
 	InAction bool
 	NoEngine string
-	// Runner, if set, stands in for the call's own runners.
-	Runner func(gates.Gate) gates.Runner
-	// Session, if set, runs the gates on a copy of the base in place of the call's own.
-	Session *runner.Session
+	// Runners, if set, stands in for the engine and the host.
+	Runners executor.Runners
+	// Site, if set, is a copy for the call to run on, in place of the user's own folder.
+	Site *Site
+}
+
+// A Site is a tree on disk, with the executor that runs gates on it.
+type Site struct {
+	executor.Executor
+	Dir workspace.Dir
+	// Mock is as in [executor.Job].
+	Mock func(gates.Gate, gates.Runner) gates.Runner
+}
+
+// NewSite returns the user's own folder, for a call that holds its reports folder. It fills in the session.
+func (env Env) NewSite(m *manifest.Manifest, folder *store.Folder, session *runner.Session) *Site {
+	session.Project, session.Scratch = m.Root, folder.Scratch
+	session.InAction, session.NoEngine = env.InAction, env.NoEngine
+	runners := cmp.Or(env.Runners, executor.Runners(session))
+	return &Site{Executor: executor.Executor{Project: m, Folder: folder, Runners: runners}, Dir: ProjectDir(m)}
+}
+
+// ProjectDir returns the user's own folder, with the default cache.
+func ProjectDir(m *manifest.Manifest) workspace.Dir {
+	return store.DefaultCache(m.Root).Project(m.Root, m.Reports())
+}
+
+// logs returns the function that opens the gates' logs, with a suffix after each title.
+func (env Env) logs(suffix string) func(gate string) io.WriteCloser {
+	return func(gate string) io.WriteCloser { return env.Console.Section(cmp.Or(gate, "precondition") + suffix) }
 }
 
 // A call holds the reports folder, and keeps the record in it true.
@@ -58,17 +85,24 @@ type call struct {
 	folder  *store.Folder
 	results *store.Results
 	session *runner.Session
-	taken   taken
-	cache   gates.Cache
+	// end lets go of all that the call holds.
+	end func()
+
+	baseline *record.Record
+	// diff is nil if no change was needed, or if noBase says why there is none.
+	diff   *change.Change
+	noBase *change.NoBaseError
 
 	saved savedRecord
 }
 
 // begin takes the reports folder. If that cannot be written, it returns no call and the record says why.
 // An error is a refusal, with nothing changed. replaces is as in [store.Claim].
-func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Record, clearing bool, replaces ...string) (*call, error) {
+func begin(
+	ctx context.Context, env Env, m *manifest.Manifest, rec *record.Record, clearing bool, replaces ...string,
+) (*call, error) {
 	rec.ID, rec.Manifest, rec.Lock = cmp.Or(env.ID, rec.ID), m.SHA256, m.LockSHA256
-	claim := store.Claim{Tree: treeOf(m), Run: rec.ID, Results: store.ResultsName, Replaces: replaces}
+	claim := store.Claim{Dir: env.dirOf(m), Run: rec.ID, Results: store.ResultsName, Replaces: replaces}
 	if rec.Exploratory {
 		claim.Results, claim.Suffix, clearing = m.Filtered, "-filtered", true
 	}
@@ -76,7 +110,7 @@ func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Recor
 	if _, refused := errors.AsType[store.Refusal](err); refused {
 		return nil, err
 	}
-	rec.Commit = git.Commit(context.WithoutCancel(ctx), m.Root)
+	rec.Commit = git.Commit(context.WithoutCancel(ctx), claim.Root)
 	if env.Repository != nil {
 		rec.Repository = env.Repository(rec.Commit)
 	}
@@ -84,32 +118,32 @@ func begin(ctx context.Context, env Env, m *manifest.Manifest, rec *record.Recor
 		rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
 	}
 	if err != nil {
-		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.", claim.Reports, workspace.Cause(err)))
+		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.",
+			claim.Reports, workspace.Cause(err)))
 		rec.Conclude()
 		return nil, nil
 	}
 	c := &call{
 		Env: env, m: m, rec: rec, folder: folder, results: folder.Results(rec.Commit, clearing),
-		session: &runner.Session{Project: m.Root, Scratch: folder.Scratch, InAction: env.InAction, NoEngine: env.NoEngine},
+		session: new(runner.Session), end: folder.Release,
 	}
-	if c.Runner == nil {
-		c.Runner = func(g gates.Gate) gates.Runner { return c.session.Runner(m.Root, m.Extras[g.Name].Services) }
+	if c.Site == nil {
+		c.Site = env.NewSite(m, folder, c.session)
+		c.end = c.Site.Close
 	}
 	return c, nil
 }
 
-func treeOf(m *manifest.Manifest) workspace.Tree {
-	return workspace.Tree{Root: m.Root, Reports: m.Plan.Spec().Reports}
+func (env Env) dirOf(m *manifest.Manifest) workspace.Dir {
+	if env.Site != nil {
+		return env.Site.Dir
+	}
+	return ProjectDir(m)
 }
 
 // verdictFiles names the files in which a run gives its verdict.
 func verdictFiles(rec *record.Record) []string {
 	return []string{record.FileName(rec.Exploratory), summary.FileName(rec.Exploratory)}
-}
-
-func (c *call) end() {
-	c.session.Close()
-	c.folder.Release()
 }
 
 func (c *call) writeRecord() {
@@ -134,6 +168,16 @@ func (c *call) add(result gates.Result) {
 	if sizeOf(c.rec)*4 >= c.saved.size*5 || time.Since(c.saved.at) > 5*time.Second {
 		c.writeRecord()
 	}
+}
+
+// finish is the end of every call: the comparison with the baseline, the report step and the files of the verdict.
+// With pageAlone, the record and the summary on disk stay as they are.
+func (c *call) finish(ctx context.Context, touched, pageAlone bool) {
+	if c.baseline != nil {
+		c.rec.Baseline = change.CompareBaseline(c.rec, c.baseline, c.m, c.diff)
+	}
+	reportStep{c}.run(ctx, touched)
+	c.publish(ctx, pageAlone)
 }
 
 func (c *call) conclude(ctx context.Context) {

@@ -1,12 +1,9 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
@@ -15,179 +12,110 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// A taken change is what a call found out about the change before any step ran.
-type taken struct {
-	// change is nil if none was needed, or if noBase says why there is none.
-	change *change.Change
-	noBase *change.NoBaseError
-	// guard is nil if the guard is off.
-	guard *baseGuard
-}
-
-func (t taken) forGates() gates.Change {
-	switch {
-	case t.change != nil:
-		return gates.Change{Touches: t.change.Touches}
-	case t.noBase != nil:
-		return gates.Change{NoBase: t.noBase.Message, BaseRequired: t.noBase.Required}
-	}
-	return gates.Change{}
-}
-
-// NeedsChange reports whether a verdict of this run depends on the change.
-func (s *Selection) NeedsChange() bool {
-	return s.Change || slices.ContainsFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
-}
-
-// takeChange finds the base and the change, if this manifest needs them or the base's may.
-func (c *call) takeChange(ctx context.Context, s *Selection) {
-	needed := s.NeedsChange() || c.m.Change != nil && !s.Exploratory()
-	baseMayAsk := !s.Exploratory() && c.m.Path != "" && (s.Base != "" || c.Event.Kind == change.PullRequest)
-	if s.IgnoreChange || !needed && !baseMayAsk {
-		return
-	}
-	c.take(ctx, s.Base, cmp.Or(s.Cache.Dir(), c.folder.Path))
-	if !needed && c.taken.noBase != nil && s.Base != "" {
-		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.taken.noBase))
-	}
-}
-
-func (c *call) take(ctx context.Context, ref string, leaveOut ...string) {
-	base, err := change.FindBase(ctx, c.m.Root, ref, c.Event)
+// findChange compares a tree with its base, or says why it cannot. ref is the user's choice of a base, or "".
+func findChange(
+	ctx context.Context, root, ref string, event change.Event, leaveOut ...string,
+) (diff *change.Change, _ *change.NoBaseError) {
+	base, err := change.FindBase(ctx, root, ref, event)
 	if err == nil {
-		c.taken.change, err = change.Take(ctx, c.m.Root, base, append(leaveOut, c.folder.Path)...)
+		diff, err = change.Take(ctx, root, base, leaveOut...)
 	}
-	if noBase, ok := errors.AsType[*change.NoBaseError](err); ok {
-		c.taken.noBase = noBase
-	} else if err != nil { // there is a base, so to judge nothing would be to pass a change unseen
-		c.taken = taken{noBase: &change.NoBaseError{Message: err.Error(), Required: true}}
+	if noBase, ok := errors.AsType[*change.NoBaseError](err); ok || err == nil {
+		return diff, noBase
 	}
+	// There is a base, so to judge nothing would be to pass a change unseen.
+	return nil, &change.NoBaseError{Message: err.Error(), Required: true}
 }
 
-// judgeChange follows the gates. A full run gets the row of the change, and any other records what a merge will need.
-func (c *call) judgeChange(ctx context.Context, s *Selection) {
-	started := time.Now()
-	if c.taken.change != nil && s.NeedsChange() {
-		c.rec.Change = c.taken.change.Record()
+// A changeCheck judges the working tree against its base. It needs every gate,
+// so a job that has only some records what it knows of the base, and leaves the verdict to a merge.
+type changeCheck struct {
+	*call
+	// guard is nil if the guard is off, and guardSought is true once that is known.
+	guard       *guard
+	guardSought bool
+	leftToMerge bool
+	hold        gates.Hold
+}
+
+// row steps aside for a gate of that name, which a manifest can have if only the base's asks for the guard.
+func (k *changeCheck) row() (string, gates.Kind) {
+	if slices.Contains(k.m.Plan.Names(), record.ChangeRow) {
+		return record.ChangeRow + ".guard", gates.KindChange
 	}
+	return record.ChangeRow, gates.KindChange
+}
+
+func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 	// Not before the gates: they would find the copy of the base in the root, and some would run its tests.
-	if c.taken.change != nil && !s.Exploratory() {
-		c.findGuard(ctx)
+	if !s.Exploratory() {
+		k.findGuard(ctx)
 	}
-	if s.IgnoreChange || c.m.Change == nil && c.taken.guard == nil {
-		return
+	pending := k.m.Change != nil || k.guard != nil
+	if pending || k.diff != nil && s.NeedsChange() {
+		k.rec.Change = k.diff.Record()
+		k.rec.Change.Pending = pending
 	}
-	red, anyRed := change.FirstRed(c.rec.Gates)
-	switch stopped := s.FailFast && anyRed; {
-	case stopped && s.full():
-		c.putChangeRow(record.Row(c.changeRowName(), gates.KindChange, gates.NotRun, gates.ReasonFailFast,
-			fmt.Sprintf("It was not judged, since %s was red and --fail-fast is set.", red.Name)))
-		return
-	case !stopped && c.taken.guard != nil:
-		c.findBaseTests(ctx, s)
-	}
-	if s.full() || c.taken.noBase != nil && c.taken.noBase.Required && !s.Exploratory() {
-		c.addChangeRow(ctx, started)
-		return
-	}
-	c.rec.Change = cmp.Or(c.taken.change, new(change.Change)).Record()
-	c.rec.Change.Pending = true
-	if c.taken.guard != nil {
-		c.rec.Change.BaseTests = c.taken.guard.Tests
+	// Any job says that it lacks its base.
+	k.leftToMerge = !s.full() && (k.noBase == nil || !k.noBase.Required || s.Exploratory())
+	if red, anyRed := change.FirstRed(k.rec.Gates); s.FailFast && anyRed {
+		k.hold.FirstRed = red.Name
+	} else if k.guard != nil {
+		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
 	}
 }
 
-// changeRowName steps aside for a gate of that name, which a manifest can have if only the base's asks for the guard.
-func (c *call) changeRowName() string {
-	if slices.Contains(gateNames(c.m.Plan), record.ChangeRow) {
-		return record.ChangeRow + ".guard"
+func (k *changeCheck) findGuard(ctx context.Context) {
+	if k.diff != nil && !k.guardSought {
+		k.guard, k.guardSought = findGuard(ctx, k.call), true
 	}
-	return record.ChangeRow
 }
 
-func (c *call) addChangeRow(ctx context.Context, started time.Time) {
-	row := record.Row(c.changeRowName(), gates.KindChange, gates.NotRun, gates.ReasonInterrupted, "The run ended before the change was judged.")
-	switch t := c.taken; {
-	case ctx.Err() != nil:
-	case t.noBase != nil && !t.noBase.Required:
-		c.warnf("The change was not judged, since there is no base: %v.", t.noBase)
-		c.rec.Selected = slices.DeleteFunc(c.rec.Selected, func(name string) bool { return name == row.Name })
-		return
-	case t.noBase != nil:
-		row.Verdict, row.Reason, row.Message = gates.Failed, gates.ReasonNoBase, fmt.Sprintf("The change cannot be judged: %v.", t.noBase)
+func (k *changeCheck) judge(ctx context.Context, jobs []shard.Folder) (_ gates.Result, due bool) {
+	defer func() { k.guard.close() }()
+	name, kind := k.row()
+	for _, job := range jobs {
+		if row, judged := job.Record.RowOfKind(kind); judged { // by a full run, or by one that lacked its base
+			k.rec.Change = job.Record.Change
+			return row, true
+		}
+	}
+	if k.leftToMerge || k.m.Change == nil && !slices.ContainsFunc(jobs, leavesChange) {
+		return gates.Result{}, false
+	}
+	var rulings []gates.Ruling
+	switch k.hold.Ended = ctx.Err() != nil; {
+	case k.hold != gates.Hold{} && k.diff != nil:
+		k.rec.Change = k.diff.Record()
+	case k.hold != gates.Hold{}:
+		k.rec.Change = nil
+	case k.noBase != nil && !k.noBase.Required:
+		k.rec.Change = nil
+		k.rec.Warn("The change was not judged, since there is no base: %v.", k.noBase)
+		return gates.Result{}, false
 	default:
-		facts := change.Facts{Change: t.change, Manifest: c.m, Rows: c.rec.Gates}
-		if c.m.Change != nil {
-			facts.Files, _ = git.Files(ctx, t.change.Top) // without the list, no entry is said to match nothing
-		}
-		if c.Event.Kind == change.PullRequest && len(t.change.Files) == 0 {
-			c.warnf("Nothing differs from the base, so no change was judged; check out the pull request, which pull_request_target does not by default.")
-		}
-		if t.guard != nil {
-			facts.Guard = &t.guard.Guard
-		}
-		row.Ruling, c.rec.Change = change.Judge(facts)
+		rulings, k.rec.Change = change.Judge(k.facts(ctx, jobs))
 	}
-	row.Started, row.Seconds = started, record.SecondsSince(started)
-	c.putChangeRow(row)
+	return gates.JudgeCheck(name, kind, k.hold, rulings...), true
 }
 
-func isChangeRow(row gates.Result) bool { return row.Kind == gates.KindChange }
+func leavesChange(job shard.Folder) bool { return job.Record.ChangeLeftOut() }
 
-func (c *call) putChangeRow(row gates.Result) {
-	if !slices.Contains(c.rec.Selected, row.Name) {
-		c.rec.Selected = append(c.rec.Selected, row.Name)
+func (k *changeCheck) facts(ctx context.Context, jobs []shard.Folder) change.Facts {
+	facts := change.Facts{Change: k.diff, NoBase: k.noBase, Manifest: k.m, Rows: k.rec.Gates}
+	if k.diff == nil {
+		return facts
 	}
-	c.rec.Add(row)
-}
-
-// mergeChange judges the change from what the shards recorded, and runs nothing.
-func (c *call) mergeChange(ctx context.Context, shards []shard.Folder, req MergeRequest) {
-	started := time.Now()
-	recorded := c.baseOf(shards)
-	for _, s := range shards { // a full run has judged it, and one that lacked its base has said so
-		if i := slices.IndexFunc(s.Record.Gates, isChangeRow); i >= 0 {
-			if req.Base != "" {
-				c.takeLikeShards(ctx, req, recorded)
-			}
-			c.rec.Change = s.Record.Change
-			c.putChangeRow(s.Record.Gates[i])
-			return
-		}
+	if k.m.Change != nil {
+		facts.Files, _ = git.Files(ctx, k.diff.Top) // without the list, no entry is said to match nothing
 	}
-	if c.m.Change == nil && !slices.ContainsFunc(shards, func(s shard.Folder) bool { return s.Record.ChangeLeftOut() }) {
-		return
+	if k.Event.Kind == change.PullRequest && len(k.diff.Files) == 0 {
+		k.rec.Warn("Nothing differs from the base, so no change was judged; " +
+			"check out the pull request, which pull_request_target does not by default.")
 	}
-	if c.takeLikeShards(ctx, req, recorded); c.taken.change != nil {
-		c.findGuard(ctx)
+	if k.findGuard(ctx); k.guard != nil {
+		k.guard.Tests = k.guard.testsIn(jobs)
+		facts.Guard = &k.guard.Guard
 	}
-	if g := c.taken.guard; g != nil {
-		g.gather(shards, req.Baseline)
-	}
-	c.addChangeRow(ctx, started)
-}
-
-// takeLikeShards takes the change for a merge, whose base must be the one that the shards recorded.
-func (c *call) takeLikeShards(ctx context.Context, req MergeRequest, recorded string) {
-	c.take(ctx, cmp.Or(req.Base, recorded), absolute(req.Dirs)...)
-	if t := c.taken.change; t != nil && recorded != "" && t.Base != recorded {
-		c.rec.Raise(record.BadShare, fmt.Sprintf("The shards were run against the base %.12s, and this merge's is %.12s.", recorded, t.Base))
-	}
-}
-
-// baseOf returns the base that the shards have in common.
-func (c *call) baseOf(shards []shard.Folder) (base string) {
-	var first *shard.Folder
-	for _, s := range shards {
-		switch own := s.Record.Change; {
-		case own == nil:
-		case first == nil:
-			first, base = &s, own.Base
-		case own.Base != first.Record.Change.Base:
-			c.rec.Raise(record.BadShare, fmt.Sprintf("The shard in %s has another base (%.12s) than the one in %s (%.12s); give every job the same base and fetch-depth.",
-				s.Dir, cmp.Or(own.Base, "none"), first.Dir, cmp.Or(first.Record.Change.Base, "none")))
-			base = cmp.Or(base, own.Base)
-		}
-	}
-	return base
+	return facts
 }

@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -24,13 +26,14 @@ func Match(m *manifest.Manifest, words []string) ([]string, error) {
 		}
 	}
 	selects := func(word, row string) bool {
-		own, _ := path.Match(word, row)
-		shared, _ := path.Match(word, cmp.Or(matrixOf[row], row))
+		own, _ := doublestar.Match(word, row)
+		shared, _ := doublestar.Match(word, cmp.Or(matrixOf[row], row))
 		return own || shared
 	}
 	for _, word := range words {
 		if !slices.ContainsFunc(declared, func(row string) bool { return selects(word, row) }) {
-			return nil, fmt.Errorf("there is no gate named %q; the manifest declares: %s", word, cmp.Or(textfmt.List(declared, 50, ", "), "none"))
+			return nil, fmt.Errorf("there is no gate named %q; the manifest declares: %s",
+				word, cmp.Or(textfmt.List(declared, 50, ", "), "none"))
 		}
 	}
 	return slices.DeleteFunc(declared, func(row string) bool {
@@ -51,9 +54,8 @@ func Names(m *manifest.Manifest) []string {
 
 // LastRun reads the record of the latest run that was not exploratory.
 func LastRun(m *manifest.Manifest) (*record.Record, error) {
-	tree := treeOf(m)
-	name := path.Join(tree.Reports, record.FileName(false))
-	last, err := record.Read(tree.Path(name))
+	name := path.Join(m.Reports(), record.FileName(false))
+	last, err := record.Read(path.Join(m.Root, name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("there is no earlier run, since there is no %s; start with gatehouse run", name)
@@ -67,10 +69,10 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 // With words, it names only those that they select.
 func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
-		return slices.ContainsFunc(last.Gates, func(row gates.Result) bool {
-			// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
-			return row.Name == name && (row.Verdict == gates.Passed || isChangeRow(row) && (row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast))
-		})
+		row, _ := last.Row(name)
+		// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
+		waited := row.Kind == gates.KindChange && (row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast)
+		return row.Verdict == gates.Passed || waited
 	})
 	if len(words) > 0 {
 		wanted, err := Match(m, words)
@@ -78,12 +80,13 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 	}
 	declared := Declared(m)
 	// The base's guard gives a row that this manifest does not declare.
-	if i := slices.IndexFunc(last.Gates, isChangeRow); i >= 0 && m.Change == nil && slices.Contains(names, last.Gates[i].Name) {
+	if row, ok := last.RowOfKind(gates.KindChange); ok && m.Change == nil && slices.Contains(names, row.Name) {
 		return declared, nil
 	}
 	for _, name := range names {
 		if !slices.Contains(declared, name) {
-			return nil, fmt.Errorf("%s did not pass in the last run, and the manifest no longer has it; name the gates to run", name)
+			return nil, fmt.Errorf("%s did not pass in the last run, and the manifest no longer has it; "+
+				"name the gates to run", name)
 		}
 	}
 	return names, nil

@@ -55,7 +55,9 @@ func Pin(ctx context.Context, m *manifest.Manifest, update bool) ([]PinChange, e
 			}
 			pin, err = engine.Resolve(ctx, ref)
 			if errors.Is(err, container.ErrUnconfirmed) && was.Digest == "" {
-				warning = fmt.Sprintf("%s is taken to be local, since its registry is out of reach or wants a login. If it was pulled, fix that and run gatehouse pin --update.", ref)
+				warning = fmt.Sprintf("%s is taken to be local, "+
+					"since its registry is out of reach or wants a login. "+
+					"If it was pulled, fix that and run gatehouse pin --update.", ref)
 			} else {
 				errs = append(errs, err)
 			}

@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
-	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
@@ -34,31 +32,40 @@ type ProveRequest struct {
 type ProveError struct{ error }
 
 // Provable names the gates that [Prove] can run.
-func Provable(m *manifest.Manifest) []string { return testGates(m.Plan) }
+func Provable(m *manifest.Manifest) (names []string) {
+	for _, g := range testGates(m.Plan) {
+		names = append(names, g.Name)
+	}
+	return names
+}
 
 // Prove runs gates in two copies, one with the code put back to the base, and writes only [record.ProofName].
 func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error) {
 	m := req.Manifest
-	names, err := req.choose()
+	plan, err := req.plan()
 	if err != nil {
 		return nil, err
 	}
-	folder, err := store.Hold(store.Claim{Tree: treeOf(m), Run: env.ID, Results: store.ResultsName, Replaces: []string{record.ProofName}})
+	folder, err := store.Hold(store.Claim{
+		Dir: ProjectDir(m), Run: env.ID, Results: store.ResultsName, Replaces: []string{record.ProofName},
+	})
 	if _, refused := errors.AsType[store.Refusal](err); refused {
 		return nil, err
 	} else if err != nil {
-		return nil, ProveError{fmt.Errorf("the reports folder %s cannot be written: %w", treeOf(m).Reports, workspace.Cause(err))}
+		err = fmt.Errorf("the reports folder %s cannot be written: %w", m.Reports(), workspace.Cause(err))
+		return nil, ProveError{err}
 	}
-	c := &call{Env: env, m: m, folder: folder, session: &runner.Session{Project: m.Root, Scratch: folder.Scratch, InAction: env.InAction}}
-	defer c.end()
+	env.Site = env.NewSite(m, folder, new(runner.Session))
+	defer env.Site.Close()
 
-	if c.take(ctx, req.Base); c.taken.noBase != nil {
-		if err = fmt.Errorf("%s: %w", gates.ReasonNoBase, c.taken.noBase); c.taken.noBase.Required {
+	diff, noBase := findChange(ctx, m.Root, req.Base, env.Event, folder.Path)
+	if noBase != nil {
+		if err = fmt.Errorf("%s: %w", gates.ReasonNoBase, noBase); noBase.Required {
 			err = ProveError{err}
 		}
 		return nil, err
 	}
-	proof, err := c.prove(ctx, copyRun{gates: names, jobs: req.Jobs})
+	proof, err := prove(ctx, env, diff, executor.Job{Manifest: m, Plan: plan, Options: gates.Options{Jobs: req.Jobs}})
 	if ctx.Err() != nil {
 		err = errors.New("prove was interrupted, so there is no outcome")
 	}
@@ -71,76 +78,52 @@ func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error
 	return proof, nil
 }
 
-func (req ProveRequest) choose() ([]string, error) {
+func (req ProveRequest) plan() (*gates.Plan, error) {
 	if req.Manifest.Change == nil {
-		return nil, errors.New("prove needs to know which files are the product's; add them to the manifest, as in change: {code: [src], tests: [tests]}")
+		return nil, errors.New("prove needs to know which files are the product's; " +
+			"add them to the manifest, as in change: {code: [src], tests: [tests]}")
 	}
 	s, err := Select(Request{Manifest: req.Manifest, Gates: req.Gates})
 	if err != nil {
 		return nil, err
 	}
-	names := testGates(s.Plan)
-	if len(names) == 0 {
-		return nil, fmt.Errorf("prove needs a gate that counts tests, such as one with results_from; the manifest has: %s", cmp.Or(strings.Join(Provable(req.Manifest), ", "), "none"))
+	if len(testGates(s.Plan)) == 0 {
+		return nil, fmt.Errorf("prove needs a gate that counts tests, such as one with results_from; "+
+			"the manifest has: %s", cmp.Or(strings.Join(Provable(req.Manifest), ", "), "none"))
 	}
-	return names, nil
+	return s.Plan.Select(gates.Gate.CountsTests), nil
 }
 
-func (c *call) prove(ctx context.Context, run copyRun) (*record.Proof, error) {
-	diff := c.taken.change
+func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) (*record.Proof, error) {
 	proof := &record.Proof{Schema: record.Schema, Base: diff.Base, Tests: []record.Test{}}
-	leaveOut, putBack := change.OldCode(diff, change.ScopeOf(diff, c.m))
+	leaveOut, putBack := change.OldCode(diff, change.ScopeOf(diff, job.Manifest))
 	if len(leaveOut)+len(putBack) == 0 {
 		proof.Outcome, proof.Message = record.NothingToProve, "No file of change.code differs from the base."
 		return proof, nil
 	}
 	// Both copies are made before any step, so that an edit made meanwhile is in neither.
-	now, old := run, run
-	now.label, old.label = "as it is", "on the old code"
-	removeNow, err := c.copyTree(ctx, &now, nil)
-	defer removeNow()
+	site, reach, tree := env.Site, manifest.ReachOf(job.Plan, nil), workspace.Tree{Scope: "prove"}
+	now, err := site.Lay(ctx, site.Dir, tree, reach)
 	if err != nil {
 		return nil, err
 	}
-	removeOld, err := c.copyTree(ctx, &old, leaveOut)
-	defer removeOld()
+	defer now.Remove()
+	tree.Without = func(name string) bool { return leaveOut[path.Join(diff.Dir, name)] }
+	tree.Edits = []workspace.Edit{workspace.PutBack(diff.Base, func(name string) bool { return putBack[name] })}
+	old, err := site.Lay(ctx, site.Dir, tree, reach)
 	if err != nil {
 		return nil, err
 	}
-	if err := git.Export(ctx, diff.Top, diff.Base, old.top, func(name string) bool { return putBack[name] }); err != nil {
-		return nil, err
-	}
+	defer old.Remove()
 
 	var oldResults []gates.Result
-	results, err := c.runCopy(ctx, now)
+	job.Dir, job.Change, job.Log = now.Dir, noChange, env.logs(", as it is")
+	results, err := site.Execute(ctx, job)
 	if _, red := change.FirstRed(results); err == nil && !red {
-		oldResults, err = c.runCopy(ctx, old)
+		job.Dir, job.Log = old.Dir, env.logs(", on the old code")
+		oldResults, err = site.Execute(ctx, job)
 	}
 	outcome, tests, message := change.Prove(results, oldResults)
 	proof.Outcome, proof.Tests, proof.Message = outcome, append(proof.Tests, tests...), message
 	return proof, err
-}
-
-// copyTree copies the working tree for a run, less what git ignores. A container sees the root alone,
-// so the rest of the repository is copied only for the host.
-func (c *call) copyTree(ctx context.Context, run *copyRun, leaveOut map[string]bool) (remove func(), err error) {
-	diff := c.taken.change
-	if run.top, remove, err = c.newTop(c.m); err != nil {
-		return remove, err
-	}
-	if run.m, err = c.m.Rooted(filepath.Join(run.top, diff.Dir)); err != nil {
-		return remove, err
-	}
-	tree, err := workspace.NewCopy(diff.Top, run.top)
-	if err != nil {
-		return remove, err
-	}
-	defer tree.Close()
-	from, reports := diff.Dir, path.Join(diff.Dir, c.folder.Name)
-	if onHost, _ := manifest.Reach(c.m.Plan.Spec(), nil); onHost {
-		from = "."
-	}
-	names, err := workspace.List(ctx, diff.Top, from, func(name string) bool { return workspace.Within(name, reports) }, true)
-	names = slices.DeleteFunc(names, func(name string) bool { return leaveOut[name] })
-	return remove, errors.Join(err, tree.AddAll(ctx, ".", names))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -30,19 +31,21 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 		return rec, err
 	}
 	defer c.end()
+	c.baseline = baseline
 	last, err := record.Read(filepath.Join(c.folder.Path, record.FileName(false)))
 	if err != nil || last.Commit != rec.Commit {
 		last = record.New()
 	}
-	rec.Notes, rec.Change, rec.Baseline, rec.Shard, rec.Dirty = last.Notes, last.Change, last.Baseline, last.Shard, last.Dirty
+	rec.Notes, rec.Change, rec.Baseline = last.Notes, last.Change, last.Baseline
+	rec.Shard, rec.Dirty = last.Shard, last.Dirty
 	for _, issue := range last.Issues {
 		if issue.Kind == record.BadShare {
 			rec.Raise(issue.Kind, issue.Message)
 		}
 	}
 	names := Declared(m)
-	if i := slices.IndexFunc(last.Gates, isChangeRow); i >= 0 && m.Change == nil { // only the base asked for it
-		names = append(names, last.Gates[i].Name)
+	if row, ok := last.RowOfKind(gates.KindChange); ok && m.Change == nil { // only the base asked for it
+		names = append(names, row.Name)
 	}
 	for _, name := range names {
 		if row, known := c.latest(name, last); known {
@@ -50,44 +53,40 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 			rec.Add(row)
 		}
 	}
-	if baseline != nil {
-		rec.Compare(baseline, Declared(m))
-	}
-	c.reportStep(ctx, true)
-	c.publish(ctx, true)
+	c.finish(ctx, true, true)
 	return rec, nil
 }
 
-// latest returns what is known of a row. What the last call said of it comes before any older results, even if it said nothing.
+// latest returns what is known of a row.
+// What the last call said of it comes before any older results, even if it said nothing.
 func (c *call) latest(name string, last *record.Record) (gates.Result, bool) {
-	if i := slices.IndexFunc(last.Gates, func(row gates.Result) bool { return row.Name == name }); i >= 0 {
-		return last.Gates[i], true
+	if row, ok := last.Row(name); ok {
+		return row, true
 	}
 	// The record of a call that was killed may lack the last gates that it finished.
 	selected := slices.Contains(last.Selected, name)
 	if entry, ok := c.results.Of(name); ok && (!selected || entry.Run == last.ID) {
 		return *entry.Result, true
 	}
-	return record.MissingRow(name, c.kindOf(name)), selected
+	kind := gates.KindGate
+	for _, k := range c.checks() {
+		if own, ownKind := k.row(); own == name {
+			kind = ownKind
+		}
+	}
+	return gates.JudgeCheck(name, kind, gates.Hold{Missing: true}), selected
 }
 
-func (c *call) kindOf(name string) gates.Kind {
-	if c.m.Releases != nil && name == record.NotesRow {
-		return gates.KindReleaseNotes
-	}
-	if c.m.Change != nil && name == record.ChangeRow {
-		return gates.KindChange
-	}
-	return gates.KindGate
-}
+// A reportStep completes the results folder.
+type reportStep struct{ *call }
 
-// reportStep completes the results folder. If this call has not touched the folder, it stays so.
-func (c *call) reportStep(ctx context.Context, touched bool) {
+// run leaves the folder as it is if the call has not touched it.
+func (c reportStep) run(ctx context.Context, touched bool) {
 	c.rec.Report = &record.Report{Done: []string{}}
 	if !touched || ctx.Err() != nil {
 		return
 	}
-	for _, name := range gateNames(c.m.Plan) {
+	for _, name := range c.m.Plan.Names() {
 		if slices.Contains(c.rec.Selected, name) {
 			continue
 		}
@@ -97,7 +96,7 @@ func (c *call) reportStep(ctx context.Context, touched bool) {
 	}
 	c.results.Begin(mergeOwner)
 	for _, folder := range c.m.Report.Merge {
-		c.takeIn(evidence.NewReader(ctx, treeOf(c.m), c.m.SecretValues()), folder)
+		c.takeIn(evidence.NewReader(ctx, c.Site.Dir, c.m.SecretValues()), folder)
 	}
 	c.results.EndFiles(mergeOwner)
 	if suite := c.m.Report.ParentSuite; suite != "" {
@@ -109,48 +108,48 @@ func (c *call) reportStep(ctx context.Context, touched bool) {
 	}
 }
 
-func (c *call) did(format string, args ...any) {
+func (c reportStep) did(format string, args ...any) {
 	c.rec.Report.Done = append(c.rec.Report.Done, fmt.Sprintf(format, args...))
 }
 
-func (c *call) warnf(format string, args ...any) {
-	c.rec.Warnings = append(c.rec.Warnings, fmt.Sprintf(format, args...))
-}
-
 // takeIn archives one folder of report.merge.
-func (c *call) takeIn(reader evidence.Reader, folder string) {
+func (c reportStep) takeIn(reader evidence.Reader, folder string) {
 	full := reader.Path(folder)
 	paths, skipped, err := evidence.List(reader.Root, full)
 	if err == nil && !workspace.Inside(reader.Root, full) {
 		err = fmt.Errorf("%s is a link out of the root", folder)
 	}
 	if err != nil {
-		c.warnf("Nothing was taken in from %s, which report.merge names: %v.", folder, workspace.Cause(err))
+		c.rec.Warn("Nothing was taken in from %s, which report.merge names: %v.", folder, workspace.Cause(err))
 		return
 	}
 	for _, item := range skipped {
-		c.warnf("%s %s, and was not taken in.", reader.Mask.String(reader.Name(item.Path)), item.Why)
+		c.rec.Warn("%s %s, and was not taken in.", reader.Mask.String(reader.Name(item.Path)), item.Why)
 	}
-	keep := func(name string, content io.Reader) string { return c.results.Keep(mergeOwner, name, content) }
 	var kept []string
 	for _, path := range paths {
 		name := reader.Name(path)
-		if _, err := reader.Copy(name, keep); err != nil {
-			c.warnf("%s was not taken in: %v.", reader.Mask.String(name), workspace.Cause(err))
+		content, err := reader.Masked(reader.Opener(name))()
+		if err != nil {
+			c.rec.Warn("%s was not taken in: %v.", reader.Mask.String(name), workspace.Cause(err))
 			continue
 		}
-		kept = append(kept, name)
+		c.results.Keep(mergeOwner, reader.Mask.String(name), content)
+		_, kept = content.Close(), append(kept, name)
 	}
 	found := evidence.Of(reader.Read(kept, locate.Origin{Mount: reader.Root}), false)
 	for _, f := range found.Broken {
-		c.warnf("%s from %s is cut off or broken (%s).", reader.Mask.String(filepath.Base(f.Path)), folder, f.Problem)
+		c.rec.Warn("%s from %s is cut off or broken (%s).",
+			reader.Mask.String(filepath.Base(f.Path)), folder, f.Problem)
 	}
-	c.rec.Report.Merged = append(c.rec.Report.Merged, record.Merged{Folder: folder, Counts: found.Counts, Cases: found.Cases})
-	c.did("took in %s from %s (%s), with no say in any verdict", textfmt.Count(len(kept), "file"), folder, record.Tally(found.Counts))
+	c.rec.Report.Merged = append(c.rec.Report.Merged,
+		record.Merged{Folder: folder, Counts: found.Counts, Cases: found.Cases})
+	c.did("took in %s from %s (%s), with no say in any verdict",
+		textfmt.Count(len(kept), "file"), folder, record.Tally(found.Counts))
 }
 
 // render runs the hook as a gate of its own, which is how any command is run and judged.
-func (c *call) render(ctx context.Context) {
+func (c reportStep) render(ctx context.Context) {
 	hook := c.m.Report.Render
 	if line, ok := hook.(command.Shell); ok {
 		if tool := runner.MissingTool(line); tool != "" {
@@ -158,14 +157,15 @@ func (c *call) render(ctx context.Context) {
 			return
 		}
 	}
-	plan, err := gates.NewPlan(gates.Spec{Root: c.m.Root, Reports: c.folder.Name, Gates: []gates.Gate{{Name: "render", Command: hook}}})
+	plan, err := gates.NewPlan(gates.Spec{
+		Root: c.m.Root, Reports: c.folder.Name, Gates: []gates.Gate{{Name: "render", Command: hook}},
+	})
 	var results []gates.Result
 	if err == nil {
-		results, err = gates.Run(ctx, plan, gates.Options{
-			Runner:  func(gates.Gate) gates.Runner { return c.Runner(gates.Gate{}) },
-			Log:     func(string) io.WriteCloser { return c.Console.Section("report.render") },
-			Secrets: c.m.SecretValues(), Scratch: filepath.Join(c.folder.Scratch, "report"),
-		})
+		// The manifest is an empty one, since a gate of the real one may have that name, and services.
+		job := executor.Job{Manifest: new(manifest.Manifest), Plan: plan}
+		job.Dir, job.Log = c.Site.Dir, func(string) io.WriteCloser { return c.Console.Section("report.render") }
+		results, err = c.Site.Execute(ctx, job)
 	}
 	switch {
 	case err != nil:

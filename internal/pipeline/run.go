@@ -11,14 +11,17 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
-	"github.com/gatehouse-ci/gatehouse/releasenotes"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// Run runs the gates, checks the release notes and takes the report step.
+// Run runs the gates and the checks, and takes the report step.
 // An error is a refusal to begin; whatever else goes wrong is in the record.
 func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	m := s.Manifest
@@ -37,9 +40,10 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		return rec, err
 	}
 	defer c.end()
-	c.session.OnHost = s.OnHost
-	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, m.Root, c.folder.Name)
-	c.warn(ctx, s)
+	c.session.OnHost, c.baseline = s.OnHost, s.Baseline
+	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, c.Site.Dir.Root, c.folder.Name)
+	r := runCall{c, s}
+	r.warn(ctx)
 	c.writeRecord()
 
 	bounded := ctx
@@ -48,50 +52,84 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		bounded, cancel = context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
 	}
-	c.cache = c.useCache(s)
-	c.takeChange(bounded, s)
-	c.runGates(bounded, s)
-	if s.Notes {
-		c.checkNotes(bounded)
+	r.useCache()
+	r.takeChange(bounded)
+	r.runGates(bounded)
+	for _, k := range c.checks() {
+		started := time.Now()
+		k.gather(bounded, s)
+		c.addRow(bounded, k, []shard.Folder{{Record: rec}}, started)
 	}
-	c.judgeChange(bounded, s)
-	if s.Baseline != nil {
-		rec.Compare(s.Baseline, Declared(m))
-	}
-	c.reportStep(ctx, c.results.Begun())
-	c.publish(ctx, false)
+	c.finish(ctx, c.results.Begun(), false)
 	return rec, nil
 }
 
-func (c *call) warn(ctx context.Context, s *Selection) {
+// A runCall is a call that runs a selection.
+type runCall struct {
+	*call
+	s *Selection
+}
+
+func (c runCall) warn(ctx context.Context) {
 	if c.rec.Exploratory {
-		c.Console.Warn(fmt.Sprintf("This run is exploratory: its results go to %s, and the canonical ones stay as they are.", path.Join(c.folder.Name, c.m.Filtered)))
+		c.Console.Warn(fmt.Sprintf("This run is exploratory: its results go to %s, "+
+			"and the canonical ones stay as they are.", path.Join(c.folder.Name, c.m.Filtered)))
 	}
 	for _, name := range c.m.Secrets {
 		if os.Getenv(name) == "" {
 			c.Console.Warn(fmt.Sprintf("The secret %s is empty or not set.", name))
 		}
 	}
-	if !s.OnHost && len(gateNames(s.Plan)) > 0 && git.HoldsToken(ctx, c.m.Root) {
-		c.rec.Warnings = append(c.rec.Warnings, "The checkout left a token in .git/config, where every gate can read it; check out with persist-credentials: false.")
+	if !c.s.OnHost && len(c.s.Plan.Names()) > 0 && git.HoldsToken(ctx, c.Site.Dir.Root) {
+		c.rec.Warn("The checkout left a token in .git/config, where every gate can read it; " +
+			"check out with persist-credentials: false.")
 	}
 }
 
-func (c *call) runGates(ctx context.Context, s *Selection) {
-	opts := gates.Options{
-		Runner: c.Runner, Args: s.Args, Jobs: s.Jobs, FailFast: s.FailFast, Secrets: c.m.SecretValues(), Scratch: c.folder.Scratch,
-		Change: c.taken.forGates(), Share: s.ownParts, Log: c.section, Progress: c.Console.Progress, Cache: c.cache, Store: recording{c.results, c},
+// useCache has the gates use the selection's cache folder. One that cannot be had costs time, and nothing else.
+func (c runCall) useCache() {
+	cache := c.s.Cache
+	if err := cache.Prepare(); err != nil {
+		c.Console.Warn(fmt.Sprintf("The cache folder %s cannot be written (%v), so it is not used.",
+			cache.Dir, workspace.Cause(err)))
+		c.s.Cache = store.Cache{}
+	} else if cache.Dir != "" {
+		c.session.CacheDir, c.session.Caches = cache.Dir, cache.Caches()
+		c.Site.Dir = cache.Project(c.m.Root, c.m.Reports())
 	}
-	_, err := gates.Run(ctx, s.Plan, opts)
+}
+
+// takeChange finds the base and the change before any step runs, if this manifest needs them or the base's may.
+func (c runCall) takeChange(ctx context.Context) {
+	s := c.s
+	needed := s.NeedsChange() || c.m.Change != nil && !s.Exploratory()
+	baseMayAsk := !s.Exploratory() && c.m.Path != "" && (s.Base != "" || c.Event.Kind == change.PullRequest)
+	if !needed && !baseMayAsk {
+		return
+	}
+	c.diff, c.noBase = findChange(ctx, c.Site.Dir.Root, s.Base, c.Event, c.folder.Path, cmp.Or(s.Cache.Dir, c.folder.Path))
+	if !needed && c.noBase != nil && s.Base != "" {
+		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.noBase))
+	}
+}
+
+func (c runCall) runGates(ctx context.Context) {
+	job := executor.Job{Manifest: c.m, Plan: c.s.Plan, Mock: c.Site.Mock, Options: c.s.options(c.Site.Dir)}
+	job.FailFast, job.Progress, job.Store = c.s.FailFast, c.Console.Progress, recording{c.results, c.call}
+	job.Log = func(gate string) io.WriteCloser {
+		log := c.logs("")(gate)
+		if line := c.m.Extras[gate].Announce; line != "" {
+			fmt.Fprintln(log, textfmt.Clean(line))
+		}
+		return log
+	}
+	if c.diff != nil {
+		job.Change.Touches = c.diff.Touches
+	} else if c.noBase != nil {
+		job.Change = gates.Change{NoBase: c.noBase.Message, BaseRequired: c.noBase.Required}
+	}
+	_, err := c.Site.Execute(ctx, job)
 	c.folder.Wrote("", err)
-}
-
-func (c *call) section(gate string) io.WriteCloser {
-	log := c.Console.Section(cmp.Or(gate, "precondition"))
-	if line := c.m.Extras[gate].Announce; line != "" {
-		fmt.Fprintln(log, textfmt.Clean(line))
-	}
-	return log
 }
 
 // A recording is the results folder, with each result put in the record as well.
@@ -101,30 +139,9 @@ type recording struct {
 }
 
 func (r recording) End(result gates.Result) {
-	if rec := r.call.rec; len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
-		rec.Selected = slices.DeleteFunc(rec.Selected, func(name string) bool { return name == result.Name })
+	if len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
+		r.call.rec.Deselect(result.Name)
 		return
 	}
 	r.call.add(result)
-}
-
-func (c *call) checkNotes(ctx context.Context) {
-	config := *c.m.Releases
-	config.PullRequest = c.PullRequest
-	started := time.Now()
-	notes := releasenotes.Check(ctx, c.m.Root, config)
-	if ctx.Err() != nil {
-		c.rec.Add(record.Row(record.NotesRow, gates.KindReleaseNotes, gates.NotRun, gates.ReasonInterrupted, "The run ended before they were checked."))
-		return
-	}
-	c.rec.AddNotes(notes, started)
-	c.printNotes()
-}
-
-func (c *call) printNotes() {
-	if c.rec.Notes != nil {
-		log := c.Console.Section(record.NotesRow)
-		defer log.Close()
-		fmt.Fprint(log, *c.rec.Notes)
-	}
 }

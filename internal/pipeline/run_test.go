@@ -1,9 +1,7 @@
 package pipeline_test
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,25 +13,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/fake"
 )
-
-type silent struct{}
-
-func (silent) Write(p []byte) (int, error)   { return len(p), nil }
-func (silent) Close() error                  { return nil }
-func (silent) Section(string) io.WriteCloser { return silent{} }
-func (silent) Warn(string)                   {}
-func (silent) Progress(gates.Event)          {}
-
-// A watching runner passes, after a look at the reports folder.
-type watching func()
-
-func (w watching) Run(context.Context, gates.Step) gates.Outcome {
-	w()
-	return gates.Outcome{RC: new(0)}
-}
-
-func (watching) Close(context.Context) error { return nil }
 
 func load(t *testing.T, gateLines string) *manifest.Manifest {
 	t.Helper()
@@ -52,7 +33,10 @@ func run(t *testing.T, m *manifest.Manifest, look func(gate string)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	env := pipeline.Env{Console: silent{}, Runner: func(g gates.Gate) gates.Runner { return watching(func() { look(g.Name) }) }}
+	env := pipeline.Env{Console: fake.Console{}, Runners: fake.Runners(func(s fake.Step) int {
+		look(s.Command.String())
+		return 0
+	})}
 	if rec, err := pipeline.Run(t.Context(), s, env); err != nil || *rec.Verdict != gates.Passed {
 		t.Fatalf("got %+v and %v", rec, err)
 	}
@@ -62,7 +46,7 @@ func TestTheRecordOnDiskIsWrittenAsItGrows(t *testing.T) {
 	const count = 100
 	var lines strings.Builder
 	for i := range count {
-		fmt.Fprintf(&lines, "    - {name: lint-%d, impl: check}\n", i)
+		fmt.Fprintf(&lines, "    - {name: lint-%d, impl: check-%[1]d}\n", i)
 	}
 	m := load(t, lines.String())
 	reports, killed := filepath.Join(m.Root, "tests/reports"), filepath.Join(t.TempDir(), "reports")
@@ -92,14 +76,15 @@ func TestTheRecordOnDiskIsWrittenAsItGrows(t *testing.T) {
 	if os.RemoveAll(reports) != nil || os.CopyFS(reports, os.DirFS(killed)) != nil {
 		t.Fatal("the folder could not be put back")
 	}
-	rec, err := pipeline.Report(t.Context(), m, nil, pipeline.Env{Console: silent{}})
+	rec, err := pipeline.Report(t.Context(), m, nil, pipeline.Env{Console: fake.Console{}})
 	if err != nil || rec.Gates[count-2].Verdict != gates.Passed || rec.Gates[count-1].Reason != gates.ReasonMissing {
 		t.Errorf("the last two rows are %+v: %v", rec.Gates[count-2:], err)
 	}
 }
 
 func TestMatch(t *testing.T) {
-	m := load(t, "    - {name: unit, matrix: {v: ['3.9', '3.12']}, impl: 'test ${{ matrix.v }}'}\n    - {name: unit-js, impl: test}\n")
+	m := load(t, "    - {name: unit, matrix: {v: ['3.9', '3.12']}, impl: 'test ${{ matrix.v }}'}\n"+
+		"    - {name: unit-js, impl: test}\n")
 	for words, want := range map[string]string{
 		"unit":             "unit-3.9 unit-3.12",
 		"unit-js unit-3.9": "unit-3.9 unit-js",
@@ -110,16 +95,6 @@ func TestMatch(t *testing.T) {
 		names, err := pipeline.Match(m, strings.Fields(words))
 		if got := strings.Join(names, " "); got != want && fmt.Sprint(err) != want {
 			t.Errorf("%s selects %q, with the error %v", words, got, err)
-		}
-	}
-}
-
-func TestTheCacheFolderMustBeItsOwn(t *testing.T) {
-	repo := testbed.NewRepo(t)
-	repo.Write(testbed.Files{".gitignore": "build", "new/a.py": "", "build/cache/x": "", "restored/passes/p/key.tar": "", "file": ""})
-	for dir, refused := range map[string]bool{".": true, "..": true, "new": true, "file": true, "absent/below": false, "build/cache": false, "restored": false} {
-		if _, err := pipeline.CacheOf(t.Context(), repo.Dir, filepath.Join(repo.Dir, dir)); (err != nil) != refused {
-			t.Errorf("%s: %v", dir, err)
 		}
 	}
 }

@@ -3,18 +3,22 @@
 package pipeline
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/runner"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A Request is what a user asks of a manifest.
@@ -28,11 +32,10 @@ type Request struct {
 	Jobs             int
 	Shard            shard.ID
 	Baseline         *record.Record
-	// Base is the user's choice of a base, or "". With IgnoreChange none is sought, whatever the manifest says.
-	Base         string
-	IgnoreChange bool
+	// Base is the user's choice of a base, or "".
+	Base string
 	// Cache is where passes are stored and reused from. NoReuse runs every gate anyway.
-	Cache   Cache
+	Cache   store.Cache
 	NoReuse bool
 	// Timeout bounds the gates and the release notes together. Zero means no bound.
 	Timeout time.Duration
@@ -63,9 +66,7 @@ func Select(req Request) (*Selection, error) {
 			return nil, err
 		}
 		s.Notes = slices.Contains(names, record.NotesRow)
-		if err := s.narrow(func(name string) bool { return s.asksForAll() || slices.Contains(names, name) }); err != nil {
-			return nil, err
-		}
+		s.narrow(func(name string) bool { return s.asksForAll() || slices.Contains(names, name) })
 	}
 	if err := s.checkArgs(); err != nil {
 		return nil, err
@@ -81,29 +82,18 @@ func Select(req Request) (*Selection, error) {
 	if req.Shard.Of > 0 {
 		s.partition = shard.New(s.Plan.Spec().Gates, req.Shard.Of, req.Baseline)
 		s.Notes = s.Notes && req.Shard.Index == 1
-		if err := s.narrow(func(name string) bool { return s.partition.Runs(req.Shard.Index, name) }); err != nil {
-			return nil, err
-		}
+		s.narrow(func(name string) bool { return s.partition.Runs(req.Shard.Index, name) })
 	}
 	return s, s.adaptToExploring()
 }
 
-func (s *Selection) narrow(keep func(name string) bool) (err error) {
-	s.Plan, err = s.Plan.Select(slices.DeleteFunc(gateNames(s.Plan), func(name string) bool { return !keep(name) })...)
-	return err
-}
-
-func gateNames(plan *gates.Plan) []string {
-	var names []string
-	for _, g := range plan.Spec().Gates {
-		names = append(names, g.Name)
-	}
-	return names
+func (s *Selection) narrow(keep func(name string) bool) {
+	s.Plan = s.Plan.Select(func(g gates.Gate) bool { return keep(g.Name) })
 }
 
 // Rows names the gates that this call runs, and then the release notes and the change if it checks them.
 func (s *Selection) Rows() []string {
-	rows := gateNames(s.Plan)
+	rows := s.Plan.Names()
 	if s.Notes {
 		rows = append(rows, record.NotesRow)
 	}
@@ -113,7 +103,8 @@ func (s *Selection) Rows() []string {
 	return rows
 }
 
-// asksForAll reports whether every gate was asked for. To name the row of the change is to do so, since it needs them all.
+// asksForAll reports whether every gate was asked for.
+// To name the row of the change is to do so, since it needs them all.
 func (s *Selection) asksForAll() bool {
 	if s.Manifest.Change == nil { // the base's guard may be what failed
 		return len(s.Gates) == 0 || s.Failed && slices.Equal(s.Gates, Declared(s.Manifest))
@@ -135,25 +126,57 @@ func (s *Selection) ownParts(gate string, parts []string) []string {
 // Exploratory reports whether the run must leave the canonical results alone.
 func (s *Selection) Exploratory() bool { return len(s.Args) > 0 || s.OnHost }
 
+// NeedsChange reports whether a verdict of this run depends on the change.
+func (s *Selection) NeedsChange() bool {
+	return s.Change ||
+		slices.ContainsFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
+}
+
+// options returns what the gates of this run have in common, on whatever tree.
+func (s *Selection) options(dir workspace.Dir) gates.Options {
+	opts := gates.Options{Dir: dir, Args: s.Args, Jobs: s.Jobs, Share: s.ownParts}
+	switch {
+	case s.Exploratory():
+		opts.NoReuse = "the run is exploratory"
+	case s.Cache.Dir == "":
+		opts.NoReuse = "there is no cache folder; name one with --cache-dir"
+	case s.NoReuse:
+		opts.Passes, opts.NoReuse = s.Cache.Passes(), "--no-reuse is set"
+	default:
+		opts.Passes = s.Cache.Passes()
+	}
+	return opts
+}
+
+// Resolve says what each gate of the plan would run on, for a dry run.
+func (s *Selection) Resolve(ctx context.Context) ([]gates.Resolved, error) {
+	m := s.Manifest
+	e := executor.Executor{Project: m, Runners: &runner.Session{Project: m.Root, OnHost: s.OnHost}}
+	return e.Resolve(ctx, executor.Job{Manifest: m, Plan: s.Plan, Options: s.options(s.Cache.Project(m.Root, m.Reports()))})
+}
+
 func (s *Selection) checkArgs() error {
 	if len(s.Args) == 0 {
 		return nil
 	}
 	takers := slices.DeleteFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return !g.Args })
 	if len(takers) == 0 {
-		return errors.New("no selected gate takes the arguments " + textfmt.Quote(s.Args) + "; give a gate args: true, and select it")
+		return fmt.Errorf("no selected gate takes the arguments %s; give a gate args: true, and select it",
+			textfmt.Quote(s.Args))
 	}
 	for _, g := range takers {
 		if c, ok := g.Command.(*command.Container); ok {
 			if _, ok := c.ScriptWithArguments(); !ok {
-				return fmt.Errorf(`the script of the gate %s has several commands; write "$@" where the arguments belong`, g.Name)
+				return fmt.Errorf(`the script of the gate %s has several commands; `+
+					`write "$@" where the arguments belong`, g.Name)
 			}
 		}
 	}
 	return nil
 }
 
-// adaptToExploring gives an exploratory run's junit files names of their own. On the host, a copy would hide nothing.
+// adaptToExploring gives an exploratory run's junit files names of their own.
+// On the host, a copy would hide nothing.
 func (s *Selection) adaptToExploring() (err error) {
 	if !s.Exploratory() {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
@@ -44,25 +45,23 @@ func Shell(ctx context.Context, req ShellRequest, env Env) (gates.Result, error)
 	if err != nil {
 		return gates.Result{}, err
 	}
-	folder, err := store.HoldScratch(treeOf(m), env.ID)
+	folder, err := store.HoldScratch(ProjectDir(m), env.ID)
 	if err != nil {
-		return gates.Result{}, fmt.Errorf("the reports folder %s cannot be used: %w", spec.Reports, workspace.Cause(err))
+		return gates.Result{}, fmt.Errorf("the reports folder %s cannot be used: %w", m.Reports(), workspace.Cause(err))
 	}
-	defer folder.Release()
-	session := &runner.Session{Project: m.Root, Scratch: folder.Scratch, Stdio: req.Stdio}
-	defer session.Close()
+	site := env.NewSite(m, folder, &runner.Session{Stdio: req.Stdio})
+	defer site.Close()
 
 	if len(gate.Needs) > 0 {
-		env.Console.Warn(fmt.Sprintf("The gates that %s needs are not run first: %s.", gate.Name, textfmt.List(gate.Needs, 10, ", ")))
+		env.Console.Warn(fmt.Sprintf("The gates that %s needs are not run first: %s.",
+			gate.Name, textfmt.List(gate.Needs, 10, ", ")))
 	}
 	if gate.Split != nil {
 		env.Console.Warn("This gate is split. Set GATEHOUSE_PART to the part that its command is to run.")
 	}
-	results, err := gates.Run(ctx, plan, gates.Options{
-		Runner:  func(g gates.Gate) gates.Runner { return session.Runner(m.Root, m.Extras[g.Name].Services) },
-		Log:     func(string) io.WriteCloser { return unclosed{req.Stderr} },
-		Secrets: m.SecretValues(), Scratch: folder.Scratch,
-	})
+	results, err := site.Execute(ctx, executor.Job{Manifest: m, Plan: plan, Options: gates.Options{
+		Dir: site.Dir, Log: func(string) io.WriteCloser { return unclosed{req.Stderr} },
+	}})
 	if err != nil {
 		return gates.Result{}, err
 	}
@@ -76,7 +75,8 @@ func (req ShellRequest) find() (gates.Gate, error) {
 		return gates.Gate{}, err
 	}
 	if len(names) > 1 {
-		return gates.Gate{}, fmt.Errorf("%s stands for several gates; name one of: %s", req.Gate, textfmt.List(names, 50, ", "))
+		return gates.Gate{}, fmt.Errorf("%s stands for several gates; name one of: %s",
+			req.Gate, textfmt.List(names, 50, ", "))
 	}
 	declared := req.Manifest.Plan.Spec().Gates
 	i := slices.IndexFunc(declared, func(g gates.Gate) bool { return g.Name == names[0] })
@@ -84,7 +84,8 @@ func (req ShellRequest) find() (gates.Gate, error) {
 		return gates.Gate{}, errors.New(names[0] + " is checked by gatehouse itself, so it has no container to open")
 	}
 	if _, ok := declared[i].Command.(*command.Container); !ok {
-		return gates.Gate{}, fmt.Errorf("%s runs on the host, so it has no container to open; its command is: %s", names[0], declared[i].Command)
+		return gates.Gate{}, fmt.Errorf("%s runs on the host, so it has no container to open; its command is: %s",
+			names[0], declared[i].Command)
 	}
 	return declared[i], nil
 }

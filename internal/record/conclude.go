@@ -2,14 +2,13 @@ package record
 
 import (
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/version"
-	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
 // The exit codes.
@@ -42,30 +41,32 @@ func (r *Record) Add(row gates.Result) {
 	r.Gates, r.Counts = slices.Insert(r.Gates, at, row), r.Counts.Plus(row.Counts)
 }
 
-// Row returns a row that rests on no report.
-func Row(name string, kind gates.Kind, verdict gates.Verdict, reason gates.Reason, message string) gates.Result {
-	return gates.Result{Name: name, Kind: kind, Cases: []report.Case{}, Ruling: gates.Ruling{
-		Verdict: verdict, Reason: reason, Message: message, Evidence: gates.NoEvidence, Warnings: []string{},
-	}}
-}
-
-// MissingRow returns the row for what was to be judged, and has no result.
-func MissingRow(name string, kind gates.Kind) gates.Result {
-	row := gates.Join(gates.Gate{Name: name})
-	row.Kind = kind
-	return row
-}
-
-// AddNotes puts in the row for a check of the release notes.
-func (r *Record) AddNotes(notes releasenotes.Report, started time.Time) {
-	row := Row(NotesRow, gates.KindReleaseNotes, gates.Failed, gates.Reason(notes.Reason), notes.Message)
-	row.Started, row.Seconds, row.Complete = started, SecondsSince(started), notes.Reason != releasenotes.ReasonNothingToCheck
-	row.Warnings = append(row.Warnings, notes.Warnings...)
-	if notes.Passed() {
-		row.Verdict = gates.Passed
+// Row returns the row of a name, if the record has it.
+func (r *Record) Row(name string) (gates.Result, bool) {
+	if i := slices.IndexFunc(r.Gates, func(row gates.Result) bool { return row.Name == name }); i >= 0 {
+		return r.Gates[i], true
 	}
-	r.Notes = &notes
-	r.Add(row)
+	return gates.Result{}, false
+}
+
+// RowOfKind returns the row of a check, if the record has it.
+func (r *Record) RowOfKind(kind gates.Kind) (gates.Result, bool) {
+	if i := slices.IndexFunc(r.Gates, func(row gates.Result) bool { return row.Kind == kind }); i >= 0 {
+		return r.Gates[i], true
+	}
+	return gates.Result{}, false
+}
+
+// Deselect takes a row off those that the call is to judge.
+func (r *Record) Deselect(name string) {
+	r.Selected = slices.DeleteFunc(r.Selected, func(selected string) bool { return selected == name })
+}
+
+// Warn adds a warning, unless the record has it already.
+func (r *Record) Warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
 }
 
 // SecondsSince measures a time as a record holds it.
@@ -82,7 +83,8 @@ func (r *Record) has(kind IssueKind) bool {
 	return slices.ContainsFunc(r.Issues, func(issue Issue) bool { return issue.Kind == kind })
 }
 
-// Conclude gives the verdict on the whole call from its rows and issues. It may be called again when an issue is added.
+// Conclude gives the verdict on the whole call from its rows and issues.
+// It may be called again when an issue is added.
 func (r *Record) Conclude() {
 	verdict := gates.Passed
 	r.Complete = len(r.Gates) == len(r.Selected) && !r.has(BadShare) && !r.has(Interrupted)
@@ -122,7 +124,7 @@ func (r *Record) nothingToJudge() bool {
 	for _, row := range r.Gates {
 		if row.Reason == gates.ReasonNoTests && row.Evidence == gates.NoEvidence {
 			empty++
-		} else if row.Kind != gates.KindReleaseNotes && row.Kind != gates.KindChange || row.Verdict != gates.Passed {
+		} else if row.Kind == gates.KindGate || row.Verdict != gates.Passed {
 			return false
 		}
 	}

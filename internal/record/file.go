@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
 // FileName returns the record's name in the reports folder.
@@ -55,19 +57,28 @@ func Read(path string) (*Record, error) {
 	case r.Schema < 1 || r.Gates == nil:
 		return nil, errors.New("is not the record of a run")
 	}
-	r.fillKinds()
+	for i := range r.Gates {
+		Migrate(&r.Gates[i])
+	}
 	return &r, nil
 }
 
-// fillKinds gives a kind to the rows of a record that was written before rows had one.
-func (r *Record) fillKinds() {
-	for i := range r.Gates {
-		switch row := &r.Gates[i]; {
-		case row.Kind != "":
-		case row.Name == NotesRow:
-			row.Kind = gates.KindReleaseNotes
-		default:
-			row.Kind = gates.KindGate
+// Migrate gives a row, and its cases, the kinds that earlier releases did not write.
+func Migrate(row *gates.Result) {
+	if row.Kind == "" && row.Name == NotesRow {
+		row.Kind = gates.KindReleaseNotes
+	}
+	row.Kind = cmp.Or(row.Kind, gates.KindGate)
+	// The case that stands in for a part repeats the part's own message.
+	messages := map[string]string{}
+	for _, p := range row.Parts {
+		messages[p.ID] = p.Message
+	}
+	for i := range row.Cases {
+		c := &row.Cases[i]
+		if c.ID == c.Part && len(c.Issues) == 1 && c.Issues[0].Message == messages[c.Part] {
+			c.Kind = report.StandIn
 		}
+		c.Kind = cmp.Or(c.Kind, report.KindOf(c))
 	}
 }

@@ -24,7 +24,7 @@ import (
 // containers runs one gate's container commands, and holds what they share.
 type containers struct {
 	session  *Session
-	root     string
+	dir      workspace.Dir
 	services []command.Service
 
 	mu      sync.Mutex // held while a step's needs are met, so that each is met once
@@ -121,7 +121,7 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 		cmd.Script, _ = c.ScriptWithArguments()
 	}
 	if c.User == "" {
-		if cmd.User, err = engine.Owner(in.root); err != nil {
+		if cmd.User, err = engine.Owner(in.dir.Root); err != nil {
 			return cmd, err
 		}
 	} else {
@@ -152,8 +152,8 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 // temporary lists the folders that a step can write to, and that are removed after the run.
 func (in *containers) temporary(step gates.Step) []string {
 	folders := []string{cmp.Or(step.Results, filepath.Dir(step.Marker))}
-	if root := in.rootOf(step); root != in.session.Project {
-		folders = append(folders, root)
+	if step.Root != "" || in.dir.IsCopy() {
+		folders = append(folders, in.rootOf(step))
 	}
 	return folders
 }
@@ -214,7 +214,7 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 		return got.image, got.err
 	}
 	if c.Build != nil {
-		build := c.BuildIn(in.root)
+		build := c.BuildIn(in.dir.Root)
 		if cache, _ := filepath.Rel(build.Context, in.session.CacheDir); filepath.IsLocal(cache) {
 			build.Exclude = append(slices.Clip(build.Exclude), cache)
 		}

@@ -23,7 +23,7 @@ const actionAdvice = "host steps run in the Action's own container, so to use th
 // host runs one gate's commands as processes of this machine.
 type host struct {
 	root      string
-	project   string // differs from root in a self-test
+	project   string // differs from root in a copy
 	inAction  bool
 	exploring bool // container commands are run here too
 

@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/runner"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 func TestFactsOfAHostStep(t *testing.T) {
@@ -34,7 +35,7 @@ func TestFactsOfAHostStep(t *testing.T) {
 			root := t.TempDir()
 			session := &runner.Session{Project: root, Scratch: root, OnHost: tc.onHost}
 			defer session.Close()
-			r := session.Runner(root, nil)
+			r := session.Runner(workspace.Dir{Root: root}, nil)
 			defer r.Close(context.Background())
 			var out strings.Builder
 			step := gates.Step{

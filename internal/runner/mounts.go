@@ -19,11 +19,11 @@ import (
 const stepFolder = "/run/gatehouse"
 
 // rootOf returns the tree that a step is to see.
-func (in *containers) rootOf(step gates.Step) string { return cmp.Or(step.Root, in.root) }
+func (in *containers) rootOf(step gates.Step) string { return cmp.Or(step.Root, in.dir.Root) }
 
 // placer returns a function that turns one of a step's paths into what its container calls it.
 func (in *containers) placer(step gates.Step, c *command.Container) func(string) string {
-	ours, theirs := in.root, c.Workdir
+	ours, theirs := in.dir.Root, c.Workdir
 	if step.Root != "" {
 		ours, theirs = filepath.Dir(step.Marker), stepFolder
 	}
@@ -43,17 +43,19 @@ func mountSource(root string, m command.Mount) (string, error) {
 	return below, nil
 }
 
-// declaredMounts returns a command's own mounts. With a copy they show the copy's files, so that none leads back to the root.
+// declaredMounts returns a command's own mounts.
+// With a copy they show the copy's files, so that none leads back to the root.
 func (in *containers) declaredMounts(step gates.Step, c *command.Container) (mounts []container.Mount, _ error) {
 	for _, m := range c.Mounts {
-		if source, err := mountSource(in.root, m); err == nil {
+		if source, err := mountSource(in.dir.Root, m); err == nil {
 			m.Source = source // a copy has what a link leads to, and may lack the link
 		}
 		source, err := mountSource(in.rootOf(step), m)
 		if err != nil {
 			return nil, err
 		}
-		mounts = append(mounts, container.Mount{Source: filepath.Join(in.rootOf(step), source), Target: m.Target, ReadOnly: m.ReadOnly})
+		source = filepath.Join(in.rootOf(step), source)
+		mounts = append(mounts, container.Mount{Source: source, Target: m.Target, ReadOnly: m.ReadOnly})
 	}
 	return mounts, nil
 }
@@ -63,6 +65,10 @@ func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *comm
 	root := in.rootOf(step)
 	in.home = cmp.Or(in.home, "gatehouse-home-"+strings.ToLower(rand.Text()[:12]))
 	for _, cache := range c.Caches {
+		// The user's own files have their own times, and in a shell any file may be edited.
+		if step.Root == "" && !in.dir.IsCopy() || c.InPlaceOf != nil {
+			in.dir.Scope.Forget(cache.Volume)
+		}
 		mount, err := in.cacheMount(cache, c.User, cmd.User)
 		if err != nil {
 			return err
@@ -96,18 +102,12 @@ func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *comm
 // cacheMount gives each user a cache of their own, since what one has written the next could not change.
 // declared is the manifest's user, if any, and actual is who the command runs as.
 func (in *containers) cacheMount(cache command.Cache, declared, actual string) (container.Mount, error) {
-	suffix := "-selftest" // what is built from a broken copy must never reach a real run, nor a pass that is stored
-	switch in.root {
-	case in.session.Project:
-		suffix = ""
-	case in.session.Base:
-		suffix = "-base"
-	}
+	suffix := in.dir.Scope.Suffix() // what is built from another tree must never reach a real run
 	if in.session.Caches == "" {
 		user, _, _ := strings.Cut(actual, ":")
 		return container.Mount{
-			Volume: strings.Join([]string{"gatehouse", in.session.id, cache.Volume, user + suffix}, "-"), Target: cache.Path,
-			Labels: map[string]string{rootLabel: in.session.id, cacheLabel: cache.Volume},
+			Volume: strings.Join([]string{"gatehouse", in.session.id, cache.Volume, user + suffix}, "-"),
+			Target: cache.Path, Labels: map[string]string{rootLabel: in.session.id, cacheLabel: cache.Volume},
 		}, nil
 	}
 	// The root's owner goes by no number, which may differ on the machine where the folder is restored.

@@ -16,50 +16,79 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
-// resolve gets the images of a step and of its services, and lists what they depend on.
-func (in *containers) resolve(ctx context.Context, step gates.Step, c *command.Container) gates.Resolution {
-	r := gates.Resolution{Outcome: gates.Outcome{ImageName: c.ImageName, Network: c.Network, Mount: c.Workdir, Cwd: c.Cwd}}
-	if _, err := in.session.connect(ctx); err != nil {
-		return gates.Resolution{Outcome: withFailure(ctx, r.Outcome, err)}
+// describe says how a step would run, with the services that it would start.
+func (in *containers) describe(role gates.Role, c *command.Container) (d gates.Description) {
+	mounts := slices.Clone(c.Mounts)
+	for _, s := range in.servicesOf(c) {
+		mounts = append(mounts, s.Command.Mounts...)
+	}
+	for _, m := range mounts {
+		// One that is missing may yet be made by a hook. If not, its step says so.
+		if source, err := mountSource(in.dir.Root, m); err == nil {
+			d.Reads = append(d.Reads, source)
+		}
+	}
+	for _, cache := range c.Caches {
+		d.Caches = append(d.Caches, cache.Volume)
+	}
+	if role == gates.RoleRunner && !c.Closed() {
+		d.NotReusable = "its runner is on the network " + c.Network + ", and not on none or services"
+	}
+	return d
+}
+
+// servicesOf returns the services that a command can reach.
+func (in *containers) servicesOf(c *command.Container) []command.Service {
+	if c.Network != command.ServicesNetwork {
+		return nil
+	}
+	return in.services
+}
+
+// fetch gets the images of a step and of its services, and lists what they depend on.
+func (in *containers) fetch(
+	ctx context.Context, step gates.Step, c *command.Container,
+) (_ gates.Outcome, dependsOn map[string]string) {
+	o := gates.Outcome{ImageName: c.ImageName, Network: c.Network, Mount: c.Workdir, Cwd: c.Cwd}
+	engine, err := in.session.connect(ctx)
+	if err != nil {
+		return withFailure(ctx, o, err), nil
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	r.DependsOn = map[string]string{"the platform": runtime.GOOS + "/" + runtime.GOARCH}
-	var err error
-	if r.Image, err = in.resolveCommand(ctx, &r, "the "+string(step.Role), c, step.Stderr); err != nil {
-		return gates.Resolution{Outcome: withFailure(ctx, r.Outcome, err)}
+	dependsOn = map[string]string{"the platform": runtime.GOOS + "/" + runtime.GOARCH}
+	if o.Image, err = in.fetchCommand(ctx, dependsOn, "the "+string(step.Role), c, step.Stderr); err != nil {
+		return withFailure(ctx, o, err), nil
 	}
-	if c.Network == command.ServicesNetwork {
-		for _, s := range in.services {
-			if _, err := in.resolveCommand(ctx, &r, "the service "+s.Name, s.Command, step.Stderr); err != nil {
-				return gates.Resolution{Outcome: withFailure(ctx, r.Outcome, fmt.Errorf("for the service %s, %w", s.Name, err))}
-			}
+	if c.User == "" { // any other is in the gate's definition
+		if dependsOn["the user that it runs as"], err = engine.Owner(in.dir.Root); err != nil {
+			return withFailure(ctx, o, err), nil
+		}
+	}
+	for _, s := range in.servicesOf(c) {
+		if _, err := in.fetchCommand(ctx, dependsOn, "the service "+s.Name, s.Command, step.Stderr); err != nil {
+			return withFailure(ctx, o, fmt.Errorf("for the service %s, %w", s.Name, err)), nil
 		}
 		definition, _ := json.Marshal(in.services)
-		r.DependsOn["the definition of its services"] = string(definition)
+		dependsOn["the definition of its services"] = string(definition)
 	}
-	if step.Role == gates.RoleRunner && !c.Closed() {
-		r.DependsOn = nil
-	}
-	return r
+	return o, dependsOn
 }
 
-// resolveCommand adds what one command depends on, and returns its image's digest.
-func (in *containers) resolveCommand(ctx context.Context, r *gates.Resolution, whose string, c *command.Container, progress io.Writer) (string, error) {
+// fetchCommand adds what one command depends on, and returns its image's digest.
+func (in *containers) fetchCommand(
+	ctx context.Context, dependsOn map[string]string, whose string, c *command.Container, progress io.Writer,
+) (string, error) {
 	image, err := in.image(ctx, c, progress)
 	if err != nil {
 		return image.Digest(), err
 	}
-	r.DependsOn["the image of "+whose] = image.Digest() + " " + c.Platform.String()
+	dependsOn["the image of "+whose] = image.Digest() + " " + c.Platform.String()
 	for _, name := range slices.Concat(c.PassEnv, c.Secrets) {
-		r.DependsOn["the variable "+name] = in.session.fingerprint(name)
+		dependsOn["the variable "+name] = in.session.fingerprint(name)
 	}
 	for _, m := range c.Mounts {
-		// One that is missing may yet be made by a hook. If not, its step says so.
-		if source, err := mountSource(in.root, m); err == nil {
-			r.Reads = append(r.Reads, source)
-			r.DependsOn["the source of the mount "+m.Source] = source
-		}
+		dependsOn["the source of the mount "+m.Source], _ = mountSource(in.dir.Root, m)
 	}
 	return image.Digest(), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // The labels by which a sweep knows what is ours.
@@ -29,8 +30,6 @@ type Session struct {
 	Project, Scratch string
 	// CacheDir is left out of every build. Caches, if set, is the folder that holds the caches in place of volumes.
 	CacheDir, Caches string
-	// Base is the root of the copy of the base, whose gates have caches of their own.
-	Base string
 	// OnHost runs container commands on this machine.
 	OnHost bool
 	// InAction is true in the Action's own container, where the host is that container.
@@ -52,12 +51,12 @@ type Session struct {
 	fingerprints sync.Map // by variable
 }
 
-// Runner returns the runner for one gate, whose tree is root: the project, or a self-test's copy of it.
-func (s *Session) Runner(root string, services []command.Service) gates.Runner {
+// Runner returns the runner for one gate on one tree: the project, or a copy of it.
+func (s *Session) Runner(dir workspace.Dir, services []command.Service) gates.Runner {
 	return &runner{
 		session:    s,
-		host:       &host{root: root, project: s.Project, inAction: s.InAction, exploring: s.OnHost},
-		containers: &containers{session: s, root: root, services: services},
+		host:       &host{root: dir.Root, project: s.Project, inAction: s.InAction, exploring: s.OnHost},
+		containers: &containers{session: s, dir: dir, services: services},
 	}
 }
 
@@ -131,19 +130,39 @@ type runner struct {
 	containers *containers
 }
 
+// contained returns a step's command if it runs in a container.
+func (r *runner) contained(step gates.Step) (*command.Container, bool) {
+	c, ok := step.Command.(*command.Container)
+	return c, ok && !r.session.OnHost
+}
+
 func (r *runner) Run(ctx context.Context, step gates.Step) gates.Outcome {
-	if c, ok := step.Command.(*command.Container); ok && !r.session.OnHost {
+	if c, ok := r.contained(step); ok {
 		return r.containers.run(ctx, step, c)
 	}
 	return r.host.run(ctx, step)
 }
 
-// Resolve gets the images of a container step and of its services. A step on the host has nothing to resolve.
-func (r *runner) Resolve(ctx context.Context, step gates.Step) gates.Resolution {
-	if c, ok := step.Command.(*command.Container); ok && !r.session.OnHost {
-		return r.containers.resolve(ctx, step, c)
+func (r *runner) Describe(step gates.Step) gates.Description {
+	if c, ok := r.contained(step); ok {
+		return r.containers.describe(step.Role, c)
 	}
-	return gates.Resolution{Outcome: gates.Outcome{OnHost: true}}
+	d := gates.Description{OnHost: true}
+	switch step.Role { // all that comes of discovery is the list of parts, which is in the key
+	case gates.RoleRunner:
+		d.NotReusable = "it runs on the host"
+	case gates.RolePreamble:
+		d.NotReusable = "its preamble runs on the host"
+	}
+	return d
+}
+
+// Fetch gets the images of a container step and of its services. A step on the host has none.
+func (r *runner) Fetch(ctx context.Context, step gates.Step) (gates.Outcome, map[string]string) {
+	if c, ok := r.contained(step); ok {
+		return r.containers.fetch(ctx, step, c)
+	}
+	return gates.Outcome{OnHost: true}, nil
 }
 
 func (r *runner) Close(ctx context.Context) error {

@@ -50,8 +50,10 @@ func (t *testRun) compareFile(a *record.Assertion, check manifest.FileCheck, nam
 	}
 	if check.Comparison == manifest.Exists {
 		a.Expected, a.Actual, a.Passed = encode(check.Exists), encode(exists), exists == check.Exists
-		if !a.Passed {
-			a.Message = fmt.Sprintf("Expected %s %s; actual: %s.", check.Name, existence[string(a.Expected)], map[bool]string{true: "it does", false: "absent"}[exists])
+		if !a.Passed && exists {
+			a.Message = fmt.Sprintf("Expected %s not to exist; actual: it does.", check.Name)
+		} else if !a.Passed {
+			a.Message = fmt.Sprintf("Expected %s to exist; actual: absent.", check.Name)
 		}
 		return nil
 	}
@@ -106,7 +108,8 @@ func difference(check manifest.FileCheck, expected, actual string) (message, lin
 		for at < min(len(expected), len(actual)) && expected[at] == actual[at] {
 			at++
 		}
-		return fmt.Sprintf("%s differs from byte %d on; expected %d bytes, actual: %d.", check.Name, at+1, len(expected), len(actual)), ""
+		return fmt.Sprintf("%s differs from byte %d on; expected %d bytes, actual: %d.",
+			check.Name, at+1, len(expected), len(actual)), ""
 	case normalized(expected) == normalized(actual) && expected != actual:
 		return check.Name + " differs only in its line endings; text with normalize_newlines overlooks them.", ""
 	case check.NormalizeNewlines:

@@ -6,7 +6,6 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
@@ -16,27 +15,27 @@ import (
 // A mocking runner stands in for the steps that have a mock, and leaves the others to the gate's own runner.
 type mocking struct {
 	gates.Runner
+	gates.Resolver
 	test *testRun
 	gate string
 }
 
-func (t *testRun) runner(g gates.Gate) gates.Runner {
-	return mocking{t.session.Runner(t.product.Path, t.m.Extras[g.Name].Services), t, g.Name}
+func (t *testRun) mock(g gates.Gate, own gates.Runner) gates.Runner {
+	return mocking{own, own.(gates.Resolver), t, g.Name}
 }
 
-// Resolve asks nothing of the engine for a step that has a mock.
-func (r mocking) Resolve(ctx context.Context, step gates.Step) gates.Resolution {
-	if _, ok := r.test.test.Mocks[manifest.Step{Gate: r.gate, Role: step.Role}]; !ok {
-		return r.Runner.(gates.Resolver).Resolve(ctx, step)
+// Fetch asks nothing of the engine for a step that has a mock.
+func (r mocking) Fetch(ctx context.Context, step gates.Step) (gates.Outcome, map[string]string) {
+	if _, ok := r.test.test.Mocks[manifest.Step{Gate: r.gate, Role: step.Role}]; ok {
+		return gates.Outcome{}, nil
 	}
-	_, contained := step.Command.(*command.Container)
-	return gates.Resolution{Outcome: gates.Outcome{OnHost: !contained}}
+	return r.Resolver.Fetch(ctx, step)
 }
 
 func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	t, name := r.test, manifest.Step{Gate: r.gate, Role: step.Role}
 	if step.Root != "" {
-		t.copies[r.gate] = strings.TrimPrefix(step.Root, t.product.Path+"/")
+		t.copies[r.gate] = t.product.Name(step.Root)
 	}
 	mock, ok := t.test.Mocks[name]
 	if !ok {
@@ -49,11 +48,11 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	_, _ = io.WriteString(step.Stdout, mock.Stdout)
 	for _, file := range mock.Files {
 		if step.Part != "" { // a part has a folder of its own, whose name nobody could know
-			file.Name = path.Join(strings.TrimPrefix(step.Results, t.product.Path+"/"), file.Name)
+			file.Name = path.Join(t.product.Name(step.Results), file.Name)
 		} else if step.Root != "" {
 			file.Name = path.Join(t.copies[r.gate], file.Name)
 		}
-		if err := t.product.put(ctx, file); err != nil {
+		if err := t.put(t.product, file); err != nil {
 			t.fail(fmt.Errorf("the mock of %s could not write its files: %w", name, err))
 			return gates.Outcome{Lacked: gates.ReasonStart, Cause: err.Error()}
 		}
@@ -62,7 +61,7 @@ func (r mocking) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	if c, ok := step.Command.(*command.Container); ok {
 		return gates.Outcome{RC: &mock.RC, Mount: c.Workdir, Cwd: c.Cwd}
 	}
-	return gates.Outcome{RC: &mock.RC, OnHost: true, Mount: t.product.Path}
+	return gates.Outcome{RC: &mock.RC, OnHost: true, Mount: t.product.Root}
 }
 
 // Close ends the gate, which is when its files are looked at: a later gate may write over them.

@@ -25,7 +25,8 @@ func (t *testRun) compareProperties(row gates.Result) {
 			}
 			if len(a.Actual) > mostShown {
 				whole := string(a.Actual)
-				a.Cut, a.Actual, a.ActualFile = true, encode(textfmt.Cut(whole, mostShown)), t.keep(t.test.ID, t.test.ID+".actual.json", whole)
+				a.Cut, a.Actual = true, encode(textfmt.Cut(whole, mostShown))
+				a.ActualFile = t.keep(t.test.ID, t.test.ID+".actual.json", whole)
 			}
 			t.result.Assertions = append(t.result.Assertions, a)
 		}
@@ -42,7 +43,8 @@ func compare(p manifest.Property, document json.RawMessage) record.Assertion {
 	}
 	a := record.Assertion{
 		Property: p.Name, Comparison: string(p.Comparison), Line: p.Line, Expected: p.Value, Actual: found[0],
-		Passed: passing == len(found) && (p.Values != manifest.One || passing == 1) || p.Values == manifest.Any && passing > 0,
+		Passed: passing == len(found) && (p.Values != manifest.One || passing == 1) ||
+			p.Values == manifest.Any && passing > 0,
 	}
 	subject := p.Name
 	if repeated {
@@ -52,7 +54,8 @@ func compare(p manifest.Property, document json.RawMessage) record.Assertion {
 		a.Actual = encode(found)
 	}
 	if !a.Passed {
-		a.Message = fmt.Sprintf("Expected %s %s; actual: %s.", subject, demand(p), textfmt.Cut(cmp.Or(string(a.Actual), "absent"), 300))
+		a.Message = fmt.Sprintf("Expected %s %s; actual: %s.",
+			subject, demand(p), textfmt.Cut(cmp.Or(string(a.Actual), "absent"), 300))
 		if p.Values == manifest.One && len(found) > 1 {
 			a.Message += " For several values, say values: all or values: any."
 		}
@@ -61,19 +64,24 @@ func compare(p manifest.Property, document json.RawMessage) record.Assertion {
 }
 
 var (
-	quantifiers = map[manifest.Quantifier]string{manifest.One: "the only ", manifest.All: "every ", manifest.Any: "some "}
-	demands     = map[manifest.Comparison]string{
-		manifest.Equal: "to be", manifest.NotEqual: "not to be",
-		manifest.Less: "to be below", manifest.AtMost: "to be at most", manifest.Greater: "to be above", manifest.AtLeast: "to be at least",
+	quantifiers = map[manifest.Quantifier]string{
+		manifest.One: "the only ", manifest.All: "every ", manifest.Any: "some ",
 	}
-	existence = map[string]string{"true": "to exist", "false": "not to exist"}
+	demands = map[manifest.Comparison]string{
+		manifest.Equal: "to be", manifest.NotEqual: "not to be",
+		manifest.Less: "to be below", manifest.AtMost: "to be at most",
+		manifest.Greater: "to be above", manifest.AtLeast: "to be at least",
+	}
 )
 
 func demand(p manifest.Property) string {
-	if p.Comparison == manifest.Exists {
-		return existence[string(p.Value)]
+	if p.Comparison != manifest.Exists {
+		return demands[p.Comparison] + " " + string(p.Value)
 	}
-	return demands[p.Comparison] + " " + string(p.Value)
+	if string(p.Value) == "true" {
+		return "to exist"
+	}
+	return "not to exist"
 }
 
 // lookUp returns the values at a path: one for each entry of every list on the way, and nil where there is none.
@@ -110,10 +118,8 @@ func holds(c manifest.Comparison, actual, expected json.RawMessage) bool {
 		return same(actual, expected) == (c == manifest.Equal)
 	}
 	a, e := as[float64](actual), as[float64](expected)
-	if a == nil || e == nil {
-		return false
-	}
-	return map[manifest.Comparison]bool{manifest.Less: *a < *e, manifest.AtMost: *a <= *e, manifest.Greater: *a > *e, manifest.AtLeast: *a >= *e}[c]
+	return a != nil && e != nil && (c == manifest.Less && *a < *e || c == manifest.AtMost && *a <= *e ||
+		c == manifest.Greater && *a > *e || c == manifest.AtLeast && *a >= *e)
 }
 
 // same compares two values as text, once each string is spelled in the one way. A number has only one.

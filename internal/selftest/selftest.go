@@ -37,25 +37,29 @@ type Request struct {
 
 // A call holds the real reports folder, and keeps the record in it true.
 type call struct {
-	env     pipeline.Env
-	m       *manifest.Manifest
-	rec     *record.SelfTests
-	folder  *store.Folder
-	kept    *store.Results
-	session *runner.Session
-	mask    *mask.Mask
+	env    pipeline.Env
+	m      *manifest.Manifest
+	rec    *record.SelfTests
+	folder *store.Folder
+	kept   *store.Results
+	site   *pipeline.Site
+	mask   *mask.Mask
 
 	controls map[control]gates.Ruling
 }
 
-// Run runs self-tests in their declared order. An error is a refusal to begin; whatever else goes wrong is in the record.
+// Run runs self-tests in their declared order.
+// An error is a refusal to begin; whatever else goes wrong is in the record.
 func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests, error) {
 	m := req.Manifest
 	tests, err := choose(m.SelfTests, req.IDs)
 	if err != nil {
 		return nil, err
 	}
-	c := &call{env: env, m: m, rec: newRecord(ctx, req, env.ID, tests), mask: mask.New(m.SecretValues()), controls: map[control]gates.Ruling{}}
+	c := &call{
+		env: env, m: m, rec: newRecord(ctx, req, env.ID, tests),
+		mask: mask.New(m.SecretValues()), controls: map[control]gates.Ruling{},
+	}
 	if err := c.begin(); err != nil {
 		if _, refused := errors.AsType[store.Refusal](err); refused {
 			return nil, err
@@ -64,11 +68,10 @@ func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests,
 		for _, t := range c.rec.Cases {
 			t.End(record.Error, "It was not begun.")
 		}
-		c.conclude()
+		c.rec.Conclude(m.Plan.Names())
 		return c.rec, nil
 	}
-	defer c.folder.Release()
-	defer c.session.Close()
+	defer c.site.Close()
 
 	for i, test := range tests {
 		result := c.rec.Cases[i]
@@ -80,9 +83,9 @@ func Run(ctx context.Context, req Request, env pipeline.Env) (*record.SelfTests,
 		c.write()
 		c.newTestRun(test, result).try(ctx)
 	}
-	c.conclude()
+	c.rec.Conclude(m.Plan.Names())
 	if !c.write() {
-		c.conclude()
+		c.rec.Conclude(m.Plan.Names())
 	}
 	return c.rec, nil
 }
@@ -97,7 +100,8 @@ func choose(declared []manifest.SelfTest, wanted []string) ([]manifest.SelfTest,
 	}
 	for _, id := range wanted {
 		if !slices.Contains(ids, id) {
-			return nil, fmt.Errorf("there is no self-test named %q; the manifest declares: %s", id, cmp.Or(strings.Join(ids, ", "), "none"))
+			return nil, fmt.Errorf("there is no self-test named %q; the manifest declares: %s",
+				id, cmp.Or(strings.Join(ids, ", "), "none"))
 		}
 	}
 	return tests, nil
@@ -109,29 +113,24 @@ func newRecord(ctx context.Context, req Request, id string, tests []manifest.Sel
 	rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
 	for _, test := range tests {
 		rec.Cases = append(rec.Cases, &record.SelfTest{
-			ID: test.ID, Line: test.Line, State: record.Pending, Mocked: []string{}, ShownRed: []string{}, Assertions: []record.Assertion{},
+			ID: test.ID, Line: test.Line, State: record.Pending,
+			Mocked: []string{}, ShownRed: []string{}, Assertions: []record.Assertion{},
 		})
 	}
 	return rec
 }
 
 func (c *call) begin() (err error) {
-	tree := workspace.Tree{Root: c.m.Root, Reports: c.m.Plan.Spec().Reports}
-	if c.folder, err = store.Hold(store.Claim{Tree: tree, Run: c.rec.ID, Results: keptName, Replaces: []string{record.SelfTestsName}}); err != nil {
+	c.folder, err = store.Hold(store.Claim{
+		Dir: pipeline.ProjectDir(c.m), Run: c.rec.ID, Results: keptName, Replaces: []string{record.SelfTestsName},
+	})
+	if err != nil {
 		return err
 	}
 	c.kept = c.folder.Results(c.rec.Commit, false)
 	workspace.RemoveAll(c.kept.Path)
-	c.session = &runner.Session{Project: c.m.Root, Scratch: c.folder.Scratch, InAction: c.env.InAction}
+	c.site = c.env.NewSite(c.m, c.folder, new(runner.Session))
 	return nil
-}
-
-func (c *call) conclude() {
-	var declared []string
-	for _, g := range c.m.Plan.Spec().Gates {
-		declared = append(declared, g.Name)
-	}
-	c.rec.Conclude(declared)
 }
 
 // write replaces the record, and reports whether it could.
@@ -144,7 +143,7 @@ func (c *call) write() bool {
 // note puts the first write that failed in the record.
 func (c *call) note(err error) {
 	if err != nil && len(c.rec.Issues) == 0 {
-		message := fmt.Sprintf("The reports folder %s cannot be written (%v).", c.m.Plan.Spec().Reports, workspace.Cause(err))
+		message := fmt.Sprintf("The reports folder %s cannot be written (%v).", c.m.Reports(), workspace.Cause(err))
 		c.rec.Issues = append(c.rec.Issues, record.Issue{Kind: record.WriteError, Message: message})
 	}
 }

@@ -3,6 +3,7 @@ package selftest
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"slices"
@@ -22,7 +23,7 @@ type testRun struct {
 	*call
 	test    manifest.SelfTest
 	result  *record.SelfTest
-	product *product
+	product *workspace.Copy
 
 	mocked []manifest.Step
 	// looked holds the gates whose files have been checked.
@@ -53,39 +54,23 @@ func (t *testRun) fail(err error) {
 
 // runGates runs the gates on a copy, and makes the assertions.
 func (t *testRun) runGates(ctx context.Context) error {
-	req := pipeline.Request{Manifest: t.m, Gates: t.expected(), Jobs: 1, Base: "HEAD"}
-	selection, err := pipeline.Select(req)
+	selection, err := t.selection()
 	if err != nil {
 		return err
 	}
-	req.IgnoreChange = !selection.NeedsChange()
-	mocks := t.test.Mocks
-	if selection.Change { // no mock stands in for a step on the base
-		mocks = nil
-	}
-	onHost, inContainer := manifest.Reach(selection.Plan.Spec(), mocks)
-	place, err := workspace.NewPlace(t.m.Root, t.folder.Scratch, inContainer)
-	if err != nil {
-		return err
-	}
-	defer workspace.RemoveAll(place)
-	if t.product, err = newProduct(place, t.m, t.rec.Sources); err != nil {
-		return err
-	}
-	defer t.product.Close()
-	if t.result.Product, err = t.product.make(ctx, t.test.Product, onHost, !req.IgnoreChange); err != nil {
+	if err := t.layProduct(ctx, selection); err != nil {
 		return fmt.Errorf("the copy of the product could not be made: %w", err)
 	}
-	if req.Manifest, err = t.m.Rooted(t.product.Path); err != nil {
+	defer t.product.Remove()
+	files, err := t.product.SumAll(ctx)
+	if err != nil {
 		return err
 	}
-	req.Manifest.Report.Render = nil // it is no step of a gate, and nobody would see what it draws
-	if selection, err = pipeline.Select(req); err != nil {
-		return err
-	}
+	t.result.Product = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
+
 	env := t.env
-	env.Console, env.Runner, env.ID = console{env.Console, t.test.ID}, t.runner, ""
-	env.Session, env.Event = t.session, change.Event{}
+	env.Console, env.ID, env.Event = console{env.Console, t.test.ID}, "", change.Event{}
+	env.Site = &pipeline.Site{Executor: t.site.Executor, Dir: t.product.Dir, Mock: t.mock}
 	if t.result.Run, err = pipeline.Run(ctx, selection, env); err != nil {
 		return err
 	}
@@ -102,6 +87,25 @@ func (t *testRun) runGates(ctx context.Context) error {
 	return nil
 }
 
+// selection selects the gates that the self-test is about. Its edits are the change only if a verdict needs one.
+func (t *testRun) selection() (*pipeline.Selection, error) {
+	m := *t.m
+	m.Report.Render = nil // it is no step of a gate, and nobody would see what it draws
+	s, err := pipeline.Select(pipeline.Request{Manifest: &m, Gates: t.expected(), Jobs: 1, Base: "HEAD"})
+	if err == nil && !s.NeedsChange() {
+		m.Change, s.Base = nil, ""
+	}
+	return s, err
+}
+
+func (t *testRun) layProduct(ctx context.Context, s *pipeline.Selection) error {
+	tree, err := t.treeOf(t.test.Product, s.NeedsChange())
+	if err == nil {
+		t.product, err = t.site.Lay(ctx, t.site.Dir, tree, manifest.ReachOf(s.Plan, t.test.Mocks))
+	}
+	return err
+}
+
 // expected names the gates that the self-test is about.
 func (t *testRun) expected() (names []string) {
 	for _, e := range t.test.Expect {
@@ -111,29 +115,34 @@ func (t *testRun) expected() (names []string) {
 }
 
 func (t *testRun) expectationsOf(gate string) []manifest.Expectation {
-	return slices.DeleteFunc(slices.Clone(t.test.Expect), func(e manifest.Expectation) bool { return !slices.Contains(e.Gates, gate) })
+	return slices.DeleteFunc(slices.Clone(t.test.Expect), func(e manifest.Expectation) bool {
+		return !slices.Contains(e.Gates, gate)
+	})
 }
 
 func (t *testRun) judge(ctx context.Context) {
 	r, misses := t.result, len(t.result.Misses())
-	held := textfmt.Count(len(r.Assertions), "assertion") + " held."
+	all := textfmt.Count(len(r.Assertions), "assertion")
+	held := all + " held."
 	if t.err == nil {
 		t.err = t.accident()
 	}
 	if t.err == nil && misses == 0 && ctx.Err() == nil {
 		if redAnyway := t.prove(ctx); len(redAnyway) > 0 {
-			held += " But the copy is just as red without the edits, so this shows nothing of " + strings.Join(redAnyway, ", ") + "."
+			held += " But the copy is just as red without the edits, so this shows nothing of " +
+				strings.Join(redAnyway, ", ") + "."
 		}
 	}
 	switch {
 	case ctx.Err() != nil:
-		r.Assertions, r.ShownRed = r.Assertions[:0], r.ShownRed[:0] // they would speak of the interrupt, and not of the gates
+		// They would speak of the interrupt, and not of the gates.
+		r.Assertions, r.ShownRed = r.Assertions[:0], r.ShownRed[:0]
 		r.End(record.Cancelled, "The call was interrupted while it ran.")
 	case t.err != nil:
 		r.ShownRed = r.ShownRed[:0]
 		r.End(record.Error, t.mask.String(textfmt.Sentence(t.err.Error())))
 	case misses > 0:
-		r.End(record.Failed, fmt.Sprintf("%d of %s did not hold.", misses, textfmt.Count(len(r.Assertions), "assertion")))
+		r.End(record.Failed, fmt.Sprintf("%d of %s did not hold.", misses, all))
 	default:
 		r.End(record.Passed, held)
 	}

@@ -5,18 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
-
-const scratchPrefix = ".scratch-"
 
 // A Refusal is a reason not to begin. Nothing has been changed.
 type Refusal string
@@ -25,7 +21,7 @@ func (r Refusal) Error() string { return string(r) }
 
 // A Claim says what a call wants of the reports folder.
 type Claim struct {
-	workspace.Tree
+	workspace.Dir
 	// Run is the call's id.
 	Run string
 	// Results names the folder, inside the reports folder, for the files that the call keeps.
@@ -53,58 +49,44 @@ type Folder struct {
 
 // Hold makes the reports folder if need be, and keeps every other call out of it until Release.
 // The locks are the kernel's, so they go with the process however it dies.
-func Hold(c Claim) (*Folder, error) {
-	f, err := newFolder(c)
-	if err != nil {
-		return nil, err
-	}
-	if err := f.lock(f.Path); errors.Is(err, syscall.EWOULDBLOCK) {
-		return nil, Refusal(fmt.Sprintf("another run is using %s; wait for it to end", f.Name))
-	} else if err != nil {
-		return nil, err
-	}
-	if err := f.prepare(); err != nil {
-		f.Release()
-		return nil, err
-	}
-	return f, nil
-}
+func Hold(c Claim) (*Folder, error) { return hold(c, (*Folder).prepare) }
 
 // HoldScratch is [Hold] for a call that needs only a scratch folder. Other calls can run beside it.
-func HoldScratch(tree workspace.Tree, run string) (*Folder, error) {
-	f, err := newFolder(Claim{Tree: tree, Run: run})
-	if err != nil {
-		return nil, err
-	}
-	if err := f.makeScratch(); err != nil {
-		f.Release()
-		return nil, err
-	}
-	return f, nil
+func HoldScratch(dir workspace.Dir, run string) (*Folder, error) {
+	return hold(Claim{Dir: dir, Run: run}, (*Folder).makeScratch)
 }
 
-func newFolder(c Claim) (*Folder, error) {
+func hold(c Claim, prepare func(*Folder) error) (*Folder, error) {
 	f := &Folder{Path: c.Path(c.Reports), Name: c.Reports, claim: c}
 	f.Scratch = filepath.Join(f.Path, scratchPrefix+c.Run)
 	if err := workspace.MkdirAll(f.Path); err != nil {
 		return nil, err
 	}
 	if !workspace.Inside(c.Root, f.Path) {
-		return nil, Refusal(fmt.Sprintf("the reports folder %s is a link out of the root, where no container can follow; make it a real folder", f.Name))
+		return nil, Refusal("the reports folder " + f.Name +
+			" is a link out of the root, where no container can follow; make it a real folder")
+	}
+	if err := prepare(f); err != nil {
+		f.Release()
+		return nil, err
 	}
 	return f, nil
 }
 
 func (f *Folder) prepare() error {
+	if err := f.lock(f.Path); errors.Is(err, syscall.EWOULDBLOCK) {
+		return Refusal(fmt.Sprintf("another run is using %s; wait for it to end", f.Name))
+	} else if err != nil {
+		return err
+	}
 	if holdsOtherFiles(filepath.Join(f.Path, f.claim.Results)) {
-		return Refusal(fmt.Sprintf("%s holds files that gatehouse did not put there, so it will not be emptied; move or delete it", path.Join(f.Name, f.claim.Results)))
+		return Refusal(path.Join(f.Name, f.claim.Results) +
+			" holds files that gatehouse did not put there, so it will not be emptied; move or delete it")
 	}
 	for _, name := range f.claim.Replaces {
 		_ = os.Remove(filepath.Join(f.Path, name))
 	}
-	for _, scratch := range DeadScratch(f.Path) {
-		workspace.RemoveAll(scratch)
-	}
+	Sweep(f.Path)
 	return f.makeScratch()
 }
 
@@ -130,7 +112,9 @@ func (f *Folder) lock(path string) error {
 
 // Release removes the scratch folder, and lets the next call in.
 func (f *Folder) Release() {
-	workspace.RemoveAll(f.Scratch)
+	if len(f.locks) > 0 {
+		workspace.RemoveAll(f.Scratch)
+	}
 	for _, lock := range f.locks {
 		// A child that is being started holds a copy for a moment, so closing alone would not do.
 		_ = syscall.Flock(int(lock.Fd()), syscall.LOCK_UN)
@@ -164,27 +148,3 @@ func (f *Folder) Err() error {
 	defer f.mu.Unlock()
 	return f.err
 }
-
-// DeadScratch returns the scratch folders, in a reports folder, of runs that are no longer going.
-func DeadScratch(reports string) (folders []string) {
-	entries, _ := os.ReadDir(reports)
-	for _, entry := range entries {
-		if scratch := filepath.Join(reports, entry.Name()); strings.HasPrefix(entry.Name(), scratchPrefix) && !Alive(scratch) {
-			folders = append(folders, scratch)
-		}
-	}
-	return folders
-}
-
-// Alive reports whether the run that made a scratch folder is still going.
-func Alive(scratch string) bool {
-	dir, err := os.Open(scratch)
-	if err != nil {
-		return errors.Is(err, fs.ErrPermission)
-	}
-	defer dir.Close()
-	return syscall.Flock(int(dir.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil
-}
-
-// RunOf returns the id of the run that made a scratch folder.
-func RunOf(scratch string) string { return strings.TrimPrefix(filepath.Base(scratch), scratchPrefix) }

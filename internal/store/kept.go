@@ -26,7 +26,7 @@ func (r *Results) ArtifactsOf(gate string) string {
 
 func (r *Results) keepAs(gate, name string, mode fs.FileMode, content io.Reader) string {
 	r.claimKept(gate, name)
-	reports, err := workspace.NewCopy("", r.folder.Path)
+	reports, err := workspace.NewWriter(r.folder.Path)
 	if err == nil {
 		defer reports.Close()
 		err = reports.Write(name, content, mode)
@@ -37,7 +37,8 @@ func (r *Results) keepAs(gate, name string, mode fs.FileMode, content io.Reader)
 	return name
 }
 
-// claimKept lists a file as a gate's. One that has not begun has no place in the results folder, so its log just stays until the next.
+// claimKept lists a file as a gate's.
+// A gate that has not begun has no place in the results folder, so its log just stays until the next.
 func (r *Results) claimKept(gate, name string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -47,8 +48,8 @@ func (r *Results) claimKept(gate, name string) {
 	}
 }
 
-// dropKept removes the log and artifacts that an earlier call listed for an owner, and the folders that this leaves empty.
-// Other files stay, since a project may keep its own in folders of these names.
+// dropKept removes the log and artifacts that an earlier call listed for an owner, and the folders that this leaves
+// empty. Other files stay, since a project may keep its own in folders of these names.
 func (r *Results) dropKept(from ledger, owner string) {
 	reports, err := os.OpenRoot(r.folder.Path)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -65,7 +66,7 @@ func (l ledger) entry(owner, commit string) (e Entry, ok bool) {
 	content, err := os.ReadFile(l.file(owner, ".json"))
 	ok = err == nil && json.Unmarshal(content, &e) == nil && e.Commit == commit
 	if ok && e.Result != nil {
-		e.Result.Kind = gates.KindGate // older entries have no kind
+		record.Migrate(e.Result)
 	}
 	return e, ok
 }

@@ -31,7 +31,7 @@ type Results struct {
 	mu      sync.Mutex
 	settled bool
 	begun   map[string]bool
-	taken   map[string]int
+	clashes map[string]int  // by a file's own name
 	kept    map[string]bool // the logs and artifacts of this call
 }
 
@@ -40,7 +40,7 @@ func (f *Folder) Results(commit string, clearing bool) *Results {
 	dir := filepath.Join(f.Path, f.claim.Results)
 	return &Results{
 		Path: dir, folder: f, ledger: ledger(filepath.Join(dir, ledgerName)), commit: commit, clearing: clearing,
-		begun: map[string]bool{}, taken: map[string]int{}, kept: map[string]bool{},
+		begun: map[string]bool{}, clashes: map[string]int{}, kept: map[string]bool{},
 	}
 }
 
@@ -136,8 +136,9 @@ func (r *Results) create(owner, base string) (*os.File, error) {
 		if !errors.Is(err, fs.ErrExist) {
 			return nil, err
 		}
-		r.taken[base]++
-		name = fmt.Sprintf("%s-%d-%s", owner, r.taken[base], strings.ToValidUTF8(base[max(0, len(base)-longest):], ""))
+		r.clashes[base]++
+		end := strings.ToValidUTF8(base[max(0, len(base)-longest):], "")
+		name = fmt.Sprintf("%s-%d-%s", owner, r.clashes[base], end)
 	}
 }
 

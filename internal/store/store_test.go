@@ -16,7 +16,7 @@ import (
 )
 
 func claim(root string) store.Claim {
-	return store.Claim{Tree: workspace.Tree{Root: root, Reports: "reports"}, Run: "run", Results: "results", Replaces: []string{"run.json"}}
+	return store.Claim{Dir: workspace.Dir{Root: root, Reports: "reports"}, Run: "run", Results: "results", Replaces: []string{"run.json"}}
 }
 
 // call holds the folder, and stores a report, a log and an artifact for each gate.

@@ -2,160 +2,162 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"slices"
+	"runtime"
+	"sync/atomic"
+	"syscall"
+	"time"
 
-	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
 )
 
-// A Copy is a folder into which files are copied from another.
-type Copy struct {
-	From, Path string
-	// Files is the only way in, so no link can lead a write back to the real files.
-	Files *os.Root
+// A Summed is a file, a link or a folder, with a digest of its mode and content.
+type Summed struct {
+	Name string
+	Sum  [sha256.Size]byte
 }
 
-// NewCopy makes the folder at path, for files from the folder from.
-func NewCopy(from, path string) (*Copy, error) {
-	if err := MkdirAll(path); err != nil {
-		return nil, err
-	}
-	tree, err := os.OpenRoot(path)
-	return &Copy{from, path, tree}, err
+// Sum reads the named files where they are.
+func (d Dir) Sum(ctx context.Context, names []string) ([]Summed, error) {
+	return d.transfer(ctx, names, nil)
 }
 
-// Close leaves the files where they are.
-func (c *Copy) Close() { _ = c.Files.Close() }
-
-// List names the files and links at or below a path of the root. With byGit, it leaves out those that git ignores.
-func List(ctx context.Context, root, name string, withhold func(string) bool, byGit bool) (names []string, err error) {
-	full := filepath.Join(root, name)
-	info, err := os.Lstat(full)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || withhold(name) || path.Base(name) == ".git":
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case !info.IsDir():
-		return []string{name}, nil
-	}
-	var below []string
-	if byGit {
-		if below, err = git.Files(ctx, full); err != nil {
-			return nil, err
-		}
-	}
-	// A folder of which git knows nothing is taken whole: it was asked for by name.
-	if byGit = len(below) > 0 && !slices.Contains(below, "./"); !byGit {
-		entries, err := os.ReadDir(full)
-		if err != nil {
-			return nil, err
-		}
-		names, below = []string{name}, nil
-		for _, entry := range entries {
-			below = append(below, entry.Name())
-		}
-	}
-	more, err := ListAll(ctx, root, name, below, withhold, byGit)
-	return append(names, more...), err
+// CopyTo copies the named files into a new folder. The sums are of the very bytes that were copied,
+// so an edit of the original meanwhile cannot put them out of step with the copy.
+func (d Dir) CopyTo(ctx context.Context, folder string, names []string) ([]Summed, error) {
+	return d.copyTo(ctx, folder, names, func(name string) string { return name })
 }
 
-// ListAll is List for several entries of a folder.
-func ListAll(ctx context.Context, root, folder string, entries []string, withhold func(string) bool, byGit bool) (names []string, _ error) {
-	for _, entry := range entries {
-		more, err := List(ctx, root, path.Join(folder, entry), withhold, byGit)
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, more...)
+func (d Dir) copyTo(ctx context.Context, folder string, names []string, rename func(string) string) ([]Summed, error) {
+	writer, err := NewWriter(folder)
+	if err != nil {
+		return nil, fmt.Errorf("the copy cannot be made (%w)", Cause(err))
 	}
-	return names, nil
-}
-
-// AddAll brings over files that lie in dir, to where they would be if dir were the top.
-func (c *Copy) AddAll(ctx context.Context, dir string, names []string) error {
+	defer writer.Close()
+	made := map[string]bool{}
 	for _, name := range names {
-		to, _ := filepath.Rel(dir, name)
-		if err := errors.Join(ctx.Err(), c.Add(to, name, 0)); err != nil {
-			return err
+		if dir := path.Dir(rename(name)); !made[dir] {
+			if err := writer.mkdirAll(dir); err != nil {
+				return nil, fmt.Errorf("%s cannot be copied (%w)", dir, Cause(err))
+			}
+			made[dir] = true
 		}
 	}
-	return nil
+	uid, gid, err := Owner(folder)
+	if err != nil {
+		return nil, err
+	}
+	// All files get one time, so that a tool such as make does not depend on the order of copying.
+	return d.transfer(ctx, names, &destination{writer, rename, uid, gid, time.Now().Add(-time.Second)})
 }
 
-// Add brings over one file, link or empty folder. Anything else, such as a socket, is left behind.
-func (c *Copy) Add(to, name string, extra fs.FileMode) error {
-	from := filepath.Join(c.From, name)
-	info, err := os.Lstat(from)
-	switch {
-	case err != nil:
-		return err
-	case info.IsDir():
-		return c.mkdirAll(to)
-	case info.Mode().Type() == fs.ModeSymlink:
-		target, err := Tree{Root: c.From}.linkTarget(name, to)
-		if err != nil {
-			return err
-		}
-		return c.place(to, func(fresh string) error { return c.Files.Symlink(target, fresh) })
-	case !info.Mode().IsRegular():
-		return nil
+// A destination is a copy whose folders are all made.
+// They are real folders, so a file can be written by its plain path.
+type destination struct {
+	Writer
+	rename   func(string) string
+	uid, gid int
+	modified time.Time
+}
+
+// transfer sums files side by side, and copies them if there is a destination.
+func (d Dir) transfer(ctx context.Context, names []string, to *destination) ([]Summed, error) {
+	sums := make([]Summed, len(names))
+	group, ctx := errgroup.WithContext(ctx)
+	// Neighbours are in one folder, where the kernel makes one file at a time, so each worker takes a run of them.
+	const batch = 64
+	var claimed atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			w := worker{d, to, sha256.New(), make([]byte, 128<<10)}
+			for first := int(claimed.Add(batch)) - batch; first < len(names); first = int(claimed.Add(batch)) - batch {
+				for i := first; i < min(first+batch, len(names)) && ctx.Err() == nil; i++ {
+					if err := w.transfer(names[i]); err != nil {
+						return fmt.Errorf("%s cannot be copied (%w)", names[i], Cause(err))
+					}
+					sums[i] = Summed{names[i], [sha256.Size]byte(w.sum.Sum(nil))}
+				}
+			}
+			return ctx.Err()
+		})
 	}
-	content, err := os.Open(from)
+	return sums, group.Wait()
+}
+
+type worker struct {
+	from   Dir
+	to     *destination
+	sum    hash.Hash
+	buffer []byte
+}
+
+func (w worker) transfer(name string) error {
+	w.sum.Reset()
+	source, err := open(w.from.Path(name), unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK)
+	if errors.Is(err, syscall.ELOOP) {
+		target, err := w.from.linkTarget(name, name)
+		fmt.Fprintln(w.sum, fs.ModeSymlink, target)
+		return errors.Join(err, w.add(name))
+	}
 	if err != nil {
 		return err
 	}
-	defer content.Close()
-	return c.Write(to, content, info.Mode().Perm()|extra)
+	defer source.Close()
+	info, err := source.Stat()
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		fmt.Fprint(w.sum, info.Mode().Type())
+		return w.add(name)
+	}
+	fmt.Fprintln(w.sum, info.Mode().Perm())
+	content := io.TeeReader(source, w.sum)
+	if w.to == nil {
+		return w.copy(io.Discard, content)
+	}
+	return w.write(name, content, info.Mode().Perm())
 }
 
-// Write puts in a file with this content.
-func (c *Copy) Write(name string, content io.Reader, mode fs.FileMode) error {
-	return c.place(name, func(fresh string) error {
-		file, err := c.Files.OpenFile(fresh, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(file, content)
-		return errors.Join(err, file.Chmod(mode), file.Close())
-	})
+// add copies a link or a folder.
+func (w worker) add(name string) error {
+	if w.to == nil {
+		return nil
+	}
+	return w.to.Add(w.to.rename(name), w.from, name, 0)
 }
 
-// place makes a file beside its place and then moves it there. So it is never the same file as one
-// that it replaces, and is known to be fresh however soon it follows.
-func (c *Copy) place(name string, create func(fresh string) error) error {
-	fresh := path.Join(path.Dir(name), ".gatehouse-"+rand.Text())
-	if err := c.mkdirAll(path.Dir(name)); err != nil {
+func (w worker) write(name string, content io.Reader, mode fs.FileMode) error {
+	full := w.to.Name() + "/" + w.to.rename(name)
+	file, err := open(full, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL)
+	if err != nil {
 		return err
 	}
-	if err := create(fresh); err != nil {
-		_ = c.Files.Remove(fresh)
-		return err
+	if w.to.uid != os.Geteuid() {
+		_ = file.Chown(w.to.uid, w.to.gid) // as Adopt does
 	}
-	Adopt(filepath.Join(c.Path, fresh))
-	if err := c.Files.Rename(fresh, name); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
-	}
-	return nil
+	return errors.Join(w.copy(file, content), file.Chmod(mode), file.Close(), setTime(full, w.to.modified))
 }
 
-func (c *Copy) mkdirAll(name string) error {
-	if _, err := c.Files.Stat(name); !errors.Is(err, fs.ErrNotExist) {
-		return err
+// copy goes through the worker's own buffer, which a writer's ReadFrom would not use.
+func (w worker) copy(to io.Writer, content io.Reader) error {
+	_, err := io.CopyBuffer(struct{ io.Writer }{to}, content, w.buffer)
+	return err
+}
+
+// open is [os.OpenFile] without its attempt to poll the file, which costs more than reading a small one.
+func open(name string, flags int) (*os.File, error) {
+	fd, err := unix.Open(name, flags|unix.O_CLOEXEC, 0o600)
+	if err != nil {
+		return nil, err
 	}
-	if err := c.mkdirAll(path.Dir(name)); err != nil {
-		return err
-	}
-	if err := c.Files.Mkdir(name, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	Adopt(filepath.Join(c.Path, name))
-	return nil
+	return os.NewFile(uintptr(fd), name), nil
 }

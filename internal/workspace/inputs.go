@@ -2,9 +2,7 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -24,7 +22,8 @@ type Inputs struct {
 
 // An InputQuery says what a gate declares.
 type InputQuery struct {
-	// Patterns are folders, files and globs. What git ignores is left out, unless an entry with no wildcard is itself ignored.
+	// Patterns are folders, files and globs.
+	// What git ignores is left out, unless an entry with no wildcard is itself ignored.
 	Patterns []string
 	// Whole names paths to take with all that they hold.
 	Whole []string
@@ -33,18 +32,17 @@ type InputQuery struct {
 }
 
 // Inputs lists what a query takes. Its error says what is wrong in the user's terms.
-func (t Tree) Inputs(ctx context.Context, q InputQuery) (Inputs, error) {
-	l := inputLister{Tree: t, InputQuery: q}
+func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
+	l := lister{Dir: d, scratch: q.Scratch}
 	includes, excludes := SplitPatterns(q.Patterns)
 	project, err := l.projectFiles(ctx, ".")
 	if err != nil {
-		return Inputs{}, err
+		return in, err
 	}
 	ignored := l.ignored(ctx, includes)
-	var in Inputs
 	for _, pattern := range includes {
 		candidates := project
-		if slices.Contains(ignored, pattern) || l.ignoredFromWithin(ctx, pattern, project) {
+		if ignored[pattern] {
 			if candidates, err = l.walk(pattern); err != nil {
 				return in, err
 			}
@@ -83,119 +81,41 @@ func (in Inputs) HasBelow(folder string) bool {
 	return folder == "." || i < len(in.Names) && Within(in.Names[i], folder)
 }
 
-type inputLister struct {
-	Tree
-	InputQuery
-	// links holds the links that were met, and uninitialised the submodules with no files.
-	links, uninitialised []string
-}
-
-func (l *inputLister) withholds(name string) bool {
-	return path.Base(name) == ".git" || l.Cache != "" && Within(name, l.Cache) || l.Scratch != "" && Within(name, l.Scratch)
-}
-
-// projectFiles lists the files below a folder that git does not ignore, those of submodules too. Without git, it lists all.
-func (l *inputLister) projectFiles(ctx context.Context, dir string) (names []string, err error) {
-	var listed []string
-	if git.Exists(l.Path(dir)) {
-		if listed, err = git.Files(ctx, l.Path(dir)); err != nil {
-			return nil, err
-		}
-	}
-	if len(listed) == 0 || listed[0] == "./" { // the root may lie in a folder that a repository around it ignores
-		names, err = l.walk(dir)
-		return slices.DeleteFunc(names, func(name string) bool { return Within(name, l.Reports) }), err
-	}
-	for _, entry := range listed {
-		name := path.Join(dir, entry)
-		if l.withholds(name) || Within(name, l.Reports) {
-			continue
-		}
-		switch info, err := os.Lstat(l.Path(name)); {
-		case err != nil && !errors.Is(err, fs.ErrPermission): // deleted, and not yet committed
-		case err != nil || !info.IsDir():
-			names = l.add(names, name, info)
-		case git.Top(l.Path(name)) == l.Path(name):
-			below, err := l.projectFiles(ctx, name)
-			if err != nil {
-				return nil, err
-			}
-			names = append(names, below...)
-		case !slices.ContainsFunc(listed, func(other string) bool { return strings.HasPrefix(other, entry+"/") }):
-			l.uninitialised = append(l.uninitialised, name)
-		}
-	}
-	return names, nil
-}
-
-// add takes a file or a link, and leaves a pipe or a socket. What cannot be looked at is taken, for the copy to complain of.
-func (l *inputLister) add(names []string, name string, info fs.FileInfo) []string {
-	switch {
-	case info == nil || info.Mode().IsRegular():
-	case info.Mode().Type() == fs.ModeSymlink:
-		l.links = append(l.links, name)
-	default:
-		return names
-	}
-	return append(names, name)
-}
-
-// walk lists all files at or below a path.
-func (l *inputLister) walk(top string) (names []string, _ error) {
-	err := filepath.WalkDir(l.Path(top), func(full string, entry fs.DirEntry, err error) error {
-		switch name := l.Name(full); {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			return fmt.Errorf("%s cannot be read (%w)", name, Cause(err))
-		case l.withholds(name) || name == l.Reports && name != top:
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir():
-			info, _ := entry.Info()
-			names = l.add(names, name, info)
-		}
-		return nil
-	})
-	return names, err
-}
-
-// ignored returns the entries with no wildcard that name what is otherwise left out.
-func (l *inputLister) ignored(ctx context.Context, includes []string) (ignored []string) {
-	var existing []string
+// ignored returns the entries with no wildcard that name what is otherwise left out. That includes a folder in which
+// git ignores a file of any name, as by a rule such as dist/*, or by the .gitignore that a virtual environment holds.
+func (l *lister) ignored(ctx context.Context, includes []string) map[string]bool {
+	const anyFile = "/any-name"
+	ignored := map[string]bool{}
+	var questions []string
 	for _, name := range includes {
-		_, err := os.Lstat(l.Path(name))
+		info, err := os.Lstat(l.Path(name))
 		switch dir := l.Path(path.Dir(name)); {
 		case err != nil || name == "." || RealPath(dir) != dir:
 		case Within(name, l.Reports):
-			ignored = append(ignored, name)
+			ignored[name] = true
+		case info.IsDir():
+			questions = append(questions, name, name+anyFile)
 		default:
-			existing = append(existing, name)
+			questions = append(questions, name)
 		}
 	}
-	if len(existing) == 0 || !git.Exists(l.Root) {
-		return ignored
+	if len(questions) > 0 && git.Exists(l.Root) {
+		for _, name := range git.Ignored(ctx, l.Root, questions) {
+			ignored[strings.TrimSuffix(name, anyFile)] = true
+		}
 	}
-	return append(ignored, git.Ignored(ctx, l.Root, existing)...)
-}
-
-// ignoredFromWithin reports whether an entry names a folder in which git ignores a file of any name,
-// as by a rule such as dist/*, or by the .gitignore that a virtual environment holds.
-func (l *inputLister) ignoredFromWithin(ctx context.Context, name string, project []string) bool {
-	if slices.ContainsFunc(project, func(file string) bool { return Within(file, name) }) || RealPath(l.Path(name)) != l.Path(name) {
-		return false
-	}
-	return len(git.Ignored(ctx, l.Root, []string{path.Join(name, "any-name")})) > 0
+	return ignored
 }
 
 // matching returns the candidates that one entry takes. There must be some.
-func (l *inputLister) matching(pattern string, excludes, candidates []string) (found []string, _ error) {
+func (l *lister) matching(pattern string, excludes, candidates []string) (found []string, _ error) {
 	excluded := func(name string) bool {
 		return slices.ContainsFunc(excludes, func(x string) bool { return Covers(x, name) })
 	}
 	for _, module := range l.uninitialised {
 		if (Covers(pattern, module) || mayHoldMatch(pattern, module)) && !excluded(module) {
-			return nil, fmt.Errorf("the submodule %s is not initialised; run git submodule update --init, or leave it out with !%[1]s", module)
+			return nil, fmt.Errorf("the submodule %s is not initialised; "+
+				"run git submodule update --init, or leave it out with !%[1]s", module)
 		}
 	}
 	for _, name := range candidates {
@@ -207,7 +127,8 @@ func (l *inputLister) matching(pattern string, excludes, candidates []string) (f
 		return nil, fmt.Errorf("%s matches no file, %s", pattern, noRepository)
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("%s matches no file; fix the entry or, if git ignores the files, name their folder with no wildcard", pattern)
+		return nil, fmt.Errorf("%s matches no file; "+
+			"fix the entry or, if git ignores the files, name their folder with no wildcard", pattern)
 	}
 	return found, nil
 }
@@ -216,8 +137,9 @@ const noRepository = "since a copy never has .git; a gate that needs git cannot 
 
 func inRepository(name string) bool { return slices.Contains(strings.Split(name, "/"), ".git") }
 
-// checkLinks refuses a link that leads to something which the copy would lack. One that leads nowhere does so in the copy too.
-func (l *inputLister) checkLinks(in Inputs) error {
+// checkLinks refuses a link that leads to something which the copy would lack.
+// One that leads nowhere does so in the copy too.
+func (l *lister) checkLinks(in Inputs) error {
 	for _, name := range l.links {
 		if !in.Has(name) {
 			continue
@@ -230,17 +152,9 @@ func (l *inputLister) checkLinks(in Inputs) error {
 			return fmt.Errorf("%s is a link to %s, outside the root; leave it out with !%[1]s", name, target)
 		}
 		if end := RealPath(l.Path(name)); end != "" && !in.Has(l.Name(end)) && !in.HasBelow(l.Name(end)) {
-			return fmt.Errorf("%s is a link to %s, which is not among them; add that, or leave the link out with !%[1]s", name, l.Name(end))
+			return fmt.Errorf("%s is a link to %s, which is not among them; "+
+				"add that, or leave the link out with !%[1]s", name, l.Name(end))
 		}
 	}
 	return nil
-}
-
-// linkTarget reads a link that is to lie at to in a copy. If it names a place in the root by the root's own path, it is made relative.
-func (t Tree) linkTarget(name, to string) (string, error) {
-	target, err := os.Readlink(t.Path(name))
-	if below, inRoot := strings.CutPrefix(target+"/", t.Root+"/"); inRoot {
-		return filepath.Rel(path.Dir(to), path.Clean(below))
-	}
-	return target, err
 }

@@ -23,14 +23,15 @@ func TestInputs(t *testing.T) {
 	module.Commit("module", testbed.Files{"lib.c": "", ".gitignore": "*.o"})
 	repo := testbed.NewRepo(t)
 	repo.Commit("first", testbed.Files{
-		".gitignore": "*.pyc\nbuild/\n", "src/a.py": "", "src/sub/b c.py": "", "src/gone.py": "", "docs/x.md": "", "links/keep": "", "tests/test_a.py": "",
+		".gitignore": "*.pyc\nbuild/\ncontent/*\n!content/.gitkeep\n", "content/.gitkeep": "",
+		"src/a.py": "", "src/sub/b c.py": "", "src/gone.py": "", "docs/x.md": "", "links/keep": "", "tests/test_a.py": "",
 	})
 	repo.Git("submodule", "add", module.Dir, "vendor/lib")
 	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+module.Git("rev-parse", "HEAD")+",third/absent")
 	repo.Remove("src/gone.py")
 	repo.Write(testbed.Files{
 		"src/a.pyc": "", "src/new.py": "", "build/out/tool": "", "only/a.pyc": "", "vendor/lib/lib.o": "", "tests/reports/run.json": "", "cache/x.py": "",
-		".venv/.gitignore": "*", ".venv/bin/tool": "",
+		"content/page.html": "", ".venv/.gitignore": "*", ".venv/bin/tool": "",
 	})
 	if err := os.MkdirAll(filepath.Join(repo.Dir, "third/absent"), 0o755); err != nil {
 		t.Fatal(err)
@@ -40,7 +41,7 @@ func TestInputs(t *testing.T) {
 	link(t, repo.Dir, "links/docs", filepath.Join(repo.Dir, "docs"))
 	link(t, repo.Dir, "links/out", "../../elsewhere")
 
-	tree := workspace.Tree{Root: repo.Dir, Reports: "tests/reports", Cache: "cache"}
+	tree := workspace.Dir{Root: repo.Dir, Reports: "tests/reports", Cache: "cache"}
 	for patterns, want := range map[string]string{
 		"src":                   "src/a.py|src/new.py|src/sub/b c.py",
 		"src/ !src/sub !**/n*":  "src/a.py",
@@ -49,6 +50,7 @@ func TestInputs(t *testing.T) {
 		"tests":                 "tests/test_a.py",
 		"build src/a.pyc":       "build/out/tool|src/a.pyc",
 		".venv":                 ".venv/.gitignore|.venv/bin/tool",
+		"content":               "content/.gitkeep|content/page.html",
 		"build/out":             "build/out/tool",
 		"vendor":                "vendor/lib/.gitignore|vendor/lib/lib.c",
 		"links docs !links/out": "docs/x.md|links/docs|links/keep|links/near|links/nowhere",
@@ -80,17 +82,13 @@ func TestACopyIsWhatWasSummed(t *testing.T) {
 		t.Fatal(err)
 	}
 	names := []string{"a/link", "a/run.sh", "a/same", "b/empty"}
-	to, err := workspace.NewCopy(repo.Dir, filepath.Join(t.TempDir(), "copy"))
+	to := filepath.Join(t.TempDir(), "copy")
+	copied, err := workspace.Dir{Root: repo.Dir}.CopyTo(t.Context(), to, names)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer to.Close()
-	copied, err := to.Fill(t.Context(), names)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, root := range []string{repo.Dir, to.Path} {
-		if sums, err := (workspace.Tree{Root: root}).Sum(t.Context(), names); err != nil || !slices.Equal(sums, copied) {
+	for _, root := range []string{repo.Dir, to} {
+		if sums, err := (workspace.Dir{Root: root}).Sum(t.Context(), names); err != nil || !slices.Equal(sums, copied) {
 			t.Errorf("the sums of %s differ from those of the copying: %v", root, err)
 		}
 	}
@@ -98,7 +96,7 @@ func TestACopyIsWhatWasSummed(t *testing.T) {
 		t.Error("the mode is no part of the sum")
 	}
 	original, _ := os.Stat(filepath.Join(repo.Dir, "a/same"))
-	if inCopy, err := to.Files.Stat("a/link"); err != nil || os.SameFile(original, inCopy) {
+	if inCopy, err := os.Stat(filepath.Join(to, "a/link")); err != nil || os.SameFile(original, inCopy) {
 		t.Errorf("the copy leads back to the original: %v", err)
 	}
 }

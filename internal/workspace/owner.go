@@ -32,7 +32,8 @@ func User(root string) (uid, gid int, err error) {
 	return Owner(root)
 }
 
-// filledByRoot reports whether root owns at least half of what a folder holds, which is more than an earlier step's leftovers.
+// filledByRoot reports whether root owns at least half of what a folder holds,
+// which is more than an earlier step's leftovers.
 func filledByRoot(folder string) bool {
 	entries, _ := os.ReadDir(folder)
 	roots := 0

@@ -79,7 +79,8 @@ func mayHoldMatch(pattern, folder string) bool {
 	wanted := strings.Split(pattern, "/")
 	for i, element := range strings.Split(folder, "/") {
 		switch {
-		case strings.Contains(wanted[i], "**") || !doublestar.ValidatePattern(wanted[i]): // as for braces around a slash
+		// An element is no valid pattern where braces hold a slash.
+		case strings.Contains(wanted[i], "**") || !doublestar.ValidatePattern(wanted[i]):
 			return true
 		case i == len(wanted)-1 || !fits(wanted[i], element):
 			return false

@@ -25,12 +25,15 @@ type File struct {
 	Version Version
 	// Changed is when its metadata last changed.
 	Changed int64
+	// Mode holds its permissions.
+	Mode fs.FileMode
 }
 
 // FileOf describes a file from what stat said of it.
 func FileOf(name string, stat *unix.Stat_t) File {
 	device := uint64(stat.Dev) //nolint:unconvert // it is an int32 on macOS
-	return File{name, Version{device, stat.Ino, stat.Size, stat.Mtim.Nano()}, stat.Ctim.Nano()}
+	version := Version{device, stat.Ino, stat.Size, stat.Mtim.Nano()}
+	return File{name, version, stat.Ctim.Nano(), fs.FileMode(stat.Mode).Perm()}
 }
 
 // A Match is a file that a pattern found.
@@ -59,10 +62,10 @@ type Query struct {
 }
 
 // Find searches the tree. It enters each folder once, however many links lead there.
-func (t Tree) Find(q Query) Found {
-	s := &search{Tree: t, Query: q, entered: map[string]bool{}}
+func (d Dir) Find(q Query) Found {
+	s := &search{Dir: d, Query: q, entered: map[string]bool{}}
 	start := Base(q.Pattern)
-	if _, err := os.Lstat(t.Path(q.Pattern)); err == nil {
+	if _, err := os.Lstat(d.Path(q.Pattern)); err == nil {
 		start = q.Pattern // a name with a bracket in it, and no glob
 	}
 	for s.links = []link{{name: start}}; len(s.links) > 0; {
@@ -74,7 +77,7 @@ func (t Tree) Find(q Query) Found {
 }
 
 type search struct {
-	Tree
+	Dir
 	Query
 	Found
 	entered map[string]bool
@@ -86,8 +89,8 @@ type link struct{ name, folder string }
 
 // visit looks at one path. It may be or cross a link if it is linked.
 func (s *search) visit(name, folder string, linked bool) {
-	if name == s.Reports || name == s.Cache || path.Base(name) == ".git" ||
-		slices.ContainsFunc(s.Excludes, func(pattern string) bool { return fits(pattern, name) || Within(name, pattern) }) {
+	excludes := func(pattern string) bool { return fits(pattern, name) || Within(name, pattern) }
+	if name == s.Reports || name == s.Cache || path.Base(name) == ".git" || slices.ContainsFunc(s.Excludes, excludes) {
 		return
 	}
 	wanted := folder != "" || fits(s.Pattern, name)

@@ -18,7 +18,7 @@ func TestFind(t *testing.T) {
 	link(t, repo.Dir, "out/again", "sub")
 	link(t, repo.Dir, "out/sub/loop", "..")
 	link(t, repo.Dir, "out/away", t.TempDir())
-	tree := workspace.Tree{Root: repo.Dir, Reports: "reports", Cache: "cache"}
+	tree := workspace.Dir{Root: repo.Dir, Reports: "reports", Cache: "cache"}
 	for patterns, want := range map[string]string{
 		"out":           "out/a.xml out/c.txt out/sub/b.xml",
 		"out !**/*.xml": "out/c.txt",
@@ -54,7 +54,7 @@ func TestFindNamesAFolderThatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pattern, want := range map[string]int{"**/*.xml": 1, "out": 1, "*/*.xml": 0} {
-		if found := (workspace.Tree{Root: repo.Dir}).Find(workspace.Query{Pattern: pattern}); len(found.Unreadable) != want {
+		if found := (workspace.Dir{Root: repo.Dir}).Find(workspace.Query{Pattern: pattern}); len(found.Unreadable) != want {
 			t.Errorf("%s names %d unreadable folders, want %d", pattern, len(found.Unreadable), want)
 		}
 	}

@@ -94,13 +94,14 @@ func (g *gathering) read(dir string, like *record.Record) {
 
 func inconsistent(row gates.Result) bool {
 	counts := report.Count(row.Cases)
-	return !row.Verdict.Above("") || counts != row.Counts || row.Verdict == gates.Passed && counts.Failed+counts.Errored > 0
+	return !row.Verdict.Above("") || counts != row.Counts ||
+		row.Verdict == gates.Passed && counts.Failed+counts.Errored > 0
 }
 
 func (g *gathering) admit(s Folder) {
 	for _, other := range g.shards {
 		a, b := s.Record.Shard, other.Record.Shard
-		if s.Record.ID == other.Record.ID || a != nil && b != nil && a.Partition == b.Partition && a.Index == b.Index {
+		if s.Record.ID == other.Record.ID || samePartition(a, b) && a.Index == b.Index {
 			g.problem(s.Dir, "is given twice: it repeats %s", other.Dir)
 			return
 		}
@@ -135,7 +136,8 @@ func (g *gathering) checkPartitions() {
 		}
 		group := leading[workOf(s)]
 		if group[0].Record.Shard.Partition != s.Record.Shard.Partition {
-			g.problem(s.Dir, "is from another partition than %s; give every shard the same count and the same baseline", group[0].Dir)
+			g.problem(s.Dir, "is from another partition than %s; "+
+				"give every shard the same count and the same baseline", group[0].Dir)
 			return true
 		}
 		if s.Record == group[0].Record {
@@ -156,7 +158,8 @@ func (g *gathering) checkWhole(group []Folder) {
 		}
 	}
 	if len(missing) > 0 {
-		g.problems = append(g.problems, fmt.Sprintf("Missing: shard %s; its job may have been cancelled, or uploaded nothing.", textfmt.List(missing, 20, ", ")))
+		g.problems = append(g.problems, fmt.Sprintf(
+			"Missing: shard %s; its job may have been cancelled, or uploaded nothing.", textfmt.List(missing, 20, ", ")))
 	}
 }
 
@@ -172,17 +175,19 @@ func Rows(shards []Folder, gate gates.Gate) ([]Row, []string) {
 	var rows []Row
 	var listed []string
 	for _, s := range shards {
-		i := slices.IndexFunc(s.Record.Gates, func(row gates.Result) bool { return row.Name == gate.Name })
-		if i < 0 {
+		result, ok := s.Record.Row(gate.Name)
+		if !ok {
 			continue
 		}
-		a := Row{s, s.Record.Gates[i]}
+		a := Row{s, result}
 		parts := slices.Sorted(slices.Values(a.Result.Listed))
 		switch {
 		case len(rows) > 0 && (gate.Split == nil || !samePartition(rows[0].Record.Shard, s.Record.Shard)):
-			g.problem(s.Dir, "repeats %s, which %s also ran; it was %s there", gate.Name, rows[0].Dir, a.Result.Verdict)
+			g.problem(s.Dir, "repeats %s, which %s also ran; it was %s there",
+				gate.Name, rows[0].Dir, a.Result.Verdict)
 		case listed != nil && parts != nil && !slices.Equal(listed, parts):
-			g.problem(s.Dir, "found other parts for %s than the shards before it, so they do not fit together", gate.Name)
+			g.problem(s.Dir, "found other parts for %s than the shards before it, so they do not fit together",
+				gate.Name)
 		default:
 			rows = append(rows, a)
 			if listed == nil {

@@ -25,7 +25,8 @@ func Parse(text string) (ID, error) {
 	i, indexErr := strconv.Atoi(strings.TrimSpace(index))
 	n, ofErr := strconv.Atoi(strings.TrimSpace(of))
 	if indexErr != nil || ofErr != nil || i < 1 || i > n || n > mostShards {
-		return ID{}, fmt.Errorf("%q is no shard; write I/N, such as 2/3, with I from 1 to N and N up to %d", text, mostShards)
+		return ID{}, fmt.Errorf("%q is no shard; write I/N, such as 2/3, with I from 1 to N and N up to %d",
+			text, mostShards)
 	}
 	return ID{i, n}, nil
 }
@@ -68,12 +69,16 @@ type Partition struct {
 
 // New divides gates between so many shards, by the baseline's times if there is one.
 func New(all []gates.Gate, of int, baseline *record.Record) *Partition {
-	p := &Partition{of: of, whole: map[string]int{}, loads: make([]int64, of), times: map[record.Test]int64{}, usual: map[string]int64{}}
+	p := &Partition{
+		of: of, whole: map[string]int{}, loads: make([]int64, of),
+		times: map[record.Test]int64{}, usual: map[string]int64{},
+	}
 	usualGate := p.learn(baseline)
 	var groups [][]string
 	var weights []int64
 	for _, group := range Groups(all) {
-		if first := slices.IndexFunc(all, func(g gates.Gate) bool { return g.Name == group[0] }); len(group) == 1 && all[first].Split != nil {
+		first := slices.IndexFunc(all, func(g gates.Gate) bool { return g.Name == group[0] })
+		if len(group) == 1 && all[first].Split != nil {
 			p.divided = append(p.divided, group[0])
 			continue
 		}

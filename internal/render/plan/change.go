@@ -23,15 +23,18 @@ func changeOf(s *pipeline.Selection) *Change {
 		return nil
 	}
 	asked := s.Manifest.Change
-	c := &Change{Base: "the event's, or else where HEAD left origin's default branch", Code: asked.Code, Tests: asked.Tests, Checks: []string{}}
+	c := &Change{Code: asked.Code, Tests: asked.Tests, Checks: []string{}}
+	c.Base = "the event's, or else where HEAD left origin's default branch"
 	if s.Base != "" {
 		c.Base = "where HEAD left " + s.Base
 	}
 	if asked.MinCoverage != nil {
-		c.Checks = append(c.Checks, fmt.Sprintf("that tests ran %v%% of the changed lines, or missed at most %s", *asked.MinCoverage, textfmt.Count(asked.AllowMissed, "line")))
+		c.Checks = append(c.Checks, fmt.Sprintf("that tests ran %v%% of the changed lines, or missed at most %s",
+			*asked.MinCoverage, textfmt.Count(asked.AllowMissed, "line")))
 	}
 	if asked.Guard {
-		c.Checks = append(c.Checks, "that nothing is weakened; without a baseline of the base, the gates that count tests run there too")
+		c.Checks = append(c.Checks,
+			"that nothing is weakened; without a baseline of the base, the gates that count tests run there too")
 	}
 	return c
 }

@@ -58,14 +58,18 @@ type Step struct {
 }
 
 // Of describes a selection.
-func Of(ctx context.Context, s *pipeline.Selection) Plan {
+func Of(ctx context.Context, s *pipeline.Selection) (Plan, error) {
+	resolved, err := s.Resolve(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
 	spec := s.Plan.Spec()
 	p := Plan{Reports: spec.Reports, Exploratory: s.Exploratory(), Gates: []Gate{}, Matrix: s.Matrix}
 	if spec.Precondition != nil {
 		p.Precondition = new(stepOf(string(gates.RolePrecondition), spec.Precondition, s.OnHost))
 	}
-	for _, g := range spec.Gates {
-		p.Gates = append(p.Gates, gateOf(ctx, g, s))
+	for i, g := range spec.Gates {
+		p.Gates = append(p.Gates, gateOf(g, resolved[i], s))
 	}
 	if s.Notes {
 		p.Notes = s.Manifest.Releases.Page
@@ -74,16 +78,17 @@ func Of(ctx context.Context, s *pipeline.Selection) Plan {
 	if render := s.Manifest.Report.Render; render != nil && !p.Exploratory {
 		p.Render = new(stepOf("render", render, false))
 	}
-	return p
+	return p, nil
 }
 
-func gateOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) Gate {
+func gateOf(g gates.Gate, resolved gates.Resolved, s *pipeline.Selection) Gate {
 	described := Gate{
-		Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g), Retries: g.Retries, Artifacts: g.Artifacts,
-		Inputs: inputsOf(ctx, g, s), Reuse: "yes, if it has passed with the same inputs, images and variables",
+		Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g),
+		Retries: g.Retries, Artifacts: g.Artifacts, Inputs: inputsOf(g, resolved),
+		Reuse: "yes, if it has passed with the same inputs, images and variables",
 	}
-	if why := s.WhyNotReused(g); why != "" {
-		described.Reuse = "no, since " + why
+	if resolved.NotReusable != "" {
+		described.Reuse = "no, since " + resolved.NotReusable
 	}
 	if g.Cell != nil {
 		described.Matrix = g.Cell.Values
@@ -102,7 +107,8 @@ func gateOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) Gate {
 	add(gates.RolePreamble, g.Preamble)
 	if g.Split != nil {
 		add(gates.RoleDiscovery, g.Split.Discover)
-		described.Split = fmt.Sprintf("a part for each of %s, with %s each", cmp.Or(strings.Join(g.Split.Files, ", "), "discovery's lines"), textfmt.Duration(g.Split.Timeout))
+		described.Split = fmt.Sprintf("a part for each of %s, with %s each",
+			cmp.Or(strings.Join(g.Split.Files, ", "), "discovery's lines"), textfmt.Duration(g.Split.Timeout))
 	}
 	add(gates.RoleRunner, g.Command)
 	if g.Args && len(s.Args) > 0 {
@@ -111,15 +117,14 @@ func gateOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) Gate {
 	return described
 }
 
-func inputsOf(ctx context.Context, g gates.Gate, s *pipeline.Selection) string {
-	if len(g.Inputs) == 0 {
+func inputsOf(g gates.Gate, resolved gates.Resolved) string {
+	switch {
+	case len(g.Inputs) == 0:
 		return ""
+	case resolved.Err != nil:
+		return "as things are now, " + resolved.Err.Error()
 	}
-	inputs, err := s.Inputs(ctx, g)
-	if err != nil {
-		return "as things are now, " + err.Error()
-	}
-	return fmt.Sprintf("a copy of %s, from %s", textfmt.Count(len(inputs.Names), "file"), strings.Join(g.Inputs, ", "))
+	return "a copy of " + textfmt.Count(len(resolved.Inputs.Names), "file") + ", from " + strings.Join(g.Inputs, ", ")
 }
 
 func evidenceOf(g gates.Gate) string {
@@ -137,7 +142,8 @@ func evidenceOf(g gates.Gate) string {
 		kinds[0] += ", with at least " + textfmt.Count(g.MinTests, "test")
 	}
 	if len(g.FindingsFrom) > 0 {
-		kinds = append(kinds, fmt.Sprintf("fresh findings in %s, with fail_on: %s", strings.Join(g.FindingsFrom, ", "), cmp.Or(g.FailOn, gates.FailOnError)))
+		kinds = append(kinds, fmt.Sprintf("fresh findings in %s, with fail_on: %s",
+			strings.Join(g.FindingsFrom, ", "), cmp.Or(g.FailOn, gates.FailOnError)))
 	}
 	if len(g.CoverageFrom) > 0 {
 		kinds = append(kinds, "fresh coverage in "+strings.Join(g.CoverageFrom, ", "))
@@ -156,7 +162,11 @@ func stepOf(role string, anyCommand gates.Command, onHost bool) Step {
 		step.Mounts = []string{"the root at " + c.Workdir}
 	}
 	for _, m := range c.Mounts {
-		step.Mounts = append(step.Mounts, m.Source+" at "+m.Target+map[bool]string{true: " (read-only)"}[m.ReadOnly])
+		text := m.Source + " at " + m.Target
+		if m.ReadOnly {
+			text += " (read-only)"
+		}
+		step.Mounts = append(step.Mounts, text)
 	}
 	for _, cache := range c.Caches {
 		step.Mounts = append(step.Mounts, "the cache "+cache.Volume+" at "+cache.Path)

@@ -40,7 +40,11 @@ func (p Plan) String() string {
 	}
 	t.change(p.Change)
 	t.WriteString("The report step\n")
-	t.line("writes to", p.Reports+map[bool]string{true: ", apart from the canonical results, since the run is exploratory"}[p.Exploratory])
+	writesTo := p.Reports
+	if p.Exploratory {
+		writesTo += ", apart from the canonical results, since the run is exploratory"
+	}
+	t.line("writes to", writesTo)
 	if p.Render != nil {
 		t.step(*p.Render)
 	}

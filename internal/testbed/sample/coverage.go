@@ -11,7 +11,8 @@ import (
 func MissedLines(verdict gates.Verdict, reason gates.Reason) *record.Record {
 	unit := Gate("unit")
 	unit.Coverage = &report.LineCoverage{ByFile: map[string]report.Lines{"src/a b.py": "110-00", "src/ok.py": "111"}}
-	rec := Record(unit, record.Row(record.ChangeRow, gates.KindChange, verdict, reason, "Tests ran little."))
+	ruling := gates.Ruling{Verdict: verdict, Reason: reason, Message: "Tests ran little."}
+	rec := Record(unit, gates.JudgeCheck(record.ChangeRow, gates.KindChange, gates.Hold{}, ruling))
 	rec.Repository, rec.Commit = "https://git.example.test/shop/cart", "c0ffee"
 	missed := []record.LineRange{{File: "src/a b.py", From: 3, To: 3}, {File: "src/a b.py", From: 5, To: 6}}
 	excerpt := record.Excerpt{From: 1, States: " 10 00", Text: []string{

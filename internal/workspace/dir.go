@@ -1,4 +1,5 @@
-// Package workspace is about the tree that an attempt runs in: finding files in it, copying it, and who owns what is made.
+// Package workspace is about the trees that gates run on: laying one on disk, finding files in it,
+// their modification times, and who owns what is made.
 package workspace
 
 import (
@@ -8,22 +9,33 @@ import (
 	"strings"
 )
 
-// A Tree is a project's root, or a copy of it.
-type Tree struct {
+// A Dir is a project's folder on disk: the user's own, or a copy.
+type Dir struct {
 	// Root is absolute, and free of links.
 	Root string
 	// Reports is the folder below Root that gatehouse writes to. Searches leave it out.
 	Reports string
 	// Cache, if set, is the folder below Root that holds stored passes and caches. It is no part of the project.
 	Cache string
+	// Scope says which caches the gates use here.
+	Scope Scope
+
+	// For a copy of the repository, top is its top, and realTop that of the user's own.
+	top, realTop string
 }
 
+// IsCopy reports whether [Dir.Lay] made the folder.
+func (d Dir) IsCopy() bool { return d.top != "" }
+
+// RealPaths returns a text with each path into a copy replaced by the same path in the user's repository.
+func (d Dir) RealPaths(text string) string { return strings.ReplaceAll(text, d.top, d.realTop) }
+
 // Path returns the absolute path of a name in the tree.
-func (t Tree) Path(name string) string { return filepath.Join(t.Root, name) }
+func (d Dir) Path(name string) string { return filepath.Join(d.Root, name) }
 
 // Name is the reverse of Path.
-func (t Tree) Name(path string) string {
-	name, _ := filepath.Rel(t.Root, path)
+func (d Dir) Name(path string) string {
+	name, _ := filepath.Rel(d.Root, path)
 	return name
 }
 

@@ -11,16 +11,23 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
 )
 
-// adopt copies what the shards kept of one gate into this reports folder, and returns their results with the new names.
-func (c *call) adopt(rows []shard.Row) []gates.Result {
+// An importer copies what shards kept into the reports folder of a merge.
+type importer struct {
+	results *store.Results
+	rec     *record.Record
+}
+
+// gate copies the files of one gate, and returns the shards' results with the new names.
+func (in importer) gate(rows []shard.Row) []gates.Result {
 	results := make([]gates.Result, len(rows))
-	log, taken := c.adoptLogs(rows), map[string]bool{}
+	log, used := in.logs(rows), map[string]bool{}
 	for i, row := range rows {
 		results[i] = row.Result
-		results[i].Log, results[i].Files, results[i].Artifacts = log, c.adoptReports(row), c.adoptArtifacts(row, i+1, taken)
+		results[i].Log, results[i].Files, results[i].Artifacts = log, in.reports(row), in.artifacts(row, i+1, used)
 	}
 	return results
 }
@@ -39,7 +46,7 @@ func openKept(row shard.Row, name string) (*os.File, fs.FileMode, bool) {
 	return file, info.Mode().Perm(), true
 }
 
-func (c *call) adoptReports(row shard.Row) []gates.File {
+func (in importer) reports(row shard.Row) []gates.File {
 	files, lost := slices.Clone(row.Result.Files), 0
 	for i, f := range files {
 		content, _, ok := openKept(row, path.Join(store.ResultsName, f.Copy))
@@ -47,23 +54,24 @@ func (c *call) adoptReports(row shard.Row) []gates.File {
 			lost++
 			continue
 		}
-		files[i].Copy = c.results.Keep(row.Result.Name, f.Copy, content)
+		files[i].Copy = in.results.Keep(row.Result.Name, f.Copy, content)
 		_ = content.Close()
 	}
 	if lost > 0 {
-		c.warnf("%s lacks %d of the files that %s harvested; their cases are counted from its record.", row.Dir, lost, row.Result.Name)
+		in.rec.Warn("%s lacks %d of the files that %s harvested; their cases are counted from its record.",
+			row.Dir, lost, row.Result.Name)
 	}
 	return files
 }
 
-// adoptLogs keeps the logs of all shards as one.
-func (c *call) adoptLogs(rows []shard.Row) string {
+// logs keeps the logs of all shards as one.
+func (in importer) logs(rows []shard.Row) string {
 	var pieces []io.Reader
 	for _, row := range rows {
 		content, _, ok := openKept(row, row.Result.Log)
 		if !ok {
 			if row.Result.Log != "" {
-				c.warnf("%s lacks the log of %s.", row.Dir, row.Result.Name)
+				in.rec.Warn("%s lacks the log of %s.", row.Dir, row.Result.Name)
 			}
 			continue
 		}
@@ -76,29 +84,30 @@ func (c *call) adoptLogs(rows []shard.Row) string {
 	if len(pieces) == 0 {
 		return ""
 	}
-	return c.results.KeepLog(rows[0].Result.Name, io.MultiReader(pieces...))
+	return in.results.KeepLog(rows[0].Result.Name, io.MultiReader(pieces...))
 }
 
-// adoptArtifacts keeps the artifacts of the nth shard. One whose path another shard has taken goes in a folder of its own.
-func (c *call) adoptArtifacts(row shard.Row, nth int, taken map[string]bool) (kept []string) {
+// artifacts keeps the artifacts of the nth shard.
+// One whose path another shard has used goes in a folder of its own.
+func (in importer) artifacts(row shard.Row, nth int, used map[string]bool) (kept []string) {
 	gate, lost := row.Result.Name, 0
 	for _, stored := range row.Result.Artifacts {
-		name, inFolder := strings.CutPrefix(path.Clean(stored), c.results.ArtifactsOf(gate)+"/")
+		name, inFolder := strings.CutPrefix(path.Clean(stored), in.results.ArtifactsOf(gate)+"/")
 		content, mode, ok := openKept(row, stored)
 		if !ok {
 			lost++
 			continue
 		}
-		if taken[name] {
+		if used[name] {
 			name = path.Join(fmt.Sprintf("shard-%d", nth), name)
 		}
-		if taken[name] = true; inFolder {
-			kept = append(kept, c.results.KeepArtifact(gate, name, mode, content))
+		if used[name] = true; inFolder {
+			kept = append(kept, in.results.KeepArtifact(gate, name, mode, content))
 		}
 		_ = content.Close()
 	}
 	if lost > 0 {
-		c.warnf("%s lacks %d of the artifacts of %s.", row.Dir, lost, gate)
+		in.rec.Warn("%s lacks %d of the artifacts of %s.", row.Dir, lost, gate)
 	}
 	return slices.DeleteFunc(kept, func(name string) bool { return name == "" })
 }

@@ -1,0 +1,154 @@
+package gates
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+// Resolved is what a gate would run on, as far as that is known without an engine.
+type Resolved struct {
+	// Inputs lists the files of its copy, unless Err says why it can have none.
+	Inputs workspace.Inputs
+	Err    error
+	// NotReusable says why no pass of the gate is stored or reused, or is "" if one may be.
+	NotReusable string
+
+	caches []string
+}
+
+// Resolve takes the first stage of [Run] for each gate of a plan, as the tree is now. It runs and writes nothing.
+func Resolve(ctx context.Context, plan *Plan, opts Options) ([]Resolved, error) {
+	r, err := newRun(ctx, plan, opts)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]Resolved, len(plan.spec.Gates))
+	for i, g := range plan.spec.Gates {
+		all[i] = r.resolveGate(ctx, g, resolverOf(r.Runner(g)))
+		all[i].NotReusable = cmp.Or(r.NoReuse, all[i].NotReusable)
+	}
+	return all, nil
+}
+
+func resolverOf(runner Runner) Resolver {
+	if resolver, ok := runner.(Resolver); ok {
+		return resolver
+	}
+	return opaque{}
+}
+
+// rolesInCopy lists the steps that can run in a copy of the inputs.
+var rolesInCopy = []Role{RolePreamble, RoleDiscovery, RoleRunner}
+
+func (r *run) resolveGate(ctx context.Context, g Gate, resolver Resolver) (resolved Resolved) {
+	query := workspace.InputQuery{Patterns: g.Inputs, Scratch: r.Dir.Name(r.Scratch)}
+	for _, role := range rolesInCopy {
+		if command := g.commandOf(role); command != nil {
+			step := resolver.Describe(Step{Role: role, Command: command})
+			query.Whole, resolved.caches = append(query.Whole, step.Reads...), append(resolved.caches, step.Caches...)
+			resolved.NotReusable = cmp.Or(step.NotReusable, resolved.NotReusable)
+		}
+	}
+	if len(g.Inputs) == 0 {
+		return Resolved{NotReusable: cmp.Or(resolved.NotReusable, "it declares no inputs")}
+	}
+	resolved.Inputs, resolved.Err = r.Dir.Inputs(ctx, query)
+	return resolved
+}
+
+// describe says how one of the gate's steps would run. Of a step that it does not have, nothing is true.
+func (r *gateRun) describe(role Role) Description {
+	if command := r.gate.commandOf(role); command != nil {
+		return r.resolver.Describe(Step{Role: role, Command: command})
+	}
+	return Description{}
+}
+
+// resolve settles the files and images of a gate with inputs, and with them its key.
+func (r *gateRun) resolve(ctx context.Context) bool {
+	if r.resolved = r.resolveGate(ctx, r.gate, r.resolver); r.resolved.Err != nil {
+		return r.stopAtInputs(ctx, r.resolved.Err)
+	}
+	definition, _ := json.Marshal(r.gate)
+	folder, _ := filepath.Rel(git.Top(r.Dir.Root), r.Dir.Root)
+	r.key = passes.Key{
+		Gate: r.gate.Name, Definition: string(definition), Folder: folder, Args: r.step(RoleRunner).Args,
+		Steps: map[string]string{},
+	}
+	// A split's files are sought among the inputs, so that a pass can be found before any step runs.
+	if split := r.gate.Split; split != nil && split.Discover == nil {
+		listed := listFiles(r.Dir, split.Files).ids
+		r.setParts(slices.DeleteFunc(listed, func(name string) bool { return !r.resolved.Inputs.Has(name) }))
+	}
+	for _, role := range rolesInCopy {
+		if r.gate.commandOf(role) != nil && !r.fetch(ctx, role) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *gateRun) setParts(ids []string) {
+	r.key.Parts, r.key.OwnParts = ids, r.Share(r.gate.Name, slices.Clone(ids))
+}
+
+// fetch gets what a step runs on, and adds that to the key of a gate that has one.
+func (r *gateRun) fetch(ctx context.Context, role Role) bool {
+	r.log.beginStep("")
+	a := r.observe(ctx, r.step(role), r.log, func(ctx context.Context, step Step) Outcome {
+		outcome, dependsOn := r.resolver.Fetch(ctx, step)
+		if r.key.Steps != nil {
+			maps.Copy(r.key.Steps, dependsOn)
+		}
+		return outcome
+	})
+	r.origin = a.Outcome.origin()
+	return !a.Outcome.blocked() || r.stopAt(a)
+}
+
+// copyInputs makes the copy, and has the gate work in it. Failures are still placed in the repository.
+func (r *gateRun) copyInputs(ctx context.Context) bool {
+	r.copy = filepath.Join(r.Scratch, "copy-"+r.gate.Name)
+	r.work.Dir = workspace.Dir{Root: r.copy, Reports: r.Dir.Reports}
+	files, err := r.Dir.CopyTo(ctx, r.copy, r.resolved.Inputs.Names)
+	if err == nil {
+		err = r.Dir.SetTimes(ctx, r.copy, files, r.resolved.caches)
+	}
+	if err == nil && r.gate.writesBelow(r.Dir.Reports) { // in the root, a runner can count on that folder
+		err = workspace.MkdirAll(r.work.Path(r.Dir.Reports))
+	}
+	if err != nil {
+		return r.stopAtInputs(ctx, err)
+	}
+	r.key.Files, r.workWatcher = files, evidence.NewWatcher(r.work.Dir)
+	r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
+	return true
+}
+
+func (r *gateRun) stopAtInputs(ctx context.Context, err error) bool {
+	r.facts = only(attempt{Hold: Hold{Ended: ctx.Err() != nil}, BadInputs: err.Error()})
+	return false
+}
+
+// writesBelow reports whether the gate declares a report or an artifact inside a folder.
+func (g Gate) writesBelow(folder string) bool {
+	patterns, _ := workspace.SplitPatterns(slices.Concat(g.evidenceFrom(), g.Artifacts))
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return workspace.Within(pattern, folder) })
+}
+
+// partsAmong returns those of some files that the gate's split would make parts of.
+func (g Gate) partsAmong(files []string) []string {
+	if g.Split == nil {
+		return nil
+	}
+	return slices.DeleteFunc(files, func(name string) bool { return !workspace.Selects(g.Split.Files, name) })
+}

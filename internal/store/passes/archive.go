@@ -1,0 +1,74 @@
+package passes
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"strings"
+)
+
+// On disk an entry is a zip file: the entry as JSON, and then each file as KIND/NAME.
+// After it comes the SHA-256 of its key and of itself.
+
+var errDamaged = errors.New("it is damaged")
+
+func pack(ctx context.Context, to io.Writer, keySum string, entry Entry) error {
+	sum := sha256.New()
+	_, _ = io.WriteString(sum, keySum)
+	archive := zip.NewWriter(io.MultiWriter(to, sum))
+	index, err := archive.CreateHeader(&zip.FileHeader{Name: "entry.json"})
+	if err != nil {
+		return err
+	}
+	if err := json.NewEncoder(index).Encode(entry); err != nil {
+		return err
+	}
+	for _, f := range entry.Files {
+		header := &zip.FileHeader{Name: string(f.Kind) + "/" + f.Name}
+		header.SetMode(f.Mode)
+		err := f.Read(func(content io.Reader) error {
+			w, err := archive.CreateHeader(header)
+			if err == nil {
+				_, err = io.Copy(w, content)
+			}
+			return errors.Join(err, ctx.Err())
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if err := archive.Close(); err != nil {
+		return err
+	}
+	_, err = to.Write(sum.Sum(nil))
+	return err
+}
+
+// unpack checks the whole file before it reads any of it as an entry.
+func unpack(file *os.File, keySum string) (entry Entry, _ error) {
+	info, err := file.Stat()
+	if err != nil {
+		return entry, err
+	}
+	size, sum := max(info.Size()-sha256.Size, 0), sha256.New()
+	_, _ = io.WriteString(sum, keySum)
+	if _, err := io.CopyN(sum, file, size); err != nil {
+		return entry, err
+	}
+	stated, _ := io.ReadAll(file)
+	archive, err := zip.NewReader(file, size)
+	if err != nil || !bytes.Equal(stated, sum.Sum(nil)) || len(archive.File) == 0 {
+		return entry, errDamaged
+	}
+	for _, f := range archive.File[1:] {
+		kind, name, _ := strings.Cut(f.Name, "/")
+		entry.Files = append(entry.Files, File{FileKind(kind), name, f.Mode().Perm(), f.Open})
+	}
+	err = File{Open: archive.File[0].Open}.Read(func(r io.Reader) error { return json.NewDecoder(r).Decode(&entry) })
+	return entry, err
+}
