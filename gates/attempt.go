@@ -57,7 +57,8 @@ func (r *gateRun) attempt(ctx context.Context, t task, to *log) (a attempt, cutO
 	shorten := func(name string) string { return strings.TrimPrefix(name, own) }
 	for _, f := range a.Found.Files {
 		file := passes.File{Kind: passes.Report, Name: shorten(f.Path), Open: t.reader.Opener(f.Path)}
-		a.Files, a.files = append(a.Files, File{file.Name, f.Class, f.Format, r.keepReport(file)}), append(a.files, file)
+		a.Files = append(a.Files, File{Path: file.Name, Class: f.Class, Format: f.Format, Copy: r.keepReport(file)})
+		a.files = append(a.files, file)
 	}
 	for _, f := range a.Found.Broken {
 		cutOff = append(cutOff, t.reader.Path(f.Path))

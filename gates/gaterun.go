@@ -101,7 +101,9 @@ func (r *gateRun) runRunner(ctx context.Context) {
 	}
 	if len(r.key.OwnParts) == 0 || r.fetch(ctx, RoleRunner) {
 		r.facts.Listed, r.facts.Parts = slices.Clone(list.ids), r.runParts(ctx, r.key.OwnParts)
-		r.facts.warn(unmatchedSplit, list.unmatchedPatterns...)
+		for _, pattern := range list.unmatchedPatterns {
+			r.facts.warn(unmatchedSplit, pattern)
+		}
 	}
 }
 

@@ -26,7 +26,8 @@ func Join(g Gate, shards ...Result) Result {
 			r.Started = shard.Started
 		}
 		r.Warnings, r.Artifacts = appendNew(r.Warnings, shard.Warnings...), appendNew(r.Artifacts, shard.Artifacts...)
-		r.Seconds, r.Log, r.Reused = max(r.Seconds, shard.Seconds), cmp.Or(r.Log, shard.Log), cmp.Or(r.Reused, shard.Reused)
+		r.Log, r.Reused = cmp.Or(r.Log, shard.Log), cmp.Or(r.Reused, shard.Reused)
+		r.Seconds = max(r.Seconds, shard.Seconds)
 	}
 	return r
 }
@@ -76,58 +77,62 @@ func judgePart(g rules, p partFacts) Result {
 
 // judgeParts puts the parts with the given ids together, from results that each hold some of them or none.
 func judgeParts(g rules, ids []string, results []Result) Result {
-	var have []string
+	sum := partSum{Result: newResult(g.Gate), parts: map[string][]Part{}, cases: map[string][]report.Case{}}
+	sum.Complete = true
 	for _, result := range results {
-		for _, p := range result.Parts {
-			have = append(have, p.ID)
-		}
+		sum.add(result)
 	}
-	results, order := slices.Clone(results), report.Pair(ids, have)
-	for i, next := 0, len(have); i < len(ids); i++ {
-		if order[i] < 0 {
-			results, order[i], next = append(results, judgePart(g, partFacts{ID: ids[i], Attempts: missing})), next, next+1
-		}
-	}
-
-	r, parts, cases := sumOf(g.Gate, results)
 	var tests [][]string
-	for _, at := range order {
-		p := parts[at]
-		r.Parts, r.Cases, tests = append(r.Parts, p), append(r.Cases, cases[p.ID]...), append(tests, report.IDs(cases[p.ID]))
-		delete(cases, p.ID) // masking can make two ids equal
+	for _, id := range ids {
+		if len(sum.parts[id]) == 0 {
+			sum.add(judgePart(g, partFacts{ID: id, Attempts: missing}))
+		}
+		sum.Parts, sum.Cases = append(sum.Parts, sum.parts[id][0]), append(sum.Cases, sum.cases[id]...)
+		tests = append(tests, report.IDs(sum.cases[id]))
+		sum.parts[id], sum.cases[id] = sum.parts[id][1:], nil
 	}
-	r.Ruling = rulingOnParts(g, r, results, sameTests(tests))
-	return r
+	sum.Coverage = report.JoinCoverage(sum.coverage...)
+	sum.Ruling = sum.decide(g, sameTests(tests))
+	return sum.Result
 }
 
-// sumOf adds up all of some results but their rulings. It returns their parts apart, and their cases by part.
-func sumOf(g Gate, results []Result) (r Result, parts []Part, cases map[string][]report.Case) {
-	r, cases = newResult(g), map[string][]report.Case{}
-	var coverage []*report.LineCoverage
-	for _, other := range results {
-		for _, c := range other.Cases {
-			cases[c.Part] = append(cases[c.Part], c)
-		}
-		parts, coverage = append(parts, other.Parts...), append(coverage, other.Coverage)
-		r.RunErrors = append(r.RunErrors, other.RunErrors...)
-		r.Files, r.Ignored = append(r.Files, other.Files...), append(r.Ignored, other.Ignored...)
-		r.Image, r.ImageName = cmp.Or(r.Image, other.Image), cmp.Or(r.ImageName, other.ImageName)
-		r.Network, r.OnHost = cmp.Or(r.Network, other.Network), r.OnHost || other.OnHost
-		r.LogTail, r.Findings = cmp.Or(r.LogTail, other.LogTail), r.Findings.plus(other.Findings)
-		if r.LogErrors == nil {
-			r.LogErrors = other.LogErrors
-		}
-	}
-	r.Coverage = report.JoinCoverage(coverage...)
-	return r, parts, cases
+// A partSum adds up the results of a split gate's parts, or of the shards that ran them.
+type partSum struct {
+	Result
+	// parts and cases wait, by the part's id, to be put in the listed order. Masking can make two ids equal.
+	parts    map[string][]Part
+	cases    map[string][]report.Case
+	coverage []*report.LineCoverage
+	// unlisted is the worst ruling of a shard that never reached its parts, and so knows why they are missing.
+	unlisted Ruling
 }
 
-// rulingOnParts is the table of verdicts for a split gate, whose parts are in sum.
-func rulingOnParts(g rules, sum Result, results []Result, sameTests bool) Ruling {
-	r := Ruling{Complete: true, Evidence: NoEvidence, Counts: report.Count(sum.Cases), Warnings: []string{}}
+func (s *partSum) add(r Result) {
+	for _, p := range r.Parts {
+		s.parts[p.ID] = append(s.parts[p.ID], p)
+	}
+	for _, c := range r.Cases {
+		s.cases[c.Part] = append(s.cases[c.Part], c)
+	}
+	if r.Parts == nil && r.Listed == nil && r.Verdict.Above(s.unlisted.Verdict) {
+		s.unlisted = r.Ruling
+	}
+	s.Complete, s.Findings = s.Complete && r.Complete, s.Findings.plus(r.Findings)
+	s.RunErrors, s.coverage = append(s.RunErrors, r.RunErrors...), append(s.coverage, r.Coverage)
+	s.Files, s.Ignored = append(s.Files, r.Files...), append(s.Ignored, r.Ignored...)
+	s.Image, s.ImageName = cmp.Or(s.Image, r.Image), cmp.Or(s.ImageName, r.ImageName)
+	s.Network, s.OnHost = cmp.Or(s.Network, r.Network), s.OnHost || r.OnHost
+	if s.LogTail = cmp.Or(s.LogTail, r.LogTail); s.LogErrors == nil {
+		s.LogErrors = r.LogErrors
+	}
+}
+
+// decide is the table of verdicts for a split gate. Where every part passed, it ends as that of any gate does.
+func (s *partSum) decide(g rules, sameTests bool) Ruling {
+	r := Ruling{Complete: s.Complete, Evidence: NoEvidence, Counts: report.Count(s.Cases), Warnings: []string{}}
 	kinds := []Evidence{NoEvidence, Uncounted, Linted, Counted}
 	worst, red := Part{}, 0
-	for _, p := range sum.Parts {
+	for _, p := range s.Parts {
 		if p.Verdict.Above(worst.Verdict) {
 			worst = p
 		}
@@ -137,33 +142,26 @@ func rulingOnParts(g rules, sum Result, results []Result, sameTests bool) Ruling
 		r.Evidence = kinds[max(slices.Index(kinds, r.Evidence), slices.Index(kinds, p.Evidence))]
 		r.Attempts, r.Warnings = max(r.Attempts, p.Attempts), append(r.Warnings, p.Warnings...)
 	}
-	var unlisted Ruling // of a shard that never reached its parts, and so knows why they are missing
-	for _, result := range results {
-		if r.Complete = r.Complete && result.Complete; result.Parts == nil && result.Listed == nil &&
-			result.Verdict.Above(unlisted.Verdict) {
-			unlisted = result.Ruling
-		}
-	}
+	all := totals{evidence: r.Evidence, counts: r.Counts, findings: s.Findings, coverage: s.Coverage}
 
-	all := totals{evidence: r.Evidence, counts: r.Counts, findings: sum.Findings, coverage: sum.Coverage}
 	switch r.RC = worst.RC; {
-	case unlisted.Verdict != "" && !worst.Verdict.Above(unlisted.Verdict):
-		r.Verdict, r.Reason, r.Message = unlisted.Verdict, unlisted.Reason, unlisted.Message
+	case s.unlisted.Verdict != "" && !worst.Verdict.Above(s.unlisted.Verdict):
+		r.Verdict, r.Reason, r.Message = s.unlisted.Verdict, s.unlisted.Reason, s.unlisted.Message
 	case sameTests && !worst.Verdict.Above(Failed):
 		r.Verdict, r.Reason, r.Complete = Failed, ReasonBadReport, false
 		r.Message = fmt.Sprintf("All %d parts returned the same tests, so the command ignored its part; "+
-			"have it run only $GATEHOUSE_PART.", len(sum.Parts))
+			"have it run only $GATEHOUSE_PART.", len(s.Parts))
 	case red > 0:
 		r.Verdict, r.Reason = worst.Verdict, worst.Reason
 		r.Message = fmt.Sprintf("%d of %s did not pass, such as %s: %s",
-			red, textfmt.Count(len(sum.Parts), "part"), worst.ID, worst.Message)
+			red, textfmt.Count(len(s.Parts), "part"), worst.ID, worst.Message)
 	default:
 		r.Verdict, r.Reason, r.Message = decideOnTotals(g, all)
 	}
 
 	slices.Sort(r.Warnings)
 	r.Warnings = append(slices.Compact(r.Warnings), all.warnings(g, r.Verdict)...)
-	if repeated := inSeveralParts(sum.Cases); !g.part && !sameTests && len(repeated) > 0 {
+	if repeated := inSeveralParts(s.Cases); !g.part && !sameTests && len(repeated) > 0 {
 		r.Warnings = append(r.Warnings, warning{repeatedTests, repeated}.sentences(g, r.Verdict)...)
 	}
 	return r

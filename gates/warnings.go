@@ -18,10 +18,10 @@ type warning struct {
 type warningKind string
 
 const (
-	unmatchedSplit    warningKind = "unmatched_split"    // patterns of split that match no file
+	unmatchedSplit    warningKind = "unmatched_split"    // a pattern of split that matches no file
 	unseenParts       warningKind = "unseen_parts"       // files that split names and inputs leaves out
 	repeatedTests     warningKind = "repeated_tests"     // tests that several parts returned
-	unmatchedArtifact warningKind = "unmatched_artifact" // entries of artifacts that match no file
+	unmatchedArtifact warningKind = "unmatched_artifact" // an entry of artifacts that matches no file
 	leftOutArtifacts  warningKind = "left_out_artifacts" // files that were not kept, and why
 	otherWriters      warningKind = "other_writers"      // gates that could have written this one's reports
 	notCleanedUp      warningKind = "not_cleaned_up"     // the error of closing the runner
@@ -34,17 +34,16 @@ func (f *facts) warn(kind warningKind, subjects ...string) {
 	}
 }
 
+// sentences words a warning, or gives nothing where it does not matter under the gate's verdict.
 func (w warning) sentences(g rules, verdict Verdict) (list sentences) {
 	first := func(n int) string { return textfmt.List(w.Subjects, n, ", ") }
 	places, _ := workspace.SplitPatterns(g.evidenceFrom())
-	for _, subject := range w.Subjects {
-		list.add(w.Kind == unmatchedSplit, "The pattern %s of split matches no file.", subject)
-		list.add(w.Kind == unmatchedArtifact, "The entry %s of artifacts matches no file that this gate wrote.", subject)
-	}
+	list.add(w.Kind == unmatchedSplit, "The pattern %s of split matches no file.", first(1))
 	list.add(w.Kind == unseenParts, "Not run, since inputs leaves out what split names: %s. "+
 		"Add that to inputs, or leave it out of split with a ! entry.", first(5))
 	list.add(w.Kind == repeatedTests, "Returned by more than one part, and counted each time: %s. "+
 		"Have each part run only its own tests.", first(3))
+	list.add(w.Kind == unmatchedArtifact, "The entry %s of artifacts matches no file that this gate wrote.", first(1))
 	list.add(w.Kind == leftOutArtifacts, "Left out of the artifacts: %s.", first(20))
 	list.add(w.Kind == otherWriters && verdict == Passed, "%s ran at the same time and could have written to %s, "+
 		"so it is not certain whose reports these are; declare what each gate writes, or order them with needs.",

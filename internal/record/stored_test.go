@@ -4,37 +4,47 @@ import (
 	"bytes"
 	"encoding/json"
 	"path"
+	"path/filepath"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// A stored record opens whole if today's types have a place for each of its fields.
+// open decodes a stored file, and fails if the type has no place for one of its fields.
+func open[T any](data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(new(T))
+}
+
 func TestStoredRecordsOpenWhole(t *testing.T) {
-	stored, err := txtar.ParseFile("../../cmd/gatehouse/testdata/host/stored.txtar")
-	if err != nil {
-		t.Fatal(err)
+	openers := map[string]func([]byte) error{
+		record.FileName(false): open[record.Record],
+		record.SelfTestsName:   open[record.SelfTests],
+		record.ProofName:       open[record.Proof],
 	}
-	folders, err := txtar.ParseFile("../../cmd/gatehouse/testdata/host/stored_folders.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	opened := 0
-	for _, file := range append(stored.Files, folders.Files...) {
-		into := map[string]any{record.FileName(false): new(record.Record), record.SelfTestsName: new(record.SelfTests)}[path.Base(file.Name)]
-		if into == nil {
-			continue
+	opened := map[string]int{}
+	scripts, _ := filepath.Glob("../../cmd/gatehouse/testdata/host/stored*.txtar")
+	for _, script := range scripts {
+		stored, err := txtar.ParseFile(script)
+		if err != nil {
+			t.Fatal(err)
 		}
-		opened++
-		decoder := json.NewDecoder(bytes.NewReader(file.Data))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(into); err != nil {
-			t.Errorf("%s: %v", file.Name, err)
+		for _, file := range stored.Files {
+			name := path.Base(file.Name)
+			if open := openers[name]; open != nil {
+				opened[name]++
+				if err := open(file.Data); err != nil {
+					t.Errorf("%s: %v", file.Name, err)
+				}
+			}
 		}
 	}
-	if opened != 5 {
-		t.Errorf("found %d records, want two of runs, two of shards and one of self-tests", opened)
+	// Three runs and four shards.
+	if diff := cmp.Diff(map[string]int{"run.json": 7, "selftest.json": 1, "prove.json": 1}, opened); diff != "" {
+		t.Error(diff)
 	}
 }
