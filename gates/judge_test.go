@@ -121,11 +121,13 @@ func rowsBeforeEvidence() []tableRow {
 func rowsOnEvidence() []tableRow {
 	var (
 		absent   = evidence.Evidence{Missing: []evidence.Missing{{Source: "out"}}}
-		runError = evidence.Evidence{Counted: true, Tally: report.Tally{RunErrors: []report.Issue{{Message: "no class"}}}}
-		unknown  = evidence.Evidence{Unknown: []string{"results.txt"}}
-		cached   = evidence.Evidence{Counted: true, Counts: green.Counts, Cached: true}
-		noCase   = counted(report.Counts{})
-		finding  = evidence.Evidence{Findings: evidence.Findings{
+		runError = evidence.Evidence{
+			Counted: true, Tally: report.Tally{RunErrors: []report.Issue{{Message: "no class"}}},
+		}
+		unknown = evidence.Evidence{Unknown: []string{"results.txt"}}
+		cached  = evidence.Evidence{Counted: true, Counts: green.Counts, Cached: true}
+		noCase  = counted(report.Counts{})
+		finding = evidence.Evidence{Findings: evidence.Findings{
 			Read: true, Items: []report.Finding{{Level: report.LevelError, File: "a", Placed: true}},
 		}}
 		crashed = evidence.Evidence{Findings: evidence.Findings{Read: true, ToolFailure: "no such rule"}}
@@ -162,7 +164,10 @@ func rowsOnEvidence() []tableRow {
 		{"an empty part", under(rules{Gate: Gate{MinTests: 3}, part: true}, ran(exited(0), noCase)),
 			"passed/", true, ""},
 		{"uncounted", runner(exited(0), unknown), "passed/", true, "set min_tests"},
-		{"all skipped", runner(exited(0), counted(report.Counts{Skipped: 1})), "passed/", true, "Every test was skipped"},
+		{
+			"all skipped", runner(exited(0), counted(report.Counts{Skipped: 1})),
+			"passed/", true, "Every test was skipped",
+		},
 		{"cached", runner(exited(0), cached), "passed/", true, "-count=1"},
 		{"out of memory, rc 0", runner(Outcome{RC: new(0), OutOfMemory: true}, green),
 			"passed/", true, "ran out of memory"},
@@ -191,7 +196,8 @@ func rowsOnParts() []tableRow {
 		{"a shard with no parts", Join(Gate{}, split(rules{}, x), step(RolePreamble, exited(2))),
 			"setup_failed/preamble", false, "exited 2"},
 		{"masking made two ids equal", judge(rules{}, facts{
-			Listed: []string{"***", "***"}, Parts: []partFacts{part("***", exited(1), "!a"), part("***", exited(0), "b")},
+			Listed: []string{"***", "***"},
+			Parts:  []partFacts{part("***", exited(1), "!a"), part("***", exited(0), "b")},
 		}), "failed/tests_failed", true, "1 of 2 parts"},
 	}
 }

@@ -71,12 +71,14 @@ func TestAReusedResultEqualsAFreshOne(t *testing.T) {
 		edits := []func(){
 			func() {},
 			func() {
-				root.write(name.Draw(t, "write"), rapid.SampledFrom([]string{"", "one", "two", "bad"}).Draw(t, "content"))
+				contents := rapid.SampledFrom([]string{"", "one", "two", "bad"})
+				root.write(name.Draw(t, "write"), contents.Draw(t, "content"))
 			},
 			func() { _ = os.Remove(filepath.Join(root.dir, name.Draw(t, "remove"))) },
 			func() { _ = os.Chmod(filepath.Join(root.dir, name.Draw(t, "chmod")), 0o755) },
 			func() {
-				_ = os.Rename(filepath.Join(root.dir, name.Draw(t, "from")), filepath.Join(root.dir, name.Draw(t, "to")))
+				from, to := name.Draw(t, "from"), name.Draw(t, "to")
+				_ = os.Rename(filepath.Join(root.dir, from), filepath.Join(root.dir, to))
 			},
 			func() { _ = os.Symlink("keep", filepath.Join(root.dir, "src/b")) },
 			func() {
@@ -89,7 +91,9 @@ func TestAReusedResultEqualsAFreshOne(t *testing.T) {
 		for _, edit := range rapid.SliceOfN(rapid.IntRange(0, len(edits)-1), 2, 5).Draw(t, "edits") {
 			edits[edit]()
 			g.Command = describing(text, variable)
-			opts := gates.Options{Runner: func(gates.Gate) gates.Runner { return inProcess{root.dir, map[string]string{"the variable": variable}} }}
+			opts := gates.Options{Runner: func(gates.Gate) gates.Runner {
+				return inProcess{root.dir, map[string]string{"the variable": variable}}
+			}}
 			fresh, freshFiles := runGates(t, root.dir, opts, g)
 			opts.Passes = passesIn(filepath.Join(dir, "cache"))
 			got, gotFiles := runGates(t, root.dir, opts, g)
@@ -126,7 +130,9 @@ func newProject(t *testing.T) project {
 
 func (p project) run(retries int, command fake) gates.Result {
 	results, _ := runGates(p.t, p.root.dir, p.options(),
-		gates.Gate{Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"r.xml"}, Retries: retries, Command: command})
+		gates.Gate{
+			Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"r.xml"}, Retries: retries, Command: command,
+		})
 	return results[0]
 }
 
@@ -164,7 +170,8 @@ func TestOnlyAPlainPassIsStored(t *testing.T) {
 
 func lints(name, severity string) fake {
 	return does(func(s scene) int {
-		s.write(name, `<checkstyle><file name="src/a"><error line="1" severity="`+severity+`" message="m"/></file></checkstyle>`)
+		s.write(name, `<checkstyle><file name="src/a">`+
+			`<error line="1" severity="`+severity+`" message="m"/></file></checkstyle>`)
 		return 0
 	})
 }
@@ -184,7 +191,13 @@ func TestAStoredArtifactIsNoEvidence(t *testing.T) {
 
 func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
 	p := newProject(t)
-	g := gates.Gate{Name: "lint", Inputs: []string{"src"}, FindingsFrom: []string{"r.xml"}, FailOn: gates.FailOnChanged, Command: lints("r.xml", "error")}
+	g := gates.Gate{
+		Name:         "lint",
+		Inputs:       []string{"src"},
+		FindingsFrom: []string{"r.xml"},
+		FailOn:       gates.FailOnChanged,
+		Command:      lints("r.xml", "error"),
+	}
 	touches := func(all bool) gates.Change { return gates.Change{Touches: func(string, int) bool { return all }} }
 	for i, c := range []struct {
 		change   gates.Change
@@ -206,12 +219,15 @@ func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
 }
 
 func TestACopyHasTheReportsFolderForAGateThatWritesThere(t *testing.T) {
-	g := gates.Gate{Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"tests/reports/r.xml"}, Command: does(func(s scene) int {
-		if _, err := os.Stat(filepath.Join(s.dir, "tests/reports")); err == nil {
-			s.junit("tests/reports/r.xml", "pass:a")
-		}
-		return 0
-	})}
+	g := gates.Gate{
+		Name: "unit", Inputs: []string{"src"}, ResultsFrom: []string{"tests/reports/r.xml"},
+		Command: does(func(s scene) int {
+			if _, err := os.Stat(filepath.Join(s.dir, "tests/reports")); err == nil {
+				s.junit("tests/reports/r.xml", "pass:a")
+			}
+			return 0
+		}),
+	}
 	if results, _ := runGates(t, newProject(t).root.dir, gates.Options{}, g); results[0].Verdict != gates.Passed {
 		t.Error(results[0].Message)
 	}
@@ -260,8 +276,9 @@ func TestASplitGateWithInputs(t *testing.T) {
 	code := 0
 	run := func() gates.Result {
 		results, _ := runGates(t, p.root.dir, p.options(), gates.Gate{
-			Name: "unit", Inputs: []string{"src"}, Split: &gates.Split{Files: []string{"*/a"}}, Preamble: does(func(scene) int { return code }),
-			Command: does(func(s scene) int { s.junit(filepath.Join(s.Results, "r.xml"), "pass:a"); return 0 }),
+			Name: "unit", Inputs: []string{"src"}, Split: &gates.Split{Files: []string{"*/a"}},
+			Preamble: does(func(scene) int { return code }),
+			Command:  does(func(s scene) int { s.junit(filepath.Join(s.Results, "r.xml"), "pass:a"); return 0 }),
 		})
 		return results[0]
 	}

@@ -19,7 +19,8 @@ func fill(b *testing.B, dir, folder string, files, size int) (names []string) {
 		if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o755); err != nil {
 			b.Fatal(err)
 		}
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.Repeat(name, size/len(name))), 0o644); err != nil {
+		content := []byte(strings.Repeat(name, size/len(name)))
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
 			b.Fatal(err)
 		}
 		names = append(names, name)
@@ -35,7 +36,8 @@ func commitAll(b *testing.B, dir string) {
 
 func expectReused(b *testing.B, dir string, want int) {
 	b.Helper()
-	if record, _ := os.ReadFile(filepath.Join(dir, "tests/reports/run.json")); strings.Count(string(record), `"reused":`) != want {
+	record, _ := os.ReadFile(filepath.Join(dir, "tests/reports/run.json"))
+	if strings.Count(string(record), `"reused":`) != want {
 		b.Fatalf("%d gates were not reused:\n%s", want, record)
 	}
 }
@@ -60,7 +62,8 @@ func BenchmarkIgnoredFiles(b *testing.B) {
 // BenchmarkReusedGates compares twenty gates with inputs, run and reused, with a shell loop of docker run.
 func BenchmarkReusedGates(b *testing.B) {
 	testbed.Engine(b)
-	dir, program := benchProject(b, "gatehouse.yaml", manyGates(20, "inputs: src, results_from: out, ", "junit out/r.xml pass:a"))
+	manifest := manyGates(20, "inputs: src, results_from: out, ", "junit out/r.xml pass:a")
+	dir, program := benchProject(b, "gatehouse.yaml", manifest)
 	fill(b, dir, "src", 20, 1000)
 	commitAll(b, dir)
 	cache := b.TempDir()
@@ -79,7 +82,8 @@ func BenchmarkReusedGates(b *testing.B) {
 // with sha256sum, and making the copy with cp -r.
 func BenchmarkLargeInputs(b *testing.B) {
 	testbed.Engine(b)
-	dir, program := benchProject(b, "gatehouse.yaml", strings.Replace(manyGates(1, "inputs: src, ", "exit 0"), "unit-0", "unit", 1)+peakGate)
+	manifest := strings.Replace(manyGates(1, "inputs: src, ", "exit 0"), "unit-0", "unit", 1) + peakGate
+	dir, program := benchProject(b, "gatehouse.yaml", manifest)
 	names := fill(b, dir, "src", 20_000, 10_000)
 	commitAll(b, dir)
 	cache := b.TempDir()

@@ -12,8 +12,8 @@ import (
 // An Event is what CI says of why it is running. It is zero on a laptop.
 type Event struct {
 	Kind EventKind
-	// Base is the commit that the event starts from: a pull request's or a merge group's base, or where a pushed branch was before.
-	// It is empty for a push that made the branch.
+	// Base is the commit that the event starts from: a pull request's or a merge group's base, or where a pushed
+	// branch was before. It is empty for a push that made the branch.
 	Base string
 	// Head is the last commit of a pull request's own branch, and Merge is the commit that merges it for testing.
 	Head, Merge string
@@ -31,7 +31,8 @@ const (
 	Push        EventKind = "push"
 )
 
-// AfterReview reports whether the change has been reviewed already, so that a squash may have replaced its commit messages.
+// AfterReview reports whether the change has been reviewed already, so that a squash may have replaced its commit
+// messages.
 func (e Event) AfterReview() bool {
 	return e.Kind == MergeGroup || e.Kind == Push && e.Branch != "" && e.Branch == e.DefaultBranch
 }
@@ -82,7 +83,8 @@ func (f finder) find(ctx context.Context, ref string) (base, whyNot string) {
 	case f.event.Kind == PullRequest:
 		return f.ofPullRequest(ctx)
 	case f.event.Kind == MergeGroup:
-		return git.Resolve(ctx, f.dir, f.event.Base), fmt.Sprintf("the merge group's base %.7s is not in this clone; %s", f.event.Base, fetchAll)
+		whyNot = fmt.Sprintf("the merge group's base %.7s is not in this clone; %s", f.event.Base, fetchAll)
+		return git.Resolve(ctx, f.dir, f.event.Base), whyNot
 	case f.event.Kind == Push && f.event.Base != "":
 		return f.ofPush(ctx)
 	}
@@ -93,7 +95,8 @@ func (f finder) find(ctx context.Context, ref string) (base, whyNot string) {
 func (f finder) named(ctx context.Context, ref string) (base, whyNot string) {
 	commit := cmp.Or(git.Resolve(ctx, f.dir, ref), f.onOrigin(ctx, ref))
 	if commit == "" {
-		return "", fmt.Sprintf("this clone has no branch, tag or commit %q; check the name, and on GitHub check out with fetch-depth: 0", ref)
+		return "", fmt.Sprintf("this clone has no branch, tag or commit %q; "+
+			"check the name, and on GitHub check out with fetch-depth: 0", ref)
 	}
 	return f.whereHeadLeft(ctx, ref, commit)
 }
@@ -101,8 +104,11 @@ func (f finder) named(ctx context.Context, ref string) (base, whyNot string) {
 func (f finder) ofPullRequest(ctx context.Context) (base, whyNot string) {
 	e := f.event
 	// The event's own base can lag behind the merge's first parent, and would bring in other people's changes.
-	if parents := git.Parents(ctx, f.dir, f.head); len(parents) == 2 && f.head != e.Head && (parents[1] == e.Head || f.head == e.Merge) {
-		return git.Resolve(ctx, f.dir, parents[0]), fmt.Sprintf("the pull request's base %.7s is not in this clone; check out with fetch-depth: 0", parents[0])
+	parents := git.Parents(ctx, f.dir, f.head)
+	if len(parents) == 2 && f.head != e.Head && (parents[1] == e.Head || f.head == e.Merge) {
+		whyNot = fmt.Sprintf(
+			"the pull request's base %.7s is not in this clone; check out with fetch-depth: 0", parents[0])
+		return git.Resolve(ctx, f.dir, parents[0]), whyNot
 	}
 	tips := []string{git.Resolve(ctx, f.dir, e.Base)}
 	// The branch knows what was merged from it since the event, but is no base once it holds the pull request itself.
@@ -116,7 +122,8 @@ func (f finder) ofPullRequest(ctx context.Context) (base, whyNot string) {
 }
 
 func (f finder) ofPush(ctx context.Context) (base, whyNot string) {
-	if before := git.Resolve(ctx, f.dir, f.event.Base); before != "" && git.MergeBase(ctx, f.dir, f.head, before) == before {
+	before := git.Resolve(ctx, f.dir, f.event.Base)
+	if before != "" && git.MergeBase(ctx, f.dir, f.head, before) == before {
 		return before, ""
 	}
 	if base, whyNot = f.ofDefaultBranch(ctx); base != f.head {
@@ -135,7 +142,8 @@ func (f finder) ofDefaultBranch(ctx context.Context) (base, whyNot string) {
 			return f.whereHeadLeft(ctx, "origin/"+branch, commit)
 		}
 	}
-	return "", "this clone does not have origin's default branch; name a base with --base, and on GitHub check out with fetch-depth: 0"
+	return "", "this clone does not have origin's default branch; " +
+		"name a base with --base, and on GitHub check out with fetch-depth: 0"
 }
 
 func (f finder) onOrigin(ctx context.Context, branch string) string {

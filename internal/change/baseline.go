@@ -19,7 +19,9 @@ func CompareBaseline(rec, baseline *record.Record, m *manifest.Manifest, c *Chan
 		files = indexTestFiles(c, ScopeOf(c, m))
 	}
 	none := []record.Test{}
-	changes := &record.Changes{Commit: baseline.Commit, NewlyFailing: none, Fixed: none, NewlySkipped: none, Vanished: none}
+	changes := &record.Changes{
+		Commit: baseline.Commit, NewlyFailing: none, Fixed: none, NewlySkipped: none, Vanished: none,
+	}
 	sought, before := soughtIn(rec, m.Plan.Names()), make([]report.State, len(now))
 	for i, j := range follow(old, now, files) {
 		switch was := oldCases[i]; {

@@ -1,5 +1,6 @@
 // Package change judges a change: the working tree against its base. It finds the base and the changed lines,
-// and says whether tests ran those lines, whether the checks were weakened, and whether the tests would have caught the bug.
+// and says whether tests ran those lines, whether the checks were weakened, and whether the tests would have caught
+// the bug.
 //
 // Nothing here writes to the user's working tree, index, stash or objects.
 package change
@@ -36,7 +37,8 @@ type File struct {
 	// Old is its name on the base, or "" if it was added.
 	Old     string
 	Deleted bool
-	// Lines holds the lines that were added or edited, in order. A binary file has none, and a new line ending is no edit.
+	// Lines holds the lines that were added or edited, in order. A binary file has none, and a new line ending is no
+	// edit.
 	Lines []Range
 }
 
@@ -78,7 +80,8 @@ func (c *Change) diff(ctx context.Context, skip func(name string) bool, asText .
 	return diffs, nil
 }
 
-// hidesText reports whether git called a file binary that is text by its content, by git's own rule: no NUL near its start.
+// hidesText reports whether git called a file binary that is text by its content, by git's own rule: no NUL near its
+// start.
 func (c *Change) hidesText(diff *gitdiff.File) bool {
 	if !diff.IsBinary || diff.IsDelete {
 		return false
@@ -151,7 +154,9 @@ func addedLines(hunk *gitdiff.TextFragment) (ranges []Range) {
 
 // File returns the changed file with this path.
 func (c *Change) File(path string) (File, bool) {
-	i, found := slices.BinarySearchFunc(c.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	i, found := slices.BinarySearchFunc(c.Files, path, func(f File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !found {
 		return File{}, false
 	}

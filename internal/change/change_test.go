@@ -47,7 +47,8 @@ func TestAnAttributeHidesNoLineOfText(t *testing.T) {
 	base := r.Commit("base", testbed.Files{"edited": numbered("edited", 3), "old": numbered("moved", 9)})
 	r.Remove("old")
 	r.Write(testbed.Files{
-		".gitattributes": "* -diff\n", "edited": numbered("edited", 4), "né [1]": numbered("moved", 10), "picture": "\x00\n",
+		".gitattributes": "* -diff\n", "edited": numbered("edited", 4),
+		"né [1]": numbered("moved", 10), "picture": "\x00\n",
 	})
 	c, err := Take(t.Context(), r.Dir, base)
 	if err != nil {
@@ -67,7 +68,8 @@ func TestAnAttributeHidesNoLineOfText(t *testing.T) {
 func TestTake(t *testing.T) {
 	r := testbed.NewRepo(t)
 	base := r.Commit("base", testbed.Files{
-		".gitignore": "*.log\n", "app/edited": numbered("edited", 9), "app/deleted": numbered("deleted", 3), "app/same": "same\n",
+		".gitignore": "*.log\n", "app/edited": numbered("edited", 9),
+		"app/deleted": numbered("deleted", 3), "app/same": "same\n",
 		"app/old name": numbered("moved", 9), "app/crlf": numbered("crlf", 3), "app/shorter": numbered("shorter", 3),
 		"app/link": "a file\n", "app/folder": "a file first\n", "app/touched": "touched\n",
 	})
@@ -76,7 +78,8 @@ func TestTake(t *testing.T) {
 	r.Git("add", "app/staged")
 	r.Remove("app/deleted", "app/old name", "app/link", "app/folder")
 	r.Write(testbed.Files{
-		"app/edited":          strings.NewReplacer("line 2", "2", "line 3", "3", "line 9\n", "9\n++ b/10").Replace(numbered("edited", 9)),
+		"app/edited": strings.NewReplacer("line 2", "2", "line 3", "3", "line 9\n", "9\n++ b/10").
+			Replace(numbered("edited", 9)),
 		"app/né \"x\"\t.py":   numbered("moved", 9) + "more\n",
 		"app/crlf":            "crlf line 1\r\ncrlf line 2\r\nthree\r\n",
 		"app/shorter":         numbered("shorter", 2),
@@ -92,7 +95,9 @@ func TestTake(t *testing.T) {
 	if err := os.Symlink("same", filepath.Join(r.Dir, "app/link")); err != nil {
 		t.Fatal(err)
 	}
-	for _, setting := range []string{"diff.noprefix=true", "diff.renames=false", "diff.external=false", "color.ui=always", "core.splitIndex=true"} {
+	for _, setting := range []string{
+		"diff.noprefix=true", "diff.renames=false", "diff.external=false", "color.ui=always", "core.splitIndex=true",
+	} {
 		r.Git(append([]string{"config"}, strings.Split(setting, "=")...)...)
 	}
 	t.Setenv("GIT_DIFF_OPTS", "--unified=3")
@@ -151,11 +156,14 @@ func TestExport(t *testing.T) {
 	module.Commit("old", testbed.Files{"lib": "old lib\n"})
 	r := testbed.NewRepo(t)
 	r.Git("submodule", "add", module.Dir, "app/module")
-	base := r.Commit("base", testbed.Files{"app/a": "old\n", "app/.gitattributes": "a export-ignore\n", "elsewhere": "x\n"})
+	base := r.Commit("base", testbed.Files{
+		"app/a": "old\n", "app/.gitattributes": "a export-ignore\n", "elsewhere": "x\n",
+	})
 	r.Write(testbed.Files{"app/a": "new\n", "app/module/lib": "new lib\n"})
 	before, to := fingerprint(t, r.Dir), t.TempDir()
 
-	if err := git.Export(t.Context(), r.Dir, base, to, func(name string) bool { return strings.HasPrefix(name, "app/") }); err != nil {
+	inApp := func(name string) bool { return strings.HasPrefix(name, "app/") }
+	if err := git.Export(t.Context(), r.Dir, base, to, inApp); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"app/a": "old\n", "app/module/lib": "old lib\n", "elsewhere": ""} {
@@ -169,10 +177,15 @@ func TestExport(t *testing.T) {
 }
 
 func TestScope(t *testing.T) {
-	s := Scope{Dir: "app", Code: []string{"./src/", "lib/*", "[id].ts", "!src/generated"}, Tests: []string{"**/*_test.go"}}
+	s := Scope{
+		Dir:   "app",
+		Code:  []string{"./src/", "lib/*", "[id].ts", "!src/generated"},
+		Tests: []string{"**/*_test.go"},
+	}
 	for file, want := range map[string]bool{
 		"app/src/a.go": true, "app/lib/x/deep.go": true, "app/[id].ts": true,
-		"app/src/a_test.go": false, "app/src/generated/a.go": false, "app/srcs/a.go": false, "src/a.go": false, "application/src/a.go": false,
+		"app/src/a_test.go": false, "app/src/generated/a.go": false, "app/srcs/a.go": false,
+		"src/a.go": false, "application/src/a.go": false,
 	} {
 		if got := s.IsCode(file); got != want {
 			t.Errorf("IsCode(%s) = %v", file, got)

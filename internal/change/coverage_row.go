@@ -14,7 +14,9 @@ import (
 // coverage judges the changed lines, if every gate that measures coverage has all of its own.
 func coverage(f Facts, rec *record.Change) gates.Ruling {
 	unfinished := slices.DeleteFunc(f.Manifest.CoverageGates(), func(name string) bool {
-		return slices.ContainsFunc(f.Rows, func(row gates.Result) bool { return row.Name == name && row.Complete && row.Coverage != nil })
+		return slices.ContainsFunc(f.Rows, func(row gates.Result) bool {
+			return row.Name == name && row.Complete && row.Coverage != nil
+		})
 	})
 	if len(unfinished) > 0 {
 		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(

@@ -33,9 +33,13 @@ type Guard struct {
 func guard(f Facts, rec *record.Change) gates.Ruling {
 	g := f.Guard
 	if g.Manifest == nil {
-		return gates.Ruling{Verdict: gates.Passed, Message: "The guard had nothing to compare with.", Warnings: []string{
-			fmt.Sprintf("The guard could compare neither the tests nor the manifest: %s.", g.NoManifest),
-		}}
+		return gates.Ruling{
+			Verdict: gates.Passed,
+			Message: "The guard had nothing to compare with.",
+			Warnings: []string{
+				fmt.Sprintf("The guard could compare neither the tests nor the manifest: %s.", g.NoManifest),
+			},
+		}
 	}
 	now, unfinished := presentTests(f)
 	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()))
@@ -134,8 +138,11 @@ func (g *Guard) decide(rec *record.Change, unfinished []string) gates.Ruling {
 		return gates.Ruling{Verdict: gates.Passed,
 			Message: "The manifest is not weakened, and no test of the base was compared."}
 	}
-	return gates.Ruling{Verdict: gates.Passed,
-		Message: fmt.Sprintf("Nothing is weakened, in the manifest or in the base's %s.", textfmt.Count(compared, "test"))}
+	return gates.Ruling{
+		Verdict: gates.Passed,
+		Message: fmt.Sprintf("Nothing is weakened, in the manifest or in the base's %s.",
+			textfmt.Count(compared, "test")),
+	}
 }
 
 func (g *Guard) howToAccept() string {

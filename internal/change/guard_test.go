@@ -49,7 +49,10 @@ func loadText(t *testing.T, text string) *manifest.Manifest {
 // rowsOf gives the results of gates that pass, written as for suites.
 func rowsOf(text string) (rows []gates.Result) {
 	for _, tests := range suites(text) {
-		row := gates.Result{Name: tests.Gate, Ruling: gates.Ruling{Verdict: gates.Passed, Complete: tests.Unknown == ""}}
+		row := gates.Result{
+			Name:   tests.Gate,
+			Ruling: gates.Ruling{Verdict: gates.Passed, Complete: tests.Unknown == ""},
+		}
 		for _, id := range tests.Ran {
 			row.Cases = append(row.Cases, report.Case{ID: id, State: report.Passed})
 		}
@@ -81,20 +84,31 @@ func TestGuardOfTheManifest(t *testing.T) {
 		changed           []File
 	}{
 		{edit: "name: lint > name: ruff"},
-		{edit: "name: lint, impl: lint > name: ruff, impl: ruff", want: "The gate lint was removed, and no new gate has its tests or its command."},
+		{
+			edit: "name: lint, impl: lint > name: ruff, impl: ruff",
+			want: "The gate lint was removed, and no new gate has its tests or its command.",
+		},
 		{edit: "name: system, impl: system > name: system-web, impl: web", tests: renamedSystem},
 		{
-			edit: "system, impl: system, results_from: system.xml, min_tests: 2 > system-web, impl: web, results_from: web.xml", tests: renamedSystem,
-			want: "min_tests of system-web was lowered from 2 to 0.",
+			edit: "system, impl: system, results_from: system.xml, min_tests: 2 > " +
+				"system-web, impl: web, results_from: web.xml",
+			tests: renamedSystem,
+			want:  "min_tests of system-web was lowered from 2 to 0.",
 		},
 		{
-			edit:  "system, impl: system, results_from: system.xml, min_tests: 2} > a, impl: a, results_from: a, min_tests: 1}\n    - {name: b, impl: b, results_from: b, min_tests: 1}",
+			edit: "system, impl: system, results_from: system.xml, min_tests: 2} > " +
+				"a, impl: a, results_from: a, min_tests: 1}\n" +
+				"    - {name: b, impl: b, results_from: b, min_tests: 1}",
 			tests: "style = ; unit-1 = A::a, A::b; unit-2 = A::a, A::b; a = S::a; b = S::b",
 		},
 		{edit: "[1, 2] > [2, 3]", tests: strings.Replace(guardedTests, "unit-1", "unit-3", 1)},
 		{edit: "[1, 2] > [2]", want: "The gate unit-1 was removed, and no new gate has its tests or its command."},
-		{edit: "impl: system, results_from: system.xml, min_tests: 2 > impl: system", want: "results_from was removed from system, so its tests are no longer counted. " +
-			"min_tests of system was lowered from 2 to 0. S::a ran on the base, and has vanished. S::b ran on the base, and has vanished."},
+		{
+			edit: "impl: system, results_from: system.xml, min_tests: 2 > impl: system",
+			want: "results_from was removed from system, so its tests are no longer counted. " +
+				"min_tests of system was lowered from 2 to 0. " +
+				"S::a ran on the base, and has vanished. S::b ran on the base, and has vanished.",
+		},
 		{edit: "results_from: style > findings_from: style"},
 		{edit: ", findings_from: lint.sarif > ", want: "findings_from was removed from lint."},
 		{edit: "system.xml, min_tests: 2 > system.xml, min_tests: 3"},
@@ -104,22 +118,42 @@ func TestGuardOfTheManifest(t *testing.T) {
 		{edit: "style.sarif > style.sarif, fail_on: never", want: "fail_on of style was changed from error to never."},
 		{edit: "system.xml > system.xml, findings_from: new.sarif, fail_on: changed"},
 		{edit: "retries: 1 > retries: 0"},
-		{edit: "system.xml > system.xml, retries: 1, reruns: true", want: "retries of system was raised from 0 to 1. reruns was turned on for system."},
-		{edit: "network: none > network: bridge", want: "The network of unit-1 was opened from none to bridge. The network of unit-2 was opened from none to bridge."},
+		{
+			edit: "system.xml > system.xml, retries: 1, reruns: true",
+			want: "retries of system was raised from 0 to 1. reruns was turned on for system.",
+		},
+		{
+			edit: "network: none > network: bridge",
+			want: "The network of unit-1 was opened from none to bridge. " +
+				"The network of unit-2 was opened from none to bridge.",
+		},
 		{edit: "impl: lint > command: {image: 'ruff:1', network: bridge, run: lint}"},
-		{edit: "releases: {page: NEWS.md} > ", want: "releases was removed, so the release notes are no longer checked."},
+		{
+			edit: "releases: {page: NEWS.md} > ",
+			want: "releases was removed, so the release notes are no longer checked.",
+		},
 		{edit: "id: broken > id: no-source"},
 		{edit: "selftests: > x-selftests:", want: "The self-test broken was removed."},
 		{edit: "min_coverage: 90 > min_coverage: 95"},
-		{edit: "90, allow_missed: 1 > 89.5, allow_missed: 2", want: "min_coverage was lowered from 90 to 89.5. allow_missed was raised from 1 to 2."},
+		{
+			edit: "90, allow_missed: 1 > 89.5, allow_missed: 2",
+			want: "min_coverage was lowered from 90 to 89.5. allow_missed was raised from 1 to 2.",
+		},
 		{edit: "guard: true > guard: false", want: "The guard was turned off."},
 		{edit: "change: > x-change:", want: "The guard was turned off. min_coverage was removed; it was 90."},
 		{edit: "[src] > [src, '!src/b.py']", want: "code no longer holds src/b.py."},
 		{edit: "[tests] > [tests, src/b.py]", want: "code no longer holds src/b.py."},
 		{edit: "[src] > [src, '!src/new.py']", changed: []File{{Path: "src/new.py"}}},
 		{edit: "[src] > [src]", changed: []File{{Path: "docs/b.py", Old: "src/b.py"}}},
-		{edit: "[src] > [lib]", changed: []File{{Path: "lib/a.py", Old: "src/a.py"}, {Path: "lib/b.py", Old: "src/b.py"}}},
-		{edit: "[src] > [src]", changed: []File{{Path: "lib/a.py", Old: "src/a.py"}, {Path: "lib/b.py", Old: "src/b.py"}}, want: "code no longer holds lib/a.py, lib/b.py."},
+		{
+			edit:    "[src] > [lib]",
+			changed: []File{{Path: "lib/a.py", Old: "src/a.py"}, {Path: "lib/b.py", Old: "src/b.py"}},
+		},
+		{
+			edit:    "[src] > [src]",
+			changed: []File{{Path: "lib/a.py", Old: "src/a.py"}, {Path: "lib/b.py", Old: "src/b.py"}},
+			want:    "code no longer holds lib/a.py, lib/b.py.",
+		},
 	} {
 		t.Run(tc.edit, func(t *testing.T) {
 			from, to, _ := strings.Cut(tc.edit, " > ")
@@ -127,7 +161,8 @@ func TestGuardOfTheManifest(t *testing.T) {
 				t.Fatalf("the manifest has no %q", from)
 			}
 			rec := new(record.Change)
-			o := guard(guardedFacts(t, strings.Replace(guarded, from, to, 1), cmp.Or(tc.tests, guardedTests), tc.changed...), rec)
+			edited := strings.Replace(guarded, from, to, 1)
+			o := guard(guardedFacts(t, edited, cmp.Or(tc.tests, guardedTests), tc.changed...), rec)
 			var messages []string
 			for _, w := range rec.Weakened {
 				messages = append(messages, w.Message)
@@ -151,20 +186,39 @@ func TestGuardVerdict(t *testing.T) {
 		message, warning string
 	}{
 		{"no reason", fewer, said("Mention Weakens-Gates: in passing"), gates.Failed, "checks: 1 test skipped.", ""},
-		{"a reason on the next line", fewer, said("Subject\n\nWeakens-Gates:\nSigned-off-by: x\n"), gates.Failed, "Weakens-Gates: <reason>", ""},
-		{"a reason", fewer, said("Subject\r\n\r\n  weakens-gates: it is gone\r\n"), gates.Passed, "gives the reason", ""},
-		{"a shallow clone", fewer, func(g *Guard) { g.Messages = []git.Message{{First: true}} }, gates.Failed, "fetch-depth", ""},
+		{
+			"a reason on the next line", fewer, said("Subject\n\nWeakens-Gates:\nSigned-off-by: x\n"),
+			gates.Failed, "Weakens-Gates: <reason>", "",
+		},
+		{
+			"a reason", fewer, said("Subject\r\n\r\n  weakens-gates: it is gone\r\n"),
+			gates.Passed, "gives the reason", "",
+		},
+		{
+			"a shallow clone", fewer, func(g *Guard) { g.Messages = []git.Message{{First: true}} },
+			gates.Failed, "fetch-depth", "",
+		},
 		{"after review", fewer, func(g *Guard) { g.AfterReview = true }, gates.Passed, "1 test skipped", "squash"},
-		{"an unfinished gate", strings.Replace(fewer, "system", "system?", 1), said("Weakens-Gates: yes"), gates.NotRun, "tests of system", ""},
-		{"no counts on the base", guardedTests, func(g *Guard) { g.Tests = suites("system? = ") }, gates.Passed, "no test of the base was compared", "system was killed"},
-		{"no manifest on the base", fewer, func(g *Guard) { g.Manifest, g.NoManifest = nil, "it is new" }, gates.Passed, "nothing to compare", "it is new"},
+		{
+			"an unfinished gate", strings.Replace(fewer, "system", "system?", 1), said("Weakens-Gates: yes"),
+			gates.NotRun, "tests of system", "",
+		},
+		{
+			"no counts on the base", guardedTests, func(g *Guard) { g.Tests = suites("system? = ") },
+			gates.Passed, "no test of the base was compared", "system was killed",
+		},
+		{
+			"no manifest on the base", fewer, func(g *Guard) { g.Manifest, g.NoManifest = nil, "it is new" },
+			gates.Passed, "nothing to compare", "it is new",
+		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			f := guardedFacts(t, guarded, tc.tests)
 			tc.edit(f.Guard)
 			o := guard(f, new(record.Change))
 			warnings := strings.Join(o.Warnings, " ")
-			if o.Verdict != tc.verdict || !strings.Contains(o.Message, tc.message) || !strings.Contains(warnings, tc.warning) || tc.warning == "" && warnings != "" {
+			if o.Verdict != tc.verdict || !strings.Contains(o.Message, tc.message) ||
+				!strings.Contains(warnings, tc.warning) || tc.warning == "" && warnings != "" {
 				t.Errorf("got %+v", o)
 			}
 		})

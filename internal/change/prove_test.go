@@ -12,7 +12,8 @@ import (
 
 func TestProve(t *testing.T) {
 	gate := func(verdict gates.Verdict, cases ...report.Case) []gates.Result {
-		return []gates.Result{{Name: "unit", Cases: cases, Ruling: gates.Ruling{Verdict: verdict, Counts: report.Count(cases)}}}
+		ruling := gates.Ruling{Verdict: verdict, Counts: report.Count(cases)}
+		return []gates.Result{{Name: "unit", Cases: cases, Ruling: ruling}}
 	}
 	test := func(state report.State, message string) report.Case {
 		return report.Case{ID: "t", State: state, Issues: []report.Issue{{Kind: state, Message: message}}}
@@ -30,10 +31,19 @@ func TestProve(t *testing.T) {
 		{"a failure before a hang", green, gate(gates.Killed, fails), record.Proved},
 		{"a hang", green, gate(gates.Failed, test(report.TimeoutError, "")), record.Inconclusive},
 		{"a crash", green, gate(gates.Failed, test(report.SystemError, "")), record.Inconclusive},
-		{"a fixture", green, gate(gates.Failed, test(report.ScriptError, `failed on setup with "ImportError"`)), record.Inconclusive},
-		{"another id", green, gate(gates.Failed, report.Case{ID: "module", State: report.ScriptError}), record.Inconclusive},
+		{
+			"a fixture", green,
+			gate(gates.Failed, test(report.ScriptError, `failed on setup with "ImportError"`)), record.Inconclusive,
+		},
+		{
+			"another id", green,
+			gate(gates.Failed, report.Case{ID: "module", State: report.ScriptError}), record.Inconclusive,
+		},
 		{"no build", green, gate(gates.SetupFailed), record.Inconclusive},
-		{"flaky now", gate(gates.Passed, report.Case{ID: "t", State: report.Passed, Flaky: true}), gate(gates.Failed, fails), record.Inconclusive},
+		{
+			"flaky now", gate(gates.Passed, report.Case{ID: "t", State: report.Passed, Flaky: true}),
+			gate(gates.Failed, fails), record.Inconclusive,
+		},
 		{"skipped now", gate(gates.Passed, test(report.Skipped, "")), gate(gates.Failed, fails), record.Inconclusive},
 		{"skipped on the old code", green, gate(gates.Passed, test(report.Skipped, "")), record.Inconclusive},
 		{"green on both", green, green, record.Unproved},
@@ -47,14 +57,17 @@ func TestProve(t *testing.T) {
 
 func TestOldCode(t *testing.T) {
 	leaveOut, putBack := OldCode(&Change{Files: []File{
-		{Path: "src/added"}, {Path: "src/edited", Old: "src/edited"}, {Path: "src/gone", Old: "src/gone", Deleted: true},
+		{Path: "src/added"}, {Path: "src/edited", Old: "src/edited"},
+		{Path: "src/gone", Old: "src/gone", Deleted: true},
 		{Path: "src/new", Old: "lib/old"}, {Path: "tests/helper", Old: "src/helper"},
 		{Path: "src/a_test", Old: "src/a_test"}, {Path: "README", Old: "README"},
 	}}, Scope{Dir: ".", Code: []string{"src"}, Tests: []string{"tests", "**/*_test"}})
-	if diff := cmp.Diff(map[string]bool{"src/added": true, "src/edited": true, "src/gone": true, "src/new": true}, leaveOut); diff != "" {
+	wantLeftOut := map[string]bool{"src/added": true, "src/edited": true, "src/gone": true, "src/new": true}
+	if diff := cmp.Diff(wantLeftOut, leaveOut); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff(map[string]bool{"src/edited": true, "src/gone": true, "lib/old": true, "src/helper": true}, putBack); diff != "" {
+	wantPutBack := map[string]bool{"src/edited": true, "src/gone": true, "lib/old": true, "src/helper": true}
+	if diff := cmp.Diff(wantPutBack, putBack); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -6,7 +6,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// A Scope tells the product's files from the tests' and from the rest. Its methods take paths from the top of the repository.
+// A Scope tells the product's files from the tests' and from the rest. Its methods take paths from the top of the
+// repository.
 type Scope struct {
 	// Dir is the manifest's folder, as in [Change]. Code and Tests are the manifest's entries, which start there.
 	Dir         string

@@ -7,7 +7,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// BenchmarkCompareTests renames every test, which is the most work. Ten times the tests should cost about ten times the time.
+// BenchmarkCompareTests renames every test, which is the most work. Ten times the tests should cost about ten times
+// the time.
 func BenchmarkCompareTests(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
 		base, now := record.GateTests{Gate: "unit"}, record.GateTests{Gate: "unit"}
@@ -17,7 +18,8 @@ func BenchmarkCompareTests(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				if diff := compareTests([]record.GateTests{base}, []record.GateTests{now}, testFiles{}); len(diff.renamed) != n {
+				diff := compareTests([]record.GateTests{base}, []record.GateTests{now}, testFiles{})
+				if len(diff.renamed) != n {
 					b.Fatalf("%d of %d were paired", len(diff.renamed), n)
 				}
 			}

@@ -78,12 +78,21 @@ func TestCompareTests(t *testing.T) {
 		{"a renamed test", "A::a, A::b", "A::a, A::c", "renamed A::b > A::c"},
 		{"a renamed class", "A::a, A::b", "B::b, B::a", "renamed A::a > B::a; renamed A::b > B::b"},
 		{"a name before a class", "A::a, A::b", "A::c, B::a", "renamed A::a > B::a; renamed A::b > A::c"},
-		{"parameters gained", "A::a, A::b", "A::c, A::a[x::y], A::a[y::z]", "renamed A::a > A::a[x::y]; renamed A::b > A::c"},
-		{"the closest names", "A::clear, A::cond_lock", "A::new, A::with_cond_lock, A::with_clear", "renamed A::clear > A::with_clear; renamed A::cond_lock > A::with_cond_lock"},
+		{
+			"parameters gained", "A::a, A::b", "A::c, A::a[x::y], A::a[y::z]",
+			"renamed A::a > A::a[x::y]; renamed A::b > A::c",
+		},
+		{
+			"the closest names", "A::clear, A::cond_lock", "A::new, A::with_cond_lock, A::with_clear",
+			"renamed A::clear > A::with_clear; renamed A::cond_lock > A::with_cond_lock",
+		},
 		{"two for one", "A::a, A::b", "A::c", "vanished A::b; renamed A::a > A::c"},
 		{"an unrelated new test", "A::a", "B::b", "vanished A::a"},
 		{"renamed and skipped", "A::a", "~A::b", "vanished A::a"},
-		{"class and name in one file", "tests.test_cart.TestA::a", "tests.test_cart::b", "renamed tests.test_cart.TestA::a > tests.test_cart::b"},
+		{
+			"class and name in one file", "tests.test_cart.TestA::a", "tests.test_cart::b",
+			"renamed tests.test_cart.TestA::a > tests.test_cart::b",
+		},
 		{"file and name", "tests.test_old::a", "tests.test_new::b", "renamed tests.test_old::a > tests.test_new::b"},
 		{"a class in another file", "a.TestCart::x", "b.TestCart::y", "renamed a.TestCart::x > b.TestCart::y"},
 		{"a file's namesake", "tests.test_cart::a", "other.test_cart::b", "vanished tests.test_cart::a"},
@@ -96,7 +105,10 @@ func TestCompareTests(t *testing.T) {
 		{"another gate", "unit = A::a, A::b", "unit = A::a; system = A::b", "moved A::b > system"},
 		{"another gate skips it", "unit = A::a, A::b", "unit = A::a; system = ~A::b", "skipped A::b"},
 		{"one cell skips it", "u-1 = A::a; u-2 = A::a", "u-1 = A::a; u-2 = ~A::a", "skipped A::a"},
-		{"renamed in every cell", "u-1 = A::a; u-2 = A::a", "u-1 = A::b; u-2 = A::b", "renamed A::a > A::b; renamed A::a > A::b"},
+		{
+			"renamed in every cell", "u-1 = A::a; u-2 = A::a", "u-1 = A::b; u-2 = A::b",
+			"renamed A::a > A::b; renamed A::a > A::b",
+		},
 		{"an unfinished gate may have it", "unit = A::a, A::b", "unit = ~A::a; system? = ", "skipped A::a"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -112,7 +124,8 @@ func TestFewerTestsAreAlwaysFound(t *testing.T) {
 	ids := rapid.SliceOfDistinct(rapid.StringMatching(`[ab]{1,2}(::|\.| )?[xy]{0,2}(\[[12]\])?`), rapid.ID[string])
 	testbed.Property(t, func(t *rapid.T) {
 		base, now := ids.Draw(t, "base"), ids.Draw(t, "now")
-		diff := compareTests([]record.GateTests{{Gate: "unit", Ran: base}}, []record.GateTests{{Gate: "unit", Ran: now}}, testFiles{})
+		diff := compareTests(
+			[]record.GateTests{{Gate: "unit", Ran: base}}, []record.GateTests{{Gate: "unit", Ran: now}}, testFiles{})
 		gone := filter(base, func(id string) bool { return !slices.Contains(now, id) })
 		if len(diff.weakened) < len(base)-len(now) || len(diff.weakened)+len(diff.renamed) != len(gone) {
 			t.Fatalf("got %v", diff)
@@ -121,8 +134,15 @@ func TestFewerTestsAreAlwaysFound(t *testing.T) {
 }
 
 func TestTestsOf(t *testing.T) {
-	cases := []report.Case{{ID: "a", State: report.Passed}, {ID: "b", State: report.AssertError}, {ID: "c", State: report.Skipped}}
-	row := gates.Result{Name: "unit", Cases: cases, Ruling: gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonTestsFailed, Complete: true}}
+	cases := []report.Case{
+		{ID: "a", State: report.Passed},
+		{ID: "b", State: report.AssertError},
+		{ID: "c", State: report.Skipped},
+	}
+	row := gates.Result{
+		Name: "unit", Cases: cases,
+		Ruling: gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonTestsFailed, Complete: true},
+	}
 	want := record.GateTests{Gate: "unit", Ran: []string{"a", "b"}, Skipped: []string{"c"}}
 	if diff := cmp.Diff(want, TestsOf(row)); diff != "" {
 		t.Error(diff)
@@ -132,7 +152,10 @@ func TestTestsOf(t *testing.T) {
 		"cut short":     func(r *gates.Result) { r.Complete = false },
 		"did not build": func(r *gates.Result) { r.RunErrors = []report.Issue{{Message: "build failed"}} },
 		"did not load": func(r *gates.Result) {
-			r.Cases = append(r.Cases, report.Case{ID: "tests.test_d", Kind: report.NotLoaded, State: report.ScriptError, Issues: []report.Issue{{Message: "collection failure"}}})
+			r.Cases = append(r.Cases, report.Case{
+				ID: "tests.test_d", Kind: report.NotLoaded, State: report.ScriptError,
+				Issues: []report.Issue{{Message: "collection failure"}},
+			})
 		},
 	} {
 		edited := row

@@ -10,19 +10,23 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// unmatchedWarnings names the entries of code that match no file. A misspelt one would leave its code unjudged for good.
+// unmatchedWarnings names the entries of code that match no file. A misspelt one would leave its code unjudged for
+// good.
 func unmatchedWarnings(f Facts) (warnings []string) {
 	scope := f.scope()
 	includes, _ := workspace.SplitPatterns(scope.Code)
 	for _, entry := range includes {
-		if f.Files != nil && !slices.ContainsFunc(f.Files, func(file string) bool { return scope.lists([]string{entry}, file) }) {
-			warnings = append(warnings, fmt.Sprintf("%q in change.code matches no file; paths start at the manifest's folder.", entry))
+		matches := func(file string) bool { return scope.lists([]string{entry}, file) }
+		if f.Files != nil && !slices.ContainsFunc(f.Files, matches) {
+			warnings = append(warnings,
+				fmt.Sprintf("%q in change.code matches no file; paths start at the manifest's folder.", entry))
 		}
 	}
 	return warnings
 }
 
-// unseenWarnings names the changed code and tests that are in no gate's copy. A runner may not miss a test that is absent.
+// unseenWarnings names the changed code and tests that are in no gate's copy. A runner may not miss a test that is
+// absent.
 func unseenWarnings(f Facts) []string {
 	scope, all := f.scope(), f.Manifest.Plan.Spec().Gates
 	var unseen []string
@@ -35,7 +39,10 @@ func unseenWarnings(f Facts) []string {
 	if len(unseen) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("No gate can see %s, which changed; add it to the inputs of the gate that should.", textfmt.List(unseen, 5, ", "))}
+	return []string{
+		fmt.Sprintf("No gate can see %s, which changed; add it to the inputs of the gate that should.",
+			textfmt.List(unseen, 5, ", ")),
+	}
 }
 
 func (s Scope) sees(g gates.Gate, file string) bool {

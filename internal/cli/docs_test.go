@@ -95,7 +95,8 @@ func TestTheActionTheCodeAndTheDocsAgree(t *testing.T) {
 		{slices.Collect(maps.Keys(action.Outputs)), outputs, documented(outputsTable)},
 	} {
 		for _, other := range lists[1:] {
-			if diff := cmp.Diff(slices.Sorted(slices.Values(lists[0])), slices.Sorted(slices.Values(other))); diff != "" {
+			want := slices.Sorted(slices.Values(lists[0]))
+			if diff := cmp.Diff(want, slices.Sorted(slices.Values(other))); diff != "" {
 				t.Errorf("action.yml differs from the code or the docs: %s", diff)
 			}
 		}
@@ -138,8 +139,10 @@ func TestTheDocsHaveEveryFieldOfTheRecord(t *testing.T) {
 		switch {
 		case typ.Kind() == reflect.Pointer || typ.Kind() == reflect.Slice:
 			check(page, typ.Elem())
-		case typ == reflect.TypeFor[record.Record]() && page != "docs/record.md", typ == reflect.TypeFor[record.Issue]() && page != "docs/record.md":
-		case typ.Kind() == reflect.Struct && typ != reflect.TypeFor[time.Time]() && typ != reflect.TypeFor[releasenotes.Report]():
+		case typ == reflect.TypeFor[record.Record]() && page != "docs/record.md",
+			typ == reflect.TypeFor[record.Issue]() && page != "docs/record.md":
+		case typ.Kind() == reflect.Struct && typ != reflect.TypeFor[time.Time]() &&
+			typ != reflect.TypeFor[releasenotes.Report]():
 			for field := range typ.Fields() {
 				if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
 					check(page, field.Type)

@@ -85,7 +85,8 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 func cacheDirFlag(cmd *cobra.Command, dir *string) {
-	cmd.Flags().StringVar(dir, "cache-dir", "", "the `folder` for stored passes, which then holds the gates' caches too")
+	cmd.Flags().StringVar(dir, "cache-dir", "",
+		"the `folder` for stored passes, which then holds the gates' caches too")
 	_ = cmd.MarkFlagDirname("cache-dir")
 }
 

@@ -41,7 +41,8 @@ and exits with the shell's code.`,
 			}
 			switch {
 			case len(args) != 1:
-				return errors.New("name one gate, and put any program to run after --, as in: gatehouse shell unit -- ls -l")
+				return errors.New("name one gate, and put any program to run after --, " +
+					"as in: gatehouse shell unit -- ls -l")
 			case a.json:
 				return errors.New("--json does not go with shell, whose output is the shell's")
 			}

@@ -12,12 +12,14 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-const failing = `<testsuite><testcase name="a"><failure message="hunter2 is wrong">/work/src/a.py:2: AssertionError</failure></testcase></testsuite>`
+const failing = `<testsuite><testcase name="a"><failure message="hunter2 is wrong">` +
+	`/work/src/a.py:2: AssertionError</failure></testcase></testsuite>`
 
 func TestAReportIsFoundFreshMaskedAndPlaced(t *testing.T) {
 	repo := testbed.NewRepo(t)
 	repo.Write(testbed.Files{"src/a.py": "1\n2\n", "out/old.xml": failing, "elsewhere/kept.dat": failing})
-	tree, sources := workspace.Dir{Root: repo.Dir, Reports: "reports"}, evidence.Sources(evidence.TestReports, []string{"out", "**/new.xml", "empty"})
+	tree := workspace.Dir{Root: repo.Dir, Reports: "reports"}
+	sources := evidence.Sources(evidence.TestReports, []string{"out", "**/new.xml", "empty"})
 	watcher := evidence.NewWatcher(tree)
 	watcher.Snapshot(nil)
 	repo.Write(testbed.Files{"elsewhere/later.dat": failing})
@@ -25,11 +27,13 @@ func TestAReportIsFoundFreshMaskedAndPlaced(t *testing.T) {
 
 	repo.Write(testbed.Files{"out/new.xml": failing, "out/binary/data.bin": "\x01\x02"})
 	for _, name := range []string{"kept.dat", "later.dat"} {
-		if err := os.Rename(filepath.Join(repo.Dir, "elsewhere", name), filepath.Join(repo.Dir, "out", name)); err != nil {
+		from := filepath.Join(repo.Dir, "elsewhere", name)
+		if err := os.Rename(from, filepath.Join(repo.Dir, "out", name)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	e := evidence.NewReader(t.Context(), tree, []string{"hunter2"}).Collect(evidence.Harvest{Sources: sources, Before: before, From: locate.Origin{Mount: "/work"}})
+	harvest := evidence.Harvest{Sources: sources, Before: before, From: locate.Origin{Mount: "/work"}}
+	e := evidence.NewReader(t.Context(), tree, []string{"hunter2"}).Collect(harvest)
 
 	if len(e.Cases) != 1 || len(e.Missing) != 1 || e.Missing[0].Source != "empty" {
 		t.Fatalf("the cases are %v, and missing is %v", e.Cases, e.Missing)

@@ -46,7 +46,11 @@ func newProject(t *testing.T, gate string) *project {
 	if p.Project, err = manifest.Load(filepath.Join(p.repo.Dir, "app"), manifest.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	p.dir = workspace.Dir{Root: p.Project.Root, Reports: p.Project.Reports(), Scope: workspace.Scope{Times: t.TempDir()}}
+	p.dir = workspace.Dir{
+		Root:    p.Project.Root,
+		Reports: p.Project.Reports(),
+		Scope:   workspace.Scope{Times: t.TempDir()},
+	}
 	if p.Folder, err = store.Hold(store.Claim{Dir: p.dir, Run: "run", Results: "results"}); err != nil {
 		t.Fatal(err)
 	}
@@ -187,7 +191,8 @@ func TestOnlyWhatDiffersIsNewToACache(t *testing.T) {
 		built = modified(s.Dir.Path("built"))
 	})
 	p.execute(old.Dir, func(s fake.Step) {
-		if differs, same := modified(old.Path("src/a")), modified(old.Path("small/b")); differs <= built || same > built {
+		differs, same := modified(old.Path("src/a")), modified(old.Path("small/b"))
+		if differs <= built || same > built {
 			t.Errorf("after a build at %d, an edited file has the time %d, and another %d", built, differs, same)
 		}
 	})

@@ -67,7 +67,8 @@ func run(ctx context.Context, dir string, env []string, input string, args []str
 
 // These variables point git at another repository. It sets some of them itself, for its hooks.
 var redirections = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE",
+	"GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
 }
 
 // WithoutRedirections drops the variables that would lead git away from the repository that it is started in.

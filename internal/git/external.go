@@ -24,7 +24,9 @@ func FindExternal(ctx context.Context, checkout string) *External {
 		return nil
 	}
 	e := &External{Common: own, Own: own, Submodules: map[string]string{}}
-	if worktrees := filepath.Dir(own); filepath.Base(worktrees) == "worktrees" && follow(filepath.Join(own, "gitdir"), "") == filepath.Join(checkout, ".git") {
+	worktrees := filepath.Dir(own)
+	if filepath.Base(worktrees) == "worktrees" &&
+		follow(filepath.Join(own, "gitdir"), "") == filepath.Join(checkout, ".git") {
 		e.Common = filepath.Dir(worktrees)
 	} else if top, _ := Run(ctx, own, "--git-dir=.", "rev-parse", "--show-toplevel"); top != checkout+"\n" {
 		return nil
@@ -43,7 +45,8 @@ func (e *External) findSubmodules(ctx context.Context, checkout, parent string) 
 		_, name, _ := strings.Cut(setting, "\n")
 		name = filepath.Join(parent, name)
 		file := filepath.Join(checkout, name, ".git")
-		if resolved, _ := filepath.EvalSymlinks(file); resolved != file || name == "." || !filepath.IsLocal(name) || e.Submodules[name] != "" {
+		resolved, _ := filepath.EvalSymlinks(file)
+		if resolved != file || name == "." || !filepath.IsLocal(name) || e.Submodules[name] != "" {
 			continue
 		}
 		if repository := follow(file, "gitdir: "); within(repository, e.Own) {

@@ -33,20 +33,25 @@ func TestFindExternal(t *testing.T) {
 		echo 'gitdir: ../main/.git' >to-clone/.git
 		echo 'gitdir: ../super/.git/modules/sub' >to-submodule/.git
 		echo 'gitdir: ../copied' >to-folder/.git
-		printf '[submodule "a"]\npath = .\n[submodule "b"]\npath = ../super/sub\n[submodule "c"]\npath = c\n' >linked/.gitmodules
+		printf '[submodule "a"]\npath = .\n[submodule "b"]\npath = ../super/sub\n`+
+		`[submodule "c"]\npath = c\n' >linked/.gitmodules
 		mkdir linked/c
 		echo 'gitdir: ../../super/.git' >linked/c/.git`)
 	setUp.Dir, setUp.Env = dir, append(git.WithoutRedirections(os.Environ()), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	if out, err := setUp.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	none, sub, superLinked := map[string]string{}, dir+"/super/.git/modules/sub", dir+"/super/.git/worktrees/super-linked"
+	none := map[string]string{}
+	sub, superLinked := dir+"/super/.git/modules/sub", dir+"/super/.git/worktrees/super-linked"
 	for checkout, want := range map[string]*git.External{
-		"linked":       {Common: dir + "/main/.git", Own: dir + "/main/.git/worktrees/linked", Submodules: none},
-		"super/sub":    {Common: sub, Own: sub, Submodules: none},
-		"sub-linked":   {Common: sub, Own: sub + "/worktrees/sub-linked", Submodules: none},
-		"super-linked": {Common: dir + "/super/.git", Own: superLinked, Submodules: map[string]string{"sub": superLinked + "/modules/sub"}},
-		"main":         nil, ".": nil, "copied": nil, "to-clone": nil, "to-submodule": nil, "to-folder": nil,
+		"linked":     {Common: dir + "/main/.git", Own: dir + "/main/.git/worktrees/linked", Submodules: none},
+		"super/sub":  {Common: sub, Own: sub, Submodules: none},
+		"sub-linked": {Common: sub, Own: sub + "/worktrees/sub-linked", Submodules: none},
+		"super-linked": {
+			Common: dir + "/super/.git", Own: superLinked,
+			Submodules: map[string]string{"sub": superLinked + "/modules/sub"},
+		},
+		"main": nil, ".": nil, "copied": nil, "to-clone": nil, "to-submodule": nil, "to-folder": nil,
 	} {
 		if diff := cmp.Diff(want, git.FindExternal(t.Context(), filepath.Join(dir, checkout))); diff != "" {
 			t.Errorf("%s:\n%s", checkout, diff)

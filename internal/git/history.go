@@ -14,7 +14,8 @@ func Resolve(ctx context.Context, dir, name string) string {
 	return strings.TrimSpace(out)
 }
 
-// MergeBase returns the latest commit that one commit has in common with any of the others, or "" if this clone has none.
+// MergeBase returns the latest commit that one commit has in common with any of the others, or "" if this clone has
+// none.
 func MergeBase(ctx context.Context, dir, one string, others ...string) string {
 	out, _ := Run(ctx, dir, append([]string{"merge-base", "--end-of-options", one}, others...)...)
 	return strings.TrimSpace(out)
@@ -47,7 +48,8 @@ type Message struct {
 
 // Messages returns the messages of the commits that HEAD has and base lacks, oldest first.
 func Messages(ctx context.Context, dir, base string) (messages []Message, err error) {
-	out, err := Run(ctx, dir, "log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%B", base+"..HEAD", "--")
+	out, err := Run(ctx, dir, "log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8",
+		"--format=%H%n%P%n%B", base+"..HEAD", "--")
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if fields := strings.SplitN(entry, "\n", 3); len(fields) == 3 {
 			messages = append(messages, Message{Commit: fields[0], First: fields[1] == "", Text: fields[2]})

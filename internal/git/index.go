@@ -55,9 +55,10 @@ func (x spareIndex) copyReal(ctx context.Context) error {
 // MaxText is the size above which a file is binary, so that a stray dump is not read into a patch.
 const MaxText = 16 << 20
 
-// Diff returns the patch from a commit to the working tree, with no context and with renames found. Names start at the top
-// of the repository. Untracked files are in it, unless git ignores them or skip says so. The user's settings for diffs have no say.
-// If asText names files, the patch is of those alone, and has their lines even if git takes them for binary.
+// Diff returns the patch from a commit to the working tree, with no context and with renames found. Names start at
+// the top of the repository. Untracked files are in it, unless git ignores them or skip says so. The user's settings
+// for diffs have no say. If asText names files, the patch is of those alone, and has their lines even if git takes
+// them for binary.
 func Diff(ctx context.Context, dir, commit string, skip func(name string) bool, asText ...string) (string, error) {
 	index, err := newSpareIndex(dir)
 	if err != nil {
@@ -73,7 +74,8 @@ func Diff(ctx context.Context, dir, commit string, skip func(name string) bool, 
 	}
 	var entries strings.Builder
 	for _, name := range untracked {
-		// An entry with no times is read from the working tree, so any id will do. A slash ends the name of another repository.
+		// An entry with no times is read from the working tree, so any id will do. A slash ends the name of another
+		// repository.
 		if !strings.HasSuffix(name, "/") && !skip(name) {
 			fmt.Fprintf(&entries, "100644 %s\t%s\x00", commit, name)
 		}
@@ -81,7 +83,10 @@ func Diff(ctx context.Context, dir, commit string, skip func(name string) bool, 
 	if _, err := index.run(ctx, entries.String(), "update-index", "-z", "--index-info"); err != nil {
 		return "", err
 	}
-	args := []string{"diff-index", "--patch", "--unified=0", "--find-renames", "-l10000", "--irreversible-delete", "--ignore-cr-at-eol", "--ignore-submodules=dirty"}
+	args := []string{
+		"diff-index", "--patch", "--unified=0", "--find-renames", "-l10000",
+		"--irreversible-delete", "--ignore-cr-at-eol", "--ignore-submodules=dirty",
+	}
 	if len(asText) > 0 {
 		args = append(args, "--text")
 	}
@@ -112,7 +117,8 @@ func Export(ctx context.Context, dir, commit, to string, keep func(name string) 
 		}
 		entries.WriteString(entry + "\x00")
 		module := filepath.Join(index.top, name)
-		if id, ok := strings.CutPrefix(about, "160000 commit "); ok && Top(module) == module && Resolve(ctx, module, id) != "" {
+		id, ok := strings.CutPrefix(about, "160000 commit ")
+		if ok && Top(module) == module && Resolve(ctx, module, id) != "" {
 			if err := Export(ctx, module, id, filepath.Join(to, name), func(string) bool { return true }); err != nil {
 				return err
 			}

@@ -29,7 +29,8 @@ func Commit(ctx context.Context, dir string) string {
 
 // Dirty reports whether a tracked file of the repository differs from HEAD, apart from those in one folder below dir.
 func Dirty(ctx context.Context, dir, except string) bool {
-	out, _ := Run(ctx, dir, "status", "--porcelain", "--untracked-files=no", "--no-renames", "--", ":/", ":(exclude,literal)"+except)
+	out, _ := Run(ctx, dir, "status", "--porcelain", "--untracked-files=no", "--no-renames",
+		"--", ":/", ":(exclude,literal)"+except)
 	return out != ""
 }
 
@@ -72,7 +73,10 @@ func Create(ctx context.Context, dir string) error {
 	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=gatehouse", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=gatehouse", "GIT_COMMITTER_EMAIL=")
 	for _, args := range [][]string{
-		{"init", "--template="}, {"config", "gc.auto", "0"}, {"add", "--all", "--force"}, {"commit", "--allow-empty", "--message=A copy made by gatehouse"},
+		{"init", "--template="},
+		{"config", "gc.auto", "0"},
+		{"add", "--all", "--force"},
+		{"commit", "--allow-empty", "--message=A copy made by gatehouse"},
 	} {
 		if _, err := run(ctx, dir, env, "", args); err != nil {
 			return err

@@ -13,14 +13,18 @@ import (
 
 func TestQuestionsFromASubfolder(t *testing.T) {
 	repo, other := testbed.NewRepo(t), testbed.NewRepo(t)
-	head := repo.Commit("first", testbed.Files{".gitignore": "*.o\n", "top.txt": "", "sub/a b.txt": "", "sub/reports/run.json": ""})
+	head := repo.Commit("first", testbed.Files{
+		".gitignore": "*.o\n", "top.txt": "", "sub/a b.txt": "", "sub/reports/run.json": "",
+	})
 	repo.Write(testbed.Files{"sub/new.txt": "", "sub/:a.o": "", "sub/reports/run.json": "written by a run"})
 	other.Commit("elsewhere", nil)
 	t.Setenv("GIT_DIR", filepath.Join(other.Dir, ".git")) // as in a git hook
 
 	ctx, sub := t.Context(), filepath.Join(repo.Dir, "sub")
 	files, err := git.Files(ctx, sub)
-	got := fmt.Sprintf("%s %s %q %q %v %v", git.Top(sub), git.Commit(ctx, sub), files, git.Ignored(ctx, sub, []string{"new.txt", ":a.o"}), git.Dirty(ctx, sub, "reports"), err)
+	got := fmt.Sprintf("%s %s %q %q %v %v",
+		git.Top(sub), git.Commit(ctx, sub), files,
+		git.Ignored(ctx, sub, []string{"new.txt", ":a.o"}), git.Dirty(ctx, sub, "reports"), err)
 	if want := repo.Dir + " " + head + ` ["a b.txt" "new.txt" "reports/run.json"] [":a.o"] false <nil>`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -31,7 +35,8 @@ func TestQuestionsFromASubfolder(t *testing.T) {
 
 func TestErrorsSayWhatGitSaid(t *testing.T) {
 	repo := testbed.NewRepo(t)
-	if _, err := git.Run(t.Context(), repo.Dir, "log"); err == nil || err.Error() != "git log failed: fatal: your current branch 'main' does not have any commits yet" {
+	const want = "git log failed: fatal: your current branch 'main' does not have any commits yet"
+	if _, err := git.Run(t.Context(), repo.Dir, "log"); err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 	ended, cancel := context.WithCancel(t.Context())

@@ -18,7 +18,9 @@ change: {code: [src], tests: [t], guard: true}
 `
 
 var guardedTests = testbed.Files{
-	"t/unit": "cart.adds=1 cart.twin cart.twin item.of(Item@1a2b3c)", "t/system/a": "a.same a.own", "t/system/b": "a.same",
+	"t/unit":     "cart.adds=1 cart.twin cart.twin item.of(Item@1a2b3c)",
+	"t/system/a": "a.same a.own",
+	"t/system/b": "a.same",
 }
 
 func TestARunAndAMergeGiveOneVerdict(t *testing.T) {
@@ -84,7 +86,8 @@ func TestOnlyTheKeyTurnsTheBasesGuardOn(t *testing.T) {
 	for section, want := range map[string]string{
 		"# guard: true": "passed; unit passed 1",
 		"change: {code: [src], guard: false}\nx-broken: {guard: true}": "passed; unit passed 1",
-		`change: {code: [src], "gu\x61rd": true}`:                      "failed; unit passed 1; change failed (weakened)",
+		`change: {code: [src], "gu\x61rd": true}`: "failed; unit passed 1; " +
+			"change failed (weakened)",
 	} {
 		p := newProject(t, gate+section, testbed.Files{"t/unit": "a"})
 		p.Write(testbed.Files{"gatehouse.yaml": gate})

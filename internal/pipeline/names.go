@@ -71,7 +71,8 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		row, _ := last.Row(name)
 		// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
-		waited := row.Kind == gates.KindChange && (row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast)
+		waited := row.Kind == gates.KindChange &&
+			(row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast)
 		return row.Verdict == gates.Passed || waited
 	})
 	if len(words) > 0 {

@@ -33,7 +33,9 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	rec := record.New(s.Rows()...)
 	rec.Exploratory, rec.BaseRef = s.Exploratory(), s.Base
 	if s.partition != nil {
-		rec.Shard = &record.Shard{Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint()}
+		rec.Shard = &record.Shard{
+			Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint(),
+		}
 	}
 	c, err := begin(ctx, env, m, rec, !s.Failed && slices.Contains(s.work, m.FirstGate), verdictFiles(rec)...)
 	if c == nil {
@@ -107,7 +109,8 @@ func (c runCall) takeChange(ctx context.Context) {
 	if !needed && !baseMayAsk {
 		return
 	}
-	c.diff, c.noBase = findChange(ctx, c.Site.Dir.Root, s.Base, c.Event, c.folder.Path, cmp.Or(s.Cache.Dir, c.folder.Path))
+	cacheDir := cmp.Or(s.Cache.Dir, c.folder.Path)
+	c.diff, c.noBase = findChange(ctx, c.Site.Dir.Root, s.Base, c.Event, c.folder.Path, cacheDir)
 	if !needed && c.noBase != nil && s.Base != "" {
 		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.noBase))
 	}

@@ -152,7 +152,8 @@ func (s *Selection) options(dir workspace.Dir) gates.Options {
 func (s *Selection) Resolve(ctx context.Context) ([]gates.Resolved, error) {
 	m := s.Manifest
 	e := executor.Executor{Project: m, Runners: &runner.Session{Project: m.Root, OnHost: s.OnHost}}
-	return e.Resolve(ctx, executor.Job{Manifest: m, Plan: s.Plan, Options: s.options(s.Cache.Project(m.Root, m.Reports()))})
+	options := s.options(s.Cache.Project(m.Root, m.Reports()))
+	return e.Resolve(ctx, executor.Job{Manifest: m, Plan: s.Plan, Options: options})
 }
 
 func (s *Selection) checkArgs() error {

@@ -18,7 +18,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-const actionAdvice = "host steps run in the Action's own container, so to use the job's tools, run the gatehouse binary in a run: step"
+const actionAdvice = "host steps run in the Action's own container, " +
+	"so to use the job's tools, run the gatehouse binary in a run: step"
 
 // host runs one gate's commands as processes of this machine.
 type host struct {
@@ -70,7 +71,8 @@ func (h *host) process(l launch) *exec.Cmd {
 	// A gatehouse that runs under another must not pass for that one's part.
 	withheld := []string{"GATEHOUSE_PART", "GATEHOUSE_RESULTS"}
 	if h.root != h.project { // a git hook gets these, and in a copy they would lead back to the real repository
-		withheld = append(withheld, "GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+		withheld = append(withheld,
+			"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 	}
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")

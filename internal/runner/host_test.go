@@ -16,17 +16,23 @@ import (
 
 func TestFactsOfAHostStep(t *testing.T) {
 	t.Setenv("DOCKER_HOST", "unix:///no/engine.sock")
-	contained := &command.Container{Workdir: "/work", Script: `echo /work/a "$@" $MODE`, Env: map[string]string{"MODE": "quick"}}
+	contained := &command.Container{
+		Workdir: "/work",
+		Script:  `echo /work/a "$@" $MODE`,
+		Env:     map[string]string{"MODE": "quick"},
+	}
 	for name, tc := range map[string]struct {
 		command gates.Command
 		onHost  bool
 		timeout time.Duration
 		want    string
 	}{
-		"exit code":         {command: command.Shell("echo $GATEHOUSE_PART; exit 3"), want: "rc 3, printed one"},
-		"broken pipeline":   {command: command.Shell("false | true; echo reached"), want: "rc 1, printed "},
-		"signal":            {command: command.Shell("kill -SEGV $$"), want: "signal SIGSEGV, printed "},
-		"overran":           {command: command.Shell("sleep 60"), timeout: time.Millisecond, want: "stopped timeout, printed "},
+		"exit code":       {command: command.Shell("echo $GATEHOUSE_PART; exit 3"), want: "rc 3, printed one"},
+		"broken pipeline": {command: command.Shell("false | true; echo reached"), want: "rc 1, printed "},
+		"signal":          {command: command.Shell("kill -SEGV $$"), want: "signal SIGSEGV, printed "},
+		"overran": {
+			command: command.Shell("sleep 60"), timeout: time.Millisecond, want: "stopped timeout, printed ",
+		},
 		"missing tool":      {command: command.Shell("no-such-tool --version"), want: "lacked start, printed "},
 		"no engine":         {command: contained, want: "lacked engine, printed "},
 		"container on host": {command: contained, onHost: true, want: "rc 0, printed ROOT/a -k quick"},
@@ -45,7 +51,8 @@ func TestFactsOfAHostStep(t *testing.T) {
 			if step.Timeout == 0 {
 				step.Timeout = time.Minute
 			}
-			got := describe(r.Run(t.Context(), step)) + ", printed " + strings.ReplaceAll(strings.TrimSpace(out.String()), root, "ROOT")
+			outcome := describe(r.Run(t.Context(), step))
+			got := outcome + ", printed " + strings.ReplaceAll(strings.TrimSpace(out.String()), root, "ROOT")
 			if got != tc.want {
 				t.Errorf("got %q, want %q", got, tc.want)
 			}

@@ -21,7 +21,8 @@ var caller string
 const (
 	probeTimeout  = time.Minute
 	listModules   = "import importlib.util as u; print(*(m for m in ('pytest', 'allure_pytest') if u.find_spec(m)))"
-	containerForm = "install it, or run the suite in a container: command: {image: python:3.12, network: none, run: python -m pytest}"
+	containerForm = "install it, or run the suite in a container: " +
+		"command: {image: python:3.12, network: none, run: python -m pytest}"
 )
 
 // python returns the root's own interpreter if it has one, else the machine's.

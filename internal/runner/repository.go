@@ -18,7 +18,8 @@ import (
 )
 
 // repositoryRoot is where a container has a repository that lies outside the root, under the path that it has here.
-// The root's path below it is a link to where the root is mounted, since a submodule finds its files by a relative path.
+// The root's path below it is a link to where the root is mounted, since a submodule finds its files by a relative
+// path.
 const repositoryRoot = "/.gatehouse-git"
 
 // repository returns the project's repository if that lies outside it, and the engine can see it.
@@ -36,7 +37,9 @@ func (s *Session) repository(ctx context.Context) *git.External {
 // mountRepository makes git work in a command that has a linked worktree or a submodule at workdir.
 // GIT_DIR would do that too, and would send there every test that makes a repository of its own.
 func (s *Session) mountRepository(ctx context.Context, cmd *container.Command, workdir, scratch string) error {
-	hasProject := slices.ContainsFunc(cmd.Mounts, func(m container.Mount) bool { return m.Source == s.Project && m.Target == workdir })
+	hasProject := slices.ContainsFunc(cmd.Mounts, func(m container.Mount) bool {
+		return m.Source == s.Project && m.Target == workdir
+	})
 	if !hasProject || s.repository(ctx) == nil {
 		return nil
 	}
@@ -58,7 +61,10 @@ func (s *Session) mountRepository(ctx context.Context, cmd *container.Command, w
 func repositoryMounts(repo *git.External, root, workdir, dir string) ([]container.Mount, error) {
 	layout := filepath.Join(dir, "layout")
 	err := errors.Join(
-		workspace.MkdirAll(layout+repo.Common), workspace.MkdirAll(layout+filepath.Dir(root)), os.Symlink(workdir, layout+root))
+		workspace.MkdirAll(layout+repo.Common),
+		workspace.MkdirAll(layout+filepath.Dir(root)),
+		os.Symlink(workdir, layout+root),
+	)
 	mounts := []container.Mount{
 		{Source: layout, Target: repositoryRoot, ReadOnly: true},
 		{Source: repo.Common, Target: repositoryRoot + repo.Common},

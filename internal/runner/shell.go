@@ -20,13 +20,17 @@ type Stdio struct {
 }
 
 // shell says what the gate would run, and gives its container to the user for as long as they like.
-func (in *containers) shell(ctx context.Context, step gates.Step, own command.Container, cmd container.Command) (container.Exit, error) {
+func (in *containers) shell(
+	ctx context.Context, step gates.Step, own command.Container, cmd container.Command,
+) (container.Exit, error) {
 	if own.Entrypoint == nil {
 		own.Entrypoint = cmd.Image.Entrypoint()
 	}
-	fmt.Fprintf(step.Stderr, "The gate's own command is:\n  %s\n", strings.ReplaceAll(textfmt.Clean(own.String()), "\n", "\n  "))
+	indented := strings.ReplaceAll(textfmt.Clean(own.String()), "\n", "\n  ")
+	fmt.Fprintf(step.Stderr, "The gate's own command is:\n  %s\n", indented)
 	if step.Root != "" {
-		fmt.Fprintln(step.Stderr, "This is a copy of the gate's inputs. What you change here is lost when you leave, and edits outside do not reach it.")
+		fmt.Fprintln(step.Stderr, "This is a copy of the gate's inputs. "+
+			"What you change here is lost when you leave, and edits outside do not reach it.")
 	}
 
 	stdio := in.session.Stdio

@@ -16,7 +16,12 @@ import (
 )
 
 func claim(root string) store.Claim {
-	return store.Claim{Dir: workspace.Dir{Root: root, Reports: "reports"}, Run: "run", Results: "results", Replaces: []string{"run.json"}}
+	return store.Claim{
+		Dir:      workspace.Dir{Root: root, Reports: "reports"},
+		Run:      "run",
+		Results:  "results",
+		Replaces: []string{"run.json"},
+	}
 }
 
 // call holds the folder, and stores a report, a log and an artifact for each gate.
@@ -62,7 +67,8 @@ func TestEachGateReplacesItsOwnFiles(t *testing.T) {
 	repo.Write(testbed.Files{"reports/logs/mine.txt": ""})
 	call(t, repo.Dir, "one", true, "a", "a.json")
 	call(t, repo.Dir, "one", false, "a")
-	expectFiles(t, repo.Dir, "artifacts/a/out/one.png artifacts/a.json/out/one.png logs/a.json.log logs/a.log logs/mine.txt results/a.json-1-r.xml results/r.xml")
+	expectFiles(t, repo.Dir, "artifacts/a/out/one.png artifacts/a.json/out/one.png "+
+		"logs/a.json.log logs/a.log logs/mine.txt results/a.json-1-r.xml results/r.xml")
 	call(t, repo.Dir, "two", false, "a")
 	expectFiles(t, repo.Dir, "artifacts/a/out/two.png logs/a.log logs/mine.txt results/r.xml")
 	call(t, repo.Dir, "two", true, "b")
@@ -93,7 +99,9 @@ func TestHold(t *testing.T) {
 			t.Errorf("got %v, want a refusal with %q", err, why)
 		}
 	}
-	repo.Write(testbed.Files{"reports/run.json": "green", "reports/results/theirs.xml": "", "reports/.scratch-dead/copy/a": ""})
+	repo.Write(testbed.Files{
+		"reports/run.json": "green", "reports/results/theirs.xml": "", "reports/.scratch-dead/copy/a": "",
+	})
 	refused("did not put there")
 	expectFiles(t, repo.Dir, ".scratch-dead/copy/a results/theirs.xml run.json")
 

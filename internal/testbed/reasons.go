@@ -49,7 +49,8 @@ func reasonsIn(spec *ast.ValueSpec) (reasons []string) {
 			typ = qualified.Sel
 		}
 		name, _ := typ.(*ast.Ident)
-		if literal, ok := value.(*ast.BasicLit); ok && name != nil && strings.HasSuffix(strings.ToLower(name.Name), "reason") {
+		literal, ok := value.(*ast.BasicLit)
+		if ok && name != nil && strings.HasSuffix(strings.ToLower(name.Name), "reason") {
 			text, _ := strconv.Unquote(literal.Value)
 			reasons = append(reasons, text)
 		}

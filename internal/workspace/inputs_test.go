@@ -24,13 +24,15 @@ func TestInputs(t *testing.T) {
 	repo := testbed.NewRepo(t)
 	repo.Commit("first", testbed.Files{
 		".gitignore": "*.pyc\nbuild/\ncontent/*\n!content/.gitkeep\n", "content/.gitkeep": "",
-		"src/a.py": "", "src/sub/b c.py": "", "src/gone.py": "", "docs/x.md": "", "links/keep": "", "tests/test_a.py": "",
+		"src/a.py": "", "src/sub/b c.py": "", "src/gone.py": "",
+		"docs/x.md": "", "links/keep": "", "tests/test_a.py": "",
 	})
 	repo.Git("submodule", "add", module.Dir, "vendor/lib")
 	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+module.Git("rev-parse", "HEAD")+",third/absent")
 	repo.Remove("src/gone.py")
 	repo.Write(testbed.Files{
-		"src/a.pyc": "", "src/new.py": "", "build/out/tool": "", "only/a.pyc": "", "vendor/lib/lib.o": "", "tests/reports/run.json": "", "cache/x.py": "",
+		"src/a.pyc": "", "src/new.py": "", "build/out/tool": "", "only/a.pyc": "",
+		"vendor/lib/lib.o": "", "tests/reports/run.json": "", "cache/x.py": "",
 		"content/page.html": "", ".venv/.gitignore": "*", ".venv/bin/tool": "",
 	})
 	if err := os.MkdirAll(filepath.Join(repo.Dir, "third/absent"), 0o755); err != nil {
@@ -65,11 +67,13 @@ func TestInputs(t *testing.T) {
 		"links !links/out": "links/docs is a link to docs, which is not among them",
 	} {
 		in, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: strings.Fields(patterns)})
-		if got := strings.Join(in.Names, "|"); err == nil && got != want || err != nil && !strings.HasPrefix(err.Error(), want) {
+		got := strings.Join(in.Names, "|")
+		if err == nil && got != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gives %q and %v, want %q", patterns, got, err, want)
 		}
 	}
-	if in, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: []string{"src"}, Whole: []string{".git"}}); err == nil {
+	withGit := workspace.InputQuery{Patterns: []string{"src"}, Whole: []string{".git"}}
+	if in, err := tree.Inputs(t.Context(), withGit); err == nil {
 		t.Errorf("a mount of .git gives %q", in.Names)
 	}
 }

@@ -14,7 +14,10 @@ import (
 
 func TestFind(t *testing.T) {
 	repo := testbed.NewRepo(t)
-	repo.Write(testbed.Files{"out/a.xml": "", "out/sub/b.xml": "", "out/c.txt": "", "odd[1]/d.xml": "", "reports/e.xml": "", "cache/f.xml": ""})
+	repo.Write(testbed.Files{
+		"out/a.xml": "", "out/sub/b.xml": "", "out/c.txt": "", "odd[1]/d.xml": "",
+		"reports/e.xml": "", "cache/f.xml": "",
+	})
 	link(t, repo.Dir, "out/again", "sub")
 	link(t, repo.Dir, "out/sub/loop", "..")
 	link(t, repo.Dir, "out/away", t.TempDir())
@@ -35,7 +38,8 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s finds %q, want %q", patterns, got, want)
 		}
 	}
-	if skipped := tree.Find(workspace.Query{Pattern: "out"}).Skipped; len(skipped) != 1 || skipped[0].Why != "is a link out of the root" {
+	skipped := tree.Find(workspace.Query{Pattern: "out"}).Skipped
+	if len(skipped) != 1 || skipped[0].Why != "is a link out of the root" {
 		t.Errorf("it skipped %v", skipped)
 	}
 }
@@ -48,13 +52,15 @@ func TestFindNamesAFolderThatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer root.Close()
-	if err := root.MkdirAll(filepath.Join("out", strings.Repeat(strings.Repeat("x", 200)+"/", 22)), 0o755); errors.Is(err, syscall.ENAMETOOLONG) {
+	deep := filepath.Join("out", strings.Repeat(strings.Repeat("x", 200)+"/", 22))
+	if err := root.MkdirAll(deep, 0o755); errors.Is(err, syscall.ENAMETOOLONG) {
 		t.Skip("this file system cannot hold so long a path")
 	} else if err != nil {
 		t.Fatal(err)
 	}
 	for pattern, want := range map[string]int{"**/*.xml": 1, "out": 1, "*/*.xml": 0} {
-		if found := (workspace.Dir{Root: repo.Dir}).Find(workspace.Query{Pattern: pattern}); len(found.Unreadable) != want {
+		found := (workspace.Dir{Root: repo.Dir}).Find(workspace.Query{Pattern: pattern})
+		if len(found.Unreadable) != want {
 			t.Errorf("%s names %d unreadable folders, want %d", pattern, len(found.Unreadable), want)
 		}
 	}
@@ -66,7 +72,8 @@ func TestMightOverlap(t *testing.T) {
 		"out|output": false, "a/**/*.xml|b/**/*.xml": false, "!out|out": false,
 	} {
 		a, b, _ := strings.Cut(pair, "|")
-		if workspace.MightOverlap([]string{a}, []string{b}) != want || workspace.MightOverlap([]string{b}, []string{a}) != want {
+		if workspace.MightOverlap([]string{a}, []string{b}) != want ||
+			workspace.MightOverlap([]string{b}, []string{a}) != want {
 			t.Errorf("%s: want %v", pair, want)
 		}
 	}

@@ -159,7 +159,8 @@ func (g *gathering) checkWhole(group []Folder) {
 	}
 	if len(missing) > 0 {
 		g.problems = append(g.problems, fmt.Sprintf(
-			"Missing: shard %s; its job may have been cancelled, or uploaded nothing.", textfmt.List(missing, 20, ", ")))
+			"Missing: shard %s; its job may have been cancelled, or uploaded nothing.",
+			textfmt.List(missing, 20, ", ")))
 	}
 }
 

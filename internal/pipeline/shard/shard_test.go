@@ -52,14 +52,16 @@ func TestEveryGateAndPartRunsExactlyOnce(t *testing.T) {
 				if !p.Runs(index, g.Name) {
 					continue
 				}
-				ran[g.Name] = append(ran[g.Name], p.Parts(index, g.Name, rapid.Permutation(parts[g.Name]).Draw(t, "order"))...)
+				shuffled := rapid.Permutation(parts[g.Name]).Draw(t, "order")
+				ran[g.Name] = append(ran[g.Name], p.Parts(index, g.Name, shuffled)...)
 				if i := slices.IndexFunc(g.Needs, func(need string) bool { return !p.Runs(index, need) }); i >= 0 {
 					t.Fatalf("shard %d has %s without %s", index, g.Name, g.Needs[i])
 				}
 			}
 		}
 		for name, want := range parts {
-			if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(ran[name]))); diff != "" {
+			got := slices.Sorted(slices.Values(ran[name]))
+			if diff := cmp.Diff(slices.Sorted(slices.Values(want)), got); diff != "" {
 				t.Fatalf("%s: %s", name, diff)
 			}
 		}
@@ -74,7 +76,8 @@ func TestABaselineBalancesTheShards(t *testing.T) {
 	}}
 	p := shard.New(all, 2, baseline)
 	listed := []string{"a", "b", "c"}
-	if diff := cmp.Diff([][]string{{"a", "b"}, {"c"}}, [][]string{p.Parts(1, "unit", listed), p.Parts(2, "unit", listed)}); diff != "" || !p.Runs(1, "lint") {
+	got := [][]string{p.Parts(1, "unit", listed), p.Parts(2, "unit", listed)}
+	if diff := cmp.Diff([][]string{{"a", "b"}, {"c"}}, got); diff != "" || !p.Runs(1, "lint") {
 		t.Errorf("want 50 seconds in each: %s", diff)
 	}
 	if p.Fingerprint() == shard.New(all, 2, nil).Fingerprint() {

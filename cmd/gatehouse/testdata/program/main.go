@@ -65,7 +65,8 @@ func main() {
 		{Name: "unit", Command: argv(os.Args[2:]), ResultsFrom: []string{"out"}},
 	}}))
 	for _, g := range must(gates.Run(ctx, plan, gates.Options{Runner: func(gates.Gate) gates.Runner { return r }})) {
-		fmt.Printf("%s: %s (%s), %d of %d passed, on the network %s\n", g.Name, g.Verdict, g.Reason, g.Counts.Passed, g.Counts.Total, g.Network)
+		fmt.Printf("%s: %s (%s), %d of %d passed, on the network %s\n",
+			g.Name, g.Verdict, g.Reason, g.Counts.Passed, g.Counts.Total, g.Network)
 	}
 	for _, finding := range releasenotes.Check(ctx, root, releasenotes.Config{Page: "CHANGELOG.md"}).Findings {
 		fmt.Println("release notes:", finding.Kind, finding.Version)
