@@ -43,7 +43,7 @@ linters:
             - {pkg: github.com/gatehouse-ci/gatehouse/container, desc: gates reaches containers through Runner}
             - {pkg: github.com/gatehouse-ci/gatehouse/internal/manifest, desc: the manifest imports gates}
         below-gates:
-          files: ["**/internal/evidence/**", "**/internal/workspace/**", "**/internal/git/**", "**/internal/store/reuse/**", "!$test"]
+          files: ["**/internal/evidence/**", "**/internal/workspace/**", "**/internal/git/**", "**/internal/store/passes/**", "!$test"]
           deny:
             - {pkg: github.com/gatehouse-ci/gatehouse/gates$, desc: gates imports this package}
             - {pkg: github.com/gatehouse-ci/gatehouse/internal/record, desc: the record comes after the verdict}

@@ -58,7 +58,7 @@ func (r *gateRun) attempt(ctx context.Context, t task, to *log) (a attempt, cutO
 	for _, f := range a.Found.Files {
 		file := passes.File{Kind: passes.Report, Name: shorten(f.Path), Open: t.reader.Opener(f.Path)}
 		a.Files = append(a.Files, File{Path: file.Name, Class: f.Class, Format: f.Format, Copy: r.keepReport(file)})
-		a.files = append(a.files, file)
+		a.contents = append(a.contents, file)
 	}
 	for _, f := range a.Found.Broken {
 		cutOff = append(cutOff, t.reader.Path(f.Path))

@@ -17,14 +17,16 @@ const (
 
 // A partList is what discovery found.
 type partList struct {
-	ids []string
+	// ids lists all parts, and own those that fall to this run.
+	ids, own []string
 	// unmatchedPatterns are those of split's files that matched nothing.
 	unmatchedPatterns []string
 	problem           string
 }
 
-// discover lists the parts, and reports whether there are any to run. If not, the facts say why.
-func (r *gateRun) discover(ctx context.Context) (list partList, ok bool) {
+// discover lists the parts. The gate goes on if there are any.
+func (r *gateRun) discover(ctx context.Context) bool {
+	var list partList
 	a := attempt{Role: RoleDiscovery}
 	if r.gate.Split.Discover == nil {
 		r.log.beginStep("") // the preamble's output is none of this step's
@@ -39,7 +41,7 @@ func (r *gateRun) discover(ctx context.Context) (list partList, ok bool) {
 		case output.tooLong:
 			list.problem = fmt.Sprintf("printed more than %d MiB", mostListBytes>>20)
 		case !a.succeeded():
-			return list, r.stopAt(a)
+			return r.stopAt(a)
 		default:
 			list = listLines(output.text.String())
 		}
@@ -48,9 +50,15 @@ func (r *gateRun) discover(ctx context.Context) (list partList, ok bool) {
 		list.problem = fmt.Sprintf("listed more than %d parts", mostParts)
 	}
 	if a.BadList, a.EmptyList = list.problem, len(list.ids) == 0; a.BadList != "" || a.EmptyList {
-		return list, r.stopAt(a)
+		return r.stopAt(a)
 	}
-	return list, true
+	r.setParts(list)
+	return true
+}
+
+func (r *gateRun) setParts(list partList) {
+	list.own = r.Share(r.gate.Name, slices.Clone(list.ids))
+	r.parts = list
 }
 
 func listFiles(dir workspace.Dir, patterns []string) (list partList) {

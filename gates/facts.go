@@ -62,9 +62,9 @@ type attempt struct {
 	Wiped   bool    // the step deleted the marker's folder
 	Overdue bool    // it was the whole run's deadline that ended the context
 
-	Found evidence.Evidence
-	Files []File
-	files []passes.File // the content of Files
+	Found    evidence.Evidence
+	Files    []File
+	contents []passes.File // of Files
 
 	diagnosis
 }
@@ -98,6 +98,9 @@ func (f *facts) allAttempts() (all []*attempt) {
 // mask hides secrets in the facts, before they are stored or anything is made of them.
 // Reports and logs were masked as they were read, but those of a stored pass only for the secrets of its day.
 func (f *facts) mask(hide evidence.Rewrite) {
+	if hide == nil { // there is no secret
+		return
+	}
 	for _, a := range f.allAttempts() {
 		hide.Each(&a.BadInputs, &a.BadList, &a.Outcome.Cause)
 		hide.All(a.unseen)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
-	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -23,10 +22,14 @@ type gateRun struct {
 	log      *log
 	dir      string // the gate's own scratch folder
 
-	// resolved and key are set for a gate with inputs, and copy once they are copied.
-	resolved Resolved
-	key      passes.Key
-	copy     string
+	// resolved, dependsOn and parts are what the gate runs on, as far as that is known yet.
+	resolved  Resolved
+	dependsOn map[string]string
+	parts     partList
+	// copy is the copy of its inputs once that is made, and copied holds the sums of what went into it.
+	copy      string
+	copied    []workspace.Summed
+	timesDone func()
 	// work reads the tree that the runner works in, which is the root or the copy. origin is how the runner sees it.
 	work        evidence.Reader
 	workWatcher *evidence.Watcher
@@ -44,7 +47,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 		run: r, gate: g, runner: runner, resolver: resolverOf(runner),
 		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
 		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
-		artifacts: r.newArtifacts(g.Name),
+		artifacts: r.newArtifacts(g.Name), dependsOn: map[string]string{}, timesDone: func() {},
 	}
 }
 
@@ -78,7 +81,10 @@ func (r *gateRun) prepare(ctx context.Context) bool {
 	case r.describe(RolePreamble).OnHost: // it sees the real root, where it may make inputs and images
 		return r.hook(ctx, RolePreamble) && r.resolve(ctx) && r.copyInputs(ctx)
 	}
-	return r.resolve(ctx) && !r.reuseUncopied(ctx) && r.copyInputs(ctx) && r.hook(ctx, RolePreamble)
+	if !r.resolve(ctx) || r.reuseUncopied(ctx) {
+		return false
+	}
+	return r.copyInputs(ctx) && r.hook(ctx, RolePreamble)
 }
 
 // runRunner makes the attempts, at the whole gate or at its parts.
@@ -89,19 +95,17 @@ func (r *gateRun) runRunner(ctx context.Context) {
 		}
 		return
 	}
-	list, ok := r.discover(ctx)
-	if !ok {
+	expected := r.parts.ids
+	if !r.discover(ctx) {
 		return
 	}
-	// Only now is the key whole, unless the inputs alone gave the same list.
-	if !slices.Equal(list.ids, r.key.Parts) {
-		if r.setParts(list.ids); r.reuse(ctx, r.key) {
-			return
-		}
+	// The list is part of the key. If the inputs alone did not give it, the store has not been asked for this key yet.
+	if !slices.Equal(r.parts.ids, expected) && r.reuse(ctx, r.copied) {
+		return
 	}
-	if len(r.key.OwnParts) == 0 || r.fetch(ctx, RoleRunner) {
-		r.facts.Listed, r.facts.Parts = slices.Clone(list.ids), r.runParts(ctx, r.key.OwnParts)
-		for _, pattern := range list.unmatchedPatterns {
+	if len(r.parts.own) == 0 || r.fetch(ctx, RoleRunner) {
+		r.facts.Listed, r.facts.Parts = slices.Clone(r.parts.ids), r.runParts(ctx, r.parts.own)
+		for _, pattern := range r.parts.unmatchedPatterns {
 			r.facts.warn(unmatchedSplit, pattern)
 		}
 	}
@@ -132,6 +136,7 @@ func (r *gateRun) close(ctx context.Context) {
 	if err := r.runner.Close(ctx); err != nil {
 		r.facts.warn(notCleanedUp, err.Error())
 	}
+	r.timesDone()
 	workspace.RemoveAll(r.copy)
 	workspace.RemoveAll(r.dir)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
+	"github.com/gatehouse-ci/gatehouse/internal/version"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -33,7 +35,7 @@ func Resolve(ctx context.Context, plan *Plan, opts Options) ([]Resolved, error) 
 	}
 	all := make([]Resolved, len(plan.spec.Gates))
 	for i, g := range plan.spec.Gates {
-		all[i] = r.resolveGate(ctx, g, resolverOf(r.Runner(g)))
+		all[i] = r.describeGate(ctx, g, resolverOf(r.Runner(g)))
 		all[i].NotReusable = cmp.Or(r.NoReuse, all[i].NotReusable)
 	}
 	return all, nil
@@ -49,7 +51,8 @@ func resolverOf(runner Runner) Resolver {
 // rolesInCopy lists the steps that can run in a copy of the inputs.
 var rolesInCopy = []Role{RolePreamble, RoleDiscovery, RoleRunner}
 
-func (r *run) resolveGate(ctx context.Context, g Gate, resolver Resolver) (resolved Resolved) {
+// describeGate is the part of resolving that needs no engine.
+func (r *run) describeGate(ctx context.Context, g Gate, resolver Resolver) (resolved Resolved) {
 	query := workspace.InputQuery{Patterns: g.Inputs, Scratch: r.Dir.Name(r.Scratch)}
 	for _, role := range rolesInCopy {
 		if command := g.commandOf(role); command != nil {
@@ -73,21 +76,16 @@ func (r *gateRun) describe(role Role) Description {
 	return Description{}
 }
 
-// resolve settles the files and images of a gate with inputs, and with them its key.
+// resolve settles the files, parts and images of a gate with inputs, which its key is made of.
 func (r *gateRun) resolve(ctx context.Context) bool {
-	if r.resolved = r.resolveGate(ctx, r.gate, r.resolver); r.resolved.Err != nil {
+	if r.resolved = r.describeGate(ctx, r.gate, r.resolver); r.resolved.Err != nil {
 		return r.stopAtInputs(ctx, r.resolved.Err)
-	}
-	definition, _ := json.Marshal(r.gate)
-	folder, _ := filepath.Rel(git.Top(r.Dir.Root), r.Dir.Root)
-	r.key = passes.Key{
-		Gate: r.gate.Name, Definition: string(definition), Folder: folder, Args: r.step(RoleRunner).Args,
-		Steps: map[string]string{},
 	}
 	// A split's files are sought among the inputs, so that a pass can be found before any step runs.
 	if split := r.gate.Split; split != nil && split.Discover == nil {
-		listed := listFiles(r.Dir, split.Files).ids
-		r.setParts(slices.DeleteFunc(listed, func(name string) bool { return !r.resolved.Inputs.Has(name) }))
+		list := listFiles(r.Dir, split.Files)
+		list.ids = slices.DeleteFunc(list.ids, func(name string) bool { return !r.resolved.Inputs.Has(name) })
+		r.setParts(list)
 	}
 	for _, role := range rolesInCopy {
 		if r.gate.commandOf(role) != nil && !r.fetch(ctx, role) {
@@ -97,18 +95,22 @@ func (r *gateRun) resolve(ctx context.Context) bool {
 	return true
 }
 
-func (r *gateRun) setParts(ids []string) {
-	r.key.Parts, r.key.OwnParts = ids, r.Share(r.gate.Name, slices.Clone(ids))
+// key returns all that the result of a gate with these files depends on.
+func (r *gateRun) key(files []workspace.Summed) passes.Key {
+	definition, _ := json.Marshal(r.gate)
+	folder, _ := filepath.Rel(git.Top(r.Dir.Root), r.Dir.Root)
+	return passes.Key{
+		Gate: r.gate.Name, Definition: string(definition), Version: version.Exact(), Folder: folder,
+		Args: r.step(RoleRunner).Args, Parts: r.parts.ids, OwnParts: r.parts.own, Steps: r.dependsOn, Files: files,
+	}
 }
 
-// fetch gets what a step runs on, and adds that to the key of a gate that has one.
+// fetch gets what a step runs on.
 func (r *gateRun) fetch(ctx context.Context, role Role) bool {
 	r.log.beginStep("")
 	a := r.observe(ctx, r.step(role), r.log, func(ctx context.Context, step Step) Outcome {
 		outcome, dependsOn := r.resolver.Fetch(ctx, step)
-		if r.key.Steps != nil {
-			maps.Copy(r.key.Steps, dependsOn)
-		}
+		maps.Copy(r.dependsOn, dependsOn)
 		return outcome
 	})
 	r.origin = a.Outcome.origin()
@@ -120,16 +122,21 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 	r.copy = filepath.Join(r.Scratch, "copy-"+r.gate.Name)
 	r.work.Dir = workspace.Dir{Root: r.copy, Reports: r.Dir.Reports}
 	files, err := r.Dir.CopyTo(ctx, r.copy, r.resolved.Inputs.Names)
-	if err == nil {
-		err = r.Dir.SetTimes(ctx, r.copy, files, r.resolved.caches)
-	}
 	if err == nil && r.gate.writesBelow(r.Dir.Reports) { // in the root, a runner can count on that folder
 		err = workspace.MkdirAll(r.work.Path(r.Dir.Reports))
 	}
 	if err != nil {
 		return r.stopAtInputs(ctx, err)
 	}
-	r.key.Files, r.workWatcher = files, evidence.NewWatcher(r.work.Dir)
+	// The cells of a matrix go by one name, since each builds the same files in a way of its own.
+	key, cell := r.key(nil), cmp.Or(r.gate.Cell, &Cell{Gate: r.gate.Name})
+	done, err := r.Dir.SetTimes(ctx, r.copy, files, workspace.Use{
+		Caches: r.resolved.caches, Gate: cell.Gate, Settings: fmt.Sprint(key.Definition, key.Args, key.Steps),
+	})
+	if err != nil {
+		return r.stopAtInputs(ctx, err)
+	}
+	r.copied, r.timesDone, r.workWatcher = files, done, evidence.NewWatcher(r.work.Dir)
 	r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
 	return true
 }

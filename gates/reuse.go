@@ -10,13 +10,12 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
-	"github.com/gatehouse-ci/gatehouse/internal/version"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // storesPasses reports whether there is a store, and the gate has a key for it.
 func (r *gateRun) storesPasses() bool {
-	return r.Passes != nil && r.key.Gate != "" && r.resolved.NotReusable == ""
+	return r.Passes != nil && len(r.gate.Inputs) > 0 && r.resolved.NotReusable == ""
 }
 
 // reuseUncopied is reuse by the inputs as they lie in the root, so that a hit needs no copy and no container.
@@ -24,19 +23,16 @@ func (r *gateRun) reuseUncopied(ctx context.Context) bool {
 	if !r.storesPasses() || r.NoReuse != "" || r.gate.commandOf(RoleDiscovery) != nil {
 		return false
 	}
-	key := r.key
-	var err error
-	key.Files, err = r.Dir.Sum(ctx, r.resolved.Inputs.Names)
-	return err == nil && r.reuse(ctx, key)
+	files, err := r.Dir.Sum(ctx, r.resolved.Inputs.Names)
+	return err == nil && r.reuse(ctx, files)
 }
 
 // reuse takes the facts and files of a stored pass for the gate's, and reports whether there was one.
-func (r *gateRun) reuse(ctx context.Context, key passes.Key) bool {
+func (r *gateRun) reuse(ctx context.Context, files []workspace.Summed) bool {
 	if !r.storesPasses() || r.NoReuse != "" {
 		return false
 	}
-	key.Version = version.Exact()
-	err := r.Passes.Get(ctx, key, r.restore)
+	err := r.Passes.Get(ctx, r.key(files), r.restore)
 	if err != nil {
 		r.say("Not reused, since %v.", err)
 	}
@@ -77,28 +73,28 @@ func (r *gateRun) restore(entry passes.Entry) error {
 // storePass stores the facts of a gate that ran in its copy, if they are those of a plain pass.
 // Any others show that a pass under this key is not to be trusted.
 func (r *gateRun) storePass(ctx context.Context, started time.Time) {
-	if !r.storesPasses() || r.key.Files == nil || r.facts.reused != nil {
+	if !r.storesPasses() || r.copied == nil || r.facts.reused != nil {
 		return
 	}
-	r.key.Version = version.Exact()
-	result := r.judge(r.gate, r.facts) // which also masks them
+	r.facts.mask(r.reader.Mask.Func())
+	key, result := r.key(r.copied), judge(rules{Gate: r.gate, change: r.Change}, r.facts)
 	if result.Verdict != Passed || !result.Complete || result.Attempts > 1 || result.Counts.Flaky > 0 {
-		if err := r.Passes.Remove(ctx, r.key); err != nil {
+		if err := r.Passes.Remove(ctx, key); err != nil {
 			r.say("Its stored pass could not be removed (%v).", workspace.Cause(err))
 		}
 		return
 	}
 	openLog := func() (io.ReadCloser, error) { return io.NopCloser(r.log.kept.from(0)), nil }
-	entry := passes.Entry{Commit: cmp.Or(r.Commit, r.head()), Started: started}
-	entry.Files = append(r.artifacts.files, passes.File{Kind: passes.Log, Name: "log", Open: openLog})
+	entry := passes.Entry{Commit: cmp.Or(r.Commit, r.head()), Started: started, Files: r.artifacts.files}
+	entry.Files = append(entry.Files, passes.File{Kind: passes.Log, Name: "log", Open: openLog})
 	for _, a := range r.facts.allAttempts() {
-		for _, f := range a.files {
+		for _, f := range a.contents {
 			entry.Files = append(entry.Files, r.masked(f))
 		}
 	}
 	var err error
 	if entry.Facts, err = json.Marshal(r.facts); err == nil {
-		err = r.Passes.Put(ctx, r.key, entry)
+		err = r.Passes.Put(ctx, key, entry)
 	}
 	if err != nil {
 		r.say("This pass could not be stored for reuse (%v).", workspace.Cause(err))

@@ -114,11 +114,3 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
 	}
 	return r.schedule(ctx, plan.Spec()), nil
 }
-
-// judge masks the facts of a gate, and gives its result.
-func (r *run) judge(g Gate, f facts) Result {
-	if hide := r.reader.Mask.Func(); hide != nil {
-		f.mask(hide)
-	}
-	return judge(rules{Gate: g, change: r.Change}, f)
-}

@@ -115,7 +115,8 @@ func (s *schedule) start(ctx context.Context, i int) {
 }
 
 func (s *schedule) finish(g Gate, f facts) {
-	result := s.judge(g, f)
+	f.mask(s.reader.Mask.Func())
+	result := judge(rules{Gate: g, change: s.Change}, f)
 	s.results[result.Name] = result
 	if result.Verdict != Passed && s.FailFast {
 		s.firstRed = cmp.Or(s.firstRed, result.Name)

@@ -6,10 +6,13 @@ import (
 	"strings"
 )
 
-// volatile matches what differs in a test's name from run to run: the address in the default text of an object,
-// as Java, Python, Ruby, Go and C++ print it, and a UUID.
-var volatile = regexp.MustCompile(
-	`(?i)@[0-9a-f]{5,8}\b|\b0x[0-9a-f]{6,16}\b|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+// volatile matches what differs in a test's name from run to run: a UUID, and the address in the default text of an
+// object. A number that could as well be a constant, such as 0xdeadbeef, needs the words of an address before it.
+var volatile = regexp.MustCompile(`(?i)` +
+	`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}` +
+	`|@[0-9a-f]{5,8}\b` + // Java
+	`|(?: at |[:@] ?)0x[0-9a-f]{6,16}\b` + // Python, Ruby, C++
+	`|\b0x(?:0000)?[0-9a-f]{9,12}\b`) // any pointer of a 64-bit process
 
 // Identity returns what a test's ID has in common with the same test's in another run.
 // Tests that share an identity are counted, and never merged.

@@ -23,6 +23,9 @@ func TestIdentity(t *testing.T) {
 		{"adds[1](shop.Item@40256d59)", "adds[2](shop.Item@40256d59)", false},
 		{"adds(shop.Item@40256d59)", "adds(shop.Cart@40256d59)", false},
 		{"mails[a@face.test]", "mails[a@cafe.test]", false},
+		{"at(0xc000012345)", "at(0xc00009f000)", true},
+		{"crc[0x00000001]", "crc[0xffffffff]", false},
+		{"crc[0x8000000000000000]", "crc[0xffffffffffffffff]", false},
 		{"parses[0x10]", "parses[0xff]", false},
 		{"installs[pad@1.2]", "installs[pad@2.2]", false},
 	} {
@@ -42,20 +45,28 @@ func TestPair(t *testing.T) {
 
 func TestRerunsGoByIdentity(t *testing.T) {
 	for attempts, want := range map[string]report.Counts{
-		"!a@00001 a@00002": {Total: 1, Passed: 1, Flaky: 1},
+		"!a@00001 a@00002":              {Total: 1, Passed: 1, Flaky: 1},
+		"!a@00001 !a@00002 a@00003":     {Total: 1, Passed: 1, Flaky: 1},
+		"!a@00001 | !a@00002 | a@00003": {Total: 1, Passed: 1, Flaky: 1},
+		// Two tests failed, and the rerun does not show which passed.
+		"!a@00001 !a@00002 | !a@00003 a@00004": {Total: 4, Passed: 1, Failed: 3},
 		// A name that comes twice is the same in every attempt, so its neighbour is another test.
 		"!a@00001 !a@00001 a@00002": {Total: 2, Passed: 1, Failed: 1},
 		"!a@00001 a@00002 a@00001":  {Total: 2, Passed: 2, Flaky: 1},
 	} {
-		var body strings.Builder
-		for _, name := range strings.Fields(attempts) {
-			if name, failed := strings.CutPrefix(name, "!"); failed {
-				fmt.Fprintf(&body, `<testcase name=%q><failure/></testcase>`, name)
-			} else {
-				fmt.Fprintf(&body, `<testcase name=%q/>`, name)
+		var files []report.File
+		for i, names := range strings.Split(attempts, " | ") {
+			var body strings.Builder
+			for _, name := range strings.Fields(names) {
+				if name, failed := strings.CutPrefix(name, "!"); failed {
+					fmt.Fprintf(&body, `<testcase name=%q><failure/></testcase>`, name)
+				} else {
+					fmt.Fprintf(&body, `<testcase name=%q/>`, name)
+				}
 			}
+			files = append(files, read(fmt.Sprint(i, ".xml"), suite(body.String())))
 		}
-		tally := report.Combine([]report.File{read("r.xml", suite(body.String()))}, true)
+		tally := report.Combine(files, true)
 		if got := report.Count(tally.Cases); got != want {
 			t.Errorf("%s: got %+v, want %+v", attempts, got, want)
 		}

@@ -41,28 +41,39 @@ func (r caseRef) red() bool { return r.get().State.Red() }
 type history struct {
 	files    []*File
 	attempts map[testKey][]caseRef // from the first red one on, in the order in which they ran
-	// fixedIDs holds the identities whose addresses or UUIDs are the same in every attempt, and so tell tests apart.
-	fixedIDs map[testKey]bool
+	// byExactID holds the identities whose addresses or UUIDs are needed to tell their tests apart.
+	byExactID map[testKey]bool
 }
 
 // keyOf returns the key of a case in attempts.
 func (h history) keyOf(r caseRef) testKey {
-	if key := r.key(); !h.fixedIDs[key] {
+	if key := r.key(); !h.byExactID[key] {
 		return key
 	}
 	return r.exactKey()
 }
 
-// findFixedIDs returns the identities in which one address or UUID comes twice.
-func (h history) findFixedIDs() map[testKey]bool {
-	seen, fixed := map[testKey]bool{}, map[testKey]bool{}
-	for r := range h.all() {
-		if key, exact := r.key(), r.exactKey(); key != exact {
-			fixed[key] = fixed[key] || seen[exact]
-			seen[exact] = true
-		}
+// findAmbiguous returns the identities in which one address or UUID comes twice, and so is the same in every attempt,
+// and those of which several tests failed in a file that a later file repeats.
+func (h history) findAmbiguous() map[testKey]bool {
+	type run struct {
+		file *File
+		red  int
 	}
-	return fixed
+	seen, first, ambiguous := map[testKey]bool{}, map[testKey]run{}, map[testKey]bool{}
+	for r := range h.all() {
+		key, exact := r.key(), r.exactKey()
+		if key == exact {
+			continue
+		}
+		own := cmp.Or(first[key], run{file: r.file})
+		if own.file == r.file && r.red() {
+			own.red++
+		}
+		ambiguous[key] = ambiguous[key] || seen[exact] || own.file != r.file && own.red > 1
+		seen[exact], first[key] = true, own
+	}
+	return ambiguous
 }
 
 func newHistory(files []*File) history {
@@ -70,7 +81,7 @@ func newHistory(files []*File) history {
 	if !slices.ContainsFunc(files, func(f *File) bool { return anyRed(f.Cases) }) {
 		return h
 	}
-	h.fixedIDs = h.findFixedIDs()
+	h.byExactID = h.findAmbiguous()
 	for r := range h.all() {
 		if r.red() {
 			h.attempts[h.keyOf(r)] = nil

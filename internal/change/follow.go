@@ -28,10 +28,7 @@ func countsOf(tests []test) map[record.Test]int {
 // or -1 if it vanished. It looks in the test's own gate, then in the others, and then for a new name.
 func follow(old, now []test, files testFiles) []int {
 	c := comparison{old: old, now: now, next: slices.Repeat([]int{-1}, len(old)), used: make([]bool, len(now))}
-	ofGate := func(t test) string { return t.Gate + "\n" + t.ID }
-	c.pair(func(t test) bool { return t.ran }, ofGate)
-	c.pair(func(t test) bool { return !t.ran }, ofGate)
-	c.pair(func(test) bool { return true }, ofGate)
+	c.pair(func(test) bool { return true }, func(t test) string { return t.Gate + "\n" + t.ID })
 	c.pair(func(t test) bool { return t.ran }, func(t test) string { return t.ID })
 	if slices.Contains(c.next, -1) {
 		c.oldCounts, c.nowCounts = countsOf(old), countsOf(now)
@@ -52,9 +49,11 @@ type comparison struct {
 // pair matches, one to one by their names, the tests that are left over and that among accepts.
 func (c *comparison) pair(among func(test) bool, name func(test) string) {
 	leftOver := func(tests []test, paired func(int) bool) (at []int, names []string) {
-		for i, t := range tests {
-			if !paired(i) && among(t) {
-				at, names = append(at, i), append(names, name(t))
+		for _, ran := range []bool{true, false} { // of namesakes, those that ran pair off first
+			for i, t := range tests {
+				if t.ran == ran && !paired(i) && among(t) {
+					at, names = append(at, i), append(names, name(t))
+				}
 			}
 		}
 		return at, names

@@ -74,6 +74,7 @@ func TestCompareTests(t *testing.T) {
 		{"twins in another order", "~A::a, A::a", "A::a, ~A::a", ""},
 		{"another address", "A::a(B@1a2b3c), A::a(B@2a2b3c)", "A::a(B@3a2b3c), A::a(B@4a2b3c)", ""},
 		{"one of two objects", "A::a(B@1a2b3c), A::a(B@2a2b3c)", "A::a(B@2a2b3c)", "vanished A::a(B@1a2b3c)"},
+		{"skipped beside a new object", "A::a(B@1a2b3c)", "~A::a(B@1a2b3c), A::a(B@2a2b3c)", "skipped A::a(B@1a2b3c)"},
 		{"one that never ran", "~A::a, ~A::b, ~A::c", "~A::a, A::b", ""},
 		{"a renamed test", "A::a, A::b", "A::a, A::c", "renamed A::b > A::c"},
 		{"a renamed class", "A::a, A::b", "B::b, B::a", "renamed A::a > B::a; renamed A::b > B::b"},

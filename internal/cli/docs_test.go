@@ -58,7 +58,7 @@ func mentions(t *testing.T, page string, words ...string) {
 
 func pages(t *testing.T) []string {
 	t.Helper()
-	names := []string{"README.md", "CONTRIBUTING.md", "examples/README.md"}
+	names := []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "examples/README.md"}
 	paths, _ := filepath.Glob(filepath.Join(top, "docs", "*.md"))
 	for _, path := range paths {
 		names = append(names, "docs/"+filepath.Base(path))

@@ -4,6 +4,7 @@ package executor
 
 import (
 	"context"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 
@@ -60,9 +61,12 @@ func (e Executor) Lay(
 // Execute runs a job, and returns the results in the plan's order. The error is for a job that could not begin.
 func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) {
 	opts, spec := e.options(job), job.Plan.Spec()
-	if err := job.Dir.Prepare(ctx, cachesOf(spec)); err != nil {
+	definition, _ := json.Marshal(spec.Gates)
+	done, err := job.Dir.Prepare(ctx, workspace.Use{Caches: cachesOf(spec), Settings: string(definition)})
+	if err != nil {
 		return nil, err
 	}
+	defer done()
 	// A container finds the steps' own files through the root, so each tree has its own folder for them.
 	opts.Scratch = filepath.Join(job.Dir.Path(spec.Reports), filepath.Base(e.Folder.Scratch))
 	if err := workspace.MkdirAll(opts.Scratch); err != nil {

@@ -49,7 +49,7 @@ func newProject(t *testing.T, gate string) *project {
 	p.dir = workspace.Dir{
 		Root:    p.Project.Root,
 		Reports: p.Project.Reports(),
-		Scope:   workspace.Scope{Times: t.TempDir()},
+		Scope:   workspace.Scope{Notes: t.TempDir()},
 	}
 	if p.Folder, err = store.Hold(store.Claim{Dir: p.dir, Run: "run", Results: "results"}); err != nil {
 		t.Fatal(err)
@@ -177,7 +177,8 @@ func TestACopyOfACopyKeepsItsScope(t *testing.T) {
 func TestOnlyWhatDiffersIsNewToACache(t *testing.T) {
 	testbed.Slow(t, "it waits for two new seconds")
 	p := newProject(t, strings.Replace(contained, "run:", "caches: [{volume: build, path: /build}], run:", 1))
-	old, now := p.lay(p.dir, workspace.Tree{Commit: p.base}), p.lay(p.dir, workspace.Tree{})
+	putBack := workspace.PutBack(p.base, func(string) bool { return true })
+	old, now := p.lay(p.dir, workspace.Tree{Edits: []workspace.Edit{putBack}}), p.lay(p.dir, workspace.Tree{})
 	modified := func(path string) int64 {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -190,7 +191,7 @@ func TestOnlyWhatDiffersIsNewToACache(t *testing.T) {
 		s.Write("built", "")
 		built = modified(s.Dir.Path("built"))
 	})
-	p.execute(old.Dir, func(s fake.Step) {
+	p.execute(old.Dir, func(fake.Step) {
 		differs, same := modified(old.Path("src/a")), modified(old.Path("small/b"))
 		if differs <= built || same > built {
 			t.Errorf("after a build at %d, an edited file has the time %d, and another %d", built, differs, same)

@@ -56,8 +56,8 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 		k.rec.Change = k.diff.Record()
 		k.rec.Change.Pending = pending
 	}
-	// Any job says that it lacks its base.
-	k.leftToMerge = !s.full() && (k.noBase == nil || !k.noBase.Required || s.Exploratory())
+	lacksBase := k.noBase != nil && k.noBase.Required && !s.Exploratory() // which any job says at once
+	k.leftToMerge = !s.full() && !lacksBase
 	if red, anyRed := change.FirstRed(k.rec.Gates); s.FailFast && anyRed {
 		k.hold.FirstRed = red.Name
 	} else if k.guard != nil {

@@ -51,7 +51,7 @@ func TestARunAndAMergeGiveOneVerdict(t *testing.T) {
 			p := newProject(t, guarded, guardedTests)
 			p.Commit("change", tc.edits)
 			p.expect("a full run", verdicts(p.run(pipeline.Request{Base: "main"})), tc.want)
-			p.expect("two shards", verdicts(p.merge(shards(2, "main")...)), tc.want)
+			p.expect("two shards", verdicts(p.merge(twoShards("main")...)), tc.want)
 			p.expect("named gates", verdicts(p.merge(
 				pipeline.Request{Base: "main", Gates: []string{"unit"}},
 				pipeline.Request{Base: "main", Gates: []string{"system"}})), tc.want)
@@ -68,7 +68,15 @@ func TestAGateThatIsNewlySplit(t *testing.T) {
 	p.Commit("split", testbed.Files{
 		"gatehouse.yaml": inContainer + fmt.Sprintf(manifest, "split: {files: t/*}"), "t/1": "a", "t/2": "b",
 	})
-	p.expect("two shards", verdicts(p.merge(shards(2, "main")...)), "passed; unit passed 2; change passed")
+	p.expect("two shards", verdicts(p.merge(twoShards("main")...)), "passed; unit passed 2; change passed")
+}
+
+func TestShardsWithABaselineThatTheMergeLacks(t *testing.T) {
+	p := newProject(t, guarded, guardedTests)
+	jobs, baseline := twoShards("main"), p.run(pipeline.Request{Base: "main"})
+	jobs[0].Baseline, jobs[1].Baseline = baseline, baseline
+	p.Commit("docs", testbed.Files{"README.md": "text"})
+	p.expect("the merge", verdicts(p.merge(jobs...)), "passed; unit passed 4; system passed 3; change passed")
 }
 
 func TestTheBaseRunsInItsOwnScopeAndIsReused(t *testing.T) {
@@ -115,7 +123,7 @@ func TestTheNotesAreCheckedByOneJob(t *testing.T) {
 	p.Git("tag", "v1.1.0")
 	const want = "failed; unit passed 0; release-notes failed (notes)"
 	p.expect("a full run", verdicts(p.run(pipeline.Request{})), want)
-	p.expect("two shards", verdicts(p.merge(shards(2, "")...)), want)
+	p.expect("two shards", verdicts(p.merge(twoShards("")...)), want)
 	p.expect("with no job for them", verdicts(p.merge(pipeline.Request{Gates: []string{"unit"}})),
 		"not_run; unit passed 0; release-notes not_run (missing)")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -122,6 +123,13 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 	var toRun []string
 	for _, gate := range g.baseGates() {
 		row, known := g.inBaseline(gate.Name)
+		if known && row.Listed != nil { // a job answers for its own parts alone
+			own := slices.Sorted(slices.Values(s.ownParts(gate.Name, row.Listed)))
+			row.Cases = slices.DeleteFunc(slices.Clone(row.Cases), func(c report.Case) bool {
+				_, found := slices.BinarySearch(own, c.Part)
+				return !found
+			})
+		}
 		if !known && len(g.diff.Files) == 0 { // the gates have just run on the base
 			row, known = g.rec.Row(gate.Name)
 		}

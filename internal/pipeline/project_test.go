@@ -113,9 +113,9 @@ func (p *project) merge(jobs ...pipeline.Request) *record.Record {
 	return rec
 }
 
-func shards(of int, base string) (jobs []pipeline.Request) {
-	for i := range of {
-		jobs = append(jobs, pipeline.Request{Base: base, Shard: shard.ID{Index: i + 1, Of: of}})
+func twoShards(base string) (jobs []pipeline.Request) {
+	for i := range 2 {
+		jobs = append(jobs, pipeline.Request{Base: base, Shard: shard.ID{Index: i + 1, Of: 2}})
 	}
 	return jobs
 }

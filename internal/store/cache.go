@@ -90,7 +90,10 @@ func (c Cache) Caches() string {
 func (c Cache) Project(root, reports string) workspace.Dir {
 	dir := workspace.Dir{Root: root, Reports: reports}
 	if c.Dir != "" {
-		dir.Cache, dir.Scope.Times = dir.Name(c.Dir), filepath.Join(c.Dir, timesName, c.project)
+		dir.Cache, dir.Scope.Notes = dir.Name(c.Dir), filepath.Join(c.Dir, timesName, c.project)
+	}
+	if !c.chosen {
+		dir.Scope.LastUser = filepath.Join(root, reports, ".caches-user")
 	}
 	return dir
 }

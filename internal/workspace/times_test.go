@@ -15,9 +15,10 @@ import (
 // A builder copies a project's files for gates that use caches, and knows when each cache was last built.
 type builder struct {
 	t     *testing.T
-	repo  testbed.Repo
 	dir   workspace.Dir
 	built map[string]time.Time
+	// settings are the gate's, and edit is a file that it changes in its copy.
+	settings, edit string
 }
 
 // build names the files that are newer than what the first of the caches holds, in whole seconds.
@@ -26,12 +27,14 @@ func (b builder) build(caches ...string) string {
 	to := filepath.Join(b.t.TempDir(), "copy")
 	names, _ := b.dir.Walk(".")
 	files, err := b.dir.CopyTo(b.t.Context(), to, names)
-	if err == nil {
-		err = b.dir.SetTimes(b.t.Context(), to, files, caches)
-	}
 	if err != nil {
 		b.t.Fatal(err)
 	}
+	done, err := b.dir.SetTimes(b.t.Context(), to, files, workspace.Use{Caches: caches, Settings: b.settings})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	defer done()
 	var newer []string
 	for _, name := range names {
 		info, _ := os.Stat(filepath.Join(to, name))
@@ -42,6 +45,9 @@ func (b builder) build(caches ...string) string {
 			newer = append(newer, name)
 		}
 	}
+	if b.edit != "" {
+		_ = os.WriteFile(filepath.Join(to, b.edit), []byte("patched"), 0o644)
+	}
 	for _, cache := range caches {
 		b.built[cache] = time.Now()
 	}
@@ -51,8 +57,8 @@ func (b builder) build(caches ...string) string {
 func TestAFileIsNewExactlyWhenItsContentIs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		repo := testbed.NewRepo(t)
-		scope := workspace.Scope{Times: t.TempDir()}
-		b := builder{t, repo, workspace.Dir{Root: repo.Dir, Scope: scope}, map[string]time.Time{}}
+		scope := workspace.Scope{Notes: t.TempDir(), LastUser: filepath.Join(t.TempDir(), "user")}
+		b := builder{t: t, dir: workspace.Dir{Root: repo.Dir, Scope: scope}, built: map[string]time.Time{}}
 		expect := func(after, want string, caches ...string) {
 			t.Helper()
 			if got := b.build(caches...); got != want {
@@ -69,7 +75,7 @@ func TestAFileIsNewExactlyWhenItsContentIs(t *testing.T) {
 		expect("taking it back", "a", "make")
 
 		repo.Remove("b")
-		expect("a removal", "", "make")
+		expect("a removal, which no time would show", "a", "make")
 		repo.Write(testbed.Files{"b": "1"})
 		expect("its return", "b", "make")
 
@@ -80,11 +86,21 @@ func TestAFileIsNewExactlyWhenItsContentIs(t *testing.T) {
 		expect("taking that back, with both caches", "a", "make", "cargo")
 		expect("no edit, with both caches", "", "cargo", "make")
 
+		b.settings, b.edit = "CFLAGS=-O2", "b"
+		expect("a change of settings", "a b", "make")
+		b.edit = ""
+		expect("the gate's own edit", "b", "make")
+		b.dir.Scope.Notes = t.TempDir()
+		expect("a change of user", "a b", "make")
+		b.dir.Scope = scope
+		expect("the first user's return", "a b", "make")
+		expect("no change", "", "make")
+
 		scope.Forget("make")
 		expect("a use of the cache elsewhere", "a b", "make")
 		b.dir.Scope.Name = "base"
 		expect("a change of scope", "a b", "make")
-		b.dir.Scope.Times = filepath.Join(repo.Dir, "a")
+		b.dir.Scope.Notes = filepath.Join(repo.Dir, "a", "no folder can be here")
 		expect("the loss of the folder", "a b", "make")
 		expect("the loss of the folder, again", "a b", "make")
 	})

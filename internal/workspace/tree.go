@@ -49,7 +49,8 @@ func (d Dir) Lay(ctx context.Context, t Tree, place string) (_ *Copy, err error)
 	// Some tools name things after the project's folder.
 	c.top, c.realTop = filepath.Join(place, filepath.Base(top)), cmp.Or(d.realTop, top)
 	// What comes of a broken copy stays in that copy's scope.
-	c.Root, c.Reports, c.Scope = filepath.Join(c.top, folder), d.Reports, d.Scope.named(cmp.Or(d.Scope.Name, t.Scope))
+	c.Scope = Scope{cmp.Or(d.Scope.Name, t.Scope), d.Scope.Notes, d.Scope.LastUser}
+	c.Root, c.Reports = filepath.Join(c.top, folder), d.Reports
 	defer func() {
 		if err != nil {
 			c.Remove()
@@ -115,26 +116,24 @@ func PutBack(commit string, keep func(name string) bool) Edit {
 // Commit is the edit that makes a copy a repository with one commit. The edits after it are uncommitted changes.
 func Commit(ctx context.Context, c *Copy) error { return git.Create(ctx, c.top) }
 
-// Prepare readies a copy for gates that use these caches, and leaves the user's own folder alone.
-func (d Dir) Prepare(ctx context.Context, caches []string) error {
+// Prepare readies a copy for gates, and leaves the user's own folder alone. done is as for [Dir.SetTimes].
+func (d Dir) Prepare(ctx context.Context, use Use) (done func(), err error) {
 	if !d.IsCopy() {
-		return nil
+		return func() {}, nil
 	}
 	defer AdoptAll(d.top)
-	if len(caches) > 0 {
-		files, err := d.SumAll(ctx)
-		if err != nil {
-			return err
-		}
-		if err := d.SetTimes(ctx, d.Root, files, caches); err != nil {
-			return err
+	var files []Summed
+	if len(use.Caches) > 0 {
+		if files, err = d.SumAll(ctx); err != nil {
+			return nil, err
 		}
 	}
+	done, err = d.SetTimes(ctx, d.Root, files, use)
 	// With no repository of its own, a step that calls git would find the real one above it.
-	if git.Exists(d.realTop) && (!git.Exists(d.top) || git.Top(d.top) != d.top) {
-		return git.Create(ctx, d.top)
+	if err == nil && git.Exists(d.realTop) && (Dir{Root: d.top}).lacks(".git") {
+		err = git.Create(ctx, d.top)
 	}
-	return nil
+	return done, err
 }
 
 // SumAll reads every file in the root.
