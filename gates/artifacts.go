@@ -14,6 +14,12 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
+// The limits on a gate's artifacts.
+const (
+	mostArtifacts     = 100_000
+	mostArtifactBytes = 10 << 30
+)
+
 // artifacts gathers the files that a gate wants kept. It may be asked to more than once,
 // since a retry can delete what the attempt before it left.
 type artifacts struct {
@@ -28,6 +34,8 @@ type artifacts struct {
 	// files holds all that were given to the store, and kept the names of those that it could write.
 	files         []passes.File
 	kept, leftOut []string
+	bytes         int64
+	overLimit     string
 }
 
 func (r *run) newArtifacts(gate string) artifacts {
@@ -43,8 +51,9 @@ func (a *artifacts) watch(tree evidence.Reader, watcher *evidence.Watcher, patte
 	}
 }
 
-// collect keeps the fresh files that it has not kept yet.
+// collect keeps the fresh files that it has not kept yet or, if they are past a limit, none of them.
 func (a *artifacts) collect(from locate.Origin) {
+	var fresh []workspace.Match
 	for _, src := range a.sources {
 		found := a.reader.Fresh(src, a.before, from)
 		for _, u := range found.Unreadable {
@@ -52,9 +61,18 @@ func (a *artifacts) collect(from locate.Origin) {
 		}
 		for _, m := range found.Matches {
 			if a.matched[src.Name] = true; !a.seen[m.File] {
-				a.seen[m.File] = true
-				a.keep(a.fileOf(m))
+				a.seen[m.File], fresh, a.bytes = true, append(fresh, m), a.bytes+m.Version.Size
 			}
+		}
+	}
+	switch {
+	case len(a.seen) > mostArtifacts:
+		a.overLimit = fmt.Sprint(mostArtifacts, " files")
+	case a.bytes > mostArtifactBytes:
+		a.overLimit = fmt.Sprint(mostArtifactBytes>>30, " GiB")
+	default:
+		for _, m := range fresh {
+			a.keep(a.fileOf(m))
 		}
 	}
 }
@@ -92,12 +110,16 @@ func (a *artifacts) keep(f passes.File) {
 
 // addTo puts in the facts what was kept, and what was not.
 func (a *artifacts) addTo(f *facts) {
+	f.TooManyArtifacts = a.overLimit
 	slices.Sort(a.kept)
 	f.artifacts = slices.DeleteFunc(slices.Compact(a.kept), func(name string) bool { return name == "" })
 	for _, src := range a.sources {
 		if !a.matched[src.Name] {
 			f.warn(unmatchedArtifact, src.Name)
 		}
+	}
+	if a.overLimit != "" { // the gate may be red for another reason
+		a.leftOut = append(a.leftOut, "all past the limit of "+a.overLimit)
 	}
 	f.warn(leftOutArtifacts, a.leftOut...)
 }

@@ -15,10 +15,11 @@ import (
 
 // A task is a runner's step, with where it writes its reports.
 type task struct {
-	step    Step
-	reader  evidence.Reader // of the tree that the sources lie in
-	sources []evidence.Source
-	before  evidence.Snapshot
+	step   Step
+	reader evidence.Reader // of the tree that the sources lie in
+	// sources are the gate's own, and former those of [Gate.Former].
+	sources, former []evidence.Source
+	before          evidence.Snapshot
 }
 
 // attempts runs a gate or a part until it passes or has no retry left. next gives the task for each attempt, from 1.
@@ -63,6 +64,8 @@ func (r *gateRun) attempt(ctx context.Context, t task, to *log) (a attempt, cutO
 	for _, f := range a.Found.Broken {
 		cutOff = append(cutOff, t.reader.Path(f.Path))
 	}
+	a.Unread = unread(t, a)
+	evidence.Rewrite(shorten).All(a.Unread)
 	a.Found.Files = nil // they hold every case a second time
 	a.Found.RewritePaths(shorten)
 	return a, cutOff
@@ -83,14 +86,22 @@ func (r *run) masked(f passes.File) passes.File {
 	return f
 }
 
-// wholeGate returns the task of a gate that is not split.
-func (r *gateRun) wholeGate(int) task {
-	g := r.gate
-	t := task{step: r.step(RoleRunner), reader: r.work, sources: slices.Concat(
+// sources lists where a gate that is not split writes its evidence.
+func (g Gate) sources() []evidence.Source {
+	return slices.Concat(
 		evidence.Sources(evidence.TestReports, g.ResultsFrom),
 		evidence.Sources(evidence.FindingsFiles, g.FindingsFrom),
 		evidence.Sources(evidence.CoverageReports, g.CoverageFrom),
-	)}
+	)
+}
+
+// wholeGate returns the task of a gate that is not split.
+func (r *gateRun) wholeGate(int) task {
+	g := r.gate
+	t := task{step: r.step(RoleRunner), reader: r.work, sources: g.sources()}
+	if g.Former != nil && g.Former.Split == nil {
+		t.former = g.Former.sources()
+	}
 	if g.JUnit != "" {
 		junit := path.Join(r.Dir.Reports, g.JUnit)
 		t.step.JUnit, t.step.Results = r.Dir.Path(junit), filepath.Join(r.dir, "results")
@@ -99,7 +110,7 @@ func (r *gateRun) wholeGate(int) task {
 			evidence.Source{Pattern: r.Dir.Name(t.step.Results), Optional: true})
 	}
 	if len(t.sources) > 0 {
-		t.before = r.workWatcher.Snapshot(t.sources)
+		t.before = r.workWatcher.Snapshot(slices.Concat(t.sources, t.former))
 	}
 	return t
 }

@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"io"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +27,7 @@ func (r *gateRun) diagnose(a attempt, from *log, cutOff []string) attempt {
 		a.logErrors = r.reader.Index.LogErrors(logscan.Errors(from.lastStep()), a.Outcome.origin())
 	}
 	if r.step(a.Role).Root != "" {
-		a.unseen = unseenFiles(r.resolved.Inputs, a, from.lastStep())
+		a.unseen = r.unseenFiles(a, from.lastStep())
 	}
 	if verdict == Killed || reason == ReasonBadReport {
 		a.runningTest = r.runningTest(cutOff, from.lastStep())
@@ -49,8 +51,8 @@ func (r *run) runningTest(cutOff []string, output io.Reader) string {
 var notFound = regexp.MustCompile(`(?i)not found|no such|not exist|cannot|can't|could not|missing`)
 
 // unseenFiles names the files of the project that a step's output and failures speak of, and that its inputs lack.
-func unseenFiles(in workspace.Inputs, a attempt, output io.Reader) []string {
-	isFile := map[string]bool{}
+func (r *gateRun) unseenFiles(a attempt, output io.Reader) []string {
+	in, isFile := r.resolved.Inputs, map[string]bool{}
 	for _, name := range in.Others {
 		isFile[name] = true
 		for dir := path.Dir(name); !in.HasBelow(dir); dir = path.Dir(dir) {
@@ -65,20 +67,38 @@ func unseenFiles(in workspace.Inputs, a attempt, output io.Reader) []string {
 	}
 	unseen := map[string]bool{}
 	lines := bufio.NewScanner(io.MultiReader(texts...))
+	sought := map[string]bool{}
 	for lines.Buffer(nil, 2*keptBytes); lines.Scan(); {
+		complains := notFound.Match(lines.Bytes())
 		for word := range strings.FieldsFuncSeq(lines.Text(), separatesPaths) {
 			word = strings.TrimRight(word, ".")
 			below, _ := strings.CutPrefix(word, a.Outcome.Mount+"/")
 			for _, name := range []string{path.Join(a.Outcome.Cwd, word), path.Clean(below)} {
 				// A folder's name alone is often just a word.
 				file, known := isFile[name]
-				if known && (file || strings.Contains(word, "/") || notFound.Match(lines.Bytes())) {
+				if known && (file || strings.Contains(word, "/") || complains) {
 					unseen[name] = true
+				}
+				// A file that git ignores is in no list, so it is sought on the disk.
+				if !known && complains && !sought[name] && len(sought) < mostSought {
+					if sought[name] = true; r.onlyInRoot(name) {
+						unseen[name] = true
+					}
 				}
 			}
 		}
 	}
 	return slices.Sorted(maps.Keys(unseen))
+}
+
+// mostSought bounds the words of a log that are looked for on the disk.
+const mostSought = 10_000
+
+// onlyInRoot reports whether the root has a file of the project's that the gate's copy lacks.
+func (r *gateRun) onlyInRoot(name string) bool {
+	_, inRoot := os.Lstat(r.Dir.Path(name))
+	_, inCopy := os.Lstat(r.work.Path(name))
+	return inRoot == nil && inCopy != nil && filepath.IsLocal(name) && !workspace.Within(name, r.Dir.Reports)
 }
 
 func separatesPaths(r rune) bool {

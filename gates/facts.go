@@ -16,6 +16,8 @@ type facts struct {
 	Listed   []string
 	Parts    []partFacts
 	Warnings []warning
+	// TooManyArtifacts names the limit that they passed.
+	TooManyArtifacts string
 
 	// The rest is about this run, and is not stored. log and artifacts are the names that the Store gave.
 	span
@@ -54,6 +56,8 @@ type attempt struct {
 	// BadInputs says why the inputs could not be copied, and BadList what is wrong with the list of parts.
 	BadInputs, BadList string
 	EmptyList          bool
+	// SystemError is true if it was git or the disk that kept the step from starting.
+	SystemError bool
 
 	Role    Role
 	Timeout time.Duration
@@ -65,6 +69,7 @@ type attempt struct {
 	Found    evidence.Evidence
 	Files    []File
 	contents []passes.File // of Files
+	Unread   []string
 
 	diagnosis
 }
@@ -103,7 +108,7 @@ func (f *facts) mask(hide evidence.Rewrite) {
 	}
 	for _, a := range f.allAttempts() {
 		hide.Each(&a.BadInputs, &a.BadList, &a.Outcome.Cause)
-		hide.All(a.unseen)
+		hide.All(a.unseen, a.Unread)
 		a.Found.RewriteTexts(hide)
 		for i := range a.Files {
 			hide.Each(&a.Files[i].Path)

@@ -26,6 +26,7 @@ type gateRun struct {
 	resolved  Resolved
 	dependsOn map[string]string
 	parts     partList
+	borrowed  bool
 	// copy is the copy of its inputs once that is made, and copied holds the sums of what went into it.
 	copy      string
 	copied    []workspace.Summed
@@ -57,7 +58,7 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.Progress(Event{Gate: r.gate.Name})
 	if r.hook(ctx, RolePrecondition) {
 		r.Store.Begin(r.gate.Name)
-		if r.prepare(ctx) {
+		if r.prepare(ctx) && r.borrow(ctx, RoleRunner) {
 			r.runRunner(ctx)
 		}
 	}
@@ -115,6 +116,9 @@ func (r *gateRun) runRunner(ctx context.Context) {
 func (r *gateRun) hook(ctx context.Context, role Role) bool {
 	if r.gate.commandOf(role) == nil {
 		return true
+	}
+	if !r.borrow(ctx, role) {
+		return false
 	}
 	a := r.runStep(ctx, r.step(role), r.log)
 	return a.succeeded() || r.stopAt(a)

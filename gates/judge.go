@@ -25,11 +25,13 @@ type rules struct {
 	change    Change
 	part      bool // a part is not asked for a number of cases: its gate is
 	filesOnly bool // there is no runner, and so no exit code
+	// tooManyArtifacts is as in facts. It is the one fact about a gate as a whole that can decide.
+	tooManyArtifacts string
 }
 
 // judge is the only way to a gate's verdict. It reads nothing but its arguments.
 func judge(g rules, f facts) (r Result) {
-	if f.Listed == nil {
+	if g.tooManyArtifacts = f.TooManyArtifacts; f.Listed == nil {
 		r = judgeAttempts(g, f.Attempts)
 	} else {
 		r = judgeSplit(g, f)
@@ -81,8 +83,9 @@ func judgeAttempts(g rules, attempts []attempt) Result {
 		Verdict: verdict, Reason: reason, Message: message + t.sentences(),
 		Complete: !verdict.Above(Failed) && len(found.Broken)+len(found.Missing) == 0 && reason != ReasonNoBase,
 		Evidence: evidenceOf(found), Counts: found.Counts, Attempts: t.count, Warnings: t.warnings(g, verdict),
+		Infrastructure: t.SystemError || t.Overdue || reason == ReasonEngine || reason == ReasonInterrupted,
 	}
-	r.RunErrors, r.Files, r.LogErrors = found.RunErrors, t.Files, t.logErrors
+	r.RunErrors, r.Files, r.Unread, r.LogErrors = found.RunErrors, t.Files, t.Unread, t.logErrors
 	r.Findings, r.Coverage = findingsOf(found.Findings), found.Coverage
 	if found.Cases != nil {
 		r.Cases = found.Cases
@@ -174,7 +177,7 @@ func decide(g rules, t tries) (Verdict, Reason, string) {
 	case o.OutOfMemory && !o.succeeded():
 		return Killed, ReasonOutOfMemory,
 			fmt.Sprintf("The runner %s; give it more with memory, or find what grows.", t.ending())
-	case o.Signal != "" || usualSignal(o) != "":
+	case o.Signal != "" || usualSignal(o) != "" && !t.exitsWithFailures():
 		return Killed, ReasonSignal, fmt.Sprintf("The runner %s, so its results are incomplete.", t.ending())
 
 	case t.Marker != nil:
@@ -225,14 +228,27 @@ type totals struct {
 	findingsNote string
 }
 
+func (t totals) allSkipped() bool { return t.counts.Total > 0 && t.counts.Skipped == t.counts.Total }
+
+// exitsWithFailures reports whether the exit code is the number of failures in whole reports, as Mocha's is.
+func (a attempt) exitsWithFailures() bool {
+	return len(a.Found.Broken) == 0 && *a.Outcome.RC == a.Found.Counts.Failed+a.Found.Counts.Errored
+}
+
 // decideOnTotals ends the table, for a gate in which nothing failed.
 func decideOnTotals(g rules, t totals) (Verdict, Reason, string) {
 	switch {
 	case !g.part && t.evidence == Counted && t.counts.Total == 0:
 		return Failed, ReasonNoTests,
 			"The runner wrote a report that holds no test; check its filters and where it looks for tests."
+	case !g.part && !g.filesOnly && !g.MaySkipAll && t.allSkipped():
+		return Failed, ReasonNoTests, fmt.Sprintf("Every test was skipped (%d), so nothing was tested; "+
+			"fix what skips them, or allow that with min_tests: 0.", t.counts.Total)
 	case !g.part && t.counts.Total-t.counts.Skipped < g.MinTests:
 		return Failed, ReasonTooFewTests, t.tooFew(g.MinTests)
+	case g.tooManyArtifacts != "":
+		return Failed, ReasonArtifacts, fmt.Sprintf("Its artifacts are over the limit of %s, so they were not kept; "+
+			"name fewer files in artifacts.", g.tooManyArtifacts)
 	}
 	return Passed, "", t.passed()
 }

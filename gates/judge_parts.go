@@ -52,7 +52,7 @@ func judgeSplit(g rules, f facts) Result {
 // judgePart returns a result of the gate that holds one part. A part that overran or left no report gets a case
 // that says so, for its tests would otherwise vanish from the record.
 func judgePart(g rules, p partFacts) Result {
-	g.part = true
+	g.part, g.tooManyArtifacts = true, ""
 	r := judgeAttempts(g, p.Attempts)
 	var state report.State
 	switch {
@@ -103,8 +103,8 @@ type partSum struct {
 	parts    map[string][]Part
 	cases    map[string][]report.Case
 	coverage []*report.LineCoverage
-	// unlisted is the worst ruling of a shard that never reached its parts, and so knows why they are missing.
-	unlisted Ruling
+	// ofShard is the worst ruling that no part of a shard explains, as where it never reached them.
+	ofShard Ruling
 }
 
 func (s *partSum) add(r Result) {
@@ -114,11 +114,12 @@ func (s *partSum) add(r Result) {
 	for _, c := range r.Cases {
 		s.cases[c.Part] = append(s.cases[c.Part], c)
 	}
-	if r.Parts == nil && r.Listed == nil && r.Verdict.Above(s.unlisted.Verdict) {
-		s.unlisted = r.Ruling
+	if (r.Listed == nil && r.Parts == nil || r.Reason == ReasonArtifacts) && r.Verdict.Above(s.ofShard.Verdict) {
+		s.ofShard = r.Ruling
 	}
 	s.Complete, s.Findings = s.Complete && r.Complete, s.Findings.plus(r.Findings)
 	s.RunErrors, s.coverage = append(s.RunErrors, r.RunErrors...), append(s.coverage, r.Coverage)
+	s.Unread, s.Infrastructure = append(s.Unread, r.Unread...), s.Infrastructure || r.Infrastructure
 	s.Files, s.Ignored = append(s.Files, r.Files...), append(s.Ignored, r.Ignored...)
 	s.Image, s.ImageName = cmp.Or(s.Image, r.Image), cmp.Or(s.ImageName, r.ImageName)
 	s.Network, s.OnHost = cmp.Or(s.Network, r.Network), s.OnHost || r.OnHost
@@ -129,7 +130,8 @@ func (s *partSum) add(r Result) {
 
 // decide is the table of verdicts for a split gate. Where every part passed, it ends as that of any gate does.
 func (s *partSum) decide(g rules, sameTests bool) Ruling {
-	r := Ruling{Complete: s.Complete, Evidence: NoEvidence, Counts: report.Count(s.Cases), Warnings: []string{}}
+	r := s.Ruling
+	r.Evidence, r.Counts, r.Warnings = NoEvidence, report.Count(s.Cases), []string{}
 	kinds := []Evidence{NoEvidence, Uncounted, Linted, Counted}
 	worst, red := Part{}, 0
 	for _, p := range s.Parts {
@@ -145,8 +147,8 @@ func (s *partSum) decide(g rules, sameTests bool) Ruling {
 	all := totals{evidence: r.Evidence, counts: r.Counts, findings: s.Findings, coverage: s.Coverage}
 
 	switch r.RC = worst.RC; {
-	case s.unlisted.Verdict != "" && !worst.Verdict.Above(s.unlisted.Verdict):
-		r.Verdict, r.Reason, r.Message = s.unlisted.Verdict, s.unlisted.Reason, s.unlisted.Message
+	case s.ofShard.Verdict != "" && !worst.Verdict.Above(s.ofShard.Verdict):
+		r.Verdict, r.Reason, r.Message = s.ofShard.Verdict, s.ofShard.Reason, s.ofShard.Message
 	case sameTests && !worst.Verdict.Above(Failed):
 		r.Verdict, r.Reason, r.Complete = Failed, ReasonBadReport, false
 		r.Message = fmt.Sprintf("All %d parts returned the same tests, so the command ignored its part; "+

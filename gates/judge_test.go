@@ -45,6 +45,7 @@ type tableRow struct {
 
 var (
 	green, red = counted(report.Counts{Passed: 2}), counted(report.Counts{Passed: 1, Failed: 1})
+	skipped    = counted(report.Counts{Skipped: 1})
 	nothing    = evidence.Evidence{}
 	cutOff     = evidence.Evidence{Counted: true, Counts: red.Counts, Broken: []report.File{
 		{Path: "r.xml", Class: report.Malformed, Problem: "ends early"},
@@ -119,6 +120,7 @@ func rowsBeforeEvidence() []tableRow {
 }
 
 func rowsOnEvidence() []tableRow {
+	hoard := facts{Attempts: []attempt{ran(exited(0), green)}, TooManyArtifacts: "1 GiB"}
 	var (
 		absent   = evidence.Evidence{Missing: []evidence.Missing{{Source: "out"}}}
 		runError = evidence.Evidence{
@@ -164,10 +166,13 @@ func rowsOnEvidence() []tableRow {
 		{"an empty part", under(rules{Gate: Gate{MinTests: 3}, part: true}, ran(exited(0), noCase)),
 			"passed/", true, ""},
 		{"uncounted", runner(exited(0), unknown), "passed/", true, "set min_tests"},
-		{
-			"all skipped", runner(exited(0), counted(report.Counts{Skipped: 1})),
-			"passed/", true, "Every test was skipped",
-		},
+		{"all skipped", runner(exited(0), skipped), "failed/no_tests", true, "min_tests: 0"},
+		{"all skipped, and allowed", under(rules{Gate: Gate{MaySkipAll: true}}, ran(exited(0), skipped)),
+			"passed/", true, "Every test was skipped"},
+		{"all of a part skipped", under(rules{part: true}, ran(exited(0), skipped)), "passed/", true, ""},
+		{"137 failures", runner(exited(137), counted(report.Counts{Failed: 137})), "failed/tests_failed", true, ""},
+		{"137 and fewer failures", runner(exited(137), red), "killed/signal", false, "incomplete"},
+		{"too many artifacts", judge(rules{}, hoard), "failed/artifacts", true, "over the limit of 1 GiB"},
 		{"cached", runner(exited(0), cached), "passed/", true, "-count=1"},
 		{"out of memory, rc 0", runner(Outcome{RC: new(0), OutOfMemory: true}, green),
 			"passed/", true, "ran out of memory"},
@@ -203,6 +208,7 @@ func rowsOnParts() []tableRow {
 }
 
 func rowsOnChecks() []tableRow {
+	blind := Ruling{Verdict: Failed, Reason: ReasonNotCompared, Message: "No."}
 	var (
 		passed   = Ruling{Verdict: Passed, Message: "All is well.", Complete: true}
 		waiting  = Ruling{Verdict: NotRun, Reason: ReasonNeeds, Message: "It waits."}
@@ -215,6 +221,7 @@ func rowsOnChecks() []tableRow {
 		{"a check with no ruling", check(Hold{}), "not_run/missing", false, ""},
 		{"a failed rule comes first", check(Hold{}, waiting, weakened), "failed/weakened", false, "gone. It waits."},
 		{"the first failed rule", check(Hold{}, passed, short, weakened), "failed/coverage", true, "ran. A test"},
+		{"a rule that could not compare", check(Hold{}, passed, blind), "failed/not_compared", false, "No."},
 		{"a rule that waits", check(Hold{}, passed, waiting), "not_run/needs", false, ""},
 		{"every rule passes", check(Hold{}, passed, passed), "passed/", true, "All is well."},
 	}

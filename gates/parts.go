@@ -65,7 +65,11 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 			step.JUnit = filepath.Join(folder, r.gate.JUnit)
 		}
 		folders = append(folders, folder)
-		return task{step, r.reader, r.gate.partSources(r.Dir.Name(folder)), before}
+		t := task{step: step, reader: r.reader, sources: r.gate.partSources(r.Dir.Name(folder)), before: before}
+		if former := r.gate.Former; former != nil && former.Split != nil {
+			t.former = former.partSources(r.Dir.Name(folder))
+		}
+		return t
 	})
 	if !r.storesPasses() { // which needs them
 		for _, folder := range folders {

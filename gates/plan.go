@@ -36,6 +36,8 @@ type Gate struct {
 	JUnit string
 	// MinTests is the fewest executed cases that may pass.
 	MinTests int
+	// MaySkipAll lets the gate pass though every test was skipped.
+	MaySkipAll bool
 	// FindingsFrom lists where a linter writes SARIF or Checkstyle XML, as ResultsFrom does for tests.
 	FindingsFrom []string
 	// FailOn says which findings make the gate red. The default is [FailOnError].
@@ -58,6 +60,8 @@ type Gate struct {
 	Split *Split
 	// Cell is set if the gate is one cell of a matrix.
 	Cell *Cell
+	// Former, if set, is the gate as it was before a change. Reports that only its entries find are named in the result.
+	Former *Gate
 }
 
 // CountsTests reports whether the gate is asked for reports of tests.
@@ -176,6 +180,15 @@ func (p *Plan) Select(keep func(Gate) bool) *Plan {
 	}
 	spec := p.Spec()
 	spec.Gates = slices.DeleteFunc(spec.Gates, func(g Gate) bool { return !wanted[g.Name] })
+	return &Plan{spec}
+}
+
+// WithFormer returns the plan with [Gate.Former] set, by the gates' names.
+func (p *Plan) WithFormer(formers map[string]*Gate) *Plan {
+	spec := p.Spec()
+	for i, g := range spec.Gates {
+		spec.Gates[i].Former = formers[g.Name]
+	}
 	return &Plan{spec}
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -78,6 +80,9 @@ func (r *gateRun) describe(role Role) Description {
 
 // resolve settles the files, parts and images of a gate with inputs, which its key is made of.
 func (r *gateRun) resolve(ctx context.Context) bool {
+	if !r.borrow(ctx, RoleRunner) {
+		return false
+	}
 	if r.resolved = r.describeGate(ctx, r.gate, r.resolver); r.resolved.Err != nil {
 		return r.stopAtInputs(ctx, r.resolved.Err)
 	}
@@ -102,6 +107,7 @@ func (r *gateRun) key(files []workspace.Summed) passes.Key {
 	return passes.Key{
 		Gate: r.gate.Name, Definition: string(definition), Version: version.Exact(), Folder: folder,
 		Args: r.step(RoleRunner).Args, Parts: r.parts.ids, OwnParts: r.parts.own, Steps: r.dependsOn, Files: files,
+		Mask: r.reader.Mask,
 	}
 }
 
@@ -142,8 +148,25 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 }
 
 func (r *gateRun) stopAtInputs(ctx context.Context, err error) bool {
-	r.facts = only(attempt{Hold: Hold{Ended: ctx.Err() != nil}, BadInputs: err.Error()})
+	_, ofGit := errors.AsType[*git.Error](err)
+	_, ofDisk := errors.AsType[syscall.Errno](err)
+	r.facts = only(attempt{Hold: Hold{Ended: ctx.Err() != nil}, BadInputs: err.Error(), SystemError: ofGit || ofDisk})
 	return false
+}
+
+// borrow gets a copy of the repository the ignored files that the gate names, before its first step in a container.
+// A hook on the host has had its turn to make them by then.
+func (r *gateRun) borrow(ctx context.Context, role Role) bool {
+	if r.borrowed || r.describe(role).OnHost {
+		return true
+	}
+	r.borrowed = true
+	var mounts []string
+	for _, role := range append([]Role{RolePrecondition}, rolesInCopy...) {
+		mounts = append(mounts, r.describe(role).Mounts...)
+	}
+	err := r.Dir.Borrow(ctx, r.gate.Inputs, mounts)
+	return err == nil || r.stopAtInputs(ctx, err)
 }
 
 // writesBelow reports whether the gate declares a report or an artifact inside a folder.

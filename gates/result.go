@@ -57,6 +57,8 @@ const (
 	ReasonFailFast     Reason = "fail_fast"
 	ReasonNoBase       Reason = "no_base"
 	ReasonCoverage     Reason = "coverage"
+	ReasonNotCompared  Reason = "not_compared"
+	ReasonArtifacts    Reason = "artifacts"
 	ReasonWeakened     Reason = "weakened"
 )
 
@@ -86,6 +88,8 @@ type Ruling struct {
 	Warnings []string      `json:"warnings"`
 	// Attempts is how many times the runner was run. For a split gate, it is the most that a part took.
 	Attempts int `json:"attempts,omitempty"`
+	// Infrastructure is true of a red that says nothing of the gate: git, the disk or the engine failed, or the run ended.
+	Infrastructure bool `json:"-"`
 }
 
 // Label gives the verdict with its reason, as in "failed (no_tests)".
@@ -143,6 +147,8 @@ type Result struct {
 	Log       string   `json:"log,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
 	Files     []File   `json:"files,omitempty"`
+	// Unread names the reports that the runner wrote, and that only [Gate.Former] would have read.
+	Unread []string `json:"unread,omitempty"`
 	// Ignored names what lay where reports were sought, and was left alone.
 	Ignored []Ignored `json:"ignored,omitempty"`
 

@@ -233,6 +233,33 @@ func TestACopyHasTheReportsFolderForAGateThatWritesThere(t *testing.T) {
 	}
 }
 
+func TestAnIgnoredFileThatARedGateLackedIsNamed(t *testing.T) {
+	repo := testbed.NewRepo(t)
+	repo.Write(testbed.Files{".gitignore": "*.gen", "src/a": "", "src/table.gen": ""})
+	g := gates.Gate{Name: "unit", Inputs: []string{"src"}, Command: does(func(s scene) int {
+		fmt.Fprintln(s.Stdout, "cannot open src/table.gen, nor src/absent.gen")
+		return 1
+	})}
+	results, _ := runGates(t, repo.Dir, gates.Options{}, g)
+	if said := strings.Join(results[0].Warnings, " "); !strings.Contains(said, "names src/table.gen, which") {
+		t.Errorf("it warns %q", said)
+	}
+}
+
+func TestArtifactsPastTheLimitAreRefusedUnread(t *testing.T) {
+	g := gates.Gate{Name: "unit", Artifacts: []string{"*.bin"}, Command: does(func(s scene) int {
+		s.write("sparse.bin", "")
+		if err := os.Truncate(filepath.Join(s.dir, "sparse.bin"), 11<<30); err != nil {
+			t.Error(err)
+		}
+		return 0
+	})}
+	results, _ := runGates(t, t.TempDir(), gates.Options{}, g)
+	if r := results[0]; r.Reason != gates.ReasonArtifacts || len(r.Artifacts) > 0 {
+		t.Errorf("it is %s with %v: %s", verdictOf(r), r.Artifacts, r.Message)
+	}
+}
+
 func TestABrokenStoreIsAMiss(t *testing.T) {
 	for name, damage := range map[string]func([]byte) []byte{
 		"empty":       func([]byte) []byte { return nil },

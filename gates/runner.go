@@ -31,8 +31,9 @@ type Resolver interface {
 type Description struct {
 	// OnHost is true of a step outside any container, which sees the real root.
 	OnHost bool
-	// Reads names the paths of the root that the step is given besides its gate's inputs.
-	Reads []string
+	// Mounts names the paths of the root that the step is given besides its gate's inputs, as they are written.
+	// Reads has those that are there, with their links followed.
+	Mounts, Reads []string
 	// Caches names the caches in which it may keep what it builds.
 	Caches []string
 	// NotReusable says why it cannot be known what the step's result depends on, or is "" if it can.

@@ -35,7 +35,7 @@ const markerEnding = ".setup-failed"
 func (r *gateRun) runStep(ctx context.Context, step Step, to *log) attempt {
 	to.beginStep(r.reader.Mask.String(headingOf(step)))
 	if err := errors.Join(openFolder(r.dir), openFolder(step.Results)); err != nil {
-		return attempt{Role: step.Role, Outcome: Outcome{Lacked: ReasonStart, Cause: err.Error()}}
+		return attempt{Role: step.Role, Outcome: Outcome{Lacked: ReasonStart, Cause: err.Error()}, SystemError: true}
 	}
 	a := r.observe(ctx, step, to, r.runner.Run)
 	_, err := os.Stat(r.dir)

@@ -55,7 +55,7 @@ func TestAStoredPassIsMaskedForTodaysSecrets(t *testing.T) {
 	p := newProject(t)
 	g := gates.Gate{Name: "unit", Inputs: []string{"src"}, Artifacts: []string{"*.txt"}}
 	g.Split = &gates.Split{Discover: does(func(s scene) int {
-		fmt.Fprintln(s.Stdout, "part-"+secret)
+		fmt.Fprintln(s.Stdout, "part")
 		return 0
 	})}
 	g.Command = does(func(s scene) int {

@@ -94,8 +94,7 @@ func (t totals) warnings(g rules, verdict Verdict) (list sentences) {
 	if verdict != Passed || g.part {
 		return nil
 	}
-	list.add(t.counts.Total > 0 && t.counts.Skipped == t.counts.Total,
-		"Every test was skipped; set min_tests to make that red.")
+	list.add(t.allSkipped(), "Every test was skipped.")
 	if c := t.coverage; c != nil && len(c.ByFile) == 0 && !g.filesOnly {
 		list.add(len(c.Unmatched) == 0,
 			"Its coverage reports list no file; check which files the tool is told to measure.")

@@ -39,6 +39,8 @@ type Config struct {
 	Except []string
 	// PullRequest is the number of the pull request whose temporary merge HEAD is, or 0 if it is not known.
 	PullRequest int
+	// Mask, if not nil, hides secrets in a commit's subject before a Report quotes it.
+	Mask func(subject string) string
 }
 
 // Written says when a project adds entries to its page.
@@ -76,6 +78,7 @@ type rules struct {
 	written            Written
 	except             exceptions
 	pullRequest        int
+	mask               func(string) string
 }
 
 func (c Config) compile() (rules, []Fault) {
@@ -88,6 +91,9 @@ func (c Config) compile() (rules, []Fault) {
 		}
 	}
 	r := rules{prefix: tagPrefix(c.TagPrefix), written: c.Written, pullRequest: max(c.PullRequest, 0)}
+	if r.mask = c.Mask; r.mask == nil {
+		r.mask = strings.Clone
+	}
 
 	switch {
 	case c.Page == "":

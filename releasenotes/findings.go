@@ -89,16 +89,16 @@ func (j judge) release(r *release, a audit) {
 		}
 		j.add(r.version, Finding{
 			Kind: KindMissingTicket, Line: r.section.line, Version: r.section.text,
-			Ticket: d.text, Commit: d.commit.id, Subject: d.subject(),
-			Message: fmt.Sprintf("add %s, for %s%s", wanted, quote(d.subject(), d.commit), j.remarks(r, d)),
+			Ticket: d.text, Commit: d.commit.id, Subject: j.rules.mask(d.subject()),
+			Message: fmt.Sprintf("add %s, for %s%s", wanted, j.quote(d.subject(), d.commit), j.remarks(r, d)),
 		})
 	}
 	if a.unmentioned != nil && len(a.unmet) == 0 {
 		j.add(r.version, Finding{
 			Kind: kindEmptySection, Line: r.section.line, Version: r.section.text,
-			Commit: a.unmentioned.commit.id, Subject: a.unmentioned.title,
+			Commit: a.unmentioned.commit.id, Subject: j.rules.mask(a.unmentioned.title),
 			Message: fmt.Sprintf("add an entry to %s, which is empty although the release has changes such as %s",
-				r.section.text, quote(a.unmentioned.title, a.unmentioned.commit)),
+				r.section.text, j.quote(a.unmentioned.title, a.unmentioned.commit)),
 		})
 	} else if r.tag != nil {
 		j.removedEntries(r, a.unmet)
@@ -145,9 +145,9 @@ func (j judge) unreleased(r *release, unmet []requirement, unnumbered []*change)
 		}
 		j.add(r.version, Finding{
 			Kind: kindUnreleased, Line: j.page.sections[0].line, Version: unreleased,
-			Ticket: ticket, Commit: c.id, Subject: subject,
+			Ticket: ticket, Commit: c.id, Subject: j.rules.mask(subject),
 			Message: fmt.Sprintf("add %s for %s, which came after %s%s",
-				wanted, quote(subject, c), r.previous, remarks),
+				wanted, j.quote(subject, c), r.previous, remarks),
 		})
 	}
 	for _, d := range unmet {
@@ -201,8 +201,8 @@ func (j judge) remarks(r *release, d requirement) string {
 	return remarks + j.advice.about(r, d.change)
 }
 
-func quote(subject string, c *commit) string {
-	return fmt.Sprintf(`"%s" (%s)`, textfmt.Line(subject, 120), c.shortID())
+func (j judge) quote(subject string, c *commit) string {
+	return fmt.Sprintf(`"%s" (%s)`, textfmt.Line(j.rules.mask(subject), 120), c.shortID())
 }
 
 func quoteEntry(e entry) string {

@@ -9,74 +9,99 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
-// An Event is what CI says of why it is running. It is zero on a laptop.
-type Event struct {
-	Kind EventKind
-	// Base is the commit that the event starts from: a pull request's or a merge group's base, or where a pushed
-	// branch was before. It is empty for a push that made the branch.
-	Base string
-	// Head is the last commit of a pull request's own branch, and Merge is the commit that merges it for testing.
-	Head, Merge string
-	// Branch is the branch that a pull request is to go into, or the one that was pushed.
-	Branch, DefaultBranch string
-}
-
-// EventKind names the events that have a base of their own.
-type EventKind string
-
-// The kinds of event.
-const (
-	PullRequest EventKind = "pull request"
-	MergeGroup  EventKind = "merge group"
-	Push        EventKind = "push"
-)
-
-// AfterReview reports whether the change has been reviewed already, so that a squash may have replaced its commit
-// messages.
-func (e Event) AfterReview() bool {
-	return e.Kind == MergeGroup || e.Kind == Push && e.Branch != "" && e.Branch == e.DefaultBranch
-}
-
-// A NoBaseError says why there is no base, and what to do about it.
+// A NoBaseError says why the change cannot be had, and what to do about it.
 type NoBaseError struct {
 	Message string
-	// Required is true for a pull request or a base that was named, where going without one is red.
+	// Required is true where going without is red for a manifest that needs a base.
 	Required bool
+	// Failed is true if there may well be a base, and git or a limit was in the way.
+	Failed bool
 }
 
 func (e *NoBaseError) Error() string { return e.Message }
 
-const fetchAll = "check out with fetch-depth: 0, or run git fetch --unshallow"
+// Failure returns the error for a change that something kept from being taken.
+func Failure(err error) *NoBaseError {
+	return &NoBaseError{Message: err.Error(), Required: true, Failed: true}
+}
 
-// FindBase returns the commit to compare the repository around root with. ref is the user's choice, or "".
-// It fetches nothing. The error is a [*NoBaseError].
-func FindBase(ctx context.Context, root, ref string, event Event) (string, error) {
-	f := finder{dir: root, event: event}
-	var base, whyNot string
-	switch head, err := git.Run(ctx, root, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--"); {
-	case !git.Exists(root):
-		whyNot = "this is not a git repository; on GitHub, run actions/checkout first, with fetch-depth: 0"
-	case err != nil:
-		whyNot = err.Error()
-	case head == "":
-		whyNot = "the repository has no commit yet"
-	default:
-		f.head = git.Commit(ctx, root)
-		base, whyNot = f.find(ctx, ref)
+const (
+	fetchAll = "check out with fetch-depth: 0, or run git fetch --unshallow"
+	nameOne  = "name a base with --base, or say that there is none with --base HEAD"
+)
+
+// FindBase returns the commit to compare the repository around root with, or else why there is none.
+// ref is the user's choice, or "". It fetches nothing.
+func FindBase(ctx context.Context, root, ref string, event Event) (string, *NoBaseError) {
+	f := &finder{dir: root, event: event}
+	required := ref != "" || event.Kind == PullRequest
+	expected := event.CI && event.Kind != NoChange
+	if !git.Exists(root) {
+		const whyNot = "this is not a git repository; on GitHub, run actions/checkout first, with fetch-depth: 0"
+		return "", &NoBaseError{Message: whyNot, Required: required || expected}
 	}
-	if base == "" {
-		return "", &NoBaseError{Message: whyNot, Required: ref != "" || event.Kind == PullRequest}
+	f.note(git.CheckVersion(ctx, root))
+	base, whyNot := "", "the repository has no commit yet"
+	if f.head = f.resolve(ctx, "HEAD"); f.head != "" {
+		base, whyNot = f.find(ctx, ref)
+		expected = expected && base == "" && (len(f.parents(ctx, f.head)) > 0 || f.shallow(ctx))
+	}
+	switch {
+	case f.err != nil:
+		return "", Failure(f.err)
+	case base == "":
+		return "", &NoBaseError{Message: whyNot, Required: required || expected && f.head != ""}
 	}
 	return base, nil
 }
 
-// A finder's methods return a base, or else why there is none.
+// A finder asks git about a repository's history. It keeps git's first failure, which is never taken for a no.
+// Its methods with two results return a base, or else why there is none.
 type finder struct {
 	dir, head string
 	event     Event
+	err       error
 }
 
-func (f finder) find(ctx context.Context, ref string) (base, whyNot string) {
+func (f *finder) note(err error) { f.err = cmp.Or(f.err, err) }
+
+func (f *finder) resolve(ctx context.Context, name string) string {
+	commit, err := git.Resolve(ctx, f.dir, name)
+	f.note(err)
+	return commit
+}
+
+func (f *finder) mergeBase(ctx context.Context, one string, others ...string) string {
+	commit, err := git.MergeBase(ctx, f.dir, one, others...)
+	f.note(err)
+	return commit
+}
+
+// isAncestor is true of a commit and itself, and false if either is "".
+func (f *finder) isAncestor(ctx context.Context, commit, of string) bool {
+	return commit != "" && of != "" && f.mergeBase(ctx, commit, of) == commit
+}
+
+func (f *finder) parents(ctx context.Context, commit string) []string {
+	parents, err := git.Parents(ctx, f.dir, commit)
+	f.note(err)
+	return parents
+}
+
+func (f *finder) shallow(ctx context.Context) bool {
+	shallow, err := git.Shallow(ctx, f.dir)
+	f.note(err)
+	return shallow
+}
+
+func (f *finder) onOrigin(ctx context.Context, branch string) string {
+	if branch == "" {
+		return ""
+	}
+	return f.resolve(ctx, "refs/remotes/origin/"+branch)
+}
+
+func (f *finder) find(ctx context.Context, ref string) (base, whyNot string) {
 	switch {
 	case ref != "":
 		return f.named(ctx, ref)
@@ -84,7 +109,7 @@ func (f finder) find(ctx context.Context, ref string) (base, whyNot string) {
 		return f.ofPullRequest(ctx)
 	case f.event.Kind == MergeGroup:
 		whyNot = fmt.Sprintf("the merge group's base %.7s is not in this clone; %s", f.event.Base, fetchAll)
-		return git.Resolve(ctx, f.dir, f.event.Base), whyNot
+		return f.resolve(ctx, f.event.Base), whyNot
 	case f.event.Kind == Push && f.event.Base != "":
 		return f.ofPush(ctx)
 	}
@@ -92,8 +117,8 @@ func (f finder) find(ctx context.Context, ref string) (base, whyNot string) {
 }
 
 // named also tries origin's branch of that name, since a checkout in CI has no local ones.
-func (f finder) named(ctx context.Context, ref string) (base, whyNot string) {
-	commit := cmp.Or(git.Resolve(ctx, f.dir, ref), f.onOrigin(ctx, ref))
+func (f *finder) named(ctx context.Context, ref string) (base, whyNot string) {
+	commit := cmp.Or(f.resolve(ctx, ref), f.onOrigin(ctx, ref))
 	if commit == "" {
 		return "", fmt.Sprintf("this clone has no branch, tag or commit %q; "+
 			"check the name, and on GitHub check out with fetch-depth: 0", ref)
@@ -101,63 +126,56 @@ func (f finder) named(ctx context.Context, ref string) (base, whyNot string) {
 	return f.whereHeadLeft(ctx, ref, commit)
 }
 
-func (f finder) ofPullRequest(ctx context.Context) (base, whyNot string) {
+func (f *finder) ofPullRequest(ctx context.Context) (base, whyNot string) {
 	e := f.event
 	// The event's own base can lag behind the merge's first parent, and would bring in other people's changes.
-	parents := git.Parents(ctx, f.dir, f.head)
+	parents := f.parents(ctx, f.head)
 	if len(parents) == 2 && f.head != e.Head && (parents[1] == e.Head || f.head == e.Merge) {
 		whyNot = fmt.Sprintf(
 			"the pull request's base %.7s is not in this clone; check out with fetch-depth: 0", parents[0])
-		return git.Resolve(ctx, f.dir, parents[0]), whyNot
+		return f.resolve(ctx, parents[0]), whyNot
 	}
-	tips := []string{git.Resolve(ctx, f.dir, e.Base)}
+	tips := []string{f.resolve(ctx, e.Base)}
 	// The branch knows what was merged from it since the event, but is no base once it holds the pull request itself.
-	if branch := f.onOrigin(ctx, e.Branch); branch != "" && git.MergeBase(ctx, f.dir, f.head, branch) != f.head {
+	if branch := f.onOrigin(ctx, e.Branch); !f.isAncestor(ctx, f.head, branch) {
 		tips = append(tips, branch)
 	}
 	if tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == "" }); len(tips) > 0 {
-		base = git.MergeBase(ctx, f.dir, f.head, tips...)
+		base = f.mergeBase(ctx, f.head, tips...)
 	}
 	return base, "this clone does not reach back to where the pull request left its base; check out with fetch-depth: 0"
 }
 
-func (f finder) ofPush(ctx context.Context) (base, whyNot string) {
-	before := git.Resolve(ctx, f.dir, f.event.Base)
-	if before != "" && git.MergeBase(ctx, f.dir, f.head, before) == before {
+func (f *finder) ofPush(ctx context.Context) (base, whyNot string) {
+	if before := f.resolve(ctx, f.event.Base); f.isAncestor(ctx, before, f.head) {
 		return before, ""
 	}
 	if base, whyNot = f.ofDefaultBranch(ctx); base != f.head {
 		return base, whyNot
 	}
 	// Something was pushed, so a comparison of HEAD with itself would pass a change that nobody looked at.
-	if git.Shallow(ctx, f.dir) {
+	if f.shallow(ctx) {
 		return "", fmt.Sprintf("the commit before this push, %.7s, is not in this clone; %s", f.event.Base, fetchAll)
 	}
-	return "", fmt.Sprintf("the push was forced, and the commit before it, %.7s, is no ancestor of HEAD", f.event.Base)
+	return "", fmt.Sprintf("the push was forced, and the commit before it, %.7s, is no ancestor of HEAD; %s",
+		f.event.Base, nameOne)
 }
 
-func (f finder) ofDefaultBranch(ctx context.Context) (base, whyNot string) {
+func (f *finder) ofDefaultBranch(ctx context.Context) (base, whyNot string) {
 	for _, branch := range []string{f.event.DefaultBranch, "HEAD", "main", "master"} {
 		if commit := f.onOrigin(ctx, branch); commit != "" {
 			return f.whereHeadLeft(ctx, "origin/"+branch, commit)
 		}
 	}
 	return "", "this clone does not have origin's default branch; " +
-		"name a base with --base, and on GitHub check out with fetch-depth: 0"
-}
-
-func (f finder) onOrigin(ctx context.Context, branch string) string {
-	if branch == "" {
-		return ""
-	}
-	return git.Resolve(ctx, f.dir, "refs/remotes/origin/"+branch)
+		"on GitHub check out with fetch-depth: 0, and elsewhere " + nameOne
 }
 
 // whereHeadLeft counts a merge that is not committed yet, whose files are in the working tree already.
-func (f finder) whereHeadLeft(ctx context.Context, name, commit string) (base, whyNot string) {
-	base = git.MergeBase(ctx, f.dir, commit, f.head, cmp.Or(git.Resolve(ctx, f.dir, "MERGE_HEAD"), f.head))
-	if base == "" && git.Shallow(ctx, f.dir) {
+func (f *finder) whereHeadLeft(ctx context.Context, name, commit string) (base, whyNot string) {
+	base = f.mergeBase(ctx, commit, f.head, cmp.Or(f.resolve(ctx, "MERGE_HEAD"), f.head))
+	if base == "" && f.shallow(ctx) {
 		return "", fmt.Sprintf("this shallow clone does not reach back to where HEAD left %s; %s", name, fetchAll)
 	}
-	return base, fmt.Sprintf("HEAD and %s have no commit in common", name)
+	return base, fmt.Sprintf("HEAD and %s have no commit in common; %s", name, nameOne)
 }

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -86,11 +85,10 @@ func TestFindBase(t *testing.T) {
 		{name: "a shallow push", dir: shallowMain.Dir, event: Event{Kind: Push, Base: later}, whyNot: "fetch-depth"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			got, err := FindBase(t.Context(), tc.dir, tc.ref, tc.event)
+			got, none := FindBase(t.Context(), tc.dir, tc.ref, tc.event)
 			if got != tc.want {
-				t.Fatalf("got %q (%v), want %q", got, err, tc.want)
+				t.Fatalf("got %q (%v), want %q", got, none, tc.want)
 			}
-			none, _ := errors.AsType[*NoBaseError](err)
 			if got == "" && (!strings.Contains(none.Message, tc.whyNot) || none.Required != tc.required) {
 				t.Errorf("got %+v, want %q and required: %v", *none, tc.whyNot, tc.required)
 			}

@@ -50,7 +50,7 @@ func casesOf(rec *record.Record) (tests []test, cases []*report.Case) {
 		for i := range row.Cases {
 			c := &row.Cases[i]
 			ran := c.Kind == report.Test && c.State != report.Skipped
-			tests, cases = append(tests, test{record.Test{Gate: row.Name, ID: c.ID}, ran}), append(cases, c)
+			tests, cases = append(tests, test{Test: record.Test{Gate: row.Name, ID: c.ID}, ran: ran}), append(cases, c)
 		}
 	}
 	return tests, cases

@@ -45,14 +45,23 @@ type File struct {
 // A Range is a run of lines, counted from 1, with both ends included.
 type Range struct{ From, To int }
 
-// Take compares the repository around root with a base. Untracked files count, unless git ignores them
-// or they lie in one of the folders of leaveOut, which are absolute.
-func Take(ctx context.Context, root, base string, leaveOut ...string) (*Change, error) {
+// A Query says what is wanted of a change.
+type Query struct {
+	// LeaveOut names absolute folders whose untracked files are no part of it.
+	LeaveOut []string
+	// Code and Tests are the manifest's entries if coverage is measured, which needs the changed lines of code.
+	Code, Tests []string
+	// Findings is true if a gate judges findings by the changed lines, of whatever file.
+	Findings bool
+}
+
+// Take compares the repository around root with a base. Untracked files count, unless git ignores them.
+func Take(ctx context.Context, root, base string, q Query) (*Change, error) {
 	c := &Change{Base: base, Top: git.Top(root)}
 	c.Dir, _ = filepath.Rel(c.Top, root)
 	skip := func(name string) bool {
 		full := filepath.Join(c.Top, name)
-		return slices.ContainsFunc(leaveOut, func(folder string) bool { return strings.HasPrefix(full, folder+"/") })
+		return slices.ContainsFunc(q.LeaveOut, func(folder string) bool { return strings.HasPrefix(full, folder+"/") })
 	}
 	diffs, err := c.diff(ctx, skip)
 	if err != nil {

@@ -50,7 +50,7 @@ func TestAnAttributeHidesNoLineOfText(t *testing.T) {
 		".gitattributes": "* -diff\n", "edited": numbered("edited", 4),
 		"né [1]": numbered("moved", 10), "picture": "\x00\n",
 	})
-	c, err := Take(t.Context(), r.Dir, base)
+	c, err := Take(t.Context(), r.Dir, base, Query{Code: []string{"."}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +103,8 @@ func TestTake(t *testing.T) {
 	t.Setenv("GIT_DIFF_OPTS", "--unified=3")
 	before := fingerprint(t, r.Dir)
 
-	c, err := Take(t.Context(), filepath.Join(r.Dir, "app"), base, filepath.Join(r.Dir, "app/reports"))
+	c, err := Take(t.Context(), filepath.Join(r.Dir, "app"), base,
+		Query{LeaveOut: []string{filepath.Join(r.Dir, "app/reports")}, Findings: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +143,7 @@ func TestTakeInLinkedWorktree(t *testing.T) {
 	base := r.Commit("base", testbed.Files{"a": "a\n"})
 	r.Git("worktree", "add", "linked")
 	r.Write(testbed.Files{"linked/b": "b\n", "c": "c\n"})
-	c, err := Take(t.Context(), filepath.Join(r.Dir, "linked"), base)
+	c, err := Take(t.Context(), filepath.Join(r.Dir, "linked"), base, Query{Code: []string{"."}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,7 +164,7 @@ func TestExport(t *testing.T) {
 	before, to := fingerprint(t, r.Dir), t.TempDir()
 
 	inApp := func(name string) bool { return strings.HasPrefix(name, "app/") }
-	if err := git.Export(t.Context(), r.Dir, base, to, inApp); err != nil {
+	if _, err := git.Export(t.Context(), r.Dir, base, to, inApp); err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"app/a": "old\n", "app/module/lib": "old lib\n", "elsewhere": ""} {

@@ -94,7 +94,7 @@ func BenchmarkChangedCoverage(b *testing.B) {
 
 func judgeProject(b *testing.B, top, base, coverage string) gates.Ruling {
 	b.Helper()
-	c, err := Take(b.Context(), top, base)
+	c, err := Take(b.Context(), top, base, Query{Code: []string{"."}})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -11,56 +11,95 @@ import (
 type test struct {
 	record.Test
 	ran bool
+	// namesakes is set by follow.
+	namesakes
 }
+
+// namesakes counts the tests of one identity that a gate had before, and has now.
+type namesakes struct{ before, now int32 }
 
 // key is equal for the tests of a gate that are counted as one kind.
 func (t test) key() record.Test { return record.Test{Gate: t.Gate, ID: report.Identity(t.ID)} }
 
-func countsOf(tests []test) map[record.Test]int {
-	counts := map[record.Test]int{}
-	for _, t := range tests {
-		counts[t.key()]++
-	}
-	return counts
-}
-
 // follow is the one comparison of tests. For each test of old it returns the index in now of what became of it,
 // or -1 if it vanished. It looks in the test's own gate, then in the others, and then for a new name.
+// In both lists, the tests of a gate stand together.
 func follow(old, now []test, files testFiles) []int {
 	c := comparison{old: old, now: now, next: slices.Repeat([]int{-1}, len(old)), used: make([]bool, len(now))}
-	c.pair(func(test) bool { return true }, func(t test) string { return t.Gate + "\n" + t.ID })
-	c.pair(func(t test) bool { return t.ran }, func(t test) string { return t.ID })
+	oldGates, nowGates := gatesOf(old), gatesOf(now)
+	for gate, was := range oldGates { // one at a time, so that no table grows with the number of gates
+		c.count(was, nowGates[gate])
+		c.pair(was, nowGates[gate], true, false)
+	}
+	for gate, is := range nowGates {
+		if _, counted := oldGates[gate]; !counted {
+			c.count(span{}, is)
+		}
+	}
 	if slices.Contains(c.next, -1) {
-		c.oldCounts, c.nowCounts = countsOf(old), countsOf(now)
+		c.pair(span{0, len(old)}, span{0, len(now)}, true)
 		c.findInOtherGates()
 		c.findRenamed(files)
 	}
 	return c.next
 }
 
+// A span is a stretch of a list of tests.
+type span struct{ from, to int }
+
+func gatesOf(tests []test) map[string]span {
+	spans, from := map[string]span{}, 0
+	for i := range tests {
+		if i+1 == len(tests) || tests[i+1].Gate != tests[i].Gate {
+			spans[tests[i].Gate], from = span{from, i + 1}, i+1
+		}
+	}
+	return spans
+}
+
 type comparison struct {
 	old, now []test
 	// next has an index in now for each test of old, and used says which of now are some test's own.
-	next                 []int
-	used                 []bool
-	oldCounts, nowCounts map[record.Test]int
+	next []int
+	used []bool
 }
 
-// pair matches, one to one by their names, the tests that are left over and that among accepts.
-func (c *comparison) pair(among func(test) bool, name func(test) string) {
-	leftOver := func(tests []test, paired func(int) bool) (at []int, names []string) {
-		for _, ran := range []bool{true, false} { // of namesakes, those that ran pair off first
-			for i, t := range tests {
-				if t.ran == ran && !paired(i) && among(t) {
-					at, names = append(at, i), append(names, name(t))
+// count sets the namesakes of one gate's tests.
+func (c *comparison) count(was, is span) {
+	old, now := c.old[was.from:was.to], c.now[is.from:is.to]
+	counts := make(map[string]namesakes, len(old))
+	for _, t := range old {
+		n := counts[t.key().ID]
+		counts[t.key().ID] = namesakes{n.before + 1, n.now}
+	}
+	for _, t := range now {
+		n := counts[t.key().ID]
+		counts[t.key().ID] = namesakes{n.before, n.now + 1}
+	}
+	for _, tests := range [][]test{old, now} {
+		for i := range tests {
+			tests[i].namesakes = counts[tests[i].key().ID]
+		}
+	}
+}
+
+// pair matches, one to one by their ids, the tests of two spans that are left over.
+// It takes those whose ran is among the given values, and namesakes pair off in that order.
+func (c *comparison) pair(was, is span, ran ...bool) {
+	leftOver := func(tests []test, in span, paired func(int) bool) (at []int, ids []string) {
+		at, ids = make([]int, 0, in.to-in.from), make([]string, 0, in.to-in.from)
+		for _, ran := range ran {
+			for i := in.from; i < in.to; i++ {
+				if tests[i].ran == ran && !paired(i) {
+					at, ids = append(at, i), append(ids, tests[i].ID)
 				}
 			}
 		}
-		return at, names
+		return at, ids
 	}
-	old, oldNames := leftOver(c.old, func(i int) bool { return c.next[i] >= 0 })
-	now, nowNames := leftOver(c.now, func(j int) bool { return c.used[j] })
-	for i, j := range report.Pair(oldNames, nowNames) {
+	old, oldIDs := leftOver(c.old, was, func(i int) bool { return c.next[i] >= 0 })
+	now, nowIDs := leftOver(c.now, is, func(j int) bool { return c.used[j] })
+	for i, j := range report.Pair(oldIDs, nowIDs) {
 		if j >= 0 {
 			c.next[old[i]], c.used[now[j]] = now[j], true
 		}
@@ -70,12 +109,12 @@ func (c *comparison) pair(among func(test) bool, name func(test) string) {
 // findInOtherGates finds the tests that another gate has as often as their own did, as when a matrix loses a cell.
 // It prefers a gate that runs them, and then one to which they are new.
 func (c *comparison) findInOtherGates() {
-	rank := func(t test) []int {
-		key, ran := t.key(), 0
+	rank := func(t test) []int32 {
+		var ran int32
 		if t.ran {
 			ran = 1
 		}
-		return []int{ran, c.nowCounts[key], -c.oldCounts[key]}
+		return []int32{ran, t.now, -t.before}
 	}
 	best := map[string]int{}
 	for j, t := range c.now {
@@ -85,8 +124,7 @@ func (c *comparison) findInOtherGates() {
 		}
 	}
 	for i, t := range c.old {
-		j, found := best[report.Identity(t.ID)]
-		if c.next[i] < 0 && found && c.nowCounts[c.now[j].key()] >= c.oldCounts[t.key()] {
+		if j, found := best[report.Identity(t.ID)]; c.next[i] < 0 && found && c.now[j].now >= t.before {
 			c.next[i] = j
 		}
 	}
@@ -94,15 +132,12 @@ func (c *comparison) findInOtherGates() {
 
 // findRenamed pairs the tests that ran and are still missing with new ones. A rename holds for every gate alike.
 func (c *comparison) findRenamed(files testFiles) {
-	mostBefore := map[string]int{}
-	for key, n := range c.oldCounts {
-		mostBefore[key.ID] = max(mostBefore[key.ID], n)
+	mostBefore := map[string]int32{}
+	for _, t := range c.old {
+		mostBefore[t.key().ID] = max(mostBefore[t.key().ID], t.before)
 	}
 	vanished := unmatchedOf(c.old, func(i int) bool { return c.next[i] < 0 })
-	added := unmatchedOf(c.now, func(j int) bool {
-		key := c.now[j].key()
-		return !c.used[j] && c.nowCounts[key] > mostBefore[key.ID]
-	})
+	added := unmatchedOf(c.now, func(j int) bool { return !c.used[j] && c.now[j].now > mostBefore[c.now[j].key().ID] })
 	for from, to := range pairUp(vanished, added, files) {
 		if to < 0 {
 			continue
@@ -132,12 +167,13 @@ func unmatchedOf(tests []test, isUnmatched func(int) bool) (found []unmatched) {
 		id  string
 		nth int
 	}
-	known, counts := map[namesake]int{}, map[record.Test]int{}
+	known, counts := map[namesake]int{}, map[string]int{}
 	var last record.Test
 	waiting := 0
 	for i, t := range tests {
 		if t.Gate != last.Gate {
 			last, waiting = record.Test{Gate: t.Gate}, len(found)
+			clear(counts)
 		}
 		switch key := t.key(); {
 		case !t.ran:
@@ -146,8 +182,8 @@ func unmatchedOf(tests []test, isUnmatched func(int) bool) (found []unmatched) {
 				found[waiting].before = last
 			}
 		default:
-			counts[key]++
-			name := namesake{key.ID, counts[key]}
+			counts[key.ID]++
+			name := namesake{key.ID, counts[key.ID]}
 			if _, ok := known[name]; !ok {
 				known[name] = len(found)
 				found = append(found, unmatched{t.ID, map[string]int{}, i, last, record.Test{Gate: t.Gate}})

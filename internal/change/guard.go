@@ -16,9 +16,12 @@ import (
 
 // A Guard is what the guard compares a change with.
 type Guard struct {
-	// Manifest is the base's, and Dir its folder as in [Change]. If Manifest is nil, NoManifest says why.
-	Manifest        *manifest.Manifest
-	Dir, NoManifest string
+	// Manifest is the base's, and Dir its folder as in [Change].
+	// If Manifest is nil, the base has none, unless LoadError or Failure says why it could not be had.
+	Manifest *manifest.Manifest
+	Dir      string
+	// LoadError is what is wrong with the base's manifest. Failure is what went wrong with git or the disk.
+	LoadError, Failure error
 	// Tests has an entry for each gate of the base that counts tests.
 	Tests []record.GateTests
 	// Files lists what git tracks.
@@ -32,51 +35,125 @@ type Guard struct {
 // guard compares the tests and the manifest with the base's, and puts what it finds in the record.
 func guard(f Facts, rec *record.Change) gates.Ruling {
 	g := f.Guard
-	if g.Manifest == nil {
-		return gates.Ruling{
-			Verdict: gates.Passed,
-			Message: "The guard had nothing to compare with.",
-			Warnings: []string{
-				fmt.Sprintf("The guard could compare neither the tests nor the manifest: %s.", g.NoManifest),
-			},
-		}
+	var unfinished []string
+	if g.Manifest != nil {
+		unfinished = compare(f, rec)
 	}
+	failures, gaps := g.unknown()
+	// What the base itself kept from being compared matters only if the change touches a check.
+	var touched []string
+	if len(gaps) > 0 {
+		touched = changedChecks(f)
+	}
+	if len(rec.Weakened)+len(touched) > 0 {
+		rec.Accepted = acceptances(g.Messages)
+	}
+	excused := len(rec.Accepted) > 0 || g.AfterReview
+
+	weakened := "The change weakens the checks: " + tally(rec.Weakened) + "."
+	notCompared := func(causes []string) string {
+		return "The guard could not compare the change with its base: " + textfmt.List(causes, 3, "; ") + "."
+	}
+	r := gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonNotCompared}
+	switch {
+	case len(rec.Weakened) > 0 && !excused:
+		r.Reason, r.Message = gates.ReasonWeakened, weakened+" "+g.howToAccept("Undo that")
+	case len(unfinished) > 0: // the base may not have been run for that very reason
+		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
+			"The guard needs all the tests of %s, which did not get that far.", textfmt.List(unfinished, 5, ", "))}
+	case len(failures) > 0:
+		r.Message, failures = notCompared(failures)+" Fix that, and run again.", nil
+	case len(touched) > 0 && !excused:
+		r.Message, gaps = fmt.Sprintf("%s The change touches %s, so a check may be gone. %s", notCompared(gaps),
+			textfmt.List(touched, 3, ", "), g.howToAccept("Make the base's gates work in a fresh checkout")), nil
+	case len(rec.Weakened) > 0:
+		r = gates.Ruling{Verdict: gates.Passed, Message: weakened}
+	default:
+		r = gates.Ruling{Verdict: gates.Passed, Message: g.compared(len(gaps) == 0)}
+	}
+	if causes := slices.Concat(failures, gaps); len(causes) > 0 {
+		r.Warnings = append(r.Warnings, notCompared(causes))
+	}
+	if r.Verdict == gates.Passed && len(rec.Accepted) > 0 {
+		r.Message += " A commit gives the reason."
+	} else if r.Verdict == gates.Passed && len(rec.Weakened) > 0 {
+		r.Warnings = append(r.Warnings,
+			weakened+" No commit has a Weakens-Gates line, but a squash may have lost it, so here that is not red.")
+	}
+	return r
+}
+
+// compare puts in the record how the tests and the manifest differ from the base's.
+// It returns the gates whose present tests are not all known.
+func compare(f Facts, rec *record.Change) (unfinished []string) {
+	g := f.Guard
 	now, unfinished := presentTests(f)
 	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()))
 	var settings relaxations
 	settings.compareGates(
 		g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates, successors(g.Tests, tests), len(unfinished) == 0)
+	settings.addUnread(f.Rows)
 	settings.compareSections(g.Manifest, f.Manifest)
 	if was := g.Manifest.Change; was != nil && f.Manifest.Change != nil {
 		settings.compareCode(Scope{g.Dir, was.Code, was.Tests}, f.scope(), f.Change, g.Files)
 	}
 	rec.Weakened = append(rec.Weakened, slices.Concat(slices.Compact(settings), tests.weakened)...)
 	rec.Moved, rec.Renamed = tests.moved, tests.renamed
-	if len(rec.Weakened) > 0 {
-		rec.Accepted = acceptances(g.Messages)
-	}
+	return unfinished
+}
 
-	o := g.decide(rec, unfinished)
-	for _, base := range g.Tests {
-		if base.Unknown == "" || len(unfinished) > 0 { // the base may not have been run for that very reason
-			continue
-		}
-		what := "its tests"
-		if len(base.Ran) > 0 {
-			what = "all of its tests"
-		}
-		o.Warnings = append(o.Warnings, fmt.Sprintf("On the base, %s was %s, so the guard could not compare %s.",
-			base.Gate, base.Unknown, what))
+// unknown says what is not known of the base: through a failure of gatehouse's, and through the base's own state.
+func (g *Guard) unknown() (failures, gaps []string) {
+	if g.Failure != nil {
+		failures = append(failures, g.Failure.Error())
 	}
-	return o
+	if g.LoadError != nil {
+		gaps = append(gaps, fmt.Sprintf("the base's manifest does not load (%v)", g.LoadError))
+	}
+	for _, tests := range g.Tests {
+		switch cause := fmt.Sprintf("on the base, %s was %s", tests.Gate, tests.Unknown); {
+		case tests.Unknown == "":
+		case tests.Infrastructure:
+			failures = append(failures, cause)
+		default:
+			gaps = append(gaps, cause)
+		}
+	}
+	return failures, gaps
+}
+
+// compared says what was compared, where nothing was found. whole is true if all of the base was known.
+func (g *Guard) compared(whole bool) string {
+	tests := 0
+	for _, base := range g.Tests {
+		tests += len(base.Ran)
+	}
+	const manifest = "the manifest asks for no less than the base's"
+	switch {
+	case g.Manifest == nil && whole:
+		return "The base has no manifest, so the guard had nothing to compare with."
+	case g.Manifest == nil:
+		return "The guard had nothing to compare with."
+	case tests == 0:
+		return textfmt.Sentence(manifest + ", and no test of the base was compared")
+	case !whole:
+		return fmt.Sprintf("What is known of the base, %s, still runs, and %s.", textfmt.Count(tests, "test"), manifest)
+	case tests == 1:
+		return "The base's 1 test still runs, and " + manifest + "."
+	}
+	return fmt.Sprintf("The base's %d tests all still run, and %s.", tests, manifest)
 }
 
 // presentTests also names the gates whose tests are not all known.
 func presentTests(f Facts) (all []record.GateTests, unfinished []string) {
+	rows := map[string]*gates.Result{}
+	for i := range f.Rows {
+		rows[f.Rows[i].Name] = &f.Rows[i]
+	}
 	for _, g := range filter(f.Manifest.Plan.Spec().Gates, gates.Gate.CountsTests) {
 		tests := record.GateTests{Gate: g.Name, Unknown: string(gates.NotRun)}
-		if i := slices.IndexFunc(f.Rows, func(row gates.Result) bool { return row.Name == g.Name }); i >= 0 {
-			tests = TestsOf(f.Rows[i])
+		if row, ran := rows[g.Name]; ran {
+			tests = TestsOf(*row)
 		}
 		if all = append(all, tests); tests.Unknown != "" {
 			unfinished = append(unfinished, g.Name)
@@ -88,13 +165,25 @@ func presentTests(f Facts) (all []record.GateTests, unfinished []string) {
 // successors names, for each gate of the base, the gates that took over its tests.
 // A gate has none if a test went to one that ran it already, as when a matrix loses a cell.
 func successors(base []record.GateTests, diff testDiff) map[string][]string {
-	then, found, absorbed := countsOf(listOf(base)), map[string][]string{}, map[string]bool{}
-	for _, move := range slices.Concat(diff.moved, diff.renamed) {
-		from, to := move.From.Gate, move.To.Gate
-		if then[record.Test{Gate: to, ID: report.Identity(move.From.ID)}] > 0 {
-			absorbed[from] = true
-		} else if !slices.Contains(found[from], to) {
-			found[from] = append(found[from], to)
+	had := map[string]map[string]bool{} // by gate, and filled when it is asked for
+	ranAlready := func(gate, id string) bool {
+		if had[gate] == nil {
+			had[gate] = map[string]bool{}
+			for _, t := range listOf(filter(base, func(tests record.GateTests) bool { return tests.Gate == gate })) {
+				had[gate][t.key().ID] = true
+			}
+		}
+		return had[gate][report.Identity(id)]
+	}
+	found, absorbed := map[string][]string{}, map[string]bool{}
+	for _, moves := range [][]record.Move{diff.moved, diff.renamed} {
+		for _, move := range moves {
+			switch from, to := move.From.Gate, move.To.Gate; {
+			case from == to || ranAlready(to, move.From.ID):
+				absorbed[from] = true
+			case !slices.Contains(found[from], to):
+				found[from] = append(found[from], to)
+			}
 		}
 	}
 	for gate := range absorbed {
@@ -114,39 +203,8 @@ func acceptances(messages []git.Message) (found []record.Acceptance) {
 	return found
 }
 
-func (g *Guard) decide(rec *record.Change, unfinished []string) gates.Ruling {
-	weakened := "The change weakens the checks: " + tally(rec.Weakened)
-	switch {
-	case len(rec.Weakened) > 0 && len(rec.Accepted) == 0 && !g.AfterReview:
-		return gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonWeakened,
-			Message: weakened + ". " + g.howToAccept()}
-	case len(unfinished) > 0:
-		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
-			"The guard needs all the tests of %s, which did not get that far.", textfmt.List(unfinished, 5, ", "))}
-	case len(rec.Accepted) > 0:
-		return gates.Ruling{Verdict: gates.Passed, Message: weakened + ". A commit gives the reason."}
-	case len(rec.Weakened) > 0:
-		return gates.Ruling{Verdict: gates.Passed, Message: weakened + ".", Warnings: []string{
-			weakened + ". No commit has a Weakens-Gates line, but a squash may have lost it, so here that is not red.",
-		}}
-	}
-	compared := 0
-	for _, tests := range g.Tests {
-		compared += len(tests.Ran)
-	}
-	if compared == 0 {
-		return gates.Ruling{Verdict: gates.Passed,
-			Message: "The manifest is not weakened, and no test of the base was compared."}
-	}
-	return gates.Ruling{
-		Verdict: gates.Passed,
-		Message: fmt.Sprintf("Nothing is weakened, in the manifest or in the base's %s.",
-			textfmt.Count(compared, "test")),
-	}
-}
-
-func (g *Guard) howToAccept() string {
-	const advice = `Undo that, or accept it with a line "Weakens-Gates: <reason>" in a commit message.`
+func (g *Guard) howToAccept(fix string) string {
+	advice := fix + `, or accept it with a line "Weakens-Gates: <reason>" in a commit message.`
 	if slices.ContainsFunc(g.Messages, func(m git.Message) bool { return m.First }) {
 		return advice + " This clone may lack the earlier commits of the change; fetch-depth: 0 brings them."
 	}

@@ -33,7 +33,7 @@ selftests: [{id: broken, product: {remove: src}, expect: [{step: "*", verdict: f
 
 const guardedTests = "style = ; unit-1 = A::a, A::b; unit-2 = A::a, A::b; system = S::a, S::b"
 
-func loadText(t *testing.T, text string) *manifest.Manifest {
+func loadText(t testing.TB, text string) *manifest.Manifest {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "gatehouse.yaml")
 	if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
@@ -208,8 +208,8 @@ func TestGuardVerdict(t *testing.T) {
 			gates.Passed, "no test of the base was compared", "system was killed",
 		},
 		{
-			"no manifest on the base", fewer, func(g *Guard) { g.Manifest, g.NoManifest = nil, "it is new" },
-			gates.Passed, "nothing to compare", "it is new",
+			"no manifest on the base", fewer, func(g *Guard) { g.Manifest, g.Tests = nil, nil },
+			gates.Passed, "has no manifest", "",
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

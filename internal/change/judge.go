@@ -3,6 +3,8 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -20,13 +22,16 @@ type Facts struct {
 	Manifest *manifest.Manifest
 	// Rows holds the results of the gates.
 	Rows []gates.Result
-	// Files lists the repository's files, if they are known.
+	// Files lists the repository's files.
 	Files []string
 	// Guard is nil if the guard is off.
 	Guard *Guard
 }
 
 func (f Facts) scope() Scope { return ScopeOf(f.Change, f.Manifest) }
+
+// PathOf returns the path of a manifest in the change's folder.
+func (c *Change) PathOf(m *manifest.Manifest) string { return path.Join(c.Dir, filepath.Base(m.Path)) }
 
 // ScopeOf returns what a manifest calls code and tests.
 func ScopeOf(c *Change, m *manifest.Manifest) Scope {
@@ -46,14 +51,17 @@ func (c *Change) Record() *record.Change {
 // Judge returns the ruling of each rule that applies to a change, for [gates.JudgeCheck], and the detail behind them.
 func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 	if f.Change == nil {
-		message := fmt.Sprintf("The change cannot be judged: %v.", f.NoBase)
-		return []gates.Ruling{{Verdict: gates.Failed, Reason: gates.ReasonNoBase, Message: message}}, nil
+		ruling := gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonNoBase}
+		if ruling.Message = fmt.Sprintf("The change cannot be judged: %v.", f.NoBase); f.NoBase.Failed {
+			ruling.Reason = gates.ReasonNotCompared
+		}
+		return []gates.Ruling{ruling}, nil
 	}
 	rec, asked := f.Change.Record(), f.Manifest.Change
 	if asked != nil && len(f.Manifest.CoverageGates()) > 0 {
 		rulings = append(rulings, coverage(f, rec))
 	}
-	if asked != nil && asked.MinCoverage != nil && f.Files != nil && !slices.ContainsFunc(f.Files, f.scope().IsCode) {
+	if asked != nil && asked.MinCoverage != nil && !slices.ContainsFunc(f.Files, f.scope().IsCode) {
 		rulings = append(rulings, gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonCoverage,
 			Message: "No file is in change.code and outside change.tests, " +
 				"so min_coverage could never fail; check those paths."})
@@ -66,7 +74,7 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 			" changed. Nothing was checked; guard and min_coverage ask for that."}}
 	}
 	for i := range rulings {
-		rulings[i].Complete = rulings[i].Verdict != gates.NotRun
+		rulings[i].Complete = rulings[i].Verdict != gates.NotRun && rulings[i].Reason != gates.ReasonNotCompared
 	}
 	last := &rulings[len(rulings)-1]
 	last.Warnings = slices.Concat(last.Warnings, unmatchedWarnings(f), unseenWarnings(f))

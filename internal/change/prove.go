@@ -2,11 +2,14 @@ package change
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
@@ -57,7 +60,7 @@ func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test
 	case anyRed:
 		return record.Inconclusive, nil, fmt.Sprintf("On the old code %s is %s, "+
 			"but no test that passes steadily now ran and failed there. "+
-			"Tests that do not build, load or finish show nothing about behaviour.", red.Name, red.Label())
+			"Tests that do not build, load, find a name or finish show nothing about behaviour.", red.Name, red.Label())
 	case ranBefore < ranNow:
 		return record.Inconclusive, nil, fmt.Sprintf("On the old code, only %d of the %s that pass now were run. "+
 			"The others were skipped, or lie in files of code, which were put back; name those in change.tests.",
@@ -65,6 +68,36 @@ func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test
 	}
 	return record.Unproved, nil, "The tests pass on the old code too, so they would not have caught the bug; " +
 		"add one that fails without the change."
+}
+
+// FilesToBreak names, from the manifest's folder, the files whose breaking shows that a gate runs the old code:
+// those that were put back or, if the change only added code, those that it added.
+func FilesToBreak(c *Change, leaveOut, putBack map[string]bool) (names []string) {
+	for _, files := range []map[string]bool{putBack, leaveOut} {
+		for _, file := range slices.Sorted(maps.Keys(files)) {
+			if name, inside := (Scope{Dir: c.Dir}).Local(file); inside {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 0 {
+			break
+		}
+	}
+	return names
+}
+
+// ConfirmUnproved keeps the outcome unproved, with its message, only if the gates noticed that files were broken.
+func ConfirmUnproved(broken []gates.Result, files []string, message string) (record.ProofOutcome, string) {
+	switch red, noticed := FirstRed(broken); {
+	case !noticed:
+		return record.Inconclusive, fmt.Sprintf("The tests pass on the old code, but also with %s broken outright, "+
+			"so they do not run that code. No test loads it, or they take it from elsewhere, "+
+			"as from an editable install or a stale build.", textfmt.List(files, 3, ", "))
+	case red.Infrastructure:
+		return record.Inconclusive, "The tests pass on the old code, but it could not be shown that they run it. " +
+			red.Message
+	}
+	return record.Unproved, message
 }
 
 // FirstRed returns the first result that is no pass.
@@ -75,10 +108,29 @@ func FirstRed(rows []gates.Result) (gates.Result, bool) {
 	return gates.Result{}, false
 }
 
+// missingName matches how languages say that a name or a module does not exist.
+var missingName = regexp.MustCompile(`\b(?:ImportError|ModuleNotFoundError|NameError|ReferenceError|LoadError` +
+	`|NoSuchMethodError|NoSuchFieldError|NoClassDefFoundError|ClassNotFoundException|MissingMethodException)\b` +
+	`|AttributeError: (?:module|type object|'\w+' object|<)|unexpected keyword argument|undefined method` +
+	`|is not a (?:function|constructor)|Cannot find (?:module|package)|does not provide an export` +
+	`|Call to undefined|Class "[^"]+" not found|Undefined subroutine`)
+
+// ofNothing matches a name that is sought in a null value, which is how many real bugs show.
+var ofNothing = regexp.MustCompile(`'NoneType' object|for nil\b`)
+
+// lacksName reports whether a test failed only because a name or a module does not exist.
+func lacksName(c report.Case) bool {
+	return len(c.Issues) > 0 && !slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
+		cause := logscan.Cause(issue)
+		return !missingName.MatchString(cause) || ofNothing.MatchString(cause)
+	})
+}
+
 // ranAndFailed counts an exception in the test itself, which is how many bugs show, and none in getting to it.
 func ranAndFailed(c report.Case) bool {
 	inSetup := slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
 		return strings.HasPrefix(issue.Message, "failed on setup")
 	})
-	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && c.Kind == report.Test
+	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && !lacksName(c) &&
+		c.Kind == report.Test
 }

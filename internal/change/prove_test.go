@@ -20,6 +20,7 @@ func TestProve(t *testing.T) {
 	}
 	passes, fails := test(report.Passed, ""), test(report.AssertError, "2 != 3")
 	green := gate(gates.Passed, passes)
+	thrown := func(message string) []gates.Result { return gate(gates.Failed, test(report.ScriptError, message)) }
 	for _, tc := range []struct {
 		name     string
 		now, old []gates.Result
@@ -28,6 +29,10 @@ func TestProve(t *testing.T) {
 		{"red now", gate(gates.Failed, fails), nil, record.RedNow},
 		{"an assertion", green, gate(gates.Failed, fails), record.Proved},
 		{"an exception", green, gate(gates.Failed, test(report.ScriptError, "NullPointerException")), record.Proved},
+		{"a missing module", green, thrown("ModuleNotFoundError: No module named 'tax'"), record.Inconclusive},
+		{"a missing name", green, thrown("AttributeError: module 'cart' has no attribute 'tax'"), record.Inconclusive},
+		{"a missing function", green, thrown("TypeError: cart.tax is not a function"), record.Inconclusive},
+		{"a null value", green, thrown("AttributeError: 'NoneType' object has no attribute 'tax'"), record.Proved},
 		{"a failure before a hang", green, gate(gates.Killed, fails), record.Proved},
 		{"a hang", green, gate(gates.Failed, test(report.TimeoutError, "")), record.Inconclusive},
 		{"a crash", green, gate(gates.Failed, test(report.SystemError, "")), record.Inconclusive},

@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // relaxations collects the ways in which a manifest asks for less than the base's did.
@@ -23,19 +24,19 @@ func (r *relaxations) add(gate, format string, args ...any) {
 // compareGates holds each gate of the base against what became of it. tookOver has, for a gate that is
 // gone, the gates that took over its tests. If sure is false, more such gates may exist.
 func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][]string, sure bool) {
-	isNew := func(g gates.Gate) bool {
-		return !slices.ContainsFunc(base, func(old gates.Gate) bool { return old.Name == g.Name })
+	named, newByCommand := byName(now), map[string][]gates.Gate{}
+	for _, g := range notIn(now, base) {
+		newByCommand[commandOf(g)] = append(newByCommand[commandOf(g)], g)
 	}
 	for _, old := range base {
-		var successors []gates.Gate
-		for _, succeeds := range []func(gates.Gate) bool{
-			func(g gates.Gate) bool { return g.Name == old.Name },
-			func(g gates.Gate) bool { return slices.Contains(tookOver[old.Name], g.Name) },
-			func(g gates.Gate) bool { return isNew(g) && commandOf(g) == commandOf(old) },
-		} {
-			if successors == nil {
-				successors = filter(now, succeeds)
+		successors := named[old.Name]
+		if successors == nil {
+			for _, name := range tookOver[old.Name] {
+				successors = append(successors, named[name]...)
 			}
+		}
+		if successors == nil {
+			successors = newByCommand[commandOf(old)]
 		}
 		if successors == nil && (sure || !old.CountsTests()) {
 			r.add(old.Name, "The gate %s was removed, and no new gate has its tests or its command.", old.Name)
@@ -48,6 +49,62 @@ func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][
 		if successors != nil && minTests < old.MinTests {
 			name := successors[0].Name
 			r.add(name, "min_tests of %s was lowered from %d to %d.", name, old.MinTests, minTests)
+		}
+	}
+}
+
+// byName has a list of one gate for each name.
+func byName(all []gates.Gate) map[string][]gates.Gate {
+	named := make(map[string][]gates.Gate, len(all))
+	for i := range all {
+		named[all[i].Name] = all[i : i+1 : i+1]
+	}
+	return named
+}
+
+// notIn returns the gates whose names the others lack.
+func notIn(all, others []gates.Gate) []gates.Gate {
+	named := byName(others)
+	return filter(all, func(g gates.Gate) bool { return named[g.Name] == nil })
+}
+
+// Formers returns what each gate was on the base, by its name, for those that may no longer read all that they did.
+func Formers(now, base []gates.Gate) map[string]*gates.Gate {
+	formers, named, gone := map[string]*gates.Gate{}, byName(base), notIn(base, now)
+	for _, g := range now {
+		was := named[g.Name]
+		if was == nil {
+			was = filter(gone, func(old gates.Gate) bool { return commandOf(old) == commandOf(g) })
+		}
+		if was == nil {
+			continue
+		}
+		old := was[0]
+		if narrows(old.ResultsFrom, g.ResultsFrom) || narrows(old.FindingsFrom, g.FindingsFrom) ||
+			narrows(old.CoverageFrom, g.CoverageFrom) {
+			formers[g.Name] = &old
+		}
+	}
+	return formers
+}
+
+// narrows reports whether a list of patterns has lost an entry, or gained one that excludes.
+// One that is gone altogether is a weakening of its own.
+func narrows(old, now []string) bool {
+	oldIncludes, oldExcludes := workspace.SplitPatterns(old)
+	includes, excludes := workspace.SplitPatterns(now)
+	lacksAny := func(list, wanted []string) bool {
+		return slices.ContainsFunc(wanted, func(entry string) bool { return !slices.Contains(list, entry) })
+	}
+	return len(old) > 0 && len(now) > 0 && (lacksAny(includes, oldIncludes) || lacksAny(oldExcludes, excludes))
+}
+
+// addUnread names the reports that the gates wrote where the base's read them, and no longer read.
+func (r *relaxations) addUnread(rows []gates.Result) {
+	for _, row := range rows {
+		if len(row.Unread) > 0 {
+			r.add(row.Name, "%s no longer reads %s, which its runner still writes.",
+				row.Name, textfmt.List(row.Unread, 5, ", "))
 		}
 	}
 }
@@ -87,6 +144,9 @@ func (r *relaxations) compareGate(old, now gates.Gate) {
 	newCheck := len(old.FindingsFrom) == 0 && old.FailOn == "" && len(now.FindingsFrom) > 0 && !findingsMoved
 	if is != was && is != gates.FailOnWarning && was != gates.FailOnNever && !newCheck {
 		r.add(name, "fail_on of %s was changed from %s to %s.", name, was, is)
+	}
+	if now.MaySkipAll && !old.MaySkipAll && old.MinTests == 0 && old.CountsTests() {
+		r.add(name, "min_tests of %s was set to 0, which lets every test be skipped.", name)
 	}
 	if now.Retries > old.Retries {
 		r.add(name, "retries of %s was raised from %d to %d.", name, old.Retries, now.Retries)

@@ -3,6 +3,7 @@ package change
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -12,7 +13,7 @@ import (
 
 // TestsOf returns the tests of a gate's result. If some may be missing from it, Unknown says why.
 func TestsOf(row gates.Result) record.GateTests {
-	tests := record.GateTests{Gate: row.Name, Ran: []string{}}
+	tests := record.GateTests{Gate: row.Name, Ran: make([]string, 0, len(row.Cases))}
 	whole := row.Complete && len(row.RunErrors) == 0 && (row.Reason != gates.ReasonNonzeroExit || len(row.Cases) > 0)
 	for _, c := range row.Cases {
 		switch {
@@ -30,10 +31,27 @@ func TestsOf(row gates.Result) record.GateTests {
 	return tests
 }
 
-func listOf(all []record.GateTests) (list []test) {
+// BaseTestsOf is [TestsOf] for a gate of the base. One that wrote only files of an unknown format gave no counts.
+func BaseTestsOf(row gates.Result) record.GateTests {
+	tests := TestsOf(row)
+	switch {
+	case tests.Unknown != "":
+		tests.Unknown += ": " + strings.TrimSuffix(textfmt.Line(row.Message, 300), ".")
+	case row.Evidence == gates.Uncounted:
+		tests.Unknown = "not counted, since its reports are of an unknown format"
+	}
+	return tests
+}
+
+func listOf(all []record.GateTests) []test {
+	size := 0
+	for _, tests := range all {
+		size += len(tests.Ran) + len(tests.Skipped)
+	}
+	list := make([]test, 0, size)
 	for _, tests := range all {
 		for i, id := range slices.Concat(tests.Ran, tests.Skipped) {
-			list = append(list, test{record.Test{Gate: tests.Gate, ID: id}, i < len(tests.Ran)})
+			list = append(list, test{Test: record.Test{Gate: tests.Gate, ID: id}, ran: i < len(tests.Ran)})
 		}
 	}
 	return list
@@ -49,7 +67,6 @@ type testDiff struct {
 // any test may be among them, so none is called vanished.
 func compareTests(base, present []record.GateTests, files testFiles) (diff testDiff) {
 	old, now := listOf(base), listOf(present)
-	oldCounts, nowCounts := countsOf(old), countsOf(now)
 	allKnown := !slices.ContainsFunc(present, func(tests record.GateTests) bool { return tests.Unknown != "" })
 	listed := map[record.Weakening]bool{}
 	weaken := func(kind record.WeakeningKind, t test, what string) {
@@ -58,21 +75,31 @@ func compareTests(base, present []record.GateTests, files testFiles) (diff testD
 			listed[w], diff.weakened = true, append(diff.weakened, w)
 		}
 	}
-	for i, j := range follow(old, now, files) {
+	var moved, renamed []int // in old
+	next := follow(old, now, files)
+	for i, j := range next {
 		switch was := old[i]; {
 		case !was.ran, !allKnown && (j < 0 || now[j].key() != was.key()):
-		case j < 0 && nowCounts[was.key()] > 0:
+		case j < 0 && was.now > 0:
 			weaken(record.TestVanished, was, fmt.Sprintf("is the id of %s on the base, and of only %d now",
-				textfmt.Count(oldCounts[was.key()], "test"), nowCounts[was.key()]))
+				textfmt.Count(int(was.before), "test"), was.now))
 		case j < 0:
 			weaken(record.TestVanished, was, "ran on the base, and has vanished")
 		case !now[j].ran:
 			weaken(record.TestSkipped, was, "ran on the base, and is now skipped")
 		case now[j].key().ID != was.key().ID:
-			diff.renamed = append(diff.renamed, record.Move{From: was.Test, To: now[j].Test})
+			renamed = append(renamed, i)
 		case now[j].Gate != was.Gate:
-			diff.moved = append(diff.moved, record.Move{From: was.Test, To: now[j].Test})
+			moved = append(moved, i)
 		}
 	}
+	movesOf := func(indices []int) []record.Move {
+		moves := slices.Grow([]record.Move(nil), len(indices)) // a renamed matrix moves every test of every cell
+		for _, i := range indices {
+			moves = append(moves, record.Move{From: old[i].Test, To: now[next[i]].Test})
+		}
+		return moves
+	}
+	diff.moved, diff.renamed = movesOf(moved), movesOf(renamed)
 	return diff
 }

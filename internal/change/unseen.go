@@ -17,7 +17,7 @@ func unmatchedWarnings(f Facts) (warnings []string) {
 	includes, _ := workspace.SplitPatterns(scope.Code)
 	for _, entry := range includes {
 		matches := func(file string) bool { return scope.lists([]string{entry}, file) }
-		if f.Files != nil && !slices.ContainsFunc(f.Files, matches) {
+		if !slices.ContainsFunc(f.Files, matches) {
 			warnings = append(warnings,
 				fmt.Sprintf("%q in change.code matches no file; paths start at the manifest's folder.", entry))
 		}

@@ -40,7 +40,7 @@ func (a *app) execCommand() *cobra.Command {
 	flags.StringVar(&single.Network, "network", "", "none, job, bridge, host or an existing network's name (required)")
 	flags.StringArrayVar(&single.ResultsFrom, "results-from", nil,
 		"a folder, file or glob where the command writes reports; may be repeated")
-	flags.IntVar(&single.MinTests, "min-tests", 0, "the fewest executed tests that may pass")
+	flags.StringVar(&single.MinTests, "min-tests", "", "the `number` of tests that must run; 0 lets all be skipped")
 	o.commonFlags(cmd)
 	a.commentFlag(cmd)
 	return cmd

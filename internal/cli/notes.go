@@ -17,6 +17,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 )
 
 func (a *app) notesCommand() *cobra.Command {
@@ -88,6 +89,9 @@ func (a *app) notesConfig(given releasenotes.Config) (dir string, c releasenotes
 	root := here
 	if m != nil && m.Releases != nil {
 		c, root = *m.Releases, m.Root
+	}
+	if m != nil {
+		c.Mask = mask.New(m.SecretValues()).Func()
 	}
 	switch {
 	case given.Page == "" && c.Page == "":

@@ -152,10 +152,6 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		}
 		if len(o.gates) == 0 {
 			fmt.Fprintln(a.console, "No gate failed in the last run, so nothing was run.")
-			if red := pipeline.RedEarlier(last); len(red) > 0 {
-				a.console.Warn(fmt.Sprintf("Red in an earlier run at this commit, and not run since: %s.",
-					textfmt.List(red, 10, ", ")))
-			}
 			return emit(a, last)
 		}
 		o.base = cmp.Or(o.base, last.BaseRef) // against another base, what was red could pass unfixed

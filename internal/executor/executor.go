@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
@@ -62,6 +63,7 @@ func (e Executor) Lay(
 func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) {
 	opts, spec := e.options(job), job.Plan.Spec()
 	definition, _ := json.Marshal(spec.Gates)
+	job.Dir.Mask = mask.New(opts.Secrets)
 	done, err := job.Dir.Prepare(ctx, workspace.Use{Caches: cachesOf(spec), Settings: string(definition)})
 	if err != nil {
 		return nil, err

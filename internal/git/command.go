@@ -34,10 +34,12 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // FoundNothing reports whether git exited 1 in silence, as its searches do when nothing fits.
+// Of a name that leads to a deleted branch, it also says that.
 func FoundNothing(err error) bool {
 	failed, _ := errors.AsType[*Error](err)
 	exit, _ := errors.AsType[*exec.ExitError](err)
-	return failed != nil && failed.Stderr == "" && exit != nil && exit.ExitCode() == 1
+	return failed != nil && exit != nil && exit.ExitCode() == 1 && (failed.Stderr == "" ||
+		strings.HasPrefix(failed.Stderr, "warning: ignoring dangling symref"))
 }
 
 // Run runs git in dir, whoever owns the checkout, and returns what it printed. Its error is an [*Error].

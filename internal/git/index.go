@@ -99,15 +99,18 @@ func Diff(ctx context.Context, dir, commit string, skip func(name string) bool, 
 
 // Export writes the files of a commit that keep accepts into the folder to, as a checkout would. Names start at the top
 // of the repository. A submodule is filled in if the working tree's clone of it has the commit, and is otherwise empty.
-func Export(ctx context.Context, dir, commit, to string, keep func(name string) bool) error {
+// It returns those that are empty though the working tree has them.
+func Export(
+	ctx context.Context, dir, commit, to string, keep func(name string) bool,
+) (missing []string, _ error) {
 	index, err := newSpareIndex(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer index.remove()
 	listing, err := Run(ctx, index.top, "ls-tree", "-r", "-z", commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var entries strings.Builder
 	for entry := range strings.SplitSeq(listing, "\x00") {
@@ -118,15 +121,25 @@ func Export(ctx context.Context, dir, commit, to string, keep func(name string) 
 		entries.WriteString(entry + "\x00")
 		module := filepath.Join(index.top, name)
 		id, ok := strings.CutPrefix(about, "160000 commit ")
-		if ok && Top(module) == module && Resolve(ctx, module, id) != "" {
-			if err := Export(ctx, module, id, filepath.Join(to, name), func(string) bool { return true }); err != nil {
-				return err
+		if !ok || Top(module) != module {
+			continue
+		}
+		if id, err = Resolve(ctx, module, id); err == nil && id == "" {
+			missing = append(missing, name)
+		} else if err == nil {
+			var below []string
+			below, err = Export(ctx, module, id, filepath.Join(to, name), func(string) bool { return true })
+			for _, inner := range below {
+				missing = append(missing, name+"/"+inner)
 			}
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	if _, err := index.run(ctx, entries.String(), "update-index", "-z", "--index-info"); err != nil {
-		return err
+		return nil, err
 	}
 	_, err = index.run(ctx, "", "checkout-index", "--all", "--force", "--prefix="+to+"/")
-	return err
+	return missing, err
 }

@@ -28,10 +28,11 @@ func Commit(ctx context.Context, dir string) string {
 }
 
 // Dirty reports whether a tracked file of the repository differs from HEAD, apart from those in one folder below dir.
+// If git cannot tell, it is true: nothing is then known to be the commit's.
 func Dirty(ctx context.Context, dir, except string) bool {
-	out, _ := Run(ctx, dir, "status", "--porcelain", "--untracked-files=no", "--no-renames",
-		"--", ":/", ":(exclude,literal)"+except)
-	return out != ""
+	out, err := Run(ctx, dir,
+		"status", "--porcelain", "--untracked-files=no", "--no-renames", "--", ":/", ":(exclude,literal)"+except)
+	return out != "" || err != nil && ctx.Err() == nil
 }
 
 // Exists reports whether dir lies in a repository.
@@ -48,6 +49,16 @@ func Files(ctx context.Context, dir string) ([]string, error) {
 	return list(ctx, dir, "--cached", "--others", "--exclude-standard")
 }
 
+// Untracked names the files at or below a path of dir that git does not track, whether or not it ignores them.
+func Untracked(ctx context.Context, dir, path string) ([]string, error) {
+	return list(ctx, dir, "--others", "--", ":(literal)"+path)
+}
+
+// IgnoredBelow names those of [Untracked] that git ignores.
+func IgnoredBelow(ctx context.Context, dir, path string) ([]string, error) {
+	return list(ctx, dir, "--others", "--ignored", "--exclude-standard", "--", ":(literal)"+path)
+}
+
 func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
 	out, err := Run(ctx, dir, append([]string{"ls-files", "-z"}, flags...)...)
 	names := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
@@ -56,21 +67,23 @@ func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
 }
 
 // Ignored returns those of some paths below dir that git's rules ignore, whether or not they are tracked.
-func Ignored(ctx context.Context, dir string, names []string) []string {
-	// If there is none, git exits 1.
-	out, _ := RunWithInput(ctx, dir, "./"+strings.Join(names, "\x00./"), "check-ignore", "--no-index", "--stdin", "-z")
+func Ignored(ctx context.Context, dir string, names []string) ([]string, error) {
+	out, err := RunWithInput(ctx, dir, "./"+strings.Join(names, "\x00./"), "check-ignore", "--no-index", "--stdin", "-z")
+	if FoundNothing(err) {
+		return nil, nil
+	}
 	ignored := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 	for i, name := range ignored {
 		ignored[i] = strings.TrimPrefix(name, "./")
 	}
-	return ignored
+	return ignored, err
 }
 
 // Create makes dir a repository with one commit, which holds all that is in it.
 // The user's settings are left out, since they may name hooks, filters or another repository.
 func Create(ctx context.Context, dir string) error {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+	env = append(env, "HOME="+os.DevNull, "XDG_CONFIG_HOME="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=gatehouse", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=gatehouse", "GIT_COMMITTER_EMAIL=")
 	for _, args := range [][]string{
 		{"init", "--template="},

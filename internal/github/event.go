@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/change"
@@ -17,6 +18,7 @@ type eventPayload struct {
 	// PullRequest is nil unless the event is about one.
 	PullRequest *struct {
 		Number int       `json:"number"`
+		Merged bool      `json:"merged"`
 		Base   branchTip `json:"base"`
 		Head   branchTip `json:"head"`
 	} `json:"pull_request"`
@@ -56,30 +58,39 @@ func PullRequest() int {
 	return 0
 }
 
-// Event returns what the workflow's event says of the change. Outside a workflow it is zero.
+// Event returns what the workflow's event says of the change.
+// Outside a workflow it says only whether this is CI.
 func Event() change.Event {
+	ci := !slices.Contains([]string{"", "0", "false"}, strings.ToLower(os.Getenv("CI")))
 	if !Active() {
-		return change.Event{}
+		return change.Event{CI: ci}
 	}
 	payload := readEvent()
-	event := change.Event{DefaultBranch: payload.Repository.DefaultBranch}
+	event := change.Event{
+		Kind: change.NoChange, CI: ci,
+		DefaultBranch: payload.Repository.DefaultBranch, Repository: os.Getenv("GITHUB_REPOSITORY"),
+	}
 	switch name := os.Getenv("GITHUB_EVENT_NAME"); {
 	// Without a payload, the base of a pull request is looked up by its branch.
 	case payload.PullRequest != nil || strings.HasPrefix(name, "pull_request"):
 		event.Kind, event.Branch = change.PullRequest, os.Getenv("GITHUB_BASE_REF")
 		if pr := payload.PullRequest; pr != nil {
 			event.Base, event.Head, event.Branch = pr.Base.SHA, pr.Head.SHA, cmp.Or(pr.Base.Ref, event.Branch)
+			event.Merged = pr.Merged
 		}
-		if name == "pull_request" { // for pull_request_target, GITHUB_SHA is the tip of the base
+		if name == "pull_request_target" {
+			event.Target = os.Getenv("GITHUB_SHA")
+		} else {
 			event.Merge = os.Getenv("GITHUB_SHA")
 		}
 	case name == "merge_group":
 		event.Kind, event.Base = change.MergeGroup, payload.MergeGroup.BaseSHA
 	case name == "push":
-		event.Kind = change.Push
-		if branch, ok := strings.CutPrefix(cmp.Or(payload.Ref, os.Getenv("GITHUB_REF")), "refs/heads/"); ok {
-			event.Branch = branch
+		ref := cmp.Or(payload.Ref, os.Getenv("GITHUB_REF"))
+		if strings.HasPrefix(ref, "refs/tags/") {
+			break
 		}
+		event.Kind, event.Branch = change.Push, strings.TrimPrefix(ref, "refs/heads/")
 		if strings.Trim(payload.Before, "0") != "" {
 			event.Base = payload.Before
 		}

@@ -21,7 +21,7 @@ func TestEvent(t *testing.T) {
 			Kind: change.PullRequest, Base: "b", Head: "h", Merge: "m", Branch: "stable", DefaultBranch: "main",
 		}},
 		{"pull_request_target", pull, change.Event{
-			Kind: change.PullRequest, Base: "b", Head: "h", Branch: "stable", DefaultBranch: "main",
+			Kind: change.PullRequest, Base: "b", Head: "h", Target: "m", Branch: "stable", DefaultBranch: "main",
 		}},
 		{"pull_request", "not JSON", change.Event{Kind: change.PullRequest, Merge: "m", Branch: "target"}},
 		{"merge_group", `{"merge_group": {"base_sha": "b"}}`, change.Event{Kind: change.MergeGroup, Base: "b"}},
@@ -29,9 +29,11 @@ func TestEvent(t *testing.T) {
 		{
 			"push",
 			`{"before": "0000000000000000000000000000000000000000", "ref": "refs/tags/main"}`,
-			change.Event{Kind: change.Push},
+			change.Event{Kind: change.NoChange},
 		},
-		{"schedule", `{"repository": {"default_branch": "trunk"}}`, change.Event{DefaultBranch: "trunk"}},
+		{"schedule", `{"repository": {"default_branch": "trunk"}}`, change.Event{
+			Kind: change.NoChange, DefaultBranch: "trunk",
+		}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			file := filepath.Join(t.TempDir(), "event.json")
@@ -42,6 +44,8 @@ func TestEvent(t *testing.T) {
 			t.Setenv("GITHUB_EVENT_NAME", tc.name)
 			t.Setenv("GITHUB_EVENT_PATH", file)
 			t.Setenv("GITHUB_SHA", "m")
+			t.Setenv("GITHUB_REPOSITORY", "")
+			t.Setenv("CI", "")
 			t.Setenv("GITHUB_BASE_REF", "target")
 			if got := Event(); got != tc.want {
 				t.Errorf("got %+v, want %+v", got, tc.want)

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
@@ -42,6 +43,16 @@ func AsksForGuard(content []byte) (bool, error) {
 		return false, l.errs
 	}
 	return on, nil
+}
+
+// JudgesFindingsByChange reports whether a gate has fail_on: changed.
+func (m *Manifest) JudgesFindingsByChange() bool {
+	return slices.ContainsFunc(m.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
+}
+
+// NeedsBase reports whether the manifest asks for a check that cannot be made without a base.
+func (m *Manifest) NeedsBase() bool {
+	return m.Change != nil && (m.Change.Guard || m.Change.MinCoverage != nil) || m.JudgesFindingsByChange()
 }
 
 // CoverageGates names the gates that have coverage_from.

@@ -65,6 +65,7 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	}
 	checkClearing(entry.get("results"), first)
 	g.MinTests = entry.get("min_tests").count()
+	g.MaySkipAll = entry.has("min_tests") && g.MinTests == 0
 	g.Reruns = entry.get("reruns").boolean()
 	g.Args = entry.get("args").boolean()
 	g.Retries = entry.get("retries").count()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,7 +14,8 @@ import (
 type Single struct {
 	Image, Network, Script string
 	Argv, ResultsFrom      []string
-	MinTests               int
+	// MinTests is as it was typed.
+	MinTests string
 }
 
 // singleGate is the name of that gate.
@@ -38,7 +38,7 @@ func FromSingle(root string, s Single, opts Options) (*Manifest, error) {
 		"name":         textOf(singleGate),
 		"command":      inline,
 		"results_from": listOf(s.ResultsFrom),
-		"min_tests":    textOf(strconv.Itoa(s.MinTests)),
+		"min_tests":    textOf(s.MinTests),
 	})
 	suites := mapOf(map[string]*yaml.Node{"gates": {Kind: yaml.SequenceNode, Content: []*yaml.Node{gate}}})
 	l.suites(l.root(suites, "suites"))

@@ -12,6 +12,8 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
@@ -85,6 +87,7 @@ type call struct {
 	folder  *store.Folder
 	results *store.Results
 	session *runner.Session
+	mask    *mask.Mask
 	// end lets go of all that the call holds.
 	end func()
 
@@ -125,7 +128,7 @@ func begin(
 	}
 	c := &call{
 		Env: env, m: m, rec: rec, folder: folder, results: folder.Results(rec.Commit, clearing),
-		session: new(runner.Session), end: folder.Release,
+		session: new(runner.Session), mask: mask.New(m.SecretValues()), end: folder.Release,
 	}
 	if c.Site == nil {
 		c.Site = env.NewSite(m, folder, c.session)
@@ -146,7 +149,25 @@ func verdictFiles(rec *record.Record) []string {
 	return []string{record.FileName(rec.Exploratory), summary.FileName(rec.Exploratory)}
 }
 
+// maskRecord masks what the call itself says. Its rows were masked as they came.
+func (c *call) maskRecord() {
+	hide := evidence.Rewrite(c.mask.String)
+	hide.All(c.rec.Warnings)
+	for i := range c.rec.Issues {
+		hide.Each(&c.rec.Issues[i].Message)
+	}
+	if c.rec.Change != nil {
+		for i := range c.rec.Change.Weakened {
+			hide.Each(&c.rec.Change.Weakened[i].Message)
+		}
+	}
+	if c.rec.Report != nil {
+		hide.All(c.rec.Report.Done)
+	}
+}
+
 func (c *call) writeRecord() {
+	c.maskRecord()
 	c.folder.Write(record.FileName(c.rec.Exploratory), func(w io.Writer) error { return record.Encode(w, c.rec) })
 	c.saved = savedRecord{sizeOf(c.rec), time.Now()}
 }
@@ -187,6 +208,7 @@ func (c *call) conclude(ctx context.Context) {
 	if ctx.Err() != nil {
 		c.rec.Raise(record.Interrupted, "The run was interrupted; what had finished is kept.")
 	}
+	c.maskRecord()
 	c.rec.Conclude()
 }
 

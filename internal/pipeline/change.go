@@ -2,29 +2,64 @@ package pipeline
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// findChange compares a tree with its base, or says why it cannot. ref is the user's choice of a base, or "".
-func findChange(
-	ctx context.Context, root, ref string, event change.Event, leaveOut ...string,
-) (diff *change.Change, _ *change.NoBaseError) {
-	base, err := change.FindBase(ctx, root, ref, event)
-	if err == nil {
-		diff, err = change.Take(ctx, root, base, leaveOut...)
+// queryOf says what a manifest's checks need of the change.
+func queryOf(m *manifest.Manifest, leaveOut ...string) change.Query {
+	q := change.Query{LeaveOut: leaveOut, Findings: m.JudgesFindingsByChange()}
+	if m.Change != nil && len(m.CoverageGates()) > 0 {
+		q.Code, q.Tests = m.Change.Code, m.Change.Tests
 	}
-	if noBase, ok := errors.AsType[*change.NoBaseError](err); ok || err == nil {
-		return diff, noBase
+	return q
+}
+
+// findBase finds the base, or notes why there is none. ref is the user's choice, or "".
+func (c *call) findBase(ctx context.Context, ref string) (base string) {
+	event := c.Event
+	event.CI = event.CI && c.m.NeedsBase()
+	base, c.noBase = change.FindBase(ctx, c.Site.Dir.Root, ref, event)
+	return base
+}
+
+// takeChange compares the tree with a base, if there is one. Unless the change is needed, it does so only where
+// the base's manifest may ask for the guard.
+func (c *call) takeChange(ctx context.Context, base string, needed bool, leaveOut ...string) {
+	if base == "" {
+		return
 	}
-	// There is a base, so to judge nothing would be to pass a change unseen.
-	return nil, &change.NoBaseError{Message: err.Error(), Required: true}
+	if !needed {
+		text, found, _ := git.Content(ctx, c.m.Root, base, "./"+filepath.Base(c.m.Path))
+		if asks, err := manifest.AsksForGuard([]byte(text)); found && err == nil && !asks {
+			return
+		}
+	}
+	var err error
+	if c.diff, err = change.Take(ctx, c.Site.Dir.Root, base, queryOf(c.m, leaveOut...)); err != nil {
+		c.noBase = change.Failure(err)
+	}
+}
+
+// checkCheckout makes a call red that would pass the base off as a pull request.
+func (c *call) checkCheckout(ctx context.Context) {
+	switch lacks, err := change.LacksPullRequest(ctx, c.Site.Dir.Root, c.Event, c.rec.Dirty); {
+	case ctx.Err() != nil:
+	case err != nil:
+		c.rec.Raise(record.WrongCheckout,
+			fmt.Sprintf("It is not known whether the checkout holds the pull request: %v.", err))
+	case lacks:
+		c.rec.Raise(record.WrongCheckout, "The checkout is the pull request's base and holds nothing of it, "+
+			"so the pull request was not checked; run this workflow on pull_request, with the default checkout.")
+	}
 }
 
 // A changeCheck judges the working tree against its base. It needs every gate,
@@ -46,12 +81,26 @@ func (k *changeCheck) row() (string, gates.Kind) {
 	return record.ChangeRow, gates.KindChange
 }
 
+// adapt has the gates name the reports that only the base's manifest reads.
+func (k *changeCheck) adapt(ctx context.Context, s *Selection) {
+	if k.diff == nil || s.Exploratory() {
+		return
+	}
+	if _, changed := k.diff.File(k.diff.PathOf(k.m)); !changed {
+		return
+	}
+	k.findGuard(ctx)
+	k.guard.close() // the gates would find the copy of the base in the root, and some would run its tests
+	if k.guard != nil && k.guard.Manifest != nil {
+		s.Plan = s.Plan.WithFormer(change.Formers(k.m.Plan.Spec().Gates, k.guard.Manifest.Plan.Spec().Gates))
+	}
+}
+
 func (k *changeCheck) gather(ctx context.Context, s *Selection) {
-	// Not before the gates: they would find the copy of the base in the root, and some would run its tests.
 	if !s.Exploratory() {
 		k.findGuard(ctx)
 	}
-	pending := k.m.Change != nil || k.guard != nil
+	pending := k.isAskedFor()
 	if pending || k.diff != nil && s.NeedsChange() {
 		k.rec.Change = k.diff.Record()
 		k.rec.Change.Pending = pending
@@ -63,6 +112,11 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 	} else if k.guard != nil {
 		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
 	}
+}
+
+// isAskedFor reports whether a manifest asks for the check, or a failure hides whether the base's does.
+func (k *changeCheck) isAskedFor() bool {
+	return k.m.Change != nil || k.guard != nil || k.noBase != nil && k.noBase.Failed
 }
 
 func (k *changeCheck) findGuard(ctx context.Context) {
@@ -80,7 +134,10 @@ func (k *changeCheck) judge(ctx context.Context, jobs []shard.Folder) (_ gates.R
 			return row, true
 		}
 	}
-	if k.leftToMerge || k.m.Change == nil && !slices.ContainsFunc(jobs, leavesChange) {
+	if k.leftToMerge {
+		return gates.Result{}, false
+	}
+	if k.findGuard(ctx); !k.isAskedFor() && !slices.ContainsFunc(jobs, leavesChange) {
 		return gates.Result{}, false
 	}
 	var rulings []gates.Ruling
@@ -106,14 +163,11 @@ func (k *changeCheck) facts(ctx context.Context, jobs []shard.Folder) change.Fac
 	if k.diff == nil {
 		return facts
 	}
-	if k.m.Change != nil {
-		facts.Files, _ = git.Files(ctx, k.diff.Top) // without the list, no entry is said to match nothing
+	var err error
+	if facts.Files, err = git.Files(ctx, k.diff.Top); err != nil {
+		return change.Facts{NoBase: change.Failure(err)}
 	}
-	if k.Event.Kind == change.PullRequest && len(k.diff.Files) == 0 {
-		k.rec.Warn("Nothing differs from the base, so no change was judged; " +
-			"check out the pull request, which pull_request_target does not by default.")
-	}
-	if k.findGuard(ctx); k.guard != nil {
+	if k.guard != nil {
 		k.guard.Tests = k.guard.testsIn(jobs)
 		facts.Guard = &k.guard.Guard
 	}

@@ -6,15 +6,18 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-// A check is a row that gatehouse judges itself, after the gates. A run takes both of its steps, and is its own
-// only job. A merge takes the second alone, over the jobs that it was given.
+// A check is a row that gatehouse judges itself, after the gates. A run takes all of its steps, and is its own
+// only job. A merge takes the last alone, over the jobs that it was given.
 type check interface {
 	// row returns the name and kind of its row.
 	row() (string, gates.Kind)
+	// adapt comes before a job's gates, and may change its plan so that they record more.
+	adapt(ctx context.Context, s *Selection)
 	// gather finds out what one job can, if need be by running gates on another tree, and puts it in the job's record.
 	gather(ctx context.Context, s *Selection)
 	// judge gives the row from the records of jobs, and runs nothing. It reports whether this call is to have one.
@@ -38,5 +41,7 @@ func (c *call) addRow(ctx context.Context, k check, jobs []shard.Folder, started
 	if row.Started.IsZero() && row.Verdict != gates.NotRun {
 		row.Started, row.Seconds = started, record.SecondsSince(started)
 	}
+	row.Message = c.mask.String(row.Message)
+	evidence.Rewrite(c.mask.String).All(row.Warnings)
 	c.rec.Add(row)
 }

@@ -143,7 +143,7 @@ func TestTheBaselineAndTheGuardAgree(t *testing.T) {
 func TestProve(t *testing.T) {
 	for want, edits := range map[record.ProofOutcome]testbed.Files{
 		record.Proved:         {"src/value": "2", "t/unit": "adds=2"},
-		record.Unproved:       {"src/value": "2", "t/unit": "adds"},
+		record.Inconclusive:   {"src/value": "2", "t/unit": "adds"},
 		record.RedNow:         {"src/value": "2"},
 		record.NothingToProve: {"t/unit": "adds"},
 	} {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,28 +29,32 @@ type guard struct {
 	copy *workspace.Copy
 }
 
-// findGuard returns the guard if this manifest or the base's asks for it, and otherwise nil.
+// findGuard returns the guard if this manifest or the base's asks for it, or if it is not known that neither does.
 func findGuard(ctx context.Context, c *call) *guard {
-	name := nameOnBase(c.diff, path.Join(c.diff.Dir, filepath.Base(c.m.Path)))
-	text, missing := git.Content(ctx, c.diff.Top, c.diff.Base, name)
-	baseAsks, unreadable := manifest.AsksForGuard([]byte(text))
-	if !asksForGuard(c.m) && (missing != nil || !baseAsks && unreadable == nil) {
-		return nil
+	name := nameOnBase(c.diff, c.diff.PathOf(c.m))
+	text, found, err := git.Content(ctx, c.diff.Top, c.diff.Base, name)
+	if err == nil && (c.m.Change == nil || !c.m.Change.Guard) {
+		// A manifest that cannot even be read for that key has guarded nothing.
+		asks, unreadable := manifest.AsksForGuard([]byte(text))
+		if found && unreadable != nil {
+			c.rec.Warn("It is not known whether the base asks for the guard, since its manifest does not load (%s).",
+				firstLine(unreadable))
+		}
+		if !asks {
+			return nil
+		}
 	}
-	g := &guard{call: c, Guard: change.Guard{Dir: path.Dir(name), AfterReview: c.Event.AfterReview()}}
-	g.base = workspace.Tree{Scope: "base", Commit: c.diff.Base, Folder: g.Dir}
-	if missing != nil {
-		g.NoManifest = "the base has no " + name
-	} else if err := g.read(ctx, name); err != nil {
-		first, _, _ := strings.Cut(err.Error(), "\n")
-		g.Manifest, g.NoManifest = nil, "the base's manifest does not load ("+first+")"
+	g := &guard{call: c, Guard: change.Guard{Dir: path.Dir(name), AfterReview: c.Event.AfterReview(), Failure: err}}
+	g.base = workspace.Tree{Scope: "base", Commit: c.diff.Base, Folder: g.Dir, Borrows: true}
+	if found {
+		g.Failure = g.read(ctx, name)
 	}
-	if asksForGuard(c.m) || asksForGuard(g.Manifest) {
-		return g
-	}
-	g.close()
-	c.rec.Warn("It is not known whether the base asks for the guard, since %s.", g.NoManifest)
-	return nil
+	return g
+}
+
+func firstLine(err error) string {
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return first
 }
 
 // nameOnBase follows a manifest through a rename.
@@ -69,26 +72,33 @@ func nameOnBase(diff *change.Change, name string) string {
 	return name
 }
 
-func asksForGuard(m *manifest.Manifest) bool { return m != nil && m.Change != nil && m.Change.Guard }
-
 // read loads the base's manifest from a copy, since it refers to the lock and to Dockerfiles.
+// Its error is a failure of git or the disk, and no fault of the manifest.
 func (g *guard) read(ctx context.Context, name string) (err error) {
-	if g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, manifest.Reach{InContainer: true}); err != nil {
+	if g.Files, err = git.Tracked(ctx, g.diff.Top); err != nil {
 		return err
 	}
-	if g.Manifest, err = g.m.LoadOther(g.copy.Path(path.Base(name))); err != nil {
-		return errors.New(strings.ReplaceAll(g.copy.RealPaths(err.Error()), git.Top(g.m.Root)+"/", ""))
+	if g.Messages, err = git.Messages(ctx, g.diff.Top, g.diff.Base); err != nil {
+		return err
 	}
-	var listErr error
-	g.Files, listErr = git.Tracked(ctx, g.diff.Top)
-	g.Messages, err = git.Messages(ctx, g.diff.Top, g.diff.Base)
-	return errors.Join(listErr, err)
+	for i := range g.Messages { // before a reason in one is cut short
+		g.Messages[i].Text = g.mask.String(g.Messages[i].Text)
+	}
+	if g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, manifest.Reach{InContainer: true}); err != nil {
+		return fmt.Errorf("its copy could not be made (%w)", err)
+	}
+	g.Manifest, err = g.m.LoadOther(g.copy.Path(path.Base(name)))
+	if _, wrong := errors.AsType[manifest.Errors](err); wrong {
+		g.LoadError, err = errors.New(strings.ReplaceAll(g.copy.RealPaths(firstLine(err)), git.Top(g.m.Root)+"/", "")), nil
+	}
+	return err
 }
 
 // close removes the copy. The guard may be nil.
 func (g *guard) close() {
 	if g != nil && g.copy != nil {
 		g.copy.Remove()
+		g.copy = nil
 	}
 }
 
@@ -136,7 +146,7 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 		switch {
 		case !slices.Contains(selected, gate.Name) && (slices.Contains(declared, gate.Name) || !takesRemoved):
 		case known:
-			found = append(found, change.TestsOf(row))
+			found = append(found, change.BaseTestsOf(row))
 		default:
 			toRun = append(toRun, gate.Name)
 		}
@@ -149,25 +159,41 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 	if len(toRun) == 0 || unfinished {
 		return found
 	}
-	results, err := g.run(ctx, s, toRun)
-	for _, name := range toRun {
-		if i := slices.IndexFunc(results, func(row gates.Result) bool { return row.Name == name }); i >= 0 {
-			found = append(found, change.TestsOf(results[i]))
-		} else {
-			found = append(found, unknownTests(name, fmt.Sprintf("not run (%v)", err)))
+	return append(found, g.testsOfRun(ctx, s, toRun)...)
+}
+
+func (g *guard) testsOfRun(ctx context.Context, s *Selection, names []string) (found []record.GateTests) {
+	results, err := g.run(ctx, s, names)
+	if err != nil {
+		for _, name := range names {
+			found = append(found, lostTests(name, fmt.Sprintf("not run (%v)", err)))
+		}
+		return found
+	}
+	// A gate may have lacked what another, which it needs, could not make.
+	failed := slices.ContainsFunc(results, func(row gates.Result) bool { return row.Infrastructure })
+	for _, row := range results {
+		tests := change.BaseTestsOf(row)
+		tests.Infrastructure = failed && tests.Unknown != ""
+		if missing := g.copy.MissingSubmodules; tests.Unknown == "" && len(missing) > 0 {
+			tests.Unknown = "run without the submodule " + missing[0] + ", whose clone lacks the base's commit of it"
+		}
+		if slices.Contains(names, row.Name) {
+			found = append(found, tests)
 		}
 	}
 	return found
 }
 
-func unknownTests(gate, why string) record.GateTests {
-	return record.GateTests{Gate: gate, Ran: []string{}, Unknown: why}
+// lostTests stands for the tests of a gate that gatehouse failed to run on the base.
+func lostTests(gate, why string) record.GateTests {
+	return record.GateTests{Gate: gate, Ran: []string{}, Unknown: why, Infrastructure: true}
 }
 
 // run runs some of the base's gates on the base.
 func (g *guard) run(ctx context.Context, s *Selection, names []string) (_ []gates.Result, err error) {
 	plan := g.Manifest.Plan.Select(func(gate gates.Gate) bool { return slices.Contains(names, gate.Name) })
-	if reach := manifest.ReachOf(plan, nil); reach.OnHost { // the copy that is there suits only containers
+	if reach := manifest.ReachOf(plan, nil); reach.OnHost || g.copy == nil { // a copy that is there suits containers
 		g.close()
 		if g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, reach); err != nil {
 			return nil, err
@@ -198,9 +224,9 @@ func (g *guard) testsIn(jobs []shard.Folder) (all []record.GateTests) {
 		})
 		switch row, known := g.inBaseline(gate.Name); {
 		case known:
-			all = append(all, change.TestsOf(row))
+			all = append(all, change.BaseTestsOf(row))
 		case found == nil:
-			all = append(all, unknownTests(gate.Name, "run by no shard"))
+			all = append(all, lostTests(gate.Name, "run by no shard"))
 		case inParts:
 			all = append(all, found...)
 		default:

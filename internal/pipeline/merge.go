@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -42,6 +43,13 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 	}
 	defer c.end()
 	c.baseline = req.Baseline
+	if rec.Commit == "" && git.Exists(m.Root) { // a repository with no commit, or a failure
+		if rec.Commit, err = git.Resolve(ctx, m.Root, "HEAD"); err != nil {
+			c.badShares(fmt.Sprintf("The shards cannot be held to this checkout's commit: %v.", err))
+		}
+	}
+	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, m.Root, c.folder.Name)
+	c.checkCheckout(ctx)
 	c.writeRecord()
 
 	shards, problems := shard.Gather(req.Dirs, own, rec)
@@ -55,14 +63,8 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 		c.results.Begin(g.Name)
 		c.add(gates.Join(g, importer{c.results, rec}.gate(rows)...))
 	}
-	// The change is taken against the base that the shards recorded.
-	if recorded := c.baseOf(shards); m.Change != nil || slices.ContainsFunc(shards, judgesChange) {
-		c.diff, c.noBase = findChange(ctx, m.Root, cmp.Or(req.Base, recorded), c.Event, given...)
-		if c.diff != nil && recorded != "" && c.diff.Base != recorded {
-			c.badShares(fmt.Sprintf("The shards were run against the base %.12s, and this merge's is %.12s.",
-				recorded, c.diff.Base))
-		}
-	}
+	needed := m.Change != nil || slices.ContainsFunc(shards, judgesChange)
+	c.takeChange(ctx, c.baseOfMerge(ctx, req.Base, shards, needed), needed, given...)
 	for _, k := range c.checks() {
 		c.addRow(ctx, k, shards, time.Now())
 	}
@@ -89,6 +91,40 @@ func takeWarnings(rec *record.Record, s shard.Folder) {
 		rec.Dirty = true
 		rec.Warn("The shard in %s ran with uncommitted changes, so its results may not be those of the commit.", s.Dir)
 	}
+}
+
+// baseOfMerge returns the merge's own base, from ref or the event, and holds the shards to it.
+// With none, it is the one that they recorded, if the change is needed.
+func (c *call) baseOfMerge(ctx context.Context, ref string, shards []shard.Folder, needed bool) (base string) {
+	recorded := c.baseOf(shards)
+	if ref != "" || c.Event.HasBase() {
+		base = c.findBase(ctx, ref)
+	}
+	if base == "" && (c.noBase == nil || !c.noBase.Required) {
+		if needed {
+			return c.findBase(ctx, recorded)
+		}
+		return ""
+	}
+	for _, s := range shards {
+		switch own := cmp.Or(s.Record.Change, new(record.Change)).Base; {
+		case !c.restsOnBase(s.Record):
+		case base == "":
+			c.badShares(fmt.Sprintf("The shards cannot be held to this merge's base: %v.", c.noBase))
+		case own != base:
+			c.badShares(fmt.Sprintf("The shard in %s was run against the base %.12s, and this merge's is %.12s; "+
+				"give every job the same base and fetch-depth.", s.Dir, cmp.Or(own, "none"), base))
+		}
+	}
+	return base
+}
+
+// restsOnBase reports whether a job's verdict depends on a base, whether or not it had one.
+func (c *call) restsOnBase(job *record.Record) bool {
+	return job.Change != nil || c.m.Change != nil || slices.ContainsFunc(c.m.Plan.Spec().Gates, func(g gates.Gate) bool {
+		_, ran := job.Row(g.Name)
+		return ran && g.FailOn == gates.FailOnChanged
+	})
 }
 
 // baseOf returns the base that the shards have in common.

@@ -65,23 +65,31 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 	return last, nil
 }
 
-// NotPassed names the rows of a run that are not a pass, and those that it selected and lacks.
+// NotPassed names the rows that a run leaves to do: those that are no pass, those that it selected and lacks,
+// those that were red earlier at its commit, and the change if it was not judged.
 // With words, it names only those that they select.
 func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		row, _ := last.Row(name)
-		// The change needs every gate, so where it only waited for a red one, that gate is what to run again.
-		waited := row.Kind == gates.KindChange &&
-			(row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast)
-		return row.Verdict == gates.Passed || waited
+		return row.Verdict == gates.Passed
 	})
+	for _, row := range cmp.Or(last.Report, new(record.Report)).Earlier {
+		if row.Verdict != gates.Passed {
+			names = append(names, row.Name)
+		}
+	}
 	if len(words) > 0 {
 		wanted, err := Match(m, words)
 		return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(wanted, name) }), err
 	}
 	declared := Declared(m)
-	// The base's guard gives a row that this manifest does not declare.
-	if row, ok := last.RowOfKind(gates.KindChange); ok && m.Change == nil && slices.Contains(names, row.Name) {
+	row, hasRow := last.RowOfKind(gates.KindChange)
+	switch waited := row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast; {
+	case waited && len(names) > 1: // the change needs every gate, so it is judged once the red ones pass
+		names = slices.DeleteFunc(names, func(name string) bool { return name == row.Name })
+	case hasRow && row.Verdict != gates.Passed, len(names) == 0 && last.ChangeLeftOut():
+		return declared, nil
+	case len(names) == 0 && (len(last.Issues) > 0 || last.Verdict == nil): // it was red, and no row says why
 		return declared, nil
 	}
 	for _, name := range names {
@@ -91,14 +99,4 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 		}
 	}
 	return names, nil
-}
-
-// RedEarlier names the gates that a run left out, and that were red when they last ran at its commit.
-func RedEarlier(last *record.Record) (names []string) {
-	for _, row := range cmp.Or(last.Report, new(record.Report)).Earlier {
-		if row.Verdict != gates.Passed {
-			names = append(names, row.Name)
-		}
-	}
-	return names
 }

@@ -19,12 +19,14 @@ type notesCheck struct {
 
 func (*notesCheck) row() (string, gates.Kind) { return record.NotesRow, gates.KindReleaseNotes }
 
+func (*notesCheck) adapt(context.Context, *Selection) {}
+
 func (k *notesCheck) gather(ctx context.Context, s *Selection) {
 	if !s.Notes {
 		return
 	}
 	config := *k.m.Releases
-	config.PullRequest = k.PullRequest
+	config.PullRequest, config.Mask = k.PullRequest, k.mask.Func()
 	notes := releasenotes.Check(ctx, k.m.Root, config)
 	if k.hold.Ended = ctx.Err() != nil; !k.hold.Ended {
 		k.rec.Notes = &notes

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"strings"
 
@@ -58,12 +59,17 @@ func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error
 	env.Site = env.NewSite(m, folder, new(runner.Session))
 	defer env.Site.Close()
 
-	diff, noBase := findChange(ctx, m.Root, req.Base, env.Event, folder.Path)
+	env.Event.CI = false // prove gives no verdict that a missing base could turn green
+	base, noBase := change.FindBase(ctx, m.Root, req.Base, env.Event)
 	if noBase != nil {
 		if err = fmt.Errorf("%s: %w", gates.ReasonNoBase, noBase); noBase.Required {
 			err = ProveError{err}
 		}
 		return nil, err
+	}
+	diff, err := change.Take(ctx, m.Root, base, change.Query{LeaveOut: []string{folder.Path}})
+	if err != nil {
+		return nil, ProveError{err}
 	}
 	proof, err := prove(ctx, env, diff, executor.Job{Manifest: m, Plan: plan, Options: gates.Options{Jobs: req.Jobs}})
 	if ctx.Err() != nil {
@@ -102,7 +108,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 		return proof, nil
 	}
 	// Both copies are made before any step, so that an edit made meanwhile is in neither.
-	site, reach, tree := env.Site, manifest.ReachOf(job.Plan, nil), workspace.Tree{Scope: "prove"}
+	site, reach, tree := env.Site, manifest.ReachOf(job.Plan, nil), workspace.Tree{Scope: "prove", Borrows: true}
 	now, err := site.Lay(ctx, site.Dir, tree, reach)
 	if err != nil {
 		return nil, err
@@ -123,7 +129,42 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 		job.Dir, job.Log = old.Dir, env.logs(", on the old code")
 		oldResults, err = site.Execute(ctx, job)
 	}
+	if err != nil {
+		return nil, err
+	}
 	outcome, tests, message := change.Prove(results, oldResults)
+	if outcome == record.Unproved { // which says nothing unless the gates ran that copy's code
+		names := change.FilesToBreak(diff, leaveOut, putBack)
+		tree.Edits = append(tree.Edits, breakFiles(names))
+		broken, err := site.Lay(ctx, site.Dir, tree, reach)
+		if err != nil {
+			return nil, err
+		}
+		defer broken.Remove()
+		job.Dir, job.Log = broken.Dir, env.logs(", on broken code")
+		if results, err = site.Execute(ctx, job); err != nil {
+			return nil, err
+		}
+		outcome, message = change.ConfirmUnproved(results, names, message)
+	}
 	proof.Outcome, proof.Tests, proof.Message = outcome, append(proof.Tests, tests...), message
-	return proof, err
+	return proof, nil
+}
+
+// breakFiles is the edit that makes files of the root no source in any language. They keep their modes.
+func breakFiles(names []string) workspace.Edit {
+	return func(_ context.Context, c *workspace.Copy) error {
+		for _, name := range names {
+			mode := fs.FileMode(0o644)
+			if info, err := c.Files.Lstat(name); err == nil && info.IsDir() { // a submodule
+				continue
+			} else if err == nil {
+				mode |= info.Mode().Perm()
+			}
+			if err := c.Files.Write(name, strings.NewReader(")]} gatehouse broke this file on purpose\n"), mode); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }

@@ -55,9 +55,14 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		defer cancel()
 	}
 	r.useCache()
-	r.takeChange(bounded)
+	c.checkCheckout(bounded)
+	r.findChange(bounded)
+	checks := c.checks()
+	for _, k := range checks {
+		k.adapt(bounded, s)
+	}
 	r.runGates(bounded)
-	for _, k := range c.checks() {
+	for _, k := range checks {
 		started := time.Now()
 		k.gather(bounded, s)
 		c.addRow(bounded, k, []shard.Folder{{Record: rec}}, started)
@@ -101,8 +106,8 @@ func (c runCall) useCache() {
 	}
 }
 
-// takeChange finds the base and the change before any step runs, if this manifest needs them or the base's may.
-func (c runCall) takeChange(ctx context.Context) {
+// findChange finds the base and the change before any step runs, if this manifest needs them or the base's may.
+func (c runCall) findChange(ctx context.Context) {
 	s := c.s
 	needed := s.NeedsChange() || c.m.Change != nil && !s.Exploratory()
 	baseMayAsk := !s.Exploratory() && c.m.Path != "" && (s.Base != "" || c.Event.Kind == change.PullRequest)
@@ -110,7 +115,7 @@ func (c runCall) takeChange(ctx context.Context) {
 		return
 	}
 	cacheDir := cmp.Or(s.Cache.Dir, c.folder.Path)
-	c.diff, c.noBase = findChange(ctx, c.Site.Dir.Root, s.Base, c.Event, c.folder.Path, cacheDir)
+	c.takeChange(ctx, c.findBase(ctx, s.Base), needed, c.folder.Path, cacheDir)
 	if !needed && c.noBase != nil && s.Base != "" {
 		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.noBase))
 	}

@@ -60,4 +60,6 @@ type GateTests struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// Unknown says why the gate gave no counts, if it gave none.
 	Unknown string `json:"unknown,omitempty"`
+	// Infrastructure is true if the cause is none of the base's: git, the disk, the engine or a missing job.
+	Infrastructure bool `json:"infrastructure,omitempty"`
 }

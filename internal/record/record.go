@@ -71,9 +71,10 @@ type IssueKind string
 
 // The kinds of issue.
 const (
-	WriteError  IssueKind = "report_write_error"
-	BadShare    IssueKind = "bad_share"
-	Interrupted IssueKind = "interrupted"
+	WriteError    IssueKind = "report_write_error"
+	BadShare      IssueKind = "bad_share"
+	WrongCheckout IssueKind = "wrong_checkout"
+	Interrupted   IssueKind = "interrupted"
 )
 
 // An Issue is a problem of the run itself. Any issue makes the run red, whatever its gates say.

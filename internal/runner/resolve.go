@@ -2,9 +2,6 @@ package runner
 
 import (
 	"context"
-	"crypto/pbkdf2"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 )
 
@@ -23,6 +21,7 @@ func (in *containers) describe(role gates.Role, c *command.Container) (d gates.D
 		mounts = append(mounts, s.Command.Mounts...)
 	}
 	for _, m := range mounts {
+		d.Mounts = append(d.Mounts, m.Source)
 		// One that is missing may yet be made by a hook. If not, its step says so.
 		if source, err := mountSource(in.dir.Root, m); err == nil {
 			d.Reads = append(d.Reads, source)
@@ -103,7 +102,7 @@ func (s *Session) fingerprint(variable string) string {
 	if known, ok := s.fingerprints.Load(variable); ok {
 		return known.(string)
 	}
-	key, _ := pbkdf2.Key(sha256.New, value, []byte("gatehouse reuse key of "+variable), 50_000, sha256.Size)
-	s.fingerprints.Store(variable, hex.EncodeToString(key))
-	return hex.EncodeToString(key)
+	digest := mask.Slow(value, "gatehouse reuse key of "+variable)
+	s.fingerprints.Store(variable, digest)
+	return digest
 }

@@ -33,7 +33,8 @@ func (d *Draft) inferReleases(ctx context.Context, root string, top *folder) {
 			r = releasenotes.Check(ctx, root, c)
 		}
 	}
-	if r.Reason == releasenotes.ReasonNothingToCheck && git.Commit(ctx, root) != "" && !git.Shallow(ctx, root) {
+	shallow, _ := git.Shallow(ctx, root)
+	if r.Reason == releasenotes.ReasonNothingToCheck && git.Commit(ctx, root) != "" && !shallow {
 		note := page + " gets no releases section, since it would be red: " + r.Message
 		d.Notes = append(d.Notes, textfmt.Sentence(note))
 		return

@@ -19,9 +19,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Summed is a file, a link or a folder, with a digest of its mode and content.
+// A Summed is a file, a link or a folder, with a digest of its content.
 type Summed struct {
 	Name string
+	// Mode has the permissions of a file, and the type of anything else.
+	Mode fs.FileMode
 	Sum  [sha256.Size]byte
 }
 
@@ -77,13 +79,14 @@ func (d Dir) transfer(ctx context.Context, names []string, to *destination) ([]S
 	var claimed atomic.Int64
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error {
-			w := worker{d, to, sha256.New(), make([]byte, 128<<10)}
+			w := worker{d, to, d.Mask.Hash(), make([]byte, 128<<10)}
 			for first := int(claimed.Add(batch)) - batch; first < len(names); first = int(claimed.Add(batch)) - batch {
 				for i := first; i < min(first+batch, len(names)) && ctx.Err() == nil; i++ {
-					if err := w.transfer(names[i]); err != nil {
+					mode, err := w.transfer(names[i])
+					if err != nil {
 						return fmt.Errorf("%s cannot be copied (%w)", names[i], Cause(err))
 					}
-					sums[i] = Summed{names[i], [sha256.Size]byte(w.sum.Sum(nil))}
+					sums[i] = Summed{names[i], mode, [sha256.Size]byte(w.sum.Sum(nil))}
 				}
 			}
 			return ctx.Err()
@@ -99,32 +102,30 @@ type worker struct {
 	buffer []byte
 }
 
-func (w worker) transfer(name string) error {
+func (w worker) transfer(name string) (fs.FileMode, error) {
 	w.sum.Reset()
 	source, err := open(w.from.Path(name), unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK)
 	if errors.Is(err, syscall.ELOOP) {
 		target, err := w.from.linkTarget(name, name)
-		fmt.Fprintln(w.sum, fs.ModeSymlink, target)
-		return errors.Join(err, w.add(name))
+		fmt.Fprint(w.sum, target)
+		return fs.ModeSymlink, errors.Join(err, w.add(name))
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer source.Close()
 	info, err := source.Stat()
 	switch {
 	case err != nil:
-		return err
+		return 0, err
 	case !info.Mode().IsRegular():
-		fmt.Fprint(w.sum, info.Mode().Type())
-		return w.add(name)
+		return info.Mode().Type(), w.add(name)
 	}
-	fmt.Fprintln(w.sum, info.Mode().Perm())
-	content := io.TeeReader(source, w.sum)
+	mode, content := info.Mode().Perm(), io.TeeReader(source, w.sum)
 	if w.to == nil {
-		return w.copy(io.Discard, content)
+		return mode, w.copy(io.Discard, content)
 	}
-	return w.write(name, content, info.Mode().Perm())
+	return mode, w.write(name, content, mode)
 }
 
 // add copies a link or a folder.

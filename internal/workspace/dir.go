@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 )
 
 // A Dir is a project's folder on disk: the user's own, or a copy.
@@ -19,9 +21,13 @@ type Dir struct {
 	Cache string
 	// Scope says which caches the gates use here.
 	Scope Scope
+	// Mask, if set, knows the secrets that the sums of its files must not give away.
+	Mask *mask.Mask
 
 	// For a copy of the repository, top is its top, and realTop that of the user's own.
 	top, realTop string
+	// lender is the root that [Dir.Borrow] takes files from.
+	lender string
 }
 
 // IsCopy reports whether [Dir.Lay] made the folder.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -39,7 +40,10 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 	if err != nil {
 		return in, err
 	}
-	ignored := l.ignored(ctx, includes)
+	ignored, err := l.ignored(ctx, includes)
+	if err != nil {
+		return in, err
+	}
 	for _, pattern := range includes {
 		candidates := project
 		if ignored[pattern] {
@@ -66,7 +70,34 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 	slices.Sort(in.Names)
 	in.Names = slices.Compact(in.Names)
 	in.Others = slices.DeleteFunc(project, in.Has)
-	return in, l.checkLinks(in)
+	return in, cmp.Or(l.checkSize(in.Names), l.checkLinks(in))
+}
+
+// The limits on a gate's inputs.
+const (
+	mostInputs     = 500_000
+	mostInputBytes = 10 << 30
+)
+
+// checkSize refuses inputs that are past a limit, before any is read.
+func (l *lister) checkSize(names []string) error {
+	const advice = "name fewer, or leave the large ones out with !"
+	if len(names) > mostInputs {
+		return fmt.Errorf("they are %d files, and the limit is %d; %s", len(names), mostInputs, advice)
+	}
+	if l.bytes <= mostInputBytes {
+		return nil
+	}
+	var bytes int64
+	for _, name := range names {
+		if info, err := os.Lstat(l.Path(name)); err == nil {
+			bytes += info.Size()
+		}
+		if bytes > mostInputBytes {
+			return fmt.Errorf("with %s, they are past the limit of %d GiB; %s", name, mostInputBytes>>30, advice)
+		}
+	}
+	return nil
 }
 
 // Has reports whether a name is among the inputs.
@@ -83,7 +114,7 @@ func (in Inputs) HasBelow(folder string) bool {
 
 // ignored returns the entries with no wildcard that name what is otherwise left out. That includes a folder in which
 // git ignores a file of any name, as by a rule such as dist/*, or by the .gitignore that a virtual environment holds.
-func (l *lister) ignored(ctx context.Context, includes []string) map[string]bool {
+func (l *lister) ignored(ctx context.Context, includes []string) (map[string]bool, error) {
 	const anyFile = "/any-name"
 	ignored := map[string]bool{}
 	var questions []string
@@ -99,38 +130,52 @@ func (l *lister) ignored(ctx context.Context, includes []string) map[string]bool
 			questions = append(questions, name)
 		}
 	}
-	if len(questions) > 0 && git.Exists(l.Root) {
-		for _, name := range git.Ignored(ctx, l.Root, questions) {
-			ignored[strings.TrimSuffix(name, anyFile)] = true
-		}
+	if len(questions) == 0 || !git.Exists(l.Root) {
+		return ignored, nil
 	}
-	return ignored
+	answers, err := git.Ignored(ctx, l.Root, questions)
+	for _, name := range answers {
+		ignored[strings.TrimSuffix(name, anyFile)] = true
+	}
+	return ignored, err
 }
 
 // matching returns the candidates that one entry takes. There must be some.
 func (l *lister) matching(pattern string, excludes, candidates []string) (found []string, _ error) {
-	excluded := func(name string) bool {
-		return slices.ContainsFunc(excludes, func(x string) bool { return Covers(x, name) })
+	exclusionOf := func(name string) string {
+		if i := slices.IndexFunc(excludes, func(x string) bool { return Covers(x, name) }); i >= 0 {
+			return excludes[i]
+		}
+		return ""
 	}
 	for _, module := range l.uninitialised {
-		if (Covers(pattern, module) || mayHoldMatch(pattern, module)) && !excluded(module) {
+		if (Covers(pattern, module) || mayHoldMatch(pattern, module)) && exclusionOf(module) == "" {
 			return nil, fmt.Errorf("the submodule %s is not initialised; "+
 				"run git submodule update --init, or leave it out with !%[1]s", module)
 		}
 	}
+	var exclusion string
 	for _, name := range candidates {
-		if Covers(pattern, name) && !excluded(name) {
+		if !Covers(pattern, name) {
+			continue
+		}
+		if x := exclusionOf(name); x != "" {
+			exclusion = x
+		} else {
 			found = append(found, name)
 		}
 	}
-	if len(found) == 0 && inRepository(pattern) {
+	switch {
+	case len(found) > 0:
+		return found, nil
+	case exclusion != "":
+		return nil, fmt.Errorf("all that %s matches is left out by !%s, "+
+			"since an exclusion wins wherever it stands; narrow the exclusion", pattern, exclusion)
+	case inRepository(pattern):
 		return nil, fmt.Errorf("%s matches no file, %s", pattern, noRepository)
 	}
-	if len(found) == 0 {
-		return nil, fmt.Errorf("%s matches no file; "+
-			"fix the entry or, if git ignores the files, name their folder with no wildcard", pattern)
-	}
-	return found, nil
+	return nil, fmt.Errorf("%s matches no file; "+
+		"fix the entry or, if git ignores the files, name their folder with no wildcard", pattern)
 }
 
 const noRepository = "since a copy never has .git; a gate that needs git cannot have inputs"

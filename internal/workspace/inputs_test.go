@@ -57,14 +57,15 @@ func TestInputs(t *testing.T) {
 		"vendor":                "vendor/lib/.gitignore|vendor/lib/lib.c",
 		"links docs !links/out": "docs/x.md|links/docs|links/keep|links/near|links/nowhere",
 
-		"build/**":         "build/** matches no file",
-		"only":             "only matches no file",
-		"cache":            "cache matches no file",
-		".git":             ".git matches no file, since a copy never has .git",
-		"src typo":         "typo matches no file",
-		"third":            "the submodule third/absent is not initialised",
-		"links docs":       "links/out is a link to ../../elsewhere, outside the root",
-		"links !links/out": "links/docs is a link to docs, which is not among them",
+		"build/**":           "build/** matches no file",
+		"only":               "only matches no file",
+		"cache":              "cache matches no file",
+		".git":               ".git matches no file, since a copy never has .git",
+		"src typo":           "typo matches no file",
+		"docs/x.md !**/*.md": "all that docs/x.md matches is left out by !**/*.md",
+		"third":              "the submodule third/absent is not initialised",
+		"links docs":         "links/out is a link to ../../elsewhere, outside the root",
+		"links !links/out":   "links/docs is a link to docs, which is not among them",
 	} {
 		in, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: strings.Fields(patterns)})
 		got := strings.Join(in.Names, "|")
@@ -75,6 +76,22 @@ func TestInputs(t *testing.T) {
 	withGit := workspace.InputQuery{Patterns: []string{"src"}, Whole: []string{".git"}}
 	if in, err := tree.Inputs(t.Context(), withGit); err == nil {
 		t.Errorf("a mount of .git gives %q", in.Names)
+	}
+}
+
+func TestInputsPastTheLimitAreRefusedUnread(t *testing.T) {
+	repo := testbed.NewRepo(t)
+	repo.Write(testbed.Files{"src/a": "a", "data/sparse": ""})
+	if err := os.Truncate(filepath.Join(repo.Dir, "data/sparse"), 11<<30); err != nil {
+		t.Fatal(err)
+	}
+	tree := workspace.Dir{Root: repo.Dir, Reports: "reports"}
+	if _, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: []string{"src"}}); err != nil {
+		t.Errorf("a file that is no input counts: %v", err)
+	}
+	_, err := tree.Inputs(t.Context(), workspace.InputQuery{Patterns: []string{"src", "data"}})
+	if err == nil || !strings.Contains(err.Error(), "with data/sparse, they are past the limit of 10 GiB") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -96,8 +113,8 @@ func TestACopyIsWhatWasSummed(t *testing.T) {
 			t.Errorf("the sums of %s differ from those of the copying: %v", root, err)
 		}
 	}
-	if copied[1].Sum == copied[2].Sum {
-		t.Error("the mode is no part of the sum")
+	if copied[1].Mode != 0o755 || copied[1].Sum != copied[2].Sum {
+		t.Errorf("one content with two modes gives %v and %v", copied[1], copied[2])
 	}
 	original, _ := os.Stat(filepath.Join(repo.Dir, "a/same"))
 	if inCopy, err := os.Stat(filepath.Join(to, "a/link")); err != nil || os.SameFile(original, inCopy) {

@@ -21,6 +21,8 @@ type lister struct {
 	scratch string
 	// These gather what was met on the way: links, submodules with no files, and folders with nothing in them.
 	links, uninitialised, empty []string
+	// bytes is the size of all the files that were met.
+	bytes int64
 }
 
 // Walk lists all files, links and empty folders at or below a path, whatever git makes of them.
@@ -73,7 +75,9 @@ func (l *lister) projectFiles(ctx context.Context, dir string) (names []string, 
 // What cannot be looked at is taken, for the copy to complain of.
 func (l *lister) add(names []string, name string, info fs.FileInfo) []string {
 	switch {
-	case info == nil || info.Mode().IsRegular():
+	case info == nil:
+	case info.Mode().IsRegular():
+		l.bytes += info.Size()
 	case info.Mode().Type() == fs.ModeSymlink:
 		l.links = append(l.links, name)
 	default:

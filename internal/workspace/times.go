@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,10 +66,10 @@ func (d Dir) SetTimes(ctx context.Context, root string, files []Summed, use Use)
 	notesLock.Lock()
 	defer notesLock.Unlock()
 	// A new time is later than all that was built before, even to a tool that counts whole seconds.
-	next, settings := time.Now().Unix()+1, digestOf(use.Settings)
+	next, settings := time.Now().Unix()+1, d.Mask.Digest(use.Settings)
 	now, notes := map[string]stamp{}, map[string]note{}
 	for _, f := range files {
-		now[f.Name] = stamp{Sum: hex.EncodeToString(f.Sum[:16])}
+		now[f.Name] = stamp{Sum: fmt.Sprintf("%x %o", f.Sum[:16], f.Mode)}
 	}
 	for _, cache := range use.Caches {
 		last := d.Scope.read(cache)
@@ -88,7 +87,9 @@ func (d Dir) SetTimes(ctx context.Context, root string, files []Summed, use Use)
 	}
 	var unwritten error
 	for cache, n := range notes {
-		maps.Copy(n.Files, now)
+		for name, file := range now {
+			n.Files[d.Mask.String(name)] = file // a name with a secret is then never found, so its file is always new
+		}
 		unwritten = errors.Join(unwritten, d.Scope.write(cache, n))
 	}
 	var latest int64

@@ -24,7 +24,9 @@ type Tree struct {
 	Without func(name string) bool
 	// Whole asks for the rest of the repository too. A container sees the root alone, and a step on the host does not.
 	Whole bool
-	Edits []Edit
+	// Borrows gives its gates the ignored files of the working tree that they name.
+	Borrows bool
+	Edits   []Edit
 }
 
 // An Edit changes a copy.
@@ -36,6 +38,8 @@ type Copy struct {
 	Dir
 	// Files is the way to edit it.
 	Files Writer
+	// MissingSubmodules names those that are empty, since their clones lack the commit that was asked for.
+	MissingSubmodules []string
 
 	source Dir
 	place  string
@@ -51,6 +55,9 @@ func (d Dir) Lay(ctx context.Context, t Tree, place string) (_ *Copy, err error)
 	// What comes of a broken copy stays in that copy's scope.
 	c.Scope = Scope{cmp.Or(d.Scope.Name, t.Scope), d.Scope.Notes, d.Scope.LastUser}
 	c.Root, c.Reports = filepath.Join(c.top, folder), d.Reports
+	if t.Borrows && git.Exists(c.realTop) {
+		c.lender = d.Root
+	}
 	defer func() {
 		if err != nil {
 			c.Remove()
@@ -75,8 +82,13 @@ func (d Dir) Lay(ctx context.Context, t Tree, place string) (_ *Copy, err error)
 func (c *Copy) copyWorkingTree(ctx context.Context, t Tree, folder string) error {
 	l, from := lister{Dir: c.source}, path.Join(folder, t.From)
 	tops := []string{from}
-	if t.Whole && folder != "." && isTracked(ctx, c.source.Path(folder)) {
-		tops = append(tops, ".")
+	if t.Whole && folder != "." {
+		// A project may only lie in a repository and be no part of it, as in a home folder under git.
+		if tracked, err := git.Tracked(ctx, c.source.Path(folder)); err != nil {
+			return err
+		} else if len(tracked) > 0 {
+			tops = append(tops, ".")
+		}
 	}
 	var names []string
 	for _, top := range tops {
@@ -99,18 +111,16 @@ func (c *Copy) copyWorkingTree(ctx context.Context, t Tree, folder string) error
 	return err
 }
 
-// isTracked tells a folder of a repository from one that only lies in it, as in a home folder under git.
-func isTracked(ctx context.Context, folder string) bool {
-	tracked, _ := git.Tracked(ctx, folder)
-	return len(tracked) > 0
-}
-
 // below returns the path of a name from a folder that it lies in.
 func below(name, folder string) string { return path.Clean(strings.TrimPrefix(name+"/", folder+"/")) }
 
 // PutBack is the edit that writes files as a commit has them. keep picks them by their paths from the top.
 func PutBack(commit string, keep func(name string) bool) Edit {
-	return func(ctx context.Context, c *Copy) error { return git.Export(ctx, c.source.Root, commit, c.top, keep) }
+	return func(ctx context.Context, c *Copy) error {
+		missing, err := git.Export(ctx, c.source.Root, commit, c.top, keep)
+		c.MissingSubmodules = append(c.MissingSubmodules, missing...)
+		return err
+	}
 }
 
 // Commit is the edit that makes a copy a repository with one commit. The edits after it are uncommitted changes.

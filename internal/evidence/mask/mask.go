@@ -52,8 +52,9 @@ func New(secrets []string) *Mask {
 	m := &Mask{}
 	for _, text := range slices.Compact(texts) {
 		if text != "" {
-			m.add(escapedPattern(text))
-			m.add(utf16Pattern(text))
+			slow := slowOnce(text)
+			m.add(escapedPattern(text), slow)
+			m.add(utf16Pattern(text), slow)
 		}
 	}
 	return m
@@ -70,8 +71,8 @@ func pytestTruncations(secret []rune) []string {
 	return []string{first + "..." + last, first + "...", "..." + last}
 }
 
-func (m *Mask) add(p *pattern) {
-	m.hasSecrets = true
+func (m *Mask) add(p *pattern, slow func() string) {
+	m.hasSecrets, p.slow = true, slow
 	for _, spelling := range p.chars[0] {
 		if list := &m.byFirst[spelling[0]]; !slices.Contains(*list, p) {
 			*list, m.starts[spelling[0]] = append(*list, p), true
@@ -79,12 +80,12 @@ func (m *Mask) add(p *pattern) {
 	}
 }
 
-// String returns s with every secret hidden.
+// String returns s with every secret hidden. The mask may be nil.
 func (m *Mask) String(s string) string {
-	if !m.hasSecrets {
+	if m == nil || !m.hasSecrets {
 		return s
 	}
-	out, _ := m.scan(nil, []byte(s), true)
+	out, _ := m.scan(nil, []byte(s), true, nil)
 	return string(out)
 }
 
@@ -97,8 +98,8 @@ func (m *Mask) Func() func(string) string {
 }
 
 // scan appends the masked text to out. Unless the text is final,
-// it holds back an end that may turn out to start a secret.
-func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {
+// it holds back an end that may turn out to start a secret. found, if not nil, is told of each secret.
+func (m *Mask) scan(out, text []byte, final bool, found func(*pattern)) (masked, held []byte) {
 	from := 0
 	for i := m.nextStart(text, 0); i < len(text); i = m.nextStart(text, i+1) {
 		for _, p := range m.byFirst[text[i]] {
@@ -107,6 +108,9 @@ func (m *Mask) scan(out, text []byte, final bool) (masked, held []byte) {
 				return append(out, text[from:i]...), text[i:]
 			}
 			if n >= 0 {
+				if found != nil {
+					found(p)
+				}
 				out = append(append(out, text[from:i]...), p.replacement...)
 				from = i + n
 				i = from - 1
@@ -148,7 +152,7 @@ func (w *writer) Close() error { return w.flush(true) }
 
 func (w *writer) flush(final bool) error {
 	var held []byte
-	w.out, held = w.mask.scan(w.out[:0], w.held, final)
+	w.out, held = w.mask.scan(w.out[:0], w.held, final, nil)
 	w.held = append(w.held[:0], held...)
 	if len(w.out) == 0 {
 		return nil

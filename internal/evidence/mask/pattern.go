@@ -12,6 +12,7 @@ import (
 type pattern struct {
 	chars       [][]string
 	replacement string
+	slow        func() string // gives the secret's slow digest
 }
 
 var namedEscapes = map[rune][]string{

@@ -34,7 +34,8 @@ func changeOf(s *pipeline.Selection) *Change {
 	}
 	if asked.Guard {
 		c.Checks = append(c.Checks,
-			"that nothing is weakened; without a baseline of the base, the gates that count tests run there too")
+			"that the base's tests still run, and that its settings are not loosened; "+
+				"without a baseline of the base, the gates that count tests run there too")
 	}
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -78,8 +79,8 @@ func TestEveryPartOfAKeyCounts(t *testing.T) {
 	for _, key := range keys {
 		sums[key.sum()] = true
 	}
-	// The gate's name is in its definition, and the first key is the empty one.
-	if fields := reflect.TypeFor[Key]().NumField(); len(sums) != fields {
+	// The gate's name is in its definition, the mask is no part of it, and the first key is the empty one.
+	if fields := reflect.TypeFor[Key]().NumField() - 1; len(sums) != fields {
 		t.Errorf("%d fields give %d sums", fields, len(sums))
 	}
 }
@@ -95,6 +96,9 @@ func TestAMissIsExplained(t *testing.T) {
 	expect(keyOf("1"), "no pass of it is stored")
 	put(t, s, keyOf("1", "a=1", "b=1"), time.Now(), 0)
 	expect(keyOf("2", "a=2", "c=1"), ": the image; 1 file changed (a); 1 file added (c); 1 file removed (b)")
+	writable := keyOf("1", "a=1", "b=1")
+	writable.Files[1].Mode = 0o664
+	expect(writable, ": 1 file changed in mode only (b from 0 to 664)")
 
 	if err := os.Rename(s.entry(keyOf("1", "a=1", "b=1").sum()), s.entry(keyOf("other").sum())); err != nil {
 		t.Fatal(err)
@@ -104,6 +108,25 @@ func TestAMissIsExplained(t *testing.T) {
 
 	put(t, s, keyOf("old"), time.Now().Add(-lifetime-time.Minute), 0)
 	expect(keyOf("old"), "not from the last seven days")
+}
+
+func TestNothingStoredConfirmsAGuessAtASecret(t *testing.T) {
+	s, plain := Open(t.TempDir(), "p"), keyOf("token=hunter2", "hunter2.txt=1")
+	key := plain
+	key.Mask = mask.New([]string{"hunter2"})
+	put(t, s, key, time.Now(), 0)
+	stored, err := os.ReadFile(s.lastKey("unit"))
+	if err != nil || whyNot(t, s, key) != "" {
+		t.Fatal(err, whyNot(t, s, key))
+	}
+	if _, err := os.Stat(s.entry(plain.sum())); err == nil {
+		t.Error("the entry is named by a fast hash")
+	}
+	for _, guess := range []string{"hunter2", plain.outline().Values["the image"]} {
+		if strings.Contains(string(stored), guess) {
+			t.Errorf("%s is in %s", guess, stored)
+		}
+	}
 }
 
 func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {

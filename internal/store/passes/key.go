@@ -1,13 +1,13 @@
 package passes
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
@@ -26,6 +26,8 @@ type Key struct {
 	// Steps holds the images, platform, users and variables of its steps, under names such as "the variable TZ".
 	Steps map[string]string
 	Files []workspace.Summed
+	// Mask, if set, knows the secrets that what is stored of the key must not give away.
+	Mask *mask.Mask
 }
 
 // named returns all of the key but its files, under the names by which a miss is explained.
@@ -43,16 +45,17 @@ func (k Key) named() map[string]string {
 
 // sum is equal for two keys only if all their parts are.
 func (k Key) sum() string {
-	sum := sha256.New()
+	sum := k.Mask.Hash()
 	fmt.Fprintf(sum, "%q\n", k.named()) // a map prints in the order of its keys
 	for _, f := range k.Files {
-		fmt.Fprintf(sum, "file %q %x\n", f.Name, f.Sum)
+		fmt.Fprintf(sum, "file %q %o %x\n", f.Name, f.Mode, f.Sum)
 	}
 	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // An outline is enough of a key to tell what differs in another.
 type outline struct {
+	// Files has the start of each file's sum, a space, and its mode.
 	Files  map[string]string `json:"files"`
 	Values map[string]string `json:"facts"`
 }
@@ -60,10 +63,10 @@ type outline struct {
 func (k Key) outline() outline {
 	o := outline{make(map[string]string, len(k.Files)), k.named()}
 	for _, f := range k.Files {
-		o.Files[f.Name] = hex.EncodeToString(f.Sum[:6])
+		o.Files[k.Mask.String(f.Name)] = fmt.Sprintf("%x %o", f.Sum[:6], f.Mode)
 	}
 	for name, value := range o.Values {
-		o.Values[name] = fmt.Sprintf("%.6x", sha256.Sum256([]byte(value)))
+		o.Values[name] = k.Mask.Digest(value)[:12]
 	}
 	return o
 }
@@ -73,10 +76,19 @@ func (o outline) since(old outline) string {
 	changed, added, removed := compare(old.Values, o.Values)
 	differences := slices.Sorted(slices.Values(slices.Concat(changed, added, removed)))
 	changed, added, removed = compare(old.Files, o.Files)
+	var edited, inMode []string
+	for _, name := range changed {
+		sum, mode, _ := strings.Cut(o.Files[name], " ")
+		if oldMode, sameSum := strings.CutPrefix(old.Files[name], sum+" "); sameSum {
+			inMode = append(inMode, fmt.Sprintf("%s from %s to %s", name, oldMode, mode))
+		} else {
+			edited = append(edited, name)
+		}
+	}
 	for _, group := range []struct {
 		names []string
 		how   string
-	}{{changed, "changed"}, {added, "added"}, {removed, "removed"}} {
+	}{{edited, "changed"}, {inMode, "changed in mode only"}, {added, "added"}, {removed, "removed"}} {
 		if len(group.names) > 0 {
 			differences = append(differences, fmt.Sprintf("%s %s (%s)",
 				textfmt.Count(len(group.names), "file"), group.how, textfmt.List(group.names, 5, ", ")))

@@ -1,0 +1,68 @@
+package change
+
+import (
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// settingsFiles holds the names of the files that tell test runners, linters and coverage tools what to check.
+var settingsFiles = []string{
+	// Python
+	"pyproject.toml", "setup.cfg", "tox.ini", "noxfile.py", "{,.}pytest.{ini,toml}", "conftest.py", ".coveragerc",
+	".flake8", "{,.}mypy.ini", "{,.}ruff.toml", "{,.}pylintrc", "pyrightconfig.json", ".bandit",
+	// JavaScript and TypeScript
+	"package.json", "{eslint,jest,vitest,vite,playwright,cypress,nyc,stylelint}.config.*", "karma.conf.*",
+	".{eslint,mocha,nyc,c8,stylelint}rc{,.*}", ".eslintignore", "{t,j}sconfig{,.*}.json", "{biome,deno}.json{,c}",
+	// Go and Rust
+	".golangci.{yml,yaml,toml,json}", "staticcheck.conf", "Cargo.toml", "{,.}clippy.toml", "nextest.toml",
+	// Java, Kotlin and Scala
+	"pom.xml", "{build,settings}.gradle{,.kts}", "build.sbt", "junit-platform.properties", "testng.xml",
+	"checkstyle*.xml", "detekt*.yml",
+	// C, C++ and C#
+	"CMakeLists.txt", "CMakePresets.json", ".clang-tidy", "gcovr.cfg", "*.runsettings", "Directory.Build.props",
+	".editorconfig",
+	// Ruby, PHP, Swift, Dart and shell
+	".rspec", ".rubocop*.yml", ".simplecov", "{phpunit,psalm,phpcs}.xml{,.dist}", "phpstan.neon{,.dist}",
+	".swiftlint.yml", "analysis_options.yaml", "dart_test.yaml", ".shellcheckrc",
+}
+
+func isSettingsFile(file string) bool {
+	return slices.ContainsFunc(settingsFiles, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, path.Base(file))
+	})
+}
+
+var (
+	namedLikeATest = regexp.MustCompile(`(?i)(^|[/._-])(test|spec)s?([/._-]|$)|Tests?\.\w+$`)
+	prose          = []string{".md", ".rst", ".adoc"}
+)
+
+// mayBeTest is IsTest where the manifest lists its tests.
+// Where it does not, any file may be one but prose, and code that is not named like a test.
+func (s Scope) mayBeTest(file string) bool {
+	if len(s.Tests) > 0 {
+		return s.IsTest(file)
+	}
+	return namedLikeATest.MatchString(file) || !s.IsCode(file) && !slices.Contains(prose, path.Ext(file))
+}
+
+// changedChecks names the changed files that say what is checked: tests, checkers' settings and the manifest.
+func changedChecks(f Facts) (files []string) {
+	scopes := []Scope{f.scope()}
+	if base := f.Guard.Manifest; base != nil && base.Change != nil {
+		scopes = append(scopes, Scope{f.Guard.Dir, base.Change.Code, base.Change.Tests})
+	}
+	checks := func(file string) bool {
+		return file != "" && (file == f.Change.PathOf(f.Manifest) || isSettingsFile(file) ||
+			slices.ContainsFunc(scopes, func(s Scope) bool { return s.mayBeTest(file) }))
+	}
+	for _, file := range f.Change.Files {
+		if checks(file.Path) || checks(file.Old) {
+			files = append(files, file.Path)
+		}
+	}
+	return files
+}
