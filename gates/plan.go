@@ -60,7 +60,7 @@ type Gate struct {
 	Split *Split
 	// Cell is set if the gate is one cell of a matrix.
 	Cell *Cell
-	// Former, if set, is the gate as it was before a change. Reports that only its entries find are named in the result.
+	// Former, if set, is the gate as it was before a change. The result names reports that only it would read.
 	Former *Gate
 }
 

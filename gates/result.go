@@ -88,7 +88,8 @@ type Ruling struct {
 	Warnings []string      `json:"warnings"`
 	// Attempts is how many times the runner was run. For a split gate, it is the most that a part took.
 	Attempts int `json:"attempts,omitempty"`
-	// Infrastructure is true of a red that says nothing of the gate: git, the disk or the engine failed, or the run ended.
+	// Infrastructure is true of a red that says nothing of the gate:
+	// git, the disk or the engine failed, or the run ended.
 	Infrastructure bool `json:"-"`
 }
 

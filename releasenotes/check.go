@@ -87,10 +87,7 @@ func (r *Report) fill(ctx context.Context, dir string, config Config) error {
 		return err
 	}
 	if err := c.readEntries(ctx); err != nil {
-		if err := r.warnIfPartialClone(ctx, at.repo, err); err != nil {
-			return err
-		}
-		c.assumeEntriesKept()
+		return explainUnread(ctx, at.repo, err)
 	}
 	c.judge(r)
 	r.Warnings = append(r.Warnings, rules.except.warnings()...)
@@ -138,9 +135,7 @@ func (r *Report) pairReleases(ctx context.Context, c *comparison) (err error) {
 	newest := newestTag(tags, sections)
 	if newest.commit != nil && (mayHaveLostSections || c.rules.completeFrom.numbered) {
 		if c.published, err = readPublished(ctx, c.at, newest, c.page, c.rules); err != nil {
-			if err := r.warnIfPartialClone(ctx, c.at.repo, err); err != nil {
-				return err
-			}
+			return explainUnread(ctx, c.at.repo, err)
 		}
 		if oldest := c.published.oldest(tags); oldest.numbered && oldest.below(c.from) {
 			r.setFrom(c, oldest)
@@ -163,18 +158,13 @@ func (r *Report) pairReleases(ctx context.Context, c *comparison) (err error) {
 	return nil
 }
 
-// warnIfPartialClone handles an error from reading an earlier version of the page. In a partial clone, which
-// may not reach its remote, it adds a warning and returns nil. Otherwise it returns err.
-func (r *Report) warnIfPartialClone(ctx context.Context, repo repository, err error) error {
+// explainUnread gives the likely cause of an error from reading an earlier version of the page.
+func explainUnread(ctx context.Context, repo repository, err error) error {
 	if !repo.partial(ctx) {
 		return err
 	}
-	const warning = "Deleted entries and sections were not looked for, " +
-		"because this partial clone cannot fetch the page's earlier versions."
-	if !slices.Contains(r.Warnings, warning) {
-		r.Warnings = append(r.Warnings, warning)
-	}
-	return nil
+	return errors.New("this partial clone cannot fetch the page's earlier versions, which show deleted entries: " +
+		"check out with no filter and no sparse-checkout")
 }
 
 // A location is where a check runs. Its paths are from the top of the repository, as git knows them: with

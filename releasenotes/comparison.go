@@ -88,17 +88,6 @@ func (c *comparison) readEntries(ctx context.Context) error {
 	return nil
 }
 
-// assumeEntriesKept counts every edit of the page as an entry that is still there. It is for edits that cannot be read.
-func (c *comparison) assumeEntriesKept() {
-	for _, r := range c.releases {
-		for _, ch := range r.work.changes {
-			if ch.needsEntryRead() {
-				ch.entry = entryOnPage
-			}
-		}
-	}
-}
-
 func commitsOf(changes []*change) []*commit {
 	commits := make([]*commit, len(changes))
 	for i, c := range changes {

@@ -160,7 +160,7 @@ func TestOldestSectionsRemoved(t *testing.T) {
 	r.expect(releasenotes.Config{Page: notes, From: "1.3.0"}, "## 1.3.0\n")
 }
 
-func TestPartialCloneSaysWhatItCouldNotRead(t *testing.T) {
+func TestPartialCloneThatCannotFetchIsRed(t *testing.T) {
 	slow(t)
 	r := emptyRepo(t)
 	r.commitText("Start", notes, next(""))
@@ -171,7 +171,5 @@ func TestPartialCloneSaysWhatItCouldNotRead(t *testing.T) {
 	online.expect(complete, next(""), lacks("#20")...)
 
 	must(t, os.RemoveAll(r.dir))
-	report := offline.expect(complete, next(rounded))
-	expectEqual(t, len(report.Warnings), 1)
-	expectWords(t, report.String(), "not looked for", "partial clone")
+	expectNothingToCheck(t, offline.check(complete, next(rounded)), "partial clone", "sparse-checkout")
 }

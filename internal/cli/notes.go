@@ -11,13 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 )
 
 func (a *app) notesCommand() *cobra.Command {

@@ -59,7 +59,8 @@ func CheckVersion(ctx context.Context, dir string) error {
 	var major, minor int
 	if n, _ := fmt.Sscanf(out, "git version %d.%d", &major, &minor); n == 2 &&
 		(major < leastMajor || major == leastMajor && minor < leastMinor) {
-		return fmt.Errorf("git is version %d.%d, and gatehouse needs %d.%d or later", major, minor, leastMajor, leastMinor)
+		return fmt.Errorf("git is version %d.%d, and gatehouse needs %d.%d or later",
+			major, minor, leastMajor, leastMinor)
 	}
 	return err
 }

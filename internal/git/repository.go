@@ -68,7 +68,8 @@ func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
 
 // Ignored returns those of some paths below dir that git's rules ignore, whether or not they are tracked.
 func Ignored(ctx context.Context, dir string, names []string) ([]string, error) {
-	out, err := RunWithInput(ctx, dir, "./"+strings.Join(names, "\x00./"), "check-ignore", "--no-index", "--stdin", "-z")
+	input := "./" + strings.Join(names, "\x00./")
+	out, err := RunWithInput(ctx, dir, input, "check-ignore", "--no-index", "--stdin", "-z")
 	if FoundNothing(err) {
 		return nil, nil
 	}

@@ -89,7 +89,8 @@ func (g *guard) read(ctx context.Context, name string) (err error) {
 	}
 	g.Manifest, err = g.m.LoadOther(g.copy.Path(path.Base(name)))
 	if _, wrong := errors.AsType[manifest.Errors](err); wrong {
-		g.LoadError, err = errors.New(strings.ReplaceAll(g.copy.RealPaths(firstLine(err)), git.Top(g.m.Root)+"/", "")), nil
+		g.LoadError = errors.New(strings.ReplaceAll(g.copy.RealPaths(firstLine(err)), git.Top(g.m.Root)+"/", ""))
+		return nil
 	}
 	return err
 }

@@ -121,10 +121,11 @@ func (c *call) baseOfMerge(ctx context.Context, ref string, shards []shard.Folde
 
 // restsOnBase reports whether a job's verdict depends on a base, whether or not it had one.
 func (c *call) restsOnBase(job *record.Record) bool {
-	return job.Change != nil || c.m.Change != nil || slices.ContainsFunc(c.m.Plan.Spec().Gates, func(g gates.Gate) bool {
+	judgedByChange := func(g gates.Gate) bool {
 		_, ran := job.Row(g.Name)
 		return ran && g.FailOn == gates.FailOnChanged
-	})
+	}
+	return job.Change != nil || c.m.Change != nil || slices.ContainsFunc(c.m.Plan.Spec().Gates, judgedByChange)
 }
 
 // baseOf returns the base that the shards have in common.

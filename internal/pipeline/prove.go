@@ -153,6 +153,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 
 // breakFiles is the edit that makes files of the root no source in any language. They keep their modes.
 func breakFiles(names []string) workspace.Edit {
+	const noSource = ")]} gatehouse broke this file on purpose\n"
 	return func(_ context.Context, c *workspace.Copy) error {
 		for _, name := range names {
 			mode := fs.FileMode(0o644)
@@ -161,7 +162,7 @@ func breakFiles(names []string) workspace.Edit {
 			} else if err == nil {
 				mode |= info.Mode().Perm()
 			}
-			if err := c.Files.Write(name, strings.NewReader(")]} gatehouse broke this file on purpose\n"), mode); err != nil {
+			if err := c.Files.Write(name, strings.NewReader(noSource), mode); err != nil {
 				return err
 			}
 		}
