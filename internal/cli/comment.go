@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 func (a *app) commentFlag(cmd *cobra.Command) {
@@ -27,6 +28,10 @@ func (a *app) commentOn(o runOptions, form ...string) {
 		a.comment.Token = strings.TrimSpace(os.Getenv("GITHUB_TOKEN"))
 	}
 	selection := fmt.Sprint(slices.Sorted(slices.Values(o.gates)), o.args, o.shard, o.failed, o.onHost)
+	a.comment.Dir = workspace.RealPath(".")
+	if root, err := a.cleanRoot(); err == nil {
+		a.comment.Dir = root
+	}
 	a.comment.Subject = append([]string{a.file, selection}, form...)
 }
 

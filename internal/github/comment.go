@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/summary"
 )
@@ -33,28 +34,45 @@ type Comment struct {
 	Token string
 	// Subject tells it from the comments of other calls in the same job: the manifest, the gates and so on.
 	Subject []string
+	// Dir is a folder in the checkout.
+	Dir string
 }
 
 // Post creates or updates the comment to show a concluded record. It returns [ErrNoPullRequest] outside a pull
 // request, and [ErrSuperseded] if a run for a newer commit has written the comment.
 func (c Comment) Post(ctx context.Context, rec *record.Record) error {
 	t := readTrigger()
-	return c.post(ctx, t, summary.Comment(rec, footerOf(t)))
+	return c.post(ctx, t, summary.Comment(rec, c.footer(ctx, t, rec.Commit, rec.Dirty)))
 }
 
 // PostError makes the comment say why there is no verdict, so that an earlier one does not stand for this commit.
 func (c Comment) PostError(ctx context.Context, text string) error {
 	t := readTrigger()
-	return c.post(ctx, t, summary.ErrorComment(text, footerOf(t)))
+	commit := git.Commit(ctx, c.Dir)
+	dirty := commit != "" && git.Dirty(ctx, c.Dir, ".git")
+	return c.post(ctx, t, summary.ErrorComment(text, c.footer(ctx, t, commit, dirty)))
 }
 
-func footerOf(t trigger) summary.Footer {
-	return summary.Footer{
+// footer names the commit that was checked out, which need not be the event's.
+func (c Comment) footer(ctx context.Context, t trigger, commit string, dirty bool) summary.Footer {
+	f := summary.Footer{
 		Workflow: os.Getenv("GITHUB_WORKFLOW"),
 		Job:      os.Getenv("GITHUB_JOB"),
-		Commit:   t.head,
+		Commit:   commit,
+		Dirty:    dirty,
 		RunURL:   runURL(),
 	}
+	if commit != "" && t.head != "" && commit != t.head {
+		// The object has its parents even in a shallow clone.
+		object, _ := git.Run(ctx, c.Dir, "cat-file", "commit", commit)
+		header, _, _ := strings.Cut(object, "\n\n")
+		if strings.Count(header, "\nparent ") > 1 && strings.Contains(header, "\nparent "+t.head+"\n") {
+			f.Merges = t.head
+		} else {
+			f.NotHead = true
+		}
+	}
+	return f
 }
 
 // A marker is the hidden first line of a comment.

@@ -86,8 +86,65 @@ gates: 2 failed, 4 passed · tests: 6 passed, 2 failed · 9.0s
 
 - 'unit (3.12-sqlite, 3.13-sqlite): test_a::test_total' at `+link+`<br>'<Cart at 0x7f00aa01> is empty'
 
-[Summary and logs](https://github.test/shop/cart/actions/runs/100) · commit 'aaa' · 'CI / gates'
+[Summary and logs](https://github.test/shop/cart/actions/runs/100) · `+
+		`commit '4f9c2d71be03', **which is not the head of this pull request** · 'CI / gates'
 `, "'", "`"))
+}
+
+func TestTheCommentNamesTheCommitThatRan(t *testing.T) {
+	repo := testbed.NewRepo(t)
+	base := repo.Commit("base", testbed.Files{"a": "1"})
+	head := repo.Commit("head", testbed.Files{"a": "2"})
+	child := repo.Commit("child", testbed.Files{"a": "3"})
+	merge := strings.TrimSpace(repo.Git("commit-tree", "-p", base, "-p", head, "-m", "merge", head+"^{tree}"))
+	const notHead = ", **which is not the head of this pull request**"
+	named := func(commit string) string { return "`" + commit[:12] + "`" }
+	server, comment := inJob(t), github.Comment{Token: testbed.JobToken, Dir: repo.Dir}
+	pushed(t, head, "100")
+	check := func(err error, want string) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		body := server.Comments()[0].Body
+		if !strings.Contains(body, " · "+want+" · ") || !strings.Contains(body, " commit "+head+" run 100 -->") {
+			t.Errorf("want %q and the head in the marker, got %s", want, body)
+		}
+	}
+	rec := green()
+	for commit, want := range map[string]string{
+		head:  "commit " + named(head),
+		base:  "commit " + named(base) + notHead,
+		child: "commit " + named(child) + notHead,
+		merge: "commit " + named(merge) + ", a merge of " + named(head),
+		"":    "the commit that ran is not known",
+	} {
+		rec.Commit = commit
+		check(comment.Post(t.Context(), rec), want)
+	}
+	rec.Commit, rec.Dirty = head, true
+	check(comment.Post(t.Context(), rec), "commit "+named(head)+" with uncommitted changes")
+	repo.Write(testbed.Files{"a": "edited"})
+	check(comment.PostError(t.Context(), "broken"), "commit "+named(child)+" with uncommitted changes"+notHead)
+}
+
+func TestAnotherRepositorysPullRequestGetsNoComment(t *testing.T) {
+	const (
+		own     = `{"number": 7, "base": {"repo": {"id": 10}}}`
+		foreign = `{"number": 8, "base": {"repo": {"id": 20}}}`
+		ownAt   = `{"number": 7, "url": "https://api.github.test/repos/Shop/cart/pulls/7"}`
+		forkAt  = `{"number": 7, "url": "https://api.github.test/repos/shop/cart-fork/pulls/7"}`
+	)
+	for listed, want := range map[string]error{
+		own: nil, foreign + "," + own: nil, ownAt: nil,
+		foreign: github.ErrNoPullRequest, forkAt: github.ErrNoPullRequest,
+	} {
+		inJob(t)
+		triggeredBy(t, `{"repository": {"id": 10}, "workflow_run": {"id": 1, "pull_requests": [`+listed+`]}}`)
+		if err := (github.Comment{Token: testbed.JobToken}).Post(t.Context(), green()); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", listed, err, want)
+		}
+	}
 }
 
 func TestACommentIsFoundOnAnyPageByItsMarkerAndAuthor(t *testing.T) {

@@ -27,15 +27,25 @@ type eventPayload struct {
 	} `json:"merge_group"`
 	// WorkflowRun is the run whose end started this one.
 	WorkflowRun struct {
-		ID           int64  `json:"id"`
-		HeadSHA      string `json:"head_sha"`
-		PullRequests []struct {
-			Number int `json:"number"`
-		} `json:"pull_requests"`
+		ID           int64               `json:"id"`
+		HeadSHA      string              `json:"head_sha"`
+		PullRequests []listedPullRequest `json:"pull_requests"`
 	} `json:"workflow_run"`
 	Repository struct {
+		ID            int64  `json:"id"`
 		DefaultBranch string `json:"default_branch"`
 	} `json:"repository"`
+}
+
+// A listedPullRequest is one whose head is a workflow run's branch. It may have been opened in any repository.
+type listedPullRequest struct {
+	Number int    `json:"number"`
+	URL    string `json:"url"`
+	Base   struct {
+		Repo struct {
+			ID int64 `json:"id"`
+		} `json:"repo"`
+	} `json:"base"`
 }
 
 type branchTip struct {

@@ -3,7 +3,9 @@ package github
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // A trigger is what the workflow's event says of the commit that is being checked.
@@ -17,8 +19,9 @@ type trigger struct {
 
 func readTrigger() trigger {
 	payload := readEvent()
-	if earlier := payload.WorkflowRun; len(earlier.PullRequests) == 1 {
-		return trigger{pullRequest: earlier.PullRequests[0].Number, head: earlier.HeadSHA, run: earlier.ID}
+	earlier := payload.WorkflowRun
+	if own := slices.DeleteFunc(earlier.PullRequests, payload.isForeign); len(own) == 1 {
+		return trigger{pullRequest: own[0].Number, head: earlier.HeadSHA, run: earlier.ID}
 	}
 	t := trigger{head: os.Getenv("GITHUB_SHA")}
 	t.run, _ = strconv.ParseInt(os.Getenv("GITHUB_RUN_ID"), 10, 64)
@@ -26,6 +29,19 @@ func readTrigger() trigger {
 		t.pullRequest, t.head = pr.Number, cmp.Or(pr.Head.SHA, t.head)
 	}
 	return t
+}
+
+// isForeign reports whether a pull request was opened in another repository. Its number means something else here.
+func (p eventPayload) isForeign(pr listedPullRequest) bool {
+	own, _ := strconv.ParseInt(os.Getenv("GITHUB_REPOSITORY_ID"), 10, 64)
+	switch own, base := cmp.Or(p.Repository.ID, own), pr.Base.Repo.ID; {
+	case own != 0 && base != 0:
+		return base != own
+	case pr.URL != "":
+		return !strings.Contains(strings.ToLower(pr.URL), strings.ToLower("/repos/"+os.Getenv("GITHUB_REPOSITORY")+"/"))
+	default:
+		return base != 0
+	}
 }
 
 // RepositoryURL returns the web address of the workflow's repository, if a commit is the event's.

@@ -25,16 +25,39 @@ const (
 )
 
 // A Footer says where a comment comes from. Any of it may be empty.
-type Footer struct{ Workflow, Job, Commit, RunURL string }
+type Footer struct {
+	Workflow, Job, RunURL string
+	// Commit is the one that was checked out, and Dirty is true if tracked files differed from it.
+	Commit string
+	Dirty  bool
+	// Merges is the head of the pull request, if Commit is a merge of it. NotHead is true if it is neither.
+	Merges  string
+	NotHead bool
+}
+
+func (f Footer) commit() string {
+	if f.Commit == "" {
+		return "the commit that ran is not known"
+	}
+	text := "commit " + span(fmt.Sprintf("%.12s", f.Commit))
+	if f.Dirty {
+		text += " with uncommitted changes"
+	}
+	switch {
+	case f.Merges != "":
+		text += ", a merge of " + span(fmt.Sprintf("%.12s", f.Merges))
+	case f.NotHead:
+		text += ", **which is not the head of this pull request**"
+	}
+	return text
+}
 
 func (f Footer) String() string {
 	var parts []string
 	if f.RunURL != "" {
 		parts = append(parts, "[Summary and logs]("+f.RunURL+")")
 	}
-	if f.Commit != "" {
-		parts = append(parts, "commit "+span(fmt.Sprintf("%.12s", f.Commit)))
-	}
+	parts = append(parts, f.commit())
 	if job := strings.Trim(f.Workflow+" / "+f.Job, " /"); job != "" {
 		parts = append(parts, span(job))
 	}
