@@ -81,8 +81,9 @@ func (r *gateRun) keepReport(f passes.File) (name string) {
 	return name
 }
 
+// masked returns a file as it is stored. Its name is valid UTF-8, and so the one that its facts have as JSON.
 func (r *run) masked(f passes.File) passes.File {
-	f.Name, f.Open = r.reader.Mask.String(f.Name), r.reader.Masked(f.Open)
+	f.Name, f.Open = string([]rune(r.reader.Mask.String(f.Name))), r.reader.Masked(f.Open)
 	return f
 }
 

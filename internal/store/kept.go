@@ -16,7 +16,7 @@ func (r *Results) KeepLog(gate string, content io.Reader) string {
 
 // KeepArtifact is as KeepLog, for a file with this path from the root.
 func (r *Results) KeepArtifact(gate, name string, mode fs.FileMode, content io.Reader) string {
-	return r.keepAs(gate, path.Join(r.ArtifactsOf(gate), name), mode, content)
+	return r.keepAs(gate, path.Join(r.ArtifactsOf(gate), portablePath(name)), mode, content)
 }
 
 // ArtifactsOf returns the folder for a gate's artifacts, from the reports folder.

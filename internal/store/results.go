@@ -111,11 +111,13 @@ func (r *Results) drop(owner string) error {
 
 // Keep adds a file to an owner's, and returns the name that it got, or "" if it could not be written.
 func (r *Results) Keep(owner, original string, content io.Reader) string {
-	file, err := r.create(owner, path.Base(original))
+	file, err := r.create(owner, portableName(path.Base(original)))
 	if !r.wrote(err) {
 		return ""
 	}
-	_, err = io.Copy(file, content)
+	if content, err = withPortableLinks(original, content); err == nil {
+		_, err = io.Copy(file, content)
+	}
 	r.wrote(errors.Join(err, file.Close()))
 	return filepath.Base(file.Name())
 }
@@ -138,7 +140,7 @@ func (r *Results) create(owner, base string) (*os.File, error) {
 		}
 		r.clashes[base]++
 		end := strings.ToValidUTF8(base[max(0, len(base)-longest):], "")
-		name = fmt.Sprintf("%s-%d-%s", owner, r.clashes[base], end)
+		name = fmt.Sprintf("%s-%d-%s", portableName(owner), r.clashes[base], end)
 	}
 }
 
