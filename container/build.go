@@ -28,6 +28,8 @@ type Build struct {
 	Platform   Platform
 	// Exclude adds to the patterns in the context's .dockerignore.
 	Exclude []string
+	// Replace gives files of the context another content, by their absolute paths with no links.
+	Replace map[string]string
 	// Pins fixes the images that [Build.Bases] lists, by their String.
 	Pins map[string]Pin
 }

@@ -35,7 +35,7 @@ func (b Build) packContext(archive *tar.Writer, folder string) error {
 		if name = path.Join(folder, name); err != nil || name == "." {
 			return err
 		}
-		return packEntry(archive, file, name, entry)
+		return b.packEntry(archive, file, name, entry)
 	})
 }
 
@@ -59,7 +59,7 @@ func (b Build) ignored() (*patternmatcher.PatternMatcher, error) {
 	return patternmatcher.New(append(patterns, b.Exclude...))
 }
 
-func packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error {
+func (b Build) packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error {
 	info, err := entry.Info()
 	if err != nil || entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
 		return err
@@ -70,7 +70,15 @@ func packEntry(archive *tar.Writer, path, name string, entry fs.DirEntry) error 
 		return err
 	}
 	header.Name, header.Uid, header.Gid, header.Uname, header.Gname = name, 0, 0, "", ""
+	replacement, replaced := b.Replace[path]
+	if replaced {
+		header.Size = int64(len(replacement))
+	}
 	if err := archive.WriteHeader(header); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	if replaced {
+		_, err = io.WriteString(archive, replacement)
 		return err
 	}
 	content, err := os.Open(path)

@@ -185,10 +185,16 @@ func (a *app) manifestPath() (string, error) {
 	return manifest.Find(workspace.RealPath("."))
 }
 
-// afterLoad gives a loaded manifest the token and prints its warnings. It returns its arguments.
+// loginDepth is how far below the root other checkouts are searched for tokens to mask. Every command pays for that.
+const loginDepth = 2
+
+// afterLoad gives a loaded manifest the tokens to mask, and prints its warnings. It returns its arguments.
 func (a *app) afterLoad(m *manifest.Manifest, err error) (*manifest.Manifest, error) {
 	if err == nil {
 		m.Token = a.comment.Token
+		for _, file := range git.FindLogins(git.Checkouts(m.Root, loginDepth)...) {
+			m.Logins = append(m.Logins, file.Secrets...)
+		}
 		for _, warning := range m.Warnings {
 			a.console.Warn(warning)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -97,16 +96,4 @@ func Create(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
-}
-
-var token = regexp.MustCompile(`(?im)^\s*(extraheader\s*=.*authorization|url\s*=\s*https?://[^/\s]+:[^/\s]+@)`)
-
-// HoldsToken reports whether a gate that is given dir can read a login in the settings of its repository.
-func HoldsToken(ctx context.Context, dir string) bool {
-	repository := filepath.Join(dir, ".git")
-	if external := FindExternal(ctx, dir); external != nil {
-		repository = external.Common
-	}
-	config, _ := os.ReadFile(filepath.Join(repository, "config"))
-	return token.Match(config)
 }

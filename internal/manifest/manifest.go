@@ -59,6 +59,8 @@ type Manifest struct {
 	Secrets []string
 	// Token is the caller's GitHub token, if any. It is masked too.
 	Token string
+	// Logins has the tokens and passwords in the checkout's git settings. They are masked too.
+	Logins []string
 	// Warnings are for the log.
 	Warnings []string
 
@@ -74,7 +76,7 @@ func (m *Manifest) SecretValues() []string {
 	if m.Token != "" {
 		values = append(values, m.Token)
 	}
-	return values
+	return append(values, m.Logins...)
 }
 
 // Reports returns the reports folder, from the root.

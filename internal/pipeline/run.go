@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
@@ -45,7 +46,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	c.session.OnHost, c.baseline = s.OnHost, s.Baseline
 	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, c.Site.Dir.Root, c.folder.Name)
 	r := runCall{c, s}
-	r.warn(ctx)
+	r.warn()
 	c.writeRecord()
 
 	bounded := ctx
@@ -77,7 +78,7 @@ type runCall struct {
 	s *Selection
 }
 
-func (c runCall) warn(ctx context.Context) {
+func (c runCall) warn() {
 	if c.rec.Exploratory {
 		c.Console.Warn(fmt.Sprintf("This run is exploratory: its results go to %s, "+
 			"and the canonical ones stay as they are.", path.Join(c.folder.Name, c.m.Filtered)))
@@ -87,8 +88,9 @@ func (c runCall) warn(ctx context.Context) {
 			c.Console.Warn(fmt.Sprintf("The secret %s is empty or not set.", name))
 		}
 	}
-	if !c.s.OnHost && len(c.s.Plan.Names()) > 0 && git.HoldsToken(ctx, c.Site.Dir.Root) {
-		c.rec.Warn("The checkout left a token in .git/config, where every gate can read it; " +
+	if !c.s.OnHost && manifest.ReachOf(c.s.Plan, nil).OnHost && git.HoldsToken(c.Site.Dir.Root) {
+		c.rec.Warn("The checkout left a token in .git/config or a file that it names, " +
+			"where every step on the host can read it; " +
 			"check out with persist-credentials: false.")
 	}
 }

@@ -138,6 +138,9 @@ func (in *containers) prepare(ctx context.Context, step gates.Step, c *command.C
 	if err := in.session.mountRepository(ctx, &cmd, c.Workdir, filepath.Dir(step.Marker)); err != nil {
 		return cmd, err
 	}
+	if err := in.hideLogins(&cmd, step); err != nil {
+		return cmd, err
+	}
 	switch c.Network {
 	case command.ServicesNetwork:
 		cmd.Private, err = in.startServices(ctx, step)
@@ -218,6 +221,7 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 		if cache, _ := filepath.Rel(build.Context, in.session.CacheDir); filepath.IsLocal(cache) {
 			build.Exclude = append(slices.Clip(build.Exclude), cache)
 		}
+		build.Replace = in.session.withoutLogins(in.dir.Root)
 		got.image, got.err = in.session.engine.Build(ctx, build, progress)
 	} else {
 		got.image, got.err = in.session.engine.Pull(ctx, c.Image, c.Platform, progress)

@@ -32,6 +32,9 @@ func (in *containers) startServices(ctx context.Context, step gates.Step) (*cont
 func (in *containers) startService(ctx context.Context, step gates.Step, s command.Service) error {
 	log := step.Stderr
 	cmd, err := in.translate(ctx, step, s.Command)
+	if err == nil {
+		err = in.hideLogins(&cmd, step)
+	}
 	if err != nil {
 		return fmt.Errorf("for the service %s, %w", s.Name, err)
 	}

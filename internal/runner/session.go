@@ -41,6 +41,8 @@ type Session struct {
 
 	findingRepository sync.Once
 	external          *git.External
+	findingCheckouts  sync.Once
+	checkouts         []string
 
 	connecting sync.Once
 	engine     *container.Engine
