@@ -3,6 +3,7 @@ package container
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -11,9 +12,50 @@ import (
 	"slices"
 
 	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/api/types/mount"
+	"github.com/docker/docker/api/types/network"
 
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
+
+// Reclaim lets this process empty folders of its own in which containers wrote as another user. It mounts each in a
+// container that is never started, for which any image that the engine holds will do.
+// If it fails, the removal will say what is left.
+func (e *Engine) Reclaim(ctx context.Context, folders []string, labels map[string]string) {
+	for _, folder := range folders {
+		info, err := os.Lstat(folder)
+		if uid, _, _ := workspace.Owner(folder); err != nil || !info.IsDir() || uid != os.Geteuid() || uid == 0 {
+			continue
+		}
+		c := Command{Mounts: []Mount{{Source: folder, Target: "/.gatehouse-reclaim"}}, Temporary: []string{folder}}
+		if id := e.createHolder(ctx, c.Mounts[0], labels); id != "" {
+			e.reclaim(ctx, id, c)
+			_ = e.remove(ctx, id) // its labels let a sweep find it
+		}
+	}
+}
+
+// createHolder creates a container that only holds a mount, and returns its id, or "" if it cannot.
+func (e *Engine) createHolder(ctx context.Context, m Mount, labels map[string]string) string {
+	mounted, err := e.mount(m)
+	if err != nil {
+		return ""
+	}
+	images, _ := e.api.ImageList(ctx, image.ListOptions{})
+	slices.SortFunc(images, func(a, b image.Summary) int { return cmp.Compare(a.Size, b.Size) })
+	const mostTried = 5 // one may be for another platform, or have just been removed
+	for _, local := range images[:min(len(images), mostTried)] {
+		config := &container.Config{Cmd: []string{"none"}, User: "0", Labels: labels}
+		host := &container.HostConfig{
+			NetworkMode: network.NetworkNone, SecurityOpt: e.securityOptions(), Mounts: []mount.Mount{mounted},
+		}
+		if id, err := e.create(ctx, Image{inspected: image.InspectResponse{ID: local.ID}}, config, host); err == nil {
+			return id
+		}
+	}
+	return ""
+}
 
 // reclaim takes over the folders that another user made in a command's temporary folders, so that this process
 // can empty them. An upload of each folder's entry does that, and needs no program in the image.

@@ -279,8 +279,8 @@ func (a *app) actionSelfTest(ctx context.Context, in inputs) error {
 // postStep removes what the main step left behind. The job has its verdict by now, so an error is only a warning.
 func (a *app) postStep(ctx context.Context) {
 	root := github.Saved("root")
+	a.file = cmp.Or(a.step.Input("manifest"), a.file)
 	if os.Getenv("ACT") == "true" && root == "" { // act gives no saved state to a container action
-		a.file = a.step.Input("manifest")
 		root, _ = a.cleanRoot()
 	}
 	if root == "" {

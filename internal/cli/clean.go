@@ -63,18 +63,30 @@ func (a *app) cleanRoot() (string, error) {
 	return workspace.RealPath(path), nil
 }
 
-func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cache store.Cache) error {
-	passes := 0
-	if also.Caches {
-		passes = cache.Clear()
-		fmt.Fprintf(a.console, "Removed the stored passes of this root (%d).\n", passes)
-	}
-	swept, err := runner.Clean(ctx, root, also)
-	// The containers go first, since they may still be writing in a copy.
+// cleanReports returns the root's reports folder. With no manifest that loads, it is the default one.
+func (a *app) cleanReports(root string) string {
 	if path, err := a.manifestPath(); err == nil {
-		if m, err := manifest.Load(path, manifest.Options{IgnorePins: true}); err == nil {
-			store.Sweep(reportsOf(m))
+		m, err := manifest.Load(path, manifest.Options{IgnorePins: true})
+		if err == nil {
+			return reportsOf(m)
 		}
+		a.console.Warn("The manifest does not load, so copies are looked for only in " + manifest.DefaultReports + ".")
+	}
+	return filepath.Join(root, manifest.DefaultReports)
+}
+
+func (a *app) clean(ctx context.Context, root string, also runner.Leftovers, cache store.Cache) error {
+	// The containers go first, since they may still be writing in a copy or a cache.
+	swept, err := runner.Clean(ctx, root, also)
+	folders, passes := store.Abandoned(a.cleanReports(root)), 0
+	if also.Caches && cache.Dir != "" {
+		folders, passes = append(folders, cache.Folders()...), cache.Passes().Clear()
+	}
+	if left := runner.RemoveFolders(ctx, root, folders); len(left) > 0 {
+		err = errors.Join(err, fmt.Errorf("some files could not be removed; as their owner or as root, remove %s",
+			textfmt.Quote(left)))
+	} else if also.Caches {
+		fmt.Fprintf(a.console, "Removed the stored passes of this root (%d).\n", passes)
 	}
 	if err != nil {
 		return failure{err}

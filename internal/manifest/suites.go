@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	defaultReports  = "tests/reports"
+	// DefaultReports is the reports folder of a manifest that names none.
+	DefaultReports  = "tests/reports"
 	defaultFiltered = "allure-results-filtered"
 )
 
@@ -28,7 +29,7 @@ var (
 // suites makes the plan, and returns what was declared even if it has errors.
 func (l *loader) suites(v value) gates.Spec {
 	s := v.fields(suitesKeys...)
-	l.reports = cmp.Or(s.get("reports").local(), defaultReports)
+	l.reports = cmp.Or(s.get("reports").local(), DefaultReports)
 	const filteredHint = "a plain folder name, other than " + store.ResultsName
 	l.m.Filtered = cmp.Or(parsed(s.get("filtered_results"), filteredHint, parseFilteredName), defaultFiltered)
 

@@ -95,15 +95,22 @@ func (c runCall) warn() {
 	}
 }
 
-// useCache has the gates use the selection's cache folder. One that cannot be had costs time, and nothing else.
+// useCache has the gates use the selection's cache folder. One that cannot be written costs time, and nothing else.
 func (c runCall) useCache() {
 	cache := c.s.Cache
-	if err := cache.Prepare(); err != nil {
+	switch err := cache.Prepare(); {
+	case err != nil && workspace.RealPath(cache.Dir) == "":
 		c.Console.Warn(fmt.Sprintf("The cache folder %s cannot be written (%v), so it is not used.",
 			cache.Dir, workspace.Cause(err)))
 		c.s.Cache = store.Cache{}
-	} else if cache.Dir != "" {
-		c.session.CacheDir, c.session.Caches = cache.Dir, cache.Caches()
+	case err != nil:
+		c.Console.Warn(fmt.Sprintf("The cache folder %s cannot be written (%v), so its caches are not used.",
+			cache.Dir, workspace.Cause(err)))
+		// Its passes can still be read, and it is still no part of the project.
+		c.session.CacheDir, c.session.HideCache = cache.Dir, true
+		c.Site.Dir.Cache = c.Site.Dir.Name(cache.Dir)
+	case cache.Dir != "":
+		c.session.CacheDir, c.session.Caches, c.session.HideCache = cache.Dir, cache.Caches(), cache.Caches() != ""
 		c.Site.Dir = cache.Project(c.m.Root, c.m.Reports())
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -83,7 +84,7 @@ func (in *containers) mountTree(cmd *container.Command, step gates.Step, c *comm
 		}
 	}
 	// A runner would take the tests of cached dependencies for the project's, and could change the stored passes.
-	if cache, _ := filepath.Rel(root, in.session.CacheDir); in.session.Caches != "" && filepath.IsLocal(cache) {
+	if cache, _ := filepath.Rel(root, in.session.CacheDir); in.session.HideCache && filepath.IsLocal(cache) {
 		empty := filepath.Join(filepath.Dir(step.Marker), "no-cache")
 		if err := workspace.MkdirAll(empty); err != nil {
 			return err
@@ -111,7 +112,7 @@ func (in *containers) cacheMount(cache command.Cache, declared, actual string) (
 		}, nil
 	}
 	// The root's owner goes by no number, which may differ on the machine where the folder is restored.
-	user, _, _ := strings.Cut(cmp.Or(declared, "owner"), ":")
+	user, _, _ := strings.Cut(cmp.Or(declared, store.OwnersCache), ":")
 	dir := filepath.Join(in.session.Caches, cache.Volume+"-"+filepath.Base(user)+suffix)
 	err := workspace.MkdirAll(dir)
 	if err == nil && declared != "" {

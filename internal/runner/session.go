@@ -13,7 +13,6 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
-	"github.com/gatehouse-ci/gatehouse/internal/store"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -30,6 +29,8 @@ type Session struct {
 	Project, Scratch string
 	// CacheDir is left out of every build. Caches, if set, is the folder that holds the caches in place of volumes.
 	CacheDir, Caches string
+	// HideCache keeps CacheDir, which must exist, from containers too.
+	HideCache bool
 	// OnHost runs container commands on this machine.
 	OnHost bool
 	// InAction is true in the Action's own container, where the host is that container.
@@ -72,8 +73,7 @@ func (s *Session) Close() {
 func (s *Session) connect(ctx context.Context) (*container.Engine, error) {
 	s.connecting.Do(func() {
 		if s.engine, s.id, s.err = open(ctx, s.Project); s.err == nil {
-			// What a dead run left may hold a port or a volume. If it will not go, the gate will say so.
-			_, _ = sweep(ctx, s.engine, s.id, s.Project, Leftovers{})
+			s.sweep(ctx)
 		} else if s.engine == nil && s.NoEngine != "" {
 			s.err = fmt.Errorf("%w; %s", s.err, s.NoEngine)
 		}
@@ -94,35 +94,6 @@ func open(ctx context.Context, project string) (engine *container.Engine, id str
 func (s *Session) labels() map[string]string {
 	scratch, _ := filepath.Rel(s.Project, s.Scratch)
 	return map[string]string{rootLabel: s.id, scratchLabel: scratch}
-}
-
-// Leftovers says what to remove besides the things of dead runs.
-type Leftovers struct {
-	Caches bool
-	// Run is the id of a run whose things go even if it still lives.
-	Run string
-}
-
-// Clean removes what dead runs of a project left in the engine.
-func Clean(ctx context.Context, project string, also Leftovers) (container.Swept, error) {
-	engine, id, err := open(ctx, project)
-	if engine != nil {
-		defer engine.Close()
-	}
-	if err != nil {
-		return container.Swept{}, err
-	}
-	return sweep(ctx, engine, id, project, also)
-}
-
-func sweep(ctx context.Context, engine *container.Engine, id, project string, also Leftovers) (container.Swept, error) {
-	return engine.Sweep(ctx, rootLabel, id, func(labels map[string]string) bool {
-		scratch, ofRun := labels[scratchLabel]
-		if !ofRun {
-			return also.Caches && labels[cacheLabel] != ""
-		}
-		return store.RunOf(scratch) == also.Run || !store.Alive(filepath.Join(project, scratch))
-	})
 }
 
 // A runner sends each step to the place where its command belongs.

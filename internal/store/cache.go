@@ -3,10 +3,13 @@ package store
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
@@ -28,6 +31,9 @@ const (
 	cachesName = "caches"
 	timesName  = "times"
 )
+
+// OwnersCache stands for the root's owner in the name of a cache's folder, where any other user has their own name.
+const OwnersCache = "owner"
 
 // DefaultCache returns a root's part of the user's cache folder.
 func DefaultCache(root string) Cache {
@@ -98,24 +104,63 @@ func (c Cache) Project(root, reports string) workspace.Dir {
 	return dir
 }
 
-// Prepare makes a chosen folder, and hides it from git.
+// Prepare makes a chosen folder, and hides it from git. It fails if a run could not write there.
 func (c Cache) Prepare() error {
-	ignore := filepath.Join(c.Dir, ".gitignore")
-	if _, err := os.Lstat(ignore); err == nil || !c.chosen {
+	if !c.chosen {
 		return nil
 	}
 	if err := workspace.MkdirAll(c.Dir); err != nil {
 		return err
 	}
-	return workspace.WriteFile(ignore, []byte("*\n"))
+	ignore := filepath.Join(c.Dir, ".gitignore")
+	if _, err := os.Lstat(ignore); err != nil {
+		if err := workspace.WriteFile(ignore, []byte("*\n")); err != nil {
+			return err
+		}
+	}
+	for _, folder := range c.Folders() {
+		if err := probe(folder); err != nil {
+			return err
+		}
+	}
+	caches, _ := os.ReadDir(c.Caches())
+	for _, cache := range caches {
+		// The cache of a gate with a user of its own is opened to all when it is mounted, or is that user's.
+		err := probe(filepath.Join(c.Caches(), cache.Name()))
+		if err != nil && (strings.Contains(cache.Name(), "-"+OwnersCache) || !errors.Is(err, fs.ErrPermission)) {
+			return err
+		}
+	}
+	return nil
 }
 
-// Clear removes the project's stored passes and cache folders, and returns how many passes there were.
-func (c Cache) Clear() int {
-	if c.Dir == "" {
-		return 0
+// probe tries to make a file in a folder or, if there is none yet, in the nearest above it.
+func probe(folder string) error {
+	info, err := os.Stat(folder)
+	if _, absent := os.Lstat(folder); errors.Is(absent, fs.ErrNotExist) {
+		return probe(filepath.Dir(folder))
 	}
-	workspace.RemoveAll(filepath.Join(c.Dir, cachesName, c.project))
-	workspace.RemoveAll(filepath.Join(c.Dir, timesName, c.project))
-	return c.Passes().Clear()
+	if err != nil {
+		return err
+	}
+	if info.Mode()&0o222 == 0 { // root could write there, and the user that a gate runs as could not
+		return fs.ErrPermission
+	}
+	file, err := os.CreateTemp(folder, ".probe-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	return file.Close()
+}
+
+// Folders returns the project's folders: of stored passes, of the gates' caches, and of their files' times.
+func (c Cache) Folders() (folders []string) {
+	if c.Dir == "" {
+		return nil
+	}
+	for _, name := range []string{passesName, cachesName, timesName} {
+		folders = append(folders, filepath.Join(c.Dir, name, c.project))
+	}
+	return folders
 }

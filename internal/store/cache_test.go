@@ -1,7 +1,10 @@
 package store_test
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/internal/store"
@@ -19,6 +22,29 @@ func TestTheCacheFolderMustBeItsOwn(t *testing.T) {
 	} {
 		if _, err := store.CacheOf(t.Context(), repo.Dir, filepath.Join(repo.Dir, dir)); (err != nil) != refused {
 			t.Errorf("%s: %v", dir, err)
+		}
+	}
+}
+
+func TestACacheThatCannotBeWrittenIsFoundOut(t *testing.T) {
+	for readOnly, usable := range map[string]bool{
+		".": false, "caches": false, "passes": false, "CACHES": false, "CACHES/deps-owner": false,
+		"CACHES/deps-owner/module": true, "CACHES/deps-0": true,
+	} {
+		cache, err := store.CacheOf(t.Context(), t.TempDir(), t.TempDir())
+		if err != nil {
+			t.Fatal(err)
+		}
+		folder := filepath.Join(cache.Dir, readOnly)
+		if below, ok := strings.CutPrefix(readOnly, "CACHES"); ok {
+			folder = cache.Caches() + below
+		}
+		if err := errors.Join(cache.Prepare(), os.MkdirAll(folder, 0o755), os.Chmod(folder, 0o555)); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = os.Chmod(folder, 0o755) })
+		if err := cache.Prepare(); (err == nil) != usable {
+			t.Errorf("%s: got %v", readOnly, err)
 		}
 	}
 }

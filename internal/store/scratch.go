@@ -38,17 +38,25 @@ func (f *Folder) NewPlace(forContainers bool) (string, error) {
 	return filepath.EvalSymlinks(place)
 }
 
-// Sweep removes the scratch folders and copies of a reports folder's runs that are no longer going.
+// Sweep removes what it can of the [Abandoned] folders.
 func Sweep(reports string) {
+	for _, folder := range Abandoned(reports) {
+		workspace.RemoveAll(folder)
+	}
+}
+
+// Abandoned returns the scratch folders and copies of a reports folder's runs that are no longer going.
+func Abandoned(reports string) (folders []string) {
 	for parent, prefix := range map[string]string{reports: "", os.TempDir(): tempPrefix(reports)} {
 		entries, _ := os.ReadDir(parent)
 		for _, entry := range entries {
 			rest, ours := strings.CutPrefix(entry.Name(), prefix+scratchPrefix)
 			if run, _, _ := strings.Cut(rest, "."); ours && !Alive(filepath.Join(reports, scratchPrefix+run)) {
-				workspace.RemoveAll(filepath.Join(parent, entry.Name()))
+				folders = append(folders, filepath.Join(parent, entry.Name()))
 			}
 		}
 	}
+	return folders
 }
 
 // Alive reports whether the run that made a scratch folder is still going.
