@@ -63,10 +63,7 @@ func (c Comment) footer(ctx context.Context, t trigger, commit string, dirty boo
 		RunURL:   runURL(),
 	}
 	if commit != "" && t.head != "" && commit != t.head {
-		// The object has its parents even in a shallow clone.
-		object, _ := git.Run(ctx, c.Dir, "cat-file", "commit", commit)
-		header, _, _ := strings.Cut(object, "\n\n")
-		if strings.Count(header, "\nparent ") > 1 && strings.Contains(header, "\nparent "+t.head+"\n") {
+		if parents, _ := git.Parents(ctx, c.Dir, commit); len(parents) > 1 && slices.Contains(parents, t.head) {
 			f.Merges = t.head
 		} else {
 			f.NotHead = true
