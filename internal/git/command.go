@@ -55,7 +55,7 @@ func RunWithInput(ctx context.Context, dir, input string, args ...string) (strin
 func run(ctx context.Context, dir string, env []string, input string, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "safe.directory=" + Top(dir),
-		"-c", "core.fsmonitor=false", // a program of the checkout's choosing
+		"-c", "core.fsmonitor=", // a program of the checkout's choosing; git before 2.36 would run one named false
 		"-c", "advice.graftFileDeprecated=false",
 	}, args...)...)
 	var stdout, stderr bytes.Buffer // it grows in fewer steps than a strings.Builder, which a long history shows

@@ -35,11 +35,10 @@ func (x spareIndex) run(ctx context.Context, input string, args ...string) (stri
 
 // copyReal starts from the user's index, which knows the files that need not be read again.
 func (x spareIndex) copyReal(ctx context.Context) error {
-	out, err := Run(ctx, x.top, "rev-parse", "--path-format=absolute", "--git-path", "index")
+	name, err := locate(ctx, x.top, "--git-path", "index")
 	if err != nil {
 		return err
 	}
-	name := strings.TrimSuffix(out, "\n")
 	info, err := os.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

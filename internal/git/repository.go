@@ -20,6 +20,19 @@ func Top(dir string) string {
 	}
 }
 
+// locate returns the absolute path of a part of the repository, which flags of rev-parse name.
+func locate(ctx context.Context, top string, flags ...string) (string, error) {
+	out, err := Run(ctx, top, append([]string{"rev-parse"}, flags...)...)
+	return pathFrom(top, strings.TrimSuffix(out, "\n")), err
+}
+
+func pathFrom(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
 // Commit returns the id of HEAD, or "" if there is none.
 func Commit(ctx context.Context, dir string) string {
 	out, _ := Run(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD")
