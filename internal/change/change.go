@@ -6,18 +6,13 @@
 package change
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
-
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A Change is how the working tree differs from a base. Its paths start at the top of the repository.
@@ -37,8 +32,8 @@ type File struct {
 	// Old is its name on the base, or "" if it was added.
 	Old     string
 	Deleted bool
-	// Lines holds the lines that were added or edited, in order. A binary file has none, and a new line ending is no
-	// edit.
+	// Lines holds the lines that were added or edited, in order, if the [Query] asked for them. A new line ending is
+	// no edit. A file that cannot be compared by line, such as a binary one, has all its lines here.
 	Lines []Range
 }
 
@@ -56,109 +51,50 @@ type Query struct {
 }
 
 // Take compares the repository around root with a base. Untracked files count, unless git ignores them.
+// It returns an error if a file whose lines are wanted cannot be read, or the change is over a limit.
 func Take(ctx context.Context, root, base string, q Query) (*Change, error) {
+	return take(ctx, root, base, q, git.Limits{Files: 100_000, Bytes: 256 << 20})
+}
+
+func take(ctx context.Context, root, base string, q Query, limits git.Limits) (*Change, error) {
 	c := &Change{Base: base, Top: git.Top(root)}
 	c.Dir, _ = filepath.Rel(c.Top, root)
+	scope := Scope{c.Dir, q.Code, q.Tests}
 	skip := func(name string) bool {
 		full := filepath.Join(c.Top, name)
 		return slices.ContainsFunc(q.LeaveOut, func(folder string) bool { return strings.HasPrefix(full, folder+"/") })
 	}
-	diffs, err := c.diff(ctx, skip)
+	changed, err := git.Diff(ctx, c.Top, base, git.DiffOptions{
+		Skip:   skip,
+		Lines:  func(name string) bool { return q.Findings || scope.IsCode(name) },
+		Source: scope.IsCode,
+		Needs:  func(folder string) bool { return mayHaveCodeIn(scope, folder) },
+		Limits: limits,
+	})
 	if err != nil {
 		return nil, err
 	}
-	// The attributes binary and -diff hide the lines of a text file, which would then pass unjudged.
-	for hidden := range slices.Chunk(filter(diffs, c.hidesText), 1000) { // a command line has its limit
-		if err := c.reveal(ctx, skip, hidden); err != nil {
-			return nil, err
+	for _, f := range changed {
+		file := File{Path: f.Path, Old: f.Old, Deleted: f.Deleted}
+		for _, r := range f.Lines {
+			file.Lines = append(file.Lines, Range(r))
 		}
+		c.Files = append(c.Files, file)
 	}
-	c.Files = filesOf(diffs)
 	return c, nil
 }
 
-func (c *Change) diff(ctx context.Context, skip func(name string) bool, asText ...string) ([]*gitdiff.File, error) {
-	patch, err := git.Diff(ctx, c.Top, c.Base, skip, asText...)
-	if err != nil {
-		return nil, err
-	}
-	diffs, _, err := gitdiff.Parse(strings.NewReader(patch))
-	if err != nil {
-		return nil, fmt.Errorf("git's diff cannot be read: %w", err)
-	}
-	return diffs, nil
-}
-
-// hidesText reports whether git called a file binary that is text by its content, by git's own rule: no NUL near its
-// start.
-func (c *Change) hidesText(diff *gitdiff.File) bool {
-	if !diff.IsBinary || diff.IsDelete {
+// mayHaveCodeIn reports whether a file of code could lie in a folder, whatever its name.
+func mayHaveCodeIn(s Scope, folder string) bool {
+	name, inside := s.Local(folder)
+	includes, excludes := workspace.SplitPatterns(s.Code)
+	if !inside || s.IsTest(folder) || workspace.Selects(excludes, name) {
 		return false
 	}
-	name := filepath.Join(c.Top, diff.NewName)
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxText {
-		return false
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 8000))
-	return err == nil && !slices.Contains(start, 0)
-}
-
-// reveal fills in the lines of text files that git called binary.
-func (c *Change) reveal(ctx context.Context, skip func(name string) bool, hidden []*gitdiff.File) error {
-	var names []string
-	byName := map[string]*gitdiff.File{}
-	for _, diff := range hidden {
-		names, byName[diff.NewName] = append(names, diff.NewName, cmp.Or(diff.OldName, diff.NewName)), diff
-	}
-	diffs, err := c.diff(ctx, skip, names...)
-	for _, text := range diffs {
-		if diff := byName[text.NewName]; diff != nil {
-			diff.TextFragments = text.TextFragments
-		}
-	}
-	return err
-}
-
-func filesOf(diffs []*gitdiff.File) (files []File) {
-	for _, diff := range diffs {
-		f := File{Path: diff.NewName, Old: diff.OldName, Deleted: diff.IsDelete}
-		if f.Deleted {
-			f.Path = f.Old
-		}
-		for _, hunk := range diff.TextFragments {
-			f.Lines = append(f.Lines, addedLines(hunk)...)
-		}
-		// A file that became a link, or the reverse, comes as a deletion and then an addition.
-		if last := len(files) - 1; last >= 0 && files[last].Path == f.Path {
-			f.Old, files = f.Path, files[:last]
-		}
-		files = append(files, f)
-	}
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files
-}
-
-// addedLines does not trust a hunk to have no context, since GIT_DIFF_OPTS overrides what git is asked for.
-func addedLines(hunk *gitdiff.TextFragment) (ranges []Range) {
-	number := int(hunk.NewPosition)
-	for _, line := range hunk.Lines {
-		switch last := len(ranges) - 1; {
-		case line.Op == gitdiff.OpDelete:
-			continue
-		case line.Op == gitdiff.OpContext:
-		case last >= 0 && ranges[last].To == number-1:
-			ranges[last].To = number
-		default:
-			ranges = append(ranges, Range{number, number})
-		}
-		number++
-	}
-	return ranges
+	return slices.ContainsFunc(includes, func(pattern string) bool {
+		return workspace.Covers(pattern, name) || workspace.Within(pattern, name) ||
+			strings.Contains(pattern, "**") && workspace.Within(name, workspace.Base(pattern))
+	})
 }
 
 // File returns the changed file with this path.

@@ -58,7 +58,7 @@ func TestAnAttributeHidesNoLineOfText(t *testing.T) {
 		{Path: ".gitattributes", Lines: []Range{{1, 1}}},
 		{Path: "edited", Old: "edited", Lines: []Range{{4, 4}}},
 		{Path: "né [1]", Old: "old", Lines: []Range{{10, 10}}},
-		{Path: "picture"},
+		{Path: "picture", Lines: []Range{{1, 1}}},
 	}
 	if diff := cmp.Diff(want, c.Files); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
@@ -109,7 +109,7 @@ func TestTake(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := &Change{Base: base, Top: r.Dir, Dir: "app", Files: []File{
-		{Path: "app/binary file"},
+		{Path: "app/binary file", Lines: []Range{{1, 1}}},
 		{Path: "app/crlf", Old: "app/crlf", Lines: []Range{{3, 3}}},
 		{Path: "app/deleted", Old: "app/deleted", Deleted: true},
 		{Path: "app/edited", Old: "app/edited", Lines: []Range{{2, 3}, {9, 10}}},

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,19 +54,40 @@ func RunWithInput(ctx context.Context, dir, input string, args ...string) (strin
 }
 
 func run(ctx context.Context, dir string, env []string, input string, args []string) (string, error) {
+	var stdout bytes.Buffer // it grows in fewer steps than a strings.Builder, which a long history shows
+	if _, err := stream(ctx, dir, env, input, args, &stdout); err != nil {
+		return "", err
+	}
+	return stdout.String(), nil
+}
+
+// stream runs git with its output going to a writer, and returns its warnings.
+func stream(
+	ctx context.Context, dir string, env []string, input string, args []string, stdout io.Writer,
+) (warnings string, _ error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "safe.directory=" + Top(dir),
 		"-c", "core.fsmonitor=", // a program of the checkout's choosing; git before 2.36 would run one named false
 		"-c", "advice.graftFileDeprecated=false",
+		// git-lfs may be missing. If it is there, it fetches objects and writes them into the repository.
+		"-c", "filter.lfs.process=", "-c", "filter.lfs.clean=", "-c", "filter.lfs.smudge=",
+		"-c", "filter.lfs.required=false",
+		"-c", fmt.Sprint("core.bigFileThreshold=", bigFile),
 	}, args...)...)
-	var stdout, stderr bytes.Buffer // it grows in fewer steps than a strings.Builder, which a long history shows
+	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, env, time.Second
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		return "", &Error{args[0], strings.Join(strings.Fields(stderr.String()), " "), err}
 	}
-	return stdout.String(), nil
+	return stderr.String(), nil
 }
+
+// bigFile is the size above which git reads a file in pieces, and calls it binary.
+const bigFile = 1 << 20
+
+// fields splits what git prints under -z.
+func fields(out string) []string { return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) }
 
 // These variables point git at another repository. It sets some of them itself, for its hooks.
 var redirections = []string{

@@ -42,9 +42,50 @@ func Commit(ctx context.Context, dir string) string {
 // Dirty reports whether a tracked file of the repository differs from HEAD, apart from those in one folder below dir.
 // If git cannot tell, it is true: nothing is then known to be the commit's.
 func Dirty(ctx context.Context, dir, except string) bool {
-	out, err := Run(ctx, dir,
-		"status", "--porcelain", "--untracked-files=no", "--no-renames", "--", ":/", ":(exclude,literal)"+except)
-	return out != "" || err != nil && ctx.Err() == nil
+	edited, err := hasEdits(ctx, dir, ":/", ":(exclude,literal)"+except)
+	return edited || err != nil && ctx.Err() == nil
+}
+
+// hasEdits looks again at what git calls modified, since that includes a file that holds what its LFS pointer names,
+// and a submodule with such a file.
+func hasEdits(ctx context.Context, dir string, pathspecs ...string) (bool, error) {
+	status := []string{"status", "--porcelain=v2", "-z", "--untracked-files=no", "--no-renames", "--"}
+	out, err := Run(ctx, dir, append(status, pathspecs...)...)
+	if err != nil {
+		return false, err
+	}
+	top := Top(dir)
+	var modified []version
+	for _, line := range fields(out) {
+		// Its kind, status and state as a submodule, the modes in HEAD, index and tree, two ids, and its name.
+		switch f := strings.SplitN(line, " ", 9); {
+		case f[0] == "#":
+		case len(f) < 9 || f[1] != ".M" || f[4] != f[5]:
+			return true, nil
+		case f[2] == "N...":
+			modified = append(modified, version{f[8], f[7]})
+		case f[2] != "S.M.":
+			return true, nil
+		default:
+			if edited, err := hasEdits(ctx, filepath.Join(top, f[8])); edited || err != nil {
+				return edited, err
+			}
+		}
+	}
+	pointers, err := findPointers(ctx, top, modified)
+	if err != nil {
+		return false, err
+	}
+	for _, v := range modified {
+		p, ok := pointers[v]
+		if !ok {
+			return true, nil
+		}
+		if same, err := p.standsFor(filepath.Join(top, v.name)); !same {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // Exists reports whether dir lies in a repository.
@@ -73,7 +114,7 @@ func IgnoredBelow(ctx context.Context, dir, path string) ([]string, error) {
 
 func list(ctx context.Context, dir string, flags ...string) ([]string, error) {
 	out, err := Run(ctx, dir, append([]string{"ls-files", "-z"}, flags...)...)
-	names := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	names := fields(out)
 	slices.Sort(names)
 	return slices.Compact(names), err
 }
@@ -85,7 +126,7 @@ func Ignored(ctx context.Context, dir string, names []string) ([]string, error) 
 	if FoundNothing(err) {
 		return nil, nil
 	}
-	ignored := strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	ignored := fields(out)
 	for i, name := range ignored {
 		ignored[i] = strings.TrimPrefix(name, "./")
 	}

@@ -24,7 +24,8 @@ func TestQuestionsFromASubfolder(t *testing.T) {
 	files, err := git.Files(ctx, sub)
 	ignored, ignoredErr := git.Ignored(ctx, sub, []string{"new.txt", ":a.o"})
 	got := fmt.Sprintf("%s %s %q %q %v %v",
-		git.Top(sub), git.Commit(ctx, sub), files, ignored, git.Dirty(ctx, sub, "reports"), errors.Join(err, ignoredErr))
+		git.Top(sub), git.Commit(ctx, sub), files, ignored, git.Dirty(ctx, sub, "reports"),
+		errors.Join(err, ignoredErr))
 	if want := repo.Dir + " " + head + ` ["a b.txt" "new.txt" "reports/run.json"] [":a.o"] false <nil>`; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
