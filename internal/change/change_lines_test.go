@@ -33,7 +33,8 @@ func expectFiles(t *testing.T, r testbed.Repo, base string, q Query, want ...Fil
 func TestOnlyWantedFilesHaveLines(t *testing.T) {
 	r := testbed.NewRepo(t)
 	base := r.Commit("base", testbed.Files{
-		"src/a": "a\n", "src/t/old": numbered("test", 9), "docs/a": "a\n", "docs/crlf": "a\n", "lib": numbered("lib", 9),
+		"src/a": "a\n", "src/t/old": numbered("test", 9), "docs/a": "a\n", "docs/crlf": "a\n",
+		"lib": numbered("lib", 9),
 	})
 	r.Remove("src/t/old", "lib")
 	r.Write(testbed.Files{

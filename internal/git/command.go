@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -63,6 +64,20 @@ func run(ctx context.Context, dir string, env []string, input string, args []str
 
 // stream runs git with its output going to a writer, and returns its warnings.
 func stream(
+	ctx context.Context, dir string, env []string, input string, args []string, stdout io.Writer,
+) (warnings string, _ error) {
+	warnings, err := streamOnce(ctx, dir, env, input, args, stdout)
+	// Before 2.38, git takes safe.directory from no command line. It accepts a repository that it is pointed at.
+	if failed, ok := errors.AsType[*Error](err); ok && Exists(dir) && otherOwner.MatchString(failed.Stderr) {
+		named := []string{"GIT_DIR=" + filepath.Join(Top(dir), ".git"), "GIT_WORK_TREE=" + Top(dir)}
+		return streamOnce(ctx, dir, slices.Concat(env, named), input, args, stdout)
+	}
+	return warnings, err
+}
+
+var otherOwner = regexp.MustCompile(`^fatal: (detected dubious ownership|unsafe repository)`)
+
+func streamOnce(
 	ctx context.Context, dir string, env []string, input string, args []string, stdout io.Writer,
 ) (warnings string, _ error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{
