@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -190,6 +191,8 @@ func TestLimits(t *testing.T) {
 func TestTakeWithGitThatLacksPathFormat(t *testing.T) {
 	r := testbed.NewRepo(t)
 	base := r.Commit("base", testbed.Files{"src/a": "a\n"})
+	r.Git("worktree", "add", "linked")
+	r.Dir = filepath.Join(r.Dir, "linked")
 	r.Write(testbed.Files{"src/a": "a\nb\n"})
 	installed, err := exec.LookPath("git")
 	if err != nil {
@@ -209,4 +212,22 @@ exec '%s' "$@"
 	}
 	t.Setenv("PATH", folder+string(os.PathListSeparator)+os.Getenv("PATH"))
 	expectFiles(t, r, base, codeInSrc, edited("src/a", Range{2, 2}))
+}
+
+func TestAnEditThatKeepsSizeAndTime(t *testing.T) {
+	r := testbed.NewRepo(t)
+	r.Git("config", "core.trustctime", "false")
+	moment := time.Unix(1e9, 0)
+	backdate := func(name string) {
+		if err := os.Chtimes(filepath.Join(r.Dir, name), moment, moment); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.Write(testbed.Files{"src/a": "a\n"})
+	backdate("src/a")
+	base := r.Commit("base", nil)
+	r.Write(testbed.Files{"src/a": "b\n"})
+	backdate("src/a")
+	backdate(".git/index")
+	expectFiles(t, r, base, codeInSrc, edited("src/a", Range{1, 1}))
 }

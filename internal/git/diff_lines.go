@@ -21,16 +21,18 @@ func (c *comparison) readPatch(ctx context.Context) error {
 		switch {
 		case e.settled && !e.untracked && !e.deleted():
 			removals = append(removals, fmt.Sprintf("0 %s\t%s", c.commit, e.name))
-		case !e.settled && e.untracked:
+		case !e.settled && e.now.id == "" && (e.now.isFile() || e.now.mode == linkMode):
 			// An entry with no times is read from the working tree, so any id will do.
-			additions = append(additions, fmt.Sprintf("%s %s\t%s", fileMode, c.commit, e.name))
+			additions = append(additions, fmt.Sprintf("%s %s\t%s", e.now.mode, cmp.Or(e.old.id, c.commit), e.name))
 		}
 	}
 	if !open {
 		return nil
 	}
 	slices.Reverse(removals) // git moves all the entries after one that it removes
-	if err := c.index.update(ctx, append(removals, additions...)); err != nil {
+	// git has checked the other files once, and need not do so again as it writes the index or reads it.
+	err := errors.Join(c.index.trustTimes(), c.index.update(ctx, append(removals, additions...)), c.index.trustTimes())
+	if err != nil {
 		return err
 	}
 	return c.patch(ctx, []string{"--"}, func(e *entry, p filePatch) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // A spareIndex stands in for the user's index, so that git can be told things and the repository stays as it is.
@@ -52,11 +53,14 @@ func (x spareIndex) update(ctx context.Context, entries []string) error {
 
 // copyReal starts from the user's index, which knows the files that need not be read again.
 func (x spareIndex) copyReal(ctx context.Context) error {
-	name, err := locate(ctx, x.top, "--git-path", "index")
-	if err != nil {
-		return err
-	}
+	name := filepath.Join(x.top, ".git", "index")
 	info, err := os.Stat(name)
+	if err != nil { // as in a linked worktree
+		if name, err = locate(ctx, x.top, "--git-path", "index"); err != nil {
+			return err
+		}
+		info, err = os.Stat(name)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -66,4 +70,13 @@ func (x spareIndex) copyReal(ctx context.Context) error {
 	}
 	// By the index's own time, git tells which files were edited too soon after it to be trusted.
 	return errors.Join(os.WriteFile(x.path, content, 0o600), os.Chtimes(x.path, info.ModTime(), info.ModTime()))
+}
+
+// trustTimes dates the index ahead, so that git reads no file whose times are the ones that it has noted.
+func (x spareIndex) trustTimes() error {
+	later := time.Now().Add(time.Hour)
+	if err := os.Chtimes(x.path, later, later); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
