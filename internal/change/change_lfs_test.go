@@ -102,10 +102,8 @@ func TestLFSInASubmodule(t *testing.T) {
 }
 
 func TestLFSWithItsProgram(t *testing.T) {
-	if _, err := exec.LookPath("git-lfs"); err != nil {
-		t.Skip("git-lfs is not installed")
-	}
-	testbed.Slow(t, "it runs git-lfs")
+	_, missing := exec.LookPath("git-lfs")
+	testbed.Need(t, "GATEHOUSE_REQUIRE_RUNNERS", missing)
 	r := testbed.NewRepo(t)
 	r.Git("lfs", "install", "--local", "--skip-repo")
 	r.Git("config", "lfs.storage", "elsewhere")

@@ -119,10 +119,10 @@ func (s *loginSearch) repositoriesIn(dir string) {
 func (s *loginSearch) file(name string) {
 	parsed := s.read(name)
 	for _, included := range parsed.includes {
-		s.file(pathFrom(filepath.Dir(name), included))
+		s.file(namedFile(filepath.Dir(name), included))
 	}
 	for _, store := range parsed.stores {
-		s.read(pathFrom(s.checkout, store))
+		s.read(namedFile(s.checkout, store))
 	}
 }
 
@@ -140,13 +140,10 @@ func (s *loginSearch) read(name string) (parsed settings) {
 	return parsed
 }
 
-// pathFrom returns the file that a setting names.
-func pathFrom(dir, name string) string {
+// namedFile returns the file that a setting names.
+func namedFile(dir, name string) string {
 	if below, ok := strings.CutPrefix(name, "~/"); ok {
 		return filepath.Join(os.Getenv("HOME"), below)
 	}
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
+	return pathFrom(dir, name)
 }
