@@ -105,7 +105,8 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 		k.rec.Change = k.diff.Record()
 		k.rec.Change.Pending = pending
 	}
-	lacksBase := k.noBase != nil && k.noBase.Required && !s.Exploratory() // which any job says at once
+	// Any job says this at once, since a merge that has the base cannot tell what the job missed without it.
+	lacksBase := k.noBase != nil && k.noBase.Required && !s.Exploratory() || k.guard != nil && k.guard.Failure != nil
 	k.leftToMerge = !s.full() && !lacksBase
 	if red, anyRed := change.FirstRed(k.rec.Gates); s.FailFast && anyRed {
 		k.hold.FirstRed = red.Name
