@@ -152,15 +152,18 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 			toRun = append(toRun, gate.Name)
 		}
 	}
-	// While a gate's own tests are not all known, the guard gives no verdict, so the base is not worth the wait.
-	unfinished := slices.ContainsFunc(testGates(s.Plan), func(gate gates.Gate) bool {
-		row, ran := g.rec.Row(gate.Name)
-		return ran && change.TestsOf(row).Unknown != ""
-	})
-	if len(toRun) == 0 || unfinished {
+	if len(toRun) == 0 || g.unfinished() { // the guard then gives no verdict, so the base is not worth the wait
 		return found
 	}
 	return append(found, g.testsOfRun(ctx, s, toRun)...)
+}
+
+// unfinished reports whether the record has a gate whose own tests are not all known.
+func (g *guard) unfinished() bool {
+	return slices.ContainsFunc(testGates(g.m.Plan), func(gate gates.Gate) bool {
+		row, ran := g.rec.Row(gate.Name)
+		return ran && change.TestsOf(row).Unknown != ""
+	})
 }
 
 func (g *guard) testsOfRun(ctx context.Context, s *Selection, names []string) (found []record.GateTests) {
@@ -210,6 +213,9 @@ var noChange = gates.Change{NoBase: "this is a copy"}
 
 // testsIn returns the base's tests as the baseline or the jobs have them.
 func (g *guard) testsIn(jobs []shard.Folder) (all []record.GateTests) {
+	if g.unfinished() { // which jobs ran the base then depends on how the gates fell to them
+		jobs = nil
+	}
 	for _, gate := range g.baseGates() {
 		var found []record.GateTests
 		for _, job := range jobs {
