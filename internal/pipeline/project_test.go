@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline/shard"
@@ -24,6 +25,8 @@ type project struct {
 	testbed.Repo
 	t     *testing.T
 	cache store.Cache
+	// runners, if set, makes the runners of each call, in place of step.
+	runners func() executor.Runners
 
 	mu sync.Mutex
 	// ran lists each runner's step, as SCOPE:FILE.
@@ -65,7 +68,11 @@ func (p *project) step(s fake.Step) (rc int) {
 
 func (p *project) env() pipeline.Env {
 	p.ran = nil
-	return pipeline.Env{Console: fake.Console{}, ID: record.NewID(), Runners: fake.Runners(p.step)}
+	env := pipeline.Env{Console: fake.Console{}, ID: record.NewID(), Runners: fake.Runners(p.step)}
+	if p.runners != nil {
+		env.Runners = p.runners()
+	}
+	return env
 }
 
 func (p *project) manifest() *manifest.Manifest {
@@ -99,18 +106,48 @@ func (p *project) run(req pipeline.Request) *record.Record {
 // merge runs each request as a job with a reports folder of its own, and merges those.
 func (p *project) merge(jobs ...pipeline.Request) *record.Record {
 	p.t.Helper()
-	dir := p.t.TempDir()
-	for i, job := range jobs {
+	var dirs []string
+	for _, job := range jobs {
 		p.run(job)
-		if err := os.Rename(filepath.Join(p.Dir, "tests/reports"), filepath.Join(dir, fmt.Sprint(i))); err != nil {
-			p.t.Fatal(err)
-		}
+		dirs = append(dirs, p.takeReports())
 	}
-	rec, err := pipeline.Merge(p.t.Context(), p.manifest(), pipeline.MergeRequest{Dirs: []string{dir}}, p.env())
+	return p.mergeFolders(dirs)
+}
+
+// takeReports moves the reports folder out of the project, and returns the folder that now holds it.
+func (p *project) takeReports() string {
+	p.t.Helper()
+	dir := p.t.TempDir()
+	if err := os.Rename(filepath.Join(p.Dir, "tests/reports"), filepath.Join(dir, "job")); err != nil {
+		p.t.Fatal(err)
+	}
+	return dir
+}
+
+func (p *project) mergeFolders(dirs []string) *record.Record {
+	p.t.Helper()
+	rec, err := pipeline.Merge(p.t.Context(), p.manifest(), pipeline.MergeRequest{Dirs: dirs}, p.env())
 	if err != nil || len(p.ran) > 0 {
 		p.t.Fatalf("the merge ran %q: %v", p.ran, err)
 	}
 	return rec
+}
+
+// runFailed repeats run --failed until nothing is left, or the same is left again. It returns the records of the runs.
+func (p *project) runFailed() (runs []*record.Record, _ error) {
+	p.t.Helper()
+	for tried := map[string]bool{}; ; {
+		last, err := pipeline.LastRun(p.manifest())
+		if err != nil {
+			return runs, err
+		}
+		names, err := pipeline.NotPassed(p.manifest(), last, nil)
+		if err != nil || len(names) == 0 || tried[fmt.Sprint(names)] {
+			return runs, err
+		}
+		tried[fmt.Sprint(names)] = true
+		runs = append(runs, p.run(pipeline.Request{Gates: names, Failed: true, Base: last.BaseRef}))
+	}
 }
 
 func twoShards(base string) (jobs []pipeline.Request) {
