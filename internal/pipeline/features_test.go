@@ -71,7 +71,7 @@ var edits = []edit{
 	{"covered lines are added", featureSet{minCoverage: true, split: true, inputs: true}, func(s *scenario) {
 		s.addCode("runs in t/unit/a", "runs in t/unit/b")
 	}},
-	{"an uncovered line is added", featureSet{minCoverage: true}, func(s *scenario) {
+	{"an uncovered line is added", featureSet{minCoverage: true, noSection: false}, func(s *scenario) {
 		s.addCode("runs in no test")
 		s.uncovered = true
 	}},

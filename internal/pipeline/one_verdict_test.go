@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,7 +64,10 @@ func (p *project) useNewCache() { p.cache, _ = store.CacheOf(p.t.Context(), p.Di
 func TestOneVerdictHoweverItIsRun(t *testing.T) {
 	testbed.Slow(t, "it runs each change a dozen times")
 	t.Parallel()
-	testbed.Examples(t, deals(edits, 3), func(t *testing.T, deal []*scenario) {
+	telling := deals(edits, 4).Filter(func(deal []*scenario) bool { // with one deal, every edit has to matter
+		return testbed.Searching() || !slices.ContainsFunc(deal, func(s *scenario) bool { return s.undone })
+	})
+	testbed.Examples(t, telling, func(t *testing.T, deal []*scenario) {
 		for _, s := range deal {
 			t.Run(s.name(), func(t *testing.T) {
 				t.Parallel()

@@ -25,6 +25,8 @@ type scenario struct {
 	edits            []string
 	// target is the gate whose tests the edits aim at.
 	target string
+	// undone is true if one edit took away what another needs to matter.
+	undone bool
 
 	// The rest is what the edits say that they did. failed has the gates that fail if they run.
 	failed                                   map[string]gates.Reason
@@ -71,6 +73,9 @@ func newScenario(base featureSet, target string, names ...string) *scenario {
 	}
 	s.baseFiles = maps.Clone(s.files)
 	for _, e := range chosen {
+		for f, needed := range e.given {
+			s.undone = s.undone || s.now[f] != needed
+		}
 		e.apply(s)
 		s.edits = append(s.edits, e.name)
 	}

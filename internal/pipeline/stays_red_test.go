@@ -23,33 +23,27 @@ func TestARedChangeStaysRedThroughAFailure(t *testing.T) {
 		deal = slices.DeleteFunc(deal, func(s *scenario) bool { return s.want().verdict == gates.Passed })
 		stride := 1
 		if !testbed.Searching() { // a change has hundreds of trials, and each is a whole run
-			deal = slices.DeleteFunc(deal, func(s *scenario) bool { return len(s.failed) > 0 })
-			deal, stride = deal[:1], 23
+			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.lostTests }) // the hardest red to find
+			deal, stride = deal[at:at+1], 17
 		}
 		for _, s := range deal {
-			t.Run(s.name(), func(t *testing.T) { staysRed(t, s, func(n int, _ trial) bool { return n%stride == 0 }) })
+			t.Run(s.name(), func(t *testing.T) { staysRed(t, s, stride) })
 		}
 	})
 }
 
-// staysRed holds the trials that are picked, by their number or otherwise.
-func staysRed(t *testing.T, s *scenario, pick func(n int, _ trial) bool) {
+// staysRed holds one trial in so many.
+func staysRed(t *testing.T, s *scenario, stride int) {
 	testbed.InOwnProcess(t, func() {
 		p := s.project(t)
 		saboteur := newSaboteur(p)
-		held := 0
-		all := slices.Concat(trialsOfARun(p, saboteur), trialsOfShards(p, saboteur))
-		for n, trial := range all {
-			if !pick(n, trial) {
-				continue
-			}
-			held++
+		trials := slices.Concat(trialsOfARun(p, saboteur), trialsOfShards(p, saboteur))
+		t.Logf("one in %d of %d trials", stride, len(trials))
+		for some := range slices.Chunk(trials, stride) {
+			trial := some[len(some)/2]
 			if rec := trial.run(&trial.fault); rec != nil && green(rec) {
 				t.Errorf("with %v in %s: %s\n%q", trial.fault, trial.job, verdicts(rec), warnings(rec))
 			}
-		}
-		if t.Logf("%d of %d trials were held", held, len(all)); held == 0 {
-			t.Fail()
 		}
 	})
 }
