@@ -68,7 +68,7 @@ var edits = []edit{
 	loosening("a findings file is left unread", twoLinters, false),
 	loosening("min_coverage is removed", minCoverage, false),
 	loosening("the change section is removed", noSection, true),
-	{"covered lines are added", featureSet{minCoverage: true, split: true, inputs: true}, func(s *scenario) {
+	{"covered lines are added", divided(minCoverage), func(s *scenario) {
 		s.addCode("runs in t/unit/a", "runs in t/unit/b")
 	}},
 	{"an uncovered line is added", featureSet{minCoverage: true, noSection: false}, func(s *scenario) {
@@ -89,25 +89,30 @@ var edits = []edit{
 			s.failed[s.target] = gates.ReasonTestsFailed
 		}
 	}},
-	{"a file of tests is deleted", featureSet{guard: true, split: true}, func(s *scenario) {
+	{"a file of tests is deleted", divided(guard), func(s *scenario) {
 		delete(s.files, "t/unit/c")
-		s.lostTests = true
+		s.lost = append(s.lost, "unit.c.one", "unit.c.two")
 	}},
 	{"a test is marked as skipped", featureSet{guard: true}, func(s *scenario) {
 		s.files["t/"+s.target+"/b"] = s.target + ".b.one skip:" + s.target + ".b.two"
-		s.lostTests = true
+		s.lost = append(s.lost, s.target+".b.two")
 	}},
 	{"the code skips a test", featureSet{guard: true}, func(s *scenario) {
 		s.addCode("# skips " + s.target + ".b.one")
-		s.lostTests = true
+		s.lost = append(s.lost, s.target+".b.one")
 	}},
 	{"a weakening is accepted", featureSet{guard: true}, func(s *scenario) {
 		s.files["t/system/c"] = "system.c.one"
-		s.lostTests, s.accepted = true, true
+		s.lost, s.accepted = append(s.lost, "system.c.two"), true
 	}},
 }
 
 // loosening returns the edit that turns a feature on or off, where the guard must notice that.
 func loosening(name string, f feature, on bool) edit {
 	return edit{name, featureSet{guard: true, f: !on}, func(s *scenario) { s.now[f], s.loosened = on, true }}
+}
+
+// divided returns a feature with what it takes for shards to divide the parts of unit between them.
+func divided(f feature) featureSet {
+	return featureSet{f: true, split: true, needsLint: false, needsUnit: false}
 }

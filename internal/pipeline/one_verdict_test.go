@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/store"
@@ -64,10 +65,7 @@ func (p *project) useNewCache() { p.cache, _ = store.CacheOf(p.t.Context(), p.Di
 func TestOneVerdictHoweverItIsRun(t *testing.T) {
 	testbed.Slow(t, "it runs each change a dozen times")
 	t.Parallel()
-	telling := deals(edits, 4).Filter(func(deal []*scenario) bool { // with one deal, every edit has to matter
-		return testbed.Searching() || !slices.ContainsFunc(deal, func(s *scenario) bool { return s.undone })
-	})
-	testbed.Examples(t, telling, func(t *testing.T, deal []*scenario) {
+	testbed.Examples(t, deals(edits, 4).Filter(worthRunning), func(t *testing.T, deal []*scenario) {
 		for _, s := range deal {
 			t.Run(s.name(), func(t *testing.T) {
 				t.Parallel()
@@ -75,6 +73,14 @@ func TestOneVerdictHoweverItIsRun(t *testing.T) {
 			})
 		}
 	})
+}
+
+// worthRunning makes the most of a usual run's one deal.
+// Every edit must matter, and some scenario be red by the change's row alone.
+func worthRunning(deal []*scenario) bool {
+	undone := func(s *scenario) bool { return s.undone }
+	redByItsRow := func(s *scenario) bool { return len(s.failed) == 0 && s.want().verdict != gates.Passed }
+	return testbed.Searching() || !slices.ContainsFunc(deal, undone) && slices.ContainsFunc(deal, redByItsRow)
 }
 
 func runEveryWay(t *testing.T, s *scenario) {

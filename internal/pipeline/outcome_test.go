@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -11,12 +12,14 @@ import (
 type outcome struct {
 	verdict gates.Verdict
 	rows    map[string]ruling
-	// loosened and lostTests say what the guard found, since one weakening would hide the loss of another.
-	loosened, lostTests bool
+	// loosened and lost say what the guard found, since in a verdict one weakening stands in for another.
+	loosened bool
+	lost     []string
 }
 
 func (o outcome) String() string {
-	return fmt.Sprintf("%s %v, loosened: %t, lost tests: %t", o.verdict, o.rows, o.loosened, o.lostTests)
+	lost := slices.Compact(slices.Sorted(slices.Values(o.lost))) // the cells of a matrix lose the same tests
+	return fmt.Sprintf("%s %v, loosened: %t, lost: %v", o.verdict, o.rows, o.loosened, lost)
 }
 
 type ruling struct {
@@ -42,8 +45,11 @@ func outcomeOf(runs ...*record.Record) outcome {
 		}
 	}
 	for _, w := range weakened {
-		o.loosened = o.loosened || w.Kind == record.ManifestRelaxed
-		o.lostTests = o.lostTests || w.Kind != record.ManifestRelaxed
+		if w.Kind == record.ManifestRelaxed {
+			o.loosened = true
+		} else {
+			o.lost = append(o.lost, w.ID)
+		}
 	}
 	return o
 }
@@ -72,11 +78,13 @@ func (s *scenario) want() outcome {
 	}
 	measured, guarded := s.now[minCoverage] && !s.now[noSection], s.base[guard]
 	allTestsRan := unit != waits && system != waits
-	o.loosened, o.lostTests = guarded && s.loosened, guarded && s.lostTests && allTestsRan
+	if o.loosened = guarded && s.loosened; guarded && allTestsRan {
+		o.lost = s.lost
+	}
 	switch {
 	case measured && unit != waits && s.uncovered:
 		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonCoverage}
-	case (o.loosened || o.lostTests) && !s.accepted:
+	case (o.loosened || len(o.lost) > 0) && !s.accepted:
 		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonWeakened}
 	case measured && unit == waits, guarded && !allTestsRan:
 		o.rows[record.ChangeRow] = waits

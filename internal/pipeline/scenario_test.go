@@ -28,9 +28,11 @@ type scenario struct {
 	// undone is true if one edit took away what another needs to matter.
 	undone bool
 
-	// The rest is what the edits say that they did. failed has the gates that fail if they run.
-	failed                                   map[string]gates.Reason
-	uncovered, lostTests, loosened, accepted bool
+	// The rest is what the edits say that they did.
+	// failed has the gates that fail if they run, and lost the tests that no longer run.
+	failed                        map[string]gates.Reason
+	lost                          []string
+	uncovered, loosened, accepted bool
 }
 
 type featureSet map[feature]bool

@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -21,34 +22,48 @@ func TestARedChangeStaysRedThroughAFailure(t *testing.T) {
 	testbed.Slow(t, "it runs each change once for each failure")
 	testbed.Examples(t, deals(edits, 1), func(t *testing.T, deal []*scenario) {
 		deal = slices.DeleteFunc(deal, func(s *scenario) bool { return s.want().verdict == gates.Passed })
-		stride := 1
 		if !testbed.Searching() { // a change has hundreds of trials, and each is a whole run
-			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.lostTests }) // the hardest red to find
-			deal, stride = deal[at:at+1], 17
+			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.lost != nil }) // the hardest red to find
+			deal = deal[at : at+1]
 		}
 		for _, s := range deal {
-			t.Run(s.name(), func(t *testing.T) { staysRed(t, s, stride) })
+			t.Run(s.name(), func(t *testing.T) { testbed.InOwnProcess(t, func() { staysRed(t, s) }) })
 		}
 	})
 }
 
-// staysRed holds one trial in so many.
-func staysRed(t *testing.T, s *scenario, stride int) {
-	testbed.InOwnProcess(t, func() {
-		p := s.project(t)
-		saboteur := newSaboteur(p)
-		trials := slices.Concat(trialsOfARun(p, saboteur), trialsOfShards(p, saboteur))
-		t.Logf("one in %d of %d trials", stride, len(trials))
-		for some := range slices.Chunk(trials, stride) {
-			trial := some[len(some)/2]
-			if rec := trial.run(&trial.fault); rec != nil && green(rec) {
-				t.Errorf("with %v in %s: %s\n%q", trial.fault, trial.job, verdicts(rec), warnings(rec))
-			}
+func staysRed(t *testing.T, s *scenario) {
+	p := s.project(t)
+	saboteur := newSaboteur(p)
+	trials := slices.Concat(trialsOfShards(p, saboteur), trialsOfARun(p, saboteur))
+	if !testbed.Searching() {
+		trials = sample(trials)
+	}
+	t.Logf("%d trials", len(trials))
+	for _, trial := range trials {
+		if rec := trial.run(&trial.fault); rec != nil && green(rec) {
+			t.Errorf("with %v in %s: %s\n%q", trial.fault, trial.job, verdicts(rec), warnings(rec))
 		}
-	})
+	}
 }
 
-// trialsOfARun follow the run with --failed, which must not be misled by the record or the passes that it left.
+// sample keeps the last failure of each kind of call, such as "git log", and a few of all the other trials.
+func sample(trials []trial) (kept []trial) {
+	seen := map[string]bool{}
+	for i, trial := range slices.Backward(trials) {
+		words := strings.Fields(trial.call)
+		kind := words[0] + " " + strings.Split(words[1], ":")[0]
+		if !trial.fullDisk && !seen[kind] {
+			seen[kind], kept = true, append(kept, trial)
+		} else if i%47 == 0 {
+			kept = append(kept, trial)
+		}
+	}
+	return kept
+}
+
+// trialsOfARun have a full run go wrong.
+// In a search --failed follows it, and must not be misled by the record or the passes that it left.
 func trialsOfARun(p *project, s *saboteur) (trials []trial) {
 	var rec *record.Record
 	run := func() { rec = p.run(fullRun) }
@@ -60,7 +75,7 @@ func trialsOfARun(p *project, s *saboteur) (trials []trial) {
 	for _, f := range s.faultsOf(run) {
 		trials = append(trials, trial{"a full run", f, func(f *fault) *record.Record {
 			afresh()
-			if s.during(f, run); green(rec) {
+			if s.during(f, run); green(rec) || !testbed.Searching() {
 				return rec
 			}
 			runs, err := p.runFailed()
