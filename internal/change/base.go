@@ -44,6 +44,10 @@ func FindBase(ctx context.Context, root, ref string, event Event) (string, *NoBa
 	base, whyNot := "", "the repository has no commit yet"
 	if f.head = f.resolve(ctx, "HEAD"); f.head != "" {
 		base, whyNot = f.find(ctx, ref)
+		// Some push started this job, and a comparison of HEAD with itself would pass it unseen.
+		if base == f.head && ref == "" && event.CI && event.Kind == "" && !git.Dirty(ctx, root, ".git") {
+			base, whyNot = "", "HEAD is on origin's default branch, so nothing says where its change starts; "+nameOne
+		}
 		expected = expected && base == "" && (len(f.parents(ctx, f.head)) > 0 || f.shallow(ctx))
 	}
 	switch {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,8 +10,8 @@ import (
 )
 
 // LacksPullRequest reports whether the event is a pull request of which the checkout around root holds nothing,
-// as under pull_request_target. dirty is true if tracked files are edited. It is false of another repository.
-func LacksPullRequest(ctx context.Context, root string, e Event, dirty bool) (bool, error) {
+// as under pull_request_target. It is false of another repository.
+func LacksPullRequest(ctx context.Context, root string, e Event) (bool, error) {
 	if e.Kind != PullRequest || e.Head == "" || e.Merged || !git.Exists(root) {
 		return false, nil
 	}
@@ -18,19 +19,35 @@ func LacksPullRequest(ctx context.Context, root string, e Event, dirty bool) (bo
 	if f.head = f.resolve(ctx, "HEAD"); f.head == "" || f.head == e.Head || f.head == e.Merge {
 		return false, f.err
 	}
-	// A step may have merged it, or laid its files over the base.
-	head := f.resolve(ctx, e.Head)
-	if head != "" && (dirty || f.isAncestor(ctx, head, f.head)) || slices.Contains(f.parents(ctx, f.head), e.Head) {
+	head, base := f.resolve(ctx, e.Head), f.resolve(ctx, e.Base)
+	if f.isAncestor(ctx, head, f.head) || slices.Contains(f.parents(ctx, f.head), e.Head) { // a step merged it
 		return false, f.err
 	}
-	if f.head == e.Base || f.head == e.Target {
-		return true, f.err
+	onBase := f.head == e.Base || f.head == e.Target ||
+		f.isAncestor(ctx, f.head, base) || f.isAncestor(ctx, f.head, f.onOrigin(ctx, e.Branch))
+	if head != "" && base != "" { // a step may have rebased it, or laid its files over the base
+		if onBase {
+			base = f.head
+		}
+		return !f.hasEditOf(ctx, head, base), f.err
 	}
 	origin, err := git.Origin(ctx, root)
 	f.note(err)
 	origin = strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(origin), ".git"), ":", "/")
-	sameRepository := f.resolve(ctx, e.Base) != "" ||
+	sameRepository := base != "" || f.head == e.Target ||
 		e.Repository != "" && strings.HasSuffix(origin, "/"+strings.ToLower(e.Repository))
-	onBase := f.isAncestor(ctx, f.head, f.resolve(ctx, e.Base)) || f.isAncestor(ctx, f.head, f.onOrigin(ctx, e.Branch))
 	return sameRepository && onBase, f.err
+}
+
+// hasEditOf reports whether the working tree differs from base in a file that head has changed since it left base.
+// It is true if head changes nothing.
+func (f *finder) hasEditOf(ctx context.Context, head, base string) bool {
+	wanted, err := git.ChangedNames(ctx, f.dir, cmp.Or(f.mergeBase(ctx, head, base), base), head)
+	f.note(err)
+	edited, err := git.ChangedNames(ctx, f.dir, base)
+	f.note(err)
+	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(name string) bool {
+		_, found := slices.BinarySearch(edited, name)
+		return found
+	})
 }

@@ -40,9 +40,9 @@ var (
 	prose          = []string{".md", ".rst", ".adoc"}
 )
 
-// mayBeTest is IsTest where the manifest lists its tests.
+// MayBeTest is IsTest where the manifest lists its tests.
 // Where it does not, any file may be one but prose, and code that is not named like a test.
-func (s Scope) mayBeTest(file string) bool {
+func (s Scope) MayBeTest(file string) bool {
 	if len(s.Tests) > 0 {
 		return s.IsTest(file)
 	}
@@ -57,7 +57,7 @@ func changedChecks(f Facts) (files []string) {
 	}
 	checks := func(file string) bool {
 		return file != "" && (file == f.Change.PathOf(f.Manifest) || isSettingsFile(file) ||
-			slices.ContainsFunc(scopes, func(s Scope) bool { return s.mayBeTest(file) }))
+			slices.ContainsFunc(scopes, func(s Scope) bool { return s.MayBeTest(file) }))
 	}
 	for _, file := range f.Change.Files {
 		if checks(file.Path) || checks(file.Old) {

@@ -7,13 +7,26 @@ import (
 	"strings"
 )
 
+// A Missing is a submodule, or a file in Git LFS, whose content the clone lacks.
+type Missing struct {
+	Name      string
+	Submodule bool
+}
+
+func (m Missing) String() string {
+	if m.Submodule {
+		return "the submodule " + m.Name + ", since no clone of it here has that commit"
+	}
+	return "the content of " + m.Name + ", which git lfs fetch origin BASE brings"
+}
+
 // Export writes the files of a commit that keep accepts into the folder to, as a checkout would. Names start at the top
 // of the repository. A file in Git LFS has its content if that is on this disk, and is otherwise its pointer.
 // A submodule is filled in if the working tree's clone of it has the commit, and is otherwise empty.
-// It returns those that are empty though the working tree has them.
+// It returns what is missing, unless the working tree goes without that too.
 func Export(
 	ctx context.Context, dir, commit, to string, keep func(name string) bool,
-) (missing []string, _ error) {
+) (missing []Missing, _ error) {
 	index, err := newSpareIndex(dir)
 	if err != nil {
 		return nil, err
@@ -55,20 +68,25 @@ func Export(
 	if err != nil {
 		return nil, err
 	}
-	return missing, fillPointers(ctx, index.top, to, withLFSFilter(out))
+	unfilled, err := fillPointers(ctx, index.top, to, withLFSFilter(out))
+	return append(missing, unfilled...), err
 }
 
-func exportSubmodule(ctx context.Context, top, name, commit, to string) (missing []string, _ error) {
+func exportSubmodule(ctx context.Context, top, name, commit, to string) (missing []Missing, _ error) {
 	module := filepath.Join(top, name)
 	if Top(module) != module {
-		return nil, nil
+		// One that is still tracked is only not initialised. Any other was removed or moved.
+		if tracked, err := Run(ctx, top, "ls-files", "--", ":(literal)"+name); tracked != "" || err != nil {
+			return nil, err
+		}
+		return []Missing{{name, true}}, nil
 	}
 	if id, err := Resolve(ctx, module, commit); id == "" {
-		return []string{name}, err
+		return []Missing{{name, true}}, err
 	}
 	below, err := Export(ctx, module, commit, filepath.Join(to, name), func(string) bool { return true })
 	for _, inner := range below {
-		missing = append(missing, name+"/"+inner)
+		missing = append(missing, Missing{name + "/" + inner.Name, inner.Submodule})
 	}
 	return missing, err
 }

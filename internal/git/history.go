@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,13 @@ func Parents(ctx context.Context, dir, commit string) (parents []string, _ error
 		}
 	}
 	return parents, err
+}
+
+// ChangedNames lists in order the files that differ between two commits, or between one and the working tree.
+func ChangedNames(ctx context.Context, dir string, commits ...string) ([]string, error) {
+	diff := []string{"diff", "--name-only", "-z", "--no-renames", "--no-relative", "--end-of-options"}
+	out, err := Run(ctx, dir, slices.Concat(diff, commits, []string{"--"})...)
+	return slices.Sorted(slices.Values(fields(out))), err
 }
 
 // Shallow reports whether the clone lacks the older part of its history.

@@ -5,24 +5,27 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // fillPointers replaces the pointers among some files of a copy with their content, where the repository has it.
-func fillPointers(ctx context.Context, top, to string, names map[string]bool) error {
+// It returns the others, unless the working tree has a pointer there too.
+func fillPointers(ctx context.Context, top, to string, names map[string]bool) (missing []Missing, _ error) {
 	if len(names) == 0 {
-		return nil
+		return nil, nil
 	}
 	store, err := openLFSStore(ctx, top)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for name := range names {
+	for _, name := range slices.Sorted(maps.Keys(names)) {
 		file := filepath.Join(to, name)
 		p, ok, err := readPointer(file)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
+			return nil, err
 		}
 		if !ok {
 			continue
@@ -30,12 +33,14 @@ func fillPointers(ctx context.Context, top, to string, names map[string]bool) er
 		source, err := store.find(ctx, p, name)
 		if err == nil && source != "" {
 			err = overwrite(file, source)
+		} else if _, pointerToo, _ := readPointer(filepath.Join(top, name)); !pointerToo {
+			missing = append(missing, Missing{Name: name})
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return missing, nil
 }
 
 // An lfsStore is all the LFS content that is on disk: the objects that git-lfs keeps, and the working files.

@@ -153,6 +153,7 @@ func verdictFiles(rec *record.Record) []string {
 func (c *call) maskRecord() {
 	hide := evidence.Rewrite(c.mask.String)
 	hide.All(c.rec.Warnings)
+	hide.Each(&c.rec.BaseRef)
 	for i := range c.rec.Issues {
 		hide.Each(&c.rec.Issues[i].Message)
 	}

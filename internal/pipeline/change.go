@@ -51,14 +51,14 @@ func (c *call) takeChange(ctx context.Context, base string, needed bool, leaveOu
 
 // checkCheckout makes a call red that would pass the base off as a pull request.
 func (c *call) checkCheckout(ctx context.Context) {
-	switch lacks, err := change.LacksPullRequest(ctx, c.Site.Dir.Root, c.Event, c.rec.Dirty); {
+	switch lacks, err := change.LacksPullRequest(ctx, c.Site.Dir.Root, c.Event); {
 	case ctx.Err() != nil:
 	case err != nil:
 		c.rec.Raise(record.WrongCheckout,
 			fmt.Sprintf("It is not known whether the checkout holds the pull request: %v.", err))
 	case lacks:
-		c.rec.Raise(record.WrongCheckout, "The checkout is the pull request's base and holds nothing of it, "+
-			"so the pull request was not checked; run this workflow on pull_request, with the default checkout.")
+		c.rec.Raise(record.WrongCheckout, "The checkout holds nothing of the pull request, "+
+			"so that was not checked; run this workflow on pull_request, with the default checkout.")
 	}
 }
 

@@ -141,7 +141,7 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 				return !found
 			})
 		}
-		if !known && len(g.diff.Files) == 0 { // the gates have just run on the base
+		if !known && len(g.diff.Files) == 0 && !g.rec.Dirty { // the gates have just run on the base
 			row, known = g.rec.Row(gate.Name)
 		}
 		switch {
@@ -179,13 +179,11 @@ func (g *guard) testsOfRun(ctx context.Context, s *Selection, names []string) (f
 	for _, row := range results {
 		tests := change.BaseTestsOf(row)
 		tests.Infrastructure = failed && tests.Unknown != ""
-		if missing := g.copy.MissingSubmodules; tests.Unknown == "" && len(missing) > 0 {
-			tests.Unknown = "run without the submodule " + missing[0] + ", whose clone lacks the base's commit of it"
-		}
 		if slices.Contains(names, row.Name) {
 			found = append(found, tests)
 		}
 	}
+	g.doubt(ctx, s, found)
 	return found
 }
 

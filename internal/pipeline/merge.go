@@ -42,7 +42,7 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 		return rec, err
 	}
 	defer c.end()
-	c.baseline = req.Baseline
+	c.baseline, rec.BaseRef = req.Baseline, req.Base
 	if rec.Commit == "" && git.Exists(m.Root) { // a repository with no commit, or a failure
 		if rec.Commit, err = git.Resolve(ctx, m.Root, "HEAD"); err != nil {
 			c.badShares(fmt.Sprintf("The shards cannot be held to this checkout's commit: %v.", err))

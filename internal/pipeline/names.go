@@ -83,13 +83,10 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 		return slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(wanted, name) }), err
 	}
 	declared := Declared(m)
-	row, hasRow := last.RowOfKind(gates.KindChange)
-	switch waited := row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast; {
-	case waited && len(names) > 1: // the change needs every gate, so it is judged once the red ones pass
-		names = slices.DeleteFunc(names, func(name string) bool { return name == row.Name })
-	case hasRow && row.Verdict != gates.Passed, len(names) == 0 && last.ChangeLeftOut():
-		return declared, nil
-	case len(names) == 0 && (len(last.Issues) > 0 || last.Verdict == nil): // it was red, and no row says why
+	row, judged := last.RowOfKind(gates.KindChange)
+	changeIsLeft := judged && row.Verdict != gates.Passed || last.ChangeLeftOut()
+	noRowSaysWhy := len(names) == 0 && (len(last.Issues) > 0 || last.Verdict == nil)
+	if changeIsLeft || noRowSaysWhy { // the change needs every gate
 		return declared, nil
 	}
 	for _, name := range names {

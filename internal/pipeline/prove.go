@@ -142,6 +142,9 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 		}
 		defer broken.Remove()
 		job.Dir, job.Log = broken.Dir, env.logs(", on broken code")
+		if plan, err := alone(job.Plan, gates.Gate.CountsTests); err == nil && len(plan.Names()) > 0 {
+			job.Plan = plan
+		}
 		if results, err = site.Execute(ctx, job); err != nil {
 			return nil, err
 		}

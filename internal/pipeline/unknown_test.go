@@ -89,6 +89,48 @@ func TestTheBaseGetsTheIgnoredFilesThatAGateNames(t *testing.T) {
 	}
 }
 
+func TestTheBaseMayBorrowABuildOfTheChange(t *testing.T) {
+	const manifest = "suites: {gates: [{name: unit, inputs: [t, dist], results_from: out, " +
+		"command: {<<: *in, run: %s}}]}"
+	for file, want := range map[string]string{
+		"dist/unit": "failed; unit passed 2; change failed (not_compared)",
+		"t/unit":    "passed; unit passed 2; change passed",
+	} {
+		p := newProject(t, fmt.Sprintf(manifest, file)+guardOn,
+			testbed.Files{"t/unit": "a", ".gitignore": "out\nreports\ndist\n"})
+		p.Write(testbed.Files{"t/unit": "a b", "dist/unit": "a b"})
+		p.expect(file, verdicts(p.run(pipeline.Request{Base: "main"})), want)
+	}
+}
+
+func TestTestsInASubmodule(t *testing.T) {
+	module := testbed.NewRepo(t)
+	module.Commit("tests", testbed.Files{"unit": "a b"})
+	const manifest = "suites: {gates: [{name: unit, impl: t/%s/unit, results_from: out}]}" + guardOn
+	p := newProject(t, fmt.Sprintf(manifest, "one"), nil)
+	p.Git("submodule", "add", module.Dir, "t/one")
+	p.Commit("a submodule", nil)
+	p.Write(testbed.Files{"t/one/unit": "a"})
+	p.expect("edited", verdicts(p.run(pipeline.Request{Base: "HEAD"})),
+		"failed; unit passed 1; change failed (weakened)")
+	p.Git("mv", "t/one", "t/two")
+	p.Write(testbed.Files{"gatehouse.yaml": fmt.Sprintf(manifest, "two")})
+	rec := p.run(pipeline.Request{Base: "HEAD"})
+	p.expect("moved", verdicts(rec), "failed; unit passed 1; change failed (not_compared)")
+	p.expectMessage(rec, "without the submodule t/one")
+}
+
+func TestTestsWhoseLFSContentTheCloneLacks(t *testing.T) {
+	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 3\n"
+	for file, want := range map[string]string{"t/data": "failed (not_compared)", "src/data": "passed"} {
+		p := newProject(t, "suites: {gates: [{name: unit, impl: t/unit, results_from: out}]}"+guardOn,
+			testbed.Files{"t/unit": "a", ".gitattributes": "data filter=lfs\n", file: pointer})
+		p.Write(testbed.Files{file: "new content", "t/unit": "a b"})
+		_, got, _ := strings.Cut(verdicts(p.run(pipeline.Request{Base: "main"})), "; change ")
+		p.expect(file, got, want)
+	}
+}
+
 func TestAnEntryThatIsDroppedWhileItsReportIsWritten(t *testing.T) {
 	const manifest = "suites: {gates: [{name: lint, impl: lint, findings_from: [%s]}]}" + guardOn
 	for written, want := range map[string]string{
@@ -124,6 +166,7 @@ func TestNoBaseInCI(t *testing.T) {
 	p.expect("--base HEAD", in(change.Event{}, "HEAD"), "passed"+gatesPass+"; change passed")
 
 	p.Repo = p.Clone("--depth=1")
+	p.expect("the default branch", in(change.Event{}, ""), "failed"+gatesPass+"; change failed (no_base)")
 	p.Git("remote", "remove", "origin")
 	p.Git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/gone")
 	p.expect("a shallow clone", in(change.Event{}, ""), "failed"+gatesPass+"; change failed (no_base)")
@@ -133,12 +176,20 @@ func TestACheckoutThatHoldsNothingOfThePullRequest(t *testing.T) {
 	p := newProject(t, "suites: {gates: [{name: unit, impl: t/unit}]}", nil)
 	base := p.Git("rev-parse", "HEAD")
 	env := p.env()
-	env.Event = change.Event{Kind: change.PullRequest, Base: base, Target: base, Head: p.Commit("change", nil)}
+	head := p.Commit("change", testbed.Files{"t/unit": "a"})
+	env.Event = change.Event{Kind: change.PullRequest, Base: base, Target: base, Head: head}
 	p.expect("its head", verdicts(p.runIn(env, pipeline.Request{})), "passed; unit passed 0")
 
 	p.Git("switch", "main")
 	rec := p.runIn(env, pipeline.Request{})
 	p.expect("its base", fmt.Sprint(verdicts(rec), "; ", len(rec.Issues)), "failed; unit passed 0; 1")
+
+	p.Write(testbed.Files{"src/value": "2"})
+	p.expect("its base, with another edit", verdicts(p.runIn(env, pipeline.Request{})), "failed; unit passed 0")
+	p.Commit("another branch", nil)
+	p.expect("another branch", verdicts(p.runIn(env, pipeline.Request{})), "failed; unit passed 0")
+	p.Git("checkout", "topic", "--", "t/unit")
+	p.expect("with its files", verdicts(p.runIn(env, pipeline.Request{})), "passed; unit passed 0")
 
 	other := newProject(t, "suites: {gates: [{name: other, impl: t/unit}]}", nil)
 	other.expect("another repository", verdicts(other.runIn(env, pipeline.Request{})), "passed; other passed 0")
@@ -149,13 +200,11 @@ func TestFailedJudgesAChangeThatWasHeldBack(t *testing.T) {
 	p.Write(testbed.Files{"src/value": "2", "t/system/a": "a.own"})
 	last := p.run(pipeline.Request{Base: "main", FailFast: true})
 	p.Write(testbed.Files{"src/value": "1"})
-	for range 2 {
-		names, err := pipeline.NotPassed(p.manifest(), last, nil)
-		if err != nil || len(names) == 0 {
-			t.Fatalf("after %s, it leaves %q to do: %v", verdicts(last), names, err)
-		}
-		last = p.run(pipeline.Request{Base: "main", Gates: names})
+	names, err := pipeline.NotPassed(p.manifest(), last, nil)
+	if err != nil || len(names) == 0 {
+		t.Fatalf("after %s, it leaves %q to do: %v", verdicts(last), names, err)
 	}
+	last = p.run(pipeline.Request{Base: "main", Gates: names})
 	p.expect("at last", verdicts(last), "failed; unit passed 4; system passed 2; change failed (weakened)")
 }
 
@@ -177,10 +226,14 @@ func TestProveWhereTestsRunTheCodeAndCheckTooLittle(t *testing.T) {
 }
 
 func TestProveWhereTheGateRunsOtherCode(t *testing.T) {
-	p := newProject(t, guarded, testbed.Files{"t/unit": "adds=1"})
+	p := newProject(t, "suites: {gates: [{name: lint, impl: lint}, "+
+		"{name: unit, needs: lint, impl: t/unit, results_from: out}]}"+guardOn, testbed.Files{"t/unit": "adds=1"})
 	p.Write(testbed.Files{"src/value": "2", "t/unit": "adds=2"})
 	env := p.env()
 	env.Runners = fake.Runners(func(s fake.Step) int {
+		if s.Command.String() == "lint" { // which does notice a broken file
+			return min(len(s.Read("src/value"))-1, 1)
+		}
 		s.Report("pass:adds") // of the user's own src/value, on whichever tree it runs
 		return 0
 	})

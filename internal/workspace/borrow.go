@@ -10,18 +10,31 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
-var borrowing sync.Mutex
+// A lender is the root that a copy borrows from.
+type lender struct {
+	sync.Mutex
+	root string
+	lent []string
+}
+
+// Borrowed lists the entries and mounts for which [Dir.Borrow] has taken files.
+func (d Dir) Borrowed() []string {
+	if d.lender == nil {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(d.lender.lent)))
+}
 
 // Borrow brings into a copy the files of the working tree that git ignores and that a gate names, by an entry of its
 // inputs or as the source of a mount. No commit has them. It leaves alone a path at which the copy's own gates have
 // made files, and does nothing unless the tree asked for it.
 func (d Dir) Borrow(ctx context.Context, inputs, mounts []string) error {
-	if d.lender == "" || len(inputs)+len(mounts) == 0 {
+	if d.lender == nil || len(inputs)+len(mounts) == 0 {
 		return nil
 	}
-	borrowing.Lock()
-	defer borrowing.Unlock()
-	l := lister{Dir: Dir{Root: d.lender, Reports: d.Reports}}
+	d.lender.Lock()
+	defer d.lender.Unlock()
+	l := lister{Dir: Dir{Root: d.lender.root, Reports: d.Reports}}
 	includes, _ := SplitPatterns(inputs)
 	ignored, err := l.ignored(ctx, includes)
 	if err != nil {
@@ -37,7 +50,7 @@ func (d Dir) Borrow(ctx context.Context, inputs, mounts []string) error {
 		names, err := git.IgnoredBelow(ctx, l.Root, path)
 		for _, name := range names {
 			if err == nil && len(made) == 0 && !Within(name, d.Reports) && d.lacks(name) {
-				err = writer.Add(name, l.Dir, name, 0)
+				err, d.lender.lent = writer.Add(name, l.Dir, name, 0), append(d.lender.lent, path)
 			}
 		}
 		if err := errors.Join(madeErr, err); err != nil {

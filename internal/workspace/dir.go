@@ -26,8 +26,8 @@ type Dir struct {
 
 	// For a copy of the repository, top is its top, and realTop that of the user's own.
 	top, realTop string
-	// lender is the root that [Dir.Borrow] takes files from.
-	lender string
+	// lender is set if [Dir.Borrow] may take files.
+	lender *lender
 }
 
 // IsCopy reports whether [Dir.Lay] made the folder.

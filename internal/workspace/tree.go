@@ -38,8 +38,8 @@ type Copy struct {
 	Dir
 	// Files is the way to edit it.
 	Files Writer
-	// MissingSubmodules names those that are empty, since their clones lack the commit that was asked for.
-	MissingSubmodules []string
+	// Missing lists what a commit has, and the clone could not give.
+	Missing []git.Missing
 
 	source Dir
 	place  string
@@ -56,7 +56,7 @@ func (d Dir) Lay(ctx context.Context, t Tree, place string) (_ *Copy, err error)
 	c.Scope = Scope{cmp.Or(d.Scope.Name, t.Scope), d.Scope.Notes, d.Scope.LastUser}
 	c.Root, c.Reports = filepath.Join(c.top, folder), d.Reports
 	if t.Borrows && git.Exists(c.realTop) {
-		c.lender = d.Root
+		c.lender = &lender{root: d.Root}
 	}
 	defer func() {
 		if err != nil {
@@ -118,7 +118,7 @@ func below(name, folder string) string { return path.Clean(strings.TrimPrefix(na
 func PutBack(commit string, keep func(name string) bool) Edit {
 	return func(ctx context.Context, c *Copy) error {
 		missing, err := git.Export(ctx, c.source.Root, commit, c.top, keep)
-		c.MissingSubmodules = append(c.MissingSubmodules, missing...)
+		c.Missing = append(c.Missing, missing...)
 		return err
 	}
 }
