@@ -9,6 +9,8 @@ inputs:
     description: The manifest's path. The default is gatehouse.yaml in the workspace.
   gates:
     description: The gates to run, with spaces between. The default is all of them and the release notes.
+  skip:
+    description: Gates to leave out, with spaces between, as on a fork that lacks a secret. Those that need them are left out too.
   dry-run:
     description: With true, check everything and show the plan, and run nothing.
     default: "false"

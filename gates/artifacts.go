@@ -110,7 +110,7 @@ func (a *artifacts) keep(f passes.File) {
 
 // addTo puts in the facts what was kept, and what was not.
 func (a *artifacts) addTo(f *facts) {
-	f.TooManyArtifacts = a.overLimit
+	f.tooManyArtifacts = a.overLimit
 	slices.Sort(a.kept)
 	f.artifacts = slices.DeleteFunc(slices.Compact(a.kept), func(name string) bool { return name == "" })
 	for _, src := range a.sources {

@@ -13,6 +13,8 @@ type Change struct {
 	// Touches reports whether a line was added or edited.
 	// The file is named from the top of the repository, and line 0 is the file as a whole.
 	Touches func(file string, line int) bool
+	// Base is the base's commit, if it is known.
+	Base string
 	// NoBase says why nothing is known of the change. That is red if BaseRequired, and otherwise a warning.
 	NoBase       string
 	BaseRequired bool

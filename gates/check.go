@@ -42,6 +42,7 @@ const mostRetries = 5
 type checker struct {
 	spec     Spec
 	problems Faults
+	clashes  map[string][]clash // by gate
 }
 
 func (c *checker) problem(path, message string) {
@@ -49,7 +50,7 @@ func (c *checker) problem(path, message string) {
 }
 
 func check(spec Spec) Faults {
-	c := &checker{spec: spec}
+	c := &checker{spec: spec, clashes: map[string][]clash{}}
 	if !filepath.IsAbs(spec.Root) {
 		c.problem("root", "must be an absolute path")
 	}
@@ -62,8 +63,10 @@ func check(spec Spec) Faults {
 		c.evidence(at, g)
 		c.findings(at, g)
 		c.searches(at+".artifacts", g.Artifacts)
+		c.searches(at+".outputs", g.Outputs)
 		c.patterns(at+".inputs", g.Inputs)
 		c.among(at, g, spec.Gates[:i])
+		c.needs(at, g, spec.Gates[:i])
 	}
 	return c.problems
 }

@@ -37,7 +37,8 @@ func (r *gateRun) discover(ctx context.Context) bool {
 		output := discoveryOutput{stop: stop}
 		step := r.step(RoleDiscovery)
 		step.Stdout = &output
-		switch a = r.runStep(bounded, step, r.log); {
+		r.watched(ctx, RoleDiscovery, func() { a = r.runStep(bounded, step, r.log) })
+		switch {
 		case output.tooLong:
 			list.problem = fmt.Sprintf("printed more than %d MiB", mostListBytes>>20)
 		case !a.succeeded():

@@ -16,14 +16,29 @@ type facts struct {
 	Listed   []string
 	Parts    []partFacts
 	Warnings []warning
-	// TooManyArtifacts names the limit that they passed.
-	TooManyArtifacts string
+	// Rewritten names the input files that its steps changed, and that git did not track at the time.
+	Rewritten []string
 
-	// The rest is about this run, and is not stored. log and artifacts are the names that the Store gave.
+	// The rest is about this run, and is not stored. log, patch and artifacts are the names that the Store gave.
+	aftermath
 	span
-	reused    *Reuse
-	log       string
-	artifacts []string
+	reused     *Reuse
+	log, patch string
+	artifacts  []string
+}
+
+// aftermath is what all of a gate's attempts and parts left behind, where that can make it red.
+type aftermath struct {
+	// tooManyArtifacts names the limit that they passed.
+	tooManyArtifacts string
+	// modified is what the runner did to tracked files, and unwatched says why that is not known.
+	modified  *Modified
+	unwatched string
+	// unmatchedOutputs lists the entries that match nothing new, and staleOutputs the old files that they match.
+	unmatchedOutputs, staleOutputs []string
+	badOutputs                     string
+	// systemError is true if git or the disk is the cause of one of those.
+	systemError bool
 }
 
 type partFacts struct {
@@ -46,6 +61,8 @@ func spanSince(started time.Time) span {
 type Hold struct {
 	// Needs names a needed gate that did not pass, and FirstRed the gate that stopped the run under FailFast.
 	Needs, FirstRed string
+	// Skipped names the gate that was left out: this one, or one that it needs.
+	Skipped string
 	// Ended is true if the run had ended, and Missing if no shard of a merge has a result.
 	Ended, Missing bool
 }
@@ -56,6 +73,8 @@ type attempt struct {
 	// BadInputs says why the inputs could not be copied, and BadList what is wrong with the list of parts.
 	BadInputs, BadList string
 	EmptyList          bool
+	// LacksBase is true if the gate is to be given a base, and there is none.
+	LacksBase bool
 	// SystemError is true if it was git or the disk that kept the step from starting.
 	SystemError bool
 
@@ -114,7 +133,11 @@ func (f *facts) mask(hide evidence.Rewrite) {
 			hide.Each(&a.Files[i].Path)
 		}
 	}
-	hide.All(f.Listed)
+	hide.All(f.Listed, f.Rewritten, f.staleOutputs)
+	hide.Each(&f.unwatched, &f.badOutputs)
+	if f.modified != nil { // a patch with a secret gives no hunks
+		hide.All(f.modified.Files)
+	}
 	for i := range f.Parts {
 		hide.Each(&f.Parts[i].ID)
 	}

@@ -20,6 +20,7 @@ type gateRun struct {
 	runner   Runner
 	resolver Resolver
 	log      *log
+	services serviceLogs
 	dir      string // the gate's own scratch folder
 
 	// resolved, dependsOn and parts are what the gate runs on, as far as that is known yet.
@@ -27,17 +28,24 @@ type gateRun struct {
 	dependsOn map[string]string
 	parts     partList
 	borrowed  bool
+	// deliveries are the outputs of the gates that it needs, and delivered lists their files.
+	deliveries []delivery
+	delivered  []workspace.Summed
 	// copy is the copy of its inputs once that is made, and copied holds the sums of what went into it.
 	copy      string
 	copied    []workspace.Summed
+	copyEdits workspace.Watcher
 	timesDone func()
 	// work reads the tree that the runner works in, which is the root or the copy. origin is how the runner sees it.
 	work        evidence.Reader
 	workWatcher *evidence.Watcher
 	origin      locate.Origin
 
-	artifacts artifacts
-	facts     facts
+	artifacts    artifacts
+	outputSearch workspace.OutputSearch
+	outputs      workspace.Outputs
+	// unstored holds the warnings that are about today's run and tree, and join the facts once those are stored.
+	facts, unstored facts
 	// neighbours are the gates that ran at the same time. Only the schedule's goroutine uses it.
 	neighbours []Gate
 }
@@ -49,6 +57,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
 		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
 		artifacts: r.newArtifacts(g.Name), dependsOn: map[string]string{}, timesDone: func() {},
+		services: serviceLogs{mask: r.reader.Mask},
 	}
 }
 
@@ -56,7 +65,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 func (r *gateRun) execute(ctx context.Context) {
 	started := time.Now()
 	r.Progress(Event{Gate: r.gate.Name})
-	if r.hook(ctx, RolePrecondition) {
+	if r.hasBase() && r.hook(ctx, RolePrecondition) {
 		r.Store.Begin(r.gate.Name)
 		if r.prepare(ctx) && r.borrow(ctx, RoleRunner) {
 			r.runRunner(ctx)
@@ -64,20 +73,34 @@ func (r *gateRun) execute(ctx context.Context) {
 	}
 	r.artifacts.collect(r.origin)
 	r.artifacts.addTo(&r.facts)
+	r.unstored.warn(unseenParts, r.gate.partsAmong(r.resolved.Inputs.Others)...)
+	r.closeRunner(ctx)
+	r.collectOutputs(ctx)
 	r.storePass(ctx, started)
-
-	// What follows is about today's run and tree, and so is never stored.
-	r.facts.warn(unseenParts, r.gate.partsAmong(r.resolved.Inputs.Others)...)
-	r.close(ctx)
+	r.cleanUp()
 	r.facts.log, r.facts.span = r.keepLog(r.gate.Name), spanSince(started)
+	r.services.close()
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
+}
+
+// hasBase stops a gate that is to be given the base's commit, where there must be one and is none.
+func (r *gateRun) hasBase() bool {
+	switch {
+	case !r.gate.UsesBase || r.Change.Base != "":
+	case r.Change.BaseRequired:
+		r.facts = only(attempt{LacksBase: true})
+		return false
+	case r.Change.NoBase != "":
+		r.unstored.warn(baseUnset, r.Change.NoBase)
+	}
+	return true
 }
 
 // prepare gets the tree ready for the runner.
 func (r *gateRun) prepare(ctx context.Context) bool {
 	switch {
 	case len(r.gate.Inputs) == 0:
-		r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
+		r.watchWrites()
 		return r.hook(ctx, RolePreamble)
 	case r.describe(RolePreamble).OnHost: // it sees the real root, where it may make inputs and images
 		return r.hook(ctx, RolePreamble) && r.resolve(ctx) && r.copyInputs(ctx)
@@ -88,11 +111,17 @@ func (r *gateRun) prepare(ctx context.Context) bool {
 	return r.copyInputs(ctx) && r.hook(ctx, RolePreamble)
 }
 
+// watchWrites notes what is in the tree that the gate works in, before it writes its artifacts and outputs there.
+func (r *gateRun) watchWrites() {
+	r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
+	r.outputSearch = r.work.SearchOutputs(r.gate.Outputs, r.resolved.Inputs)
+}
+
 // runRunner makes the attempts, at the whole gate or at its parts.
 func (r *gateRun) runRunner(ctx context.Context) {
 	if r.gate.Split == nil {
 		if r.fetch(ctx, RoleRunner) {
-			r.facts.Attempts = r.attempts(ctx, r.log, r.wholeGate)
+			r.watched(ctx, RoleRunner, func() { r.facts.Attempts = r.attempts(ctx, r.log, r.wholeGate) })
 		}
 		return
 	}
@@ -105,7 +134,8 @@ func (r *gateRun) runRunner(ctx context.Context) {
 		return
 	}
 	if len(r.parts.own) == 0 || r.fetch(ctx, RoleRunner) {
-		r.facts.Listed, r.facts.Parts = slices.Clone(r.parts.ids), r.runParts(ctx, r.parts.own)
+		r.facts.Listed = slices.Clone(r.parts.ids)
+		r.watched(ctx, RoleRunner, func() { r.facts.Parts = r.runParts(ctx, r.parts.own) })
 		for _, pattern := range r.parts.unmatchedPatterns {
 			r.facts.warn(unmatchedSplit, pattern)
 		}
@@ -120,7 +150,8 @@ func (r *gateRun) hook(ctx context.Context, role Role) bool {
 	if !r.borrow(ctx, role) {
 		return false
 	}
-	a := r.runStep(ctx, r.step(role), r.log)
+	var a attempt
+	r.watched(ctx, role, func() { a = r.runStep(ctx, r.step(role), r.log) })
 	return a.succeeded() || r.stopAt(a)
 }
 
@@ -130,17 +161,27 @@ func (r *gateRun) stopAt(a attempt) bool {
 	return false
 }
 
-func (r *gateRun) keepLog(gate string) string {
+// wholeLog returns the gate's log, and then those of its services.
+func (r *gateRun) wholeLog() io.Reader {
 	r.log.beginStep("")
-	return r.Store.KeepLog(gate, r.log.kept.from(0))
+	return io.MultiReader(r.log.kept.from(0), r.services.all())
 }
 
-// close ends the runner, and removes the gate's files at once, since the run may be long.
-func (r *gateRun) close(ctx context.Context) {
+func (r *gateRun) keepLog(gate string) string { return r.Store.KeepLog(gate, r.wholeLog()) }
+
+func (r *gateRun) closeRunner(ctx context.Context) {
 	if err := r.runner.Close(ctx); err != nil {
-		r.facts.warn(notCleanedUp, err.Error())
+		r.unstored.warn(notCleanedUp, err.Error())
 	}
+}
+
+// cleanUp completes the facts. It removes all the gate's files but its outputs at once, since the run may be long.
+func (r *gateRun) cleanUp() {
+	r.facts.Warnings = append(r.facts.Warnings, r.unstored.Warnings...)
 	r.timesDone()
-	workspace.RemoveAll(r.copy)
-	workspace.RemoveAll(r.dir)
+	if workspace.RemoveAll(r.dir); r.copy != "" && r.outputs.Dir.Root == r.copy {
+		r.outputs.Prune()
+	} else {
+		workspace.RemoveAll(r.copy)
+	}
 }

@@ -89,6 +89,10 @@ func (m *memory) KeepArtifact(gate, path string, _ fs.FileMode, content io.Reade
 	return m.keep("artifacts/"+gate+"/"+path, content)
 }
 
+func (m *memory) KeepPatch(gate string, content io.Reader) string {
+	return m.keep(gate+".patch", content)
+}
+
 type failer interface{ Fatal(args ...any) }
 
 // runGates runs gates in a root, and returns their results and what was stored.

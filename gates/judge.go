@@ -22,23 +22,34 @@ func Judge(name string, files []report.File, reruns bool) Result {
 // rules says what is asked of the attempts at a gate.
 type rules struct {
 	Gate
-	change    Change
-	part      bool // a part is not asked for a number of cases: its gate is
-	filesOnly bool // there is no runner, and so no exit code
-	// tooManyArtifacts is as in facts. It is the one fact about a gate as a whole that can decide.
-	tooManyArtifacts string
+	change     Change
+	part       bool // a part is not asked for a number of cases: its gate is
+	filesOnly  bool // there is no runner, and so no exit code
+	allowEdits bool
+	// aftermath is as in facts, and is zero for a part.
+	aftermath
 }
 
 // judge is the only way to a gate's verdict. It reads nothing but its arguments.
 func judge(g rules, f facts) (r Result) {
-	if g.tooManyArtifacts = f.TooManyArtifacts; f.Listed == nil {
+	if g.aftermath = f.aftermath; g.allowEdits {
+		g.modified, g.unwatched = nil, ""
+	}
+	if f.Listed == nil {
 		r = judgeAttempts(g, f.Attempts)
 	} else {
 		r = judgeSplit(g, f)
 	}
-	for _, w := range f.Warnings {
-		r.Warnings = append(r.Warnings, w.sentences(g, r.Verdict)...)
+	if g.modified != nil && r.Reason != ReasonModified {
+		f.Warnings = append([]warning{{alsoModified, g.modified.Files}}, f.Warnings...)
 	}
+	for _, w := range f.Warnings {
+		r.Warnings, r.Dirty = append(r.Warnings, w.sentences(g, r.Verdict)...), r.Dirty || w.makesDirty()
+	}
+	// An optional gate leaves the run green, though later gates see its edits.
+	r.Dirty = r.Dirty || g.Optional && g.modified != nil && g.modified.InTree
+	r.Modified, r.Patch = g.modified, f.patch
+	r.Infrastructure = r.Infrastructure || r.Verdict != Passed && g.systemError
 	r.Started, r.Seconds, r.Reused, r.Log, r.Artifacts = f.started, f.seconds, f.reused, f.log, f.artifacts
 	return r
 }
@@ -99,7 +110,8 @@ func judgeAttempts(g rules, attempts []attempt) Result {
 	if t.Role == RoleRunner || !o.OnHost {
 		r.Image, r.ImageName, r.Network, r.OnHost = o.Image, o.ImageName, o.Network, o.OnHost
 	}
-	reportsExplain := reason == ReasonTestsFailed || reason == ReasonNoBase ||
+	reportsExplain := reason == ReasonTestsFailed || reason == ReasonNoBase || reason == ReasonOutputs ||
+		reason == ReasonModified && o.succeeded() ||
 		reason == ReasonFindings && found.Findings.ToolFailure == ""
 	if verdict != Passed && !reportsExplain {
 		r.LogTail = t.logTail
@@ -108,7 +120,7 @@ func judgeAttempts(g rules, attempts []attempt) Result {
 }
 
 func newResult(g Gate) Result {
-	r := Result{Name: g.Name, Kind: KindGate, Cases: []report.Case{}}
+	r := Result{Name: g.Name, Kind: KindGate, Optional: g.Optional, Cases: []report.Case{}}
 	if g.Cell != nil {
 		r.Matrix, r.MatrixGate, r.MatrixKeys = g.Cell.Values, g.Cell.Gate, g.Cell.Keys
 	}
@@ -131,6 +143,8 @@ func evidenceOf(e evidence.Evidence) Evidence {
 func decide(g rules, t tries) (Verdict, Reason, string) {
 	o, hook := t.Outcome, t.Role != RoleRunner
 	switch {
+	case t.Hold.Skipped != "":
+		return NotRun, ReasonSkipped, t.Hold.skipped(g.Name)
 	case t.Hold.Needs != "":
 		return NotRun, ReasonNeeds, fmt.Sprintf("It needs %s, which did not pass.", t.Hold.Needs)
 	case t.Hold.Ended:
@@ -141,6 +155,8 @@ func decide(g rules, t tries) (Verdict, Reason, string) {
 	case t.Hold.Missing:
 		return NotRun, ReasonMissing, "There is no result for it; look at the job that was to run it."
 
+	case t.LacksBase:
+		return Failed, ReasonNoBase, fmt.Sprintf("It takes GATEHOUSE_BASE, and there is no base: %s.", g.change.NoBase)
 	case t.BadInputs != "":
 		return SetupFailed, ReasonInputs, textfmt.Sentence("in its inputs, " + t.BadInputs)
 	case t.BadList != "":
@@ -206,6 +222,8 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."
+	case g.modified != nil: // many a formatter exits 1 to say so
+		return Failed, ReasonModified, g.modified.sentence(t.attempt)
 	case !g.filesOnly && !t.Outcome.succeeded():
 		return Failed, ReasonNonzeroExit, t.nonzero(g)
 	case len(e.Missing) > 0:
@@ -246,6 +264,15 @@ func decideOnTotals(g rules, t totals) (Verdict, Reason, string) {
 			"fix what skips them, or allow that with min_tests: 0.", t.counts.Total)
 	case !g.part && t.counts.Total-t.counts.Skipped < g.MinTests:
 		return Failed, ReasonTooFewTests, t.tooFew(g.MinTests)
+	case g.modified != nil:
+		return Failed, ReasonModified, g.modified.sentence(attempt{})
+	case g.unwatched != "":
+		return Failed, ReasonNotCompared,
+			textfmt.Sentence("it is not known whether the runner changed tracked files: " + g.unwatched)
+	case len(g.unmatchedOutputs) > 0:
+		return Failed, ReasonNoResults, g.noOutputs()
+	case g.badOutputs != "":
+		return Failed, ReasonOutputs, textfmt.Sentence("in its outputs, " + g.badOutputs)
 	case g.tooManyArtifacts != "":
 		return Failed, ReasonArtifacts, fmt.Sprintf("Its artifacts are over the limit of %s, so they were not kept; "+
 			"name fewer files in artifacts.", g.tooManyArtifacts)

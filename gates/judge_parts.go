@@ -27,7 +27,9 @@ func Join(g Gate, shards ...Result) Result {
 		}
 		r.Warnings, r.Artifacts = appendNew(r.Warnings, shard.Warnings...), appendNew(r.Artifacts, shard.Artifacts...)
 		r.Log, r.Reused = cmp.Or(r.Log, shard.Log), cmp.Or(r.Reused, shard.Reused)
-		r.Seconds = max(r.Seconds, shard.Seconds)
+		if r.Seconds = max(r.Seconds, shard.Seconds); r.Modified == nil {
+			r.Modified, r.Patch = shard.Modified, shard.Patch
+		}
 	}
 	return r
 }
@@ -52,7 +54,7 @@ func judgeSplit(g rules, f facts) Result {
 // judgePart returns a result of the gate that holds one part. A part that overran or left no report gets a case
 // that says so, for its tests would otherwise vanish from the record.
 func judgePart(g rules, p partFacts) Result {
-	g.part, g.tooManyArtifacts = true, ""
+	g.part, g.aftermath = true, aftermath{}
 	r := judgeAttempts(g, p.Attempts)
 	var state report.State
 	switch {
@@ -114,7 +116,10 @@ func (s *partSum) add(r Result) {
 	for _, c := range r.Cases {
 		s.cases[c.Part] = append(s.cases[c.Part], c)
 	}
-	if (r.Listed == nil && r.Parts == nil || r.Reason == ReasonArtifacts) && r.Verdict.Above(s.ofShard.Verdict) {
+	// Whether the parts returned the same tests is decided over all of them.
+	explained := r.Verdict == Passed || r.Reason == ReasonBadReport ||
+		slices.ContainsFunc(r.Parts, func(p Part) bool { return p.Verdict != Passed })
+	if !explained && r.Verdict.Above(s.ofShard.Verdict) {
 		s.ofShard = r.Ruling
 	}
 	s.Complete, s.Findings = s.Complete && r.Complete, s.Findings.plus(r.Findings)

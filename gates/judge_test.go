@@ -120,7 +120,6 @@ func rowsBeforeEvidence() []tableRow {
 }
 
 func rowsOnEvidence() []tableRow {
-	hoard := facts{Attempts: []attempt{ran(exited(0), green)}, TooManyArtifacts: "1 GiB"}
 	var (
 		absent   = evidence.Evidence{Missing: []evidence.Missing{{Source: "out"}}}
 		runError = evidence.Evidence{
@@ -172,11 +171,38 @@ func rowsOnEvidence() []tableRow {
 		{"all of a part skipped", under(rules{part: true}, ran(exited(0), skipped)), "passed/", true, ""},
 		{"137 failures", runner(exited(137), counted(report.Counts{Failed: 137})), "failed/tests_failed", true, ""},
 		{"137 and fewer failures", runner(exited(137), red), "killed/signal", false, "incomplete"},
-		{"too many artifacts", judge(rules{}, hoard), "failed/artifacts", true, "over the limit of 1 GiB"},
 		{"cached", runner(exited(0), cached), "passed/", true, "-count=1"},
 		{"out of memory, rc 0", runner(Outcome{RC: new(0), OutOfMemory: true}, green),
 			"passed/", true, "ran out of memory"},
 		{"service died, rc 0", runner(Outcome{RC: new(0), DeadService: "db"}, green), "passed/", true, "db died"},
+	}
+}
+
+func rowsOnAftermath() []tableRow {
+	left := func(g rules, a attempt, after aftermath) Result {
+		return judge(g, facts{Attempts: []attempt{a}, aftermath: after})
+	}
+	fine, edits := ran(exited(0), green), aftermath{modified: &Modified{Count: 1, Files: []string{"a.go"}}}
+	inParts := judge(rules{}, facts{
+		Listed: []string{"x"}, aftermath: edits,
+		Parts: []partFacts{{ID: "x", Attempts: []attempt{ran(exited(0), withCases("a"))}}},
+	})
+	return []tableRow{
+		{"skipped", of(attempt{Hold: Hold{Skipped: "e2e"}}), "not_run/skipped", false, "needs e2e"},
+		{"no base to give", of(attempt{LacksBase: true}), "failed/no_base", false, "GATEHOUSE_BASE"},
+		{"modified", left(rules{}, fine, edits), "failed/modified", true, "1 tracked file (a.go)"},
+		{"modified, rc 1", left(rules{}, ran(exited(1), nothing), edits), "failed/modified", true, "and exited 1"},
+		{"modified, and a failure", left(rules{}, ran(exited(1), red), edits),
+			"failed/tests_failed", true, "also changed tracked files: a.go"},
+		{"modified, where that is allowed", left(rules{allowEdits: true}, fine, edits), "passed/", true, ""},
+		{"modified by parts, after a merge", Join(Gate{}, inParts), "failed/modified", true, "a.go"},
+		{"not watched", left(rules{}, fine, aftermath{unwatched: "git failed"}),
+			"failed/not_compared", true, "git failed"},
+		{"no output", left(rules{}, fine, aftermath{unmatchedOutputs: []string{"dist"}}),
+			"failed/no_results", true, "no file in dist"},
+		{"a bad output", left(rules{}, fine, aftermath{badOutputs: "a is a pipe"}), "failed/outputs", true, "a pipe"},
+		{"too many artifacts", left(rules{}, fine, aftermath{tooManyArtifacts: "1 GiB"}),
+			"failed/artifacts", true, "over the limit of 1 GiB"},
 	}
 }
 
@@ -229,7 +255,7 @@ func rowsOnChecks() []tableRow {
 
 func TestVerdictTable(t *testing.T) {
 	tested := map[string]bool{}
-	for _, rows := range [][]tableRow{rowsBeforeEvidence(), rowsOnEvidence(), rowsOnParts(), rowsOnChecks()} {
+	for _, rows := range [][]tableRow{rowsBeforeEvidence(), rowsOnEvidence(), rowsOnAftermath(), rowsOnParts(), rowsOnChecks()} {
 		for _, row := range rows {
 			r := row.got
 			tested[string(r.Reason)] = true

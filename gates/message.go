@@ -174,6 +174,32 @@ func (t tries) lacksEarlierTests() string {
 		"have a retry run every test.", textfmt.Count(len(t.dropped), "test"), textfmt.List(t.dropped, 3, ", "))
 }
 
+func (h Hold) skipped(gate string) string {
+	if h.Skipped == gate {
+		return "It was left out with --skip."
+	}
+	return fmt.Sprintf("It needs %s, which was left out with --skip.", h.Skipped)
+}
+
+// sentence takes the runner's last attempt, if it had only one of its own.
+func (m *Modified) sentence(last attempt) string {
+	ending := ""
+	if last.Outcome.RC != nil && !last.Outcome.succeeded() {
+		ending = " and " + last.ending()
+	}
+	return fmt.Sprintf("The runner changed %s (%s)%s; commit those edits.",
+		textfmt.Count(m.Count, "tracked file"), textfmt.List(m.Files, 3, ", "), ending)
+}
+
+func (a aftermath) noOutputs() string {
+	text := "The gate wrote no file in " + textfmt.List(a.unmatchedOutputs, 3, " or ") + ", which outputs names"
+	if len(a.staleOutputs) == 0 {
+		return text + "; have it write there, or fix the entry."
+	}
+	return fmt.Sprintf("%s. What was there before it began (%s) does not count; "+
+		"give it inputs, so that it builds in a clean copy.", text, textfmt.List(a.staleOutputs, 3, ", "))
+}
+
 func (t totals) tooFew(least int) string {
 	if t.evidence == Uncounted {
 		return fmt.Sprintf("No file is of a format that gatehouse can count, and min_tests is %d; "+

@@ -12,7 +12,7 @@ func (g Gate) writesTo() []string {
 	if len(g.Inputs) > 0 {
 		return nil // it writes in its copy
 	}
-	return slices.Concat(g.evidenceFrom(), g.Artifacts)
+	return slices.Concat(g.Writes()...)
 }
 
 // evidenceFrom lists the patterns of the root that the gate reads evidence from.

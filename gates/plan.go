@@ -47,6 +47,12 @@ type Gate struct {
 	CoverageFrom []string
 	// Artifacts lists the files to keep whatever the verdict, as ResultsFrom does. They are never evidence.
 	Artifacts []string
+	// Outputs lists the files that a pass hands to the gates that need this one, directly or not.
+	Outputs []string
+	// Optional keeps the gate's verdict out of the run's.
+	Optional bool
+	// UsesBase says that a step is given the base's commit, and HasSecrets that one is given a secret.
+	UsesBase, HasSecrets bool
 	// Retries is how many more times the runner, or a part, is run after failing tests or a nonzero exit.
 	Retries int
 	// Reruns says that the runner repeats failed tests, so that the last attempt decides.
@@ -66,6 +72,20 @@ type Gate struct {
 
 // CountsTests reports whether the gate is asked for reports of tests.
 func (g Gate) CountsTests() bool { return len(g.ResultsFrom) > 0 || g.JUnit != "" || g.Split != nil }
+
+// GivesTests reports whether the gate has tests that a change is judged by.
+func (g Gate) GivesTests() bool { return g.CountsTests() && !g.Optional }
+
+// NeedsBase reports whether the gate's verdict depends on the base.
+func (g Gate) NeedsBase() bool { return g.FailOn == FailOnChanged || g.UsesBase }
+
+// Writes lists the places that the gate says it writes to, key by key.
+func (g Gate) Writes() [][]string {
+	if g.Split != nil { // its reports go to the parts' own folders
+		return [][]string{g.Artifacts, g.Outputs}
+	}
+	return [][]string{g.ResultsFrom, g.FindingsFrom, g.CoverageFrom, g.Artifacts, g.Outputs}
+}
 
 // commandOf returns the command of one of the gate's steps, or nil if it has no such step.
 func (g Gate) commandOf(role Role) Command {
@@ -154,8 +174,9 @@ func (s Spec) clone() Spec {
 	s.Gates = slices.Clone(s.Gates)
 	for i := range s.Gates {
 		g := &s.Gates[i]
-		lists := []*[]string{&g.Inputs, &g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Needs}
-		for _, list := range lists {
+		for _, list := range []*[]string{
+			&g.Inputs, &g.ResultsFrom, &g.FindingsFrom, &g.CoverageFrom, &g.Artifacts, &g.Outputs, &g.Needs,
+		} {
 			*list = slices.Clone(*list)
 		}
 		if g.Split != nil {
@@ -166,21 +187,6 @@ func (s Spec) clone() Spec {
 		}
 	}
 	return s
-}
-
-// Select returns the plan for the gates that keep accepts and those that they need, in their declared order.
-func (p *Plan) Select(keep func(Gate) bool) *Plan {
-	wanted := map[string]bool{}
-	for _, g := range slices.Backward(p.spec.Gates) {
-		if wanted[g.Name] = wanted[g.Name] || keep(g); wanted[g.Name] {
-			for _, need := range g.Needs {
-				wanted[need] = true
-			}
-		}
-	}
-	spec := p.Spec()
-	spec.Gates = slices.DeleteFunc(spec.Gates, func(g Gate) bool { return !wanted[g.Name] })
-	return &Plan{spec}
 }
 
 // WithFormer returns the plan with [Gate.Former] set, by the gates' names.

@@ -23,6 +23,8 @@ type Resolved struct {
 	// Inputs lists the files of its copy, unless Err says why it can have none.
 	Inputs workspace.Inputs
 	Err    error
+	// Producers names the gates whose outputs it gets as well.
+	Producers []string
 	// NotReusable says why no pass of the gate is stored or reused, or is "" if one may be.
 	NotReusable string
 
@@ -55,7 +57,8 @@ var rolesInCopy = []Role{RolePreamble, RoleDiscovery, RoleRunner}
 
 // describeGate is the part of resolving that needs no engine.
 func (r *run) describeGate(ctx context.Context, g Gate, resolver Resolver) (resolved Resolved) {
-	query := workspace.InputQuery{Patterns: g.Inputs, Scratch: r.Dir.Name(r.Scratch)}
+	query := workspace.InputQuery{Patterns: g.Inputs, Scratch: r.Dir.Name(r.Scratch), Given: r.given(g)}
+	resolved.Producers, resolved.NotReusable = namesOf(producersOf(r.gates, g)), r.whyOutputsStay(g)
 	for _, role := range rolesInCopy {
 		if command := g.commandOf(role); command != nil {
 			step := resolver.Describe(Step{Role: role, Command: command})
@@ -66,7 +69,9 @@ func (r *run) describeGate(ctx context.Context, g Gate, resolver Resolver) (reso
 	if len(g.Inputs) == 0 {
 		return Resolved{NotReusable: cmp.Or(resolved.NotReusable, "it declares no inputs")}
 	}
-	resolved.Inputs, resolved.Err = r.Dir.Inputs(ctx, query)
+	if resolved.Inputs, resolved.Err = r.Dir.Inputs(ctx, query); resolved.Err == nil {
+		resolved.Err = r.checkOldBuilds(g, resolved.Inputs)
+	}
 	return resolved
 }
 
@@ -83,13 +88,21 @@ func (r *gateRun) resolve(ctx context.Context) bool {
 	if !r.borrow(ctx, RoleRunner) {
 		return false
 	}
-	if r.resolved = r.describeGate(ctx, r.gate, r.resolver); r.resolved.Err != nil {
-		return r.stopAtInputs(ctx, r.resolved.Err)
+	var err error
+	r.resolved = r.describeGate(ctx, r.gate, r.resolver)
+	if r.delivered, err = r.deliveredFiles(); r.resolved.Err != nil || err != nil {
+		return r.stopAtInputs(ctx, cmp.Or(r.resolved.Err, err))
 	}
 	// A split's files are sought among the inputs, so that a pass can be found before any step runs.
 	if split := r.gate.Split; split != nil && split.Discover == nil {
 		list := listFiles(r.Dir, split.Files)
 		list.ids = slices.DeleteFunc(list.ids, func(name string) bool { return !r.resolved.Inputs.Has(name) })
+		for _, f := range r.delivered {
+			if f.Mode.IsRegular() && workspace.Selects(split.Files, f.Name) {
+				list.ids = append(list.ids, f.Name)
+			}
+		}
+		slices.Sort(list.ids)
 		r.setParts(list)
 	}
 	for _, role := range rolesInCopy {
@@ -100,14 +113,14 @@ func (r *gateRun) resolve(ctx context.Context) bool {
 	return true
 }
 
-// key returns all that the result of a gate with these files depends on.
+// key returns all that the result of a gate with these input files depends on.
 func (r *gateRun) key(files []workspace.Summed) passes.Key {
 	definition, _ := json.Marshal(r.gate)
 	folder, _ := filepath.Rel(git.Top(r.Dir.Root), r.Dir.Root)
 	return passes.Key{
 		Gate: r.gate.Name, Definition: string(definition), Version: version.Exact(), Folder: folder,
-		Args: r.step(RoleRunner).Args, Parts: r.parts.ids, OwnParts: r.parts.own, Steps: r.dependsOn, Files: files,
-		Mask: r.reader.Mask,
+		Args: r.step(RoleRunner).Args, Parts: r.parts.ids, OwnParts: r.parts.own, Steps: r.dependsOn,
+		Files: r.withDelivered(files), Mask: r.reader.Mask,
 	}
 }
 
@@ -126,8 +139,11 @@ func (r *gateRun) fetch(ctx context.Context, role Role) bool {
 // copyInputs makes the copy, and has the gate work in it. Failures are still placed in the repository.
 func (r *gateRun) copyInputs(ctx context.Context) bool {
 	r.copy = filepath.Join(r.Scratch, "copy-"+r.gate.Name)
-	r.work.Dir = workspace.Dir{Root: r.copy, Reports: r.Dir.Reports}
+	r.work.Dir = workspace.Dir{Root: r.copy, Reports: r.Dir.Reports, Mask: r.Dir.Mask}
 	files, err := r.Dir.CopyTo(ctx, r.copy, r.resolved.Inputs.Names)
+	if err == nil {
+		err = r.copyDeliveries(ctx)
+	}
 	if err == nil && r.gate.writesBelow(r.Dir.Reports) { // in the root, a runner can count on that folder
 		err = workspace.MkdirAll(r.work.Path(r.Dir.Reports))
 	}
@@ -135,15 +151,17 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 		return r.stopAtInputs(ctx, err)
 	}
 	// The cells of a matrix go by one name, since each builds the same files in a way of its own.
-	key, cell := r.key(nil), cmp.Or(r.gate.Cell, &Cell{Gate: r.gate.Name})
-	done, err := r.Dir.SetTimes(ctx, r.copy, files, workspace.Use{
+	key, cell := r.key(files), cmp.Or(r.gate.Cell, &Cell{Gate: r.gate.Name})
+	done, err := r.Dir.SetTimes(ctx, r.copy, key.Files, workspace.Use{
 		Caches: r.resolved.caches, Gate: cell.Gate, Settings: fmt.Sprint(key.Definition, key.Args, key.Steps),
+		Given: r.given(r.gate),
 	})
 	if err != nil {
 		return r.stopAtInputs(ctx, err)
 	}
 	r.copied, r.timesDone, r.workWatcher = files, done, evidence.NewWatcher(r.work.Dir)
-	r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
+	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, files, r.Temp)
+	r.watchWrites()
 	return true
 }
 
@@ -165,7 +183,7 @@ func (r *gateRun) borrow(ctx context.Context, role Role) bool {
 	for _, role := range append([]Role{RolePrecondition}, rolesInCopy...) {
 		mounts = append(mounts, r.describe(role).Mounts...)
 	}
-	err := r.Dir.Borrow(ctx, r.gate.Inputs, mounts)
+	err := r.Dir.Borrow(ctx, r.gate.Inputs, mounts, r.given(r.gate))
 	return err == nil || r.stopAtInputs(ctx, err)
 }
 

@@ -60,6 +60,9 @@ const (
 	ReasonNotCompared  Reason = "not_compared"
 	ReasonArtifacts    Reason = "artifacts"
 	ReasonWeakened     Reason = "weakened"
+	ReasonModified     Reason = "modified"
+	ReasonOutputs      Reason = "outputs"
+	ReasonSkipped      Reason = "skipped"
 )
 
 // Evidence says what a verdict rests on.
@@ -93,6 +96,9 @@ type Ruling struct {
 	Infrastructure bool `json:"-"`
 }
 
+// HeldBack reports whether the gate did not start since another was red, and so has nothing of its own to say.
+func (r Ruling) HeldBack() bool { return r.Reason == ReasonNeeds || r.Reason == ReasonFailFast }
+
 // Label gives the verdict with its reason, as in "failed (no_tests)".
 func (r Ruling) Label() string {
 	if r.Reason == "" {
@@ -120,6 +126,8 @@ type Result struct {
 	MatrixGate string            `json:"matrix_gate,omitempty"`
 	MatrixKeys []string          `json:"matrix_keys,omitempty"`
 	Ruling
+	// Optional is true if the verdict is kept out of the run's.
+	Optional bool `json:"optional,omitempty"`
 	// Image is the digest or id that ran, and ImageName is what the plan called it.
 	// Both are empty for a runner on the host.
 	Image     string `json:"image,omitempty"`
@@ -148,6 +156,11 @@ type Result struct {
 	Log       string   `json:"log,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
 	Files     []File   `json:"files,omitempty"`
+	// Modified is set if the runner changed tracked files, and Patch is the name that the [Store] gave to the diff.
+	Modified *Modified `json:"modified,omitempty"`
+	Patch    string    `json:"patch,omitempty"`
+	// Dirty is true if tracked files changed meanwhile, and that makes no run red.
+	Dirty bool `json:"-"`
 	// Unread names the reports that the runner wrote, and that only [Gate.Former] would have read.
 	Unread []string `json:"unread,omitempty"`
 	// Ignored names what lay where reports were sought, and was left alone.
@@ -156,6 +169,32 @@ type Result struct {
 	// Listed is the frozen list of a split gate's parts. Parts holds those that fell to this run.
 	Listed []string `json:"listed,omitempty"`
 	Parts  []Part   `json:"parts,omitempty"`
+}
+
+// Decides reports whether the result has a say in the run's verdict, and in that of the change.
+func (r Result) Decides() bool { return !r.Optional && r.Reason != ReasonSkipped }
+
+// FailsRun reports whether the result makes its run red.
+func (r Result) FailsRun() bool { return r.Decides() && r.Verdict != Passed }
+
+// Modified is what a runner did to tracked files. Their paths are from the top of the repository.
+type Modified struct {
+	// Count is how many files it changed, and Files names up to 1,000.
+	Count int      `json:"count"`
+	Files []string `json:"files"`
+	// Hunks is the start of the patch, for people. MoreHunks counts the rest.
+	Hunks     []Hunk `json:"hunks,omitempty"`
+	MoreHunks int    `json:"more_hunks,omitempty"`
+	// InTree is true if the edits are in the user's own working tree.
+	InTree bool `json:"in_tree"`
+}
+
+// A Hunk is one edit. From and To are the lines that it replaces, or 0 if it is about the file as a whole.
+type Hunk struct {
+	File string `json:"file"`
+	From int    `json:"from,omitempty"`
+	To   int    `json:"to,omitempty"`
+	Diff string `json:"diff"`
 }
 
 // Findings is what linters reported.

@@ -32,17 +32,23 @@ func (r *gateRun) reuse(ctx context.Context, files []workspace.Summed) bool {
 	if !r.storesPasses() || r.NoReuse != "" {
 		return false
 	}
-	err := r.Passes.Get(ctx, r.key(files), r.restore)
+	err := r.Passes.Get(ctx, r.key(files), func(entry passes.Entry) error { return r.restore(ctx, entry) })
 	if err != nil {
 		r.say("Not reused, since %v.", err)
 	}
 	return err == nil
 }
 
-func (r *gateRun) restore(entry passes.Entry) error {
+func (r *gateRun) restore(ctx context.Context, entry passes.Entry) error {
 	stored := facts{reused: &Reuse{entry.Commit, entry.Started}}
 	if err := json.Unmarshal(entry.Facts, &stored); err != nil {
 		return fmt.Errorf("its stored pass cannot be read (%w)", err)
+	}
+	if tracked, err := r.Dir.Tracked(ctx, stored.Rewritten); err != nil || len(tracked) > 0 {
+		return cmp.Or(err, fmt.Errorf("it changed %s, which git now tracks", textfmt.List(tracked, 3, ", ")))
+	}
+	if err := r.restoreOutputs(ctx, entry.Files); err != nil {
+		return fmt.Errorf("its stored outputs cannot be restored (%w)", workspace.Cause(err))
 	}
 	r.say("Reused: it passed with the same inputs at %s, so it was not run again.",
 		entry.Started.UTC().Format("2006-01-02 15:04 UTC"))
@@ -84,7 +90,7 @@ func (r *gateRun) storePass(ctx context.Context, started time.Time) {
 		}
 		return
 	}
-	openLog := func() (io.ReadCloser, error) { return io.NopCloser(r.log.kept.from(0)), nil }
+	openLog := func() (io.ReadCloser, error) { return io.NopCloser(r.wholeLog()), nil }
 	entry := passes.Entry{Commit: cmp.Or(r.Commit, r.head()), Started: started, Files: r.artifacts.files}
 	entry.Files = append(entry.Files, passes.File{Kind: passes.Log, Name: "log", Open: openLog})
 	for _, a := range r.facts.allAttempts() {
@@ -92,8 +98,11 @@ func (r *gateRun) storePass(ctx context.Context, started time.Time) {
 			entry.Files = append(entry.Files, r.masked(f))
 		}
 	}
-	var err error
-	if entry.Facts, err = json.Marshal(r.facts); err == nil {
+	outputs, err := r.storedOutputs()
+	if entry.Files = append(entry.Files, outputs...); err == nil {
+		entry.Facts, err = json.Marshal(r.facts)
+	}
+	if err == nil {
 		err = r.Passes.Put(ctx, key, entry)
 	}
 	if err != nil {

@@ -28,12 +28,16 @@ type Options struct {
 	Jobs int
 	// FailFast starts no gate once one is red.
 	FailFast bool
-	// Change is for the gates with [FailOnChanged].
+	// Change is for the gates with [FailOnChanged], and gives the steps their base.
 	Change Change
+	// AllowEdits lets runners change tracked files, where it is not the project's own verdict that is sought.
+	AllowEdits bool
 	// Secrets are masked in logs, results and all that the stores are given.
 	Secrets []string
 	// Scratch is a folder below the root for the steps' own files. The default is a temporary one.
 	Scratch string
+	// Temp is a folder for files that no step may see or remove. The default is a temporary one.
+	Temp string
 	// Share picks the parts of a split gate that fall to this run. The default is all of them.
 	Share func(gate string, parts []string) []string
 
@@ -63,8 +67,10 @@ type Event struct {
 // A run is what the gates of one call have in common.
 type run struct {
 	Options
-	reader  evidence.Reader
-	watcher *evidence.Watcher
+	gates     []Gate
+	reader    evidence.Reader
+	watcher   *evidence.Watcher
+	rootEdits workspace.Watcher
 	// slots holds a token for each gate or part that is running.
 	slots chan struct{}
 	head  func() string
@@ -88,7 +94,7 @@ func newRun(ctx context.Context, plan *Plan, o Options) (_ *run, err error) {
 		o.Progress = func(Event) {}
 	}
 	o.Store = cmp.Or(o.Store, Store(nowhere{}))
-	r := &run{Options: o, watcher: evidence.NewWatcher(o.Dir), slots: make(chan struct{}, o.Jobs)}
+	r := &run{Options: o, gates: plan.spec.Gates, watcher: evidence.NewWatcher(o.Dir), slots: make(chan struct{}, o.Jobs)}
 	r.reader = evidence.NewReader(ctx, o.Dir, o.Secrets)
 	r.Dir.Mask, r.Change.NoBase = r.reader.Mask, r.reader.Mask.String(o.Change.NoBase)
 	r.head = sync.OnceValue(func() string { return git.Commit(ctx, o.Dir.Root) })
@@ -112,5 +118,18 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
 			return nil, err
 		}
 	}
+	if r.Temp == "" {
+		if r.Temp, err = os.MkdirTemp("", "gatehouse-"); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(r.Temp)
+	}
+	r.Temp = workspace.RealPath(r.Temp)
+	r.rootEdits = r.Dir.Watcher(r.Temp)
 	return r.schedule(ctx, plan.Spec()), nil
+}
+
+// rulesFor says what is asked of a gate in this run.
+func (r *run) rulesFor(g Gate) rules {
+	return rules{Gate: g, change: r.Change, allowEdits: r.AllowEdits}
 }

@@ -79,8 +79,12 @@ type Step struct {
 	Results string
 	// JUnit, if set, is the report that the command must write.
 	JUnit string
+	// Base is the commit that the change is taken against, if it is known.
+	Base string
 
 	Stdout, Stderr io.Writer
+	// ServiceLog opens the log of a service that the step starts. It takes writes until the runner is closed.
+	ServiceLog func(name string) (stdout, stderr io.Writer)
 }
 
 // An Outcome is what a [Runner] saw of a step. It holds facts, and no judgement.

@@ -16,11 +16,15 @@ type schedule struct {
 	results  map[string]Result
 	ended    chan *gateRun
 	firstRed string // only under FailFast
+	// outputs holds those of the gates that have ended, for as long as another is to get them.
+	outputs map[string]workspace.Outputs
+	// warnings are those of the plan's precondition, for the first result.
+	warnings []warning
 }
 
 func (r *run) schedule(ctx context.Context, spec Spec) []Result {
 	s := &schedule{run: r, pending: slices.Clone(spec.Gates), results: map[string]Result{}}
-	s.ended = make(chan *gateRun)
+	s.ended, s.outputs = make(chan *gateRun), map[string]workspace.Outputs{}
 	if spec.Precondition != nil && len(s.pending) > 0 && ctx.Err() == nil {
 		s.runPrecondition(ctx, spec.Precondition)
 	}
@@ -38,8 +42,9 @@ func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
 	r := s.newGateRun(Gate{Precondition: precondition, Timeout: defaultTimeout})
 	defer r.log.deliver()
 	ok := r.hook(ctx, RolePrecondition)
-	r.close(ctx)
-	if ok || ctx.Err() != nil {
+	r.closeRunner(ctx)
+	if r.cleanUp(); ok || ctx.Err() != nil {
+		s.warnings = r.facts.Warnings
 		return
 	}
 	for _, g := range s.pending {
@@ -52,6 +57,7 @@ func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
 func (s *schedule) runGates(ctx context.Context) {
 	for {
 		s.holdBack(ctx)
+		s.dropOutputs()
 		if len(s.pending)+len(s.running) == 0 {
 			return
 		}
@@ -68,7 +74,23 @@ func (s *schedule) runGates(ctx context.Context) {
 			s.running = slices.DeleteFunc(s.running, func(other *gateRun) bool { return other == r })
 			r.log.deliver()
 			r.facts.warn(otherWriters, r.gate.possibleWriters(r.neighbours)...)
-			s.finish(r.gate, r.facts)
+			if s.finish(r.gate, r.facts); r.outputs.Dir.Root != "" {
+				s.outputs[r.gate.Name] = r.outputs
+			}
+		}
+	}
+}
+
+// dropOutputs removes the outputs that no gate is still to get.
+func (s *schedule) dropOutputs() {
+	if len(s.outputs) == 0 {
+		return
+	}
+	wanted := namesOf(withNeeds(s.gates, func(g Gate) bool { return s.results[g.Name].Verdict == "" }))
+	for name, outputs := range s.outputs {
+		if !slices.Contains(wanted, name) {
+			workspace.RemoveAll(outputs.Dir.Root)
+			delete(s.outputs, name)
 		}
 	}
 }
@@ -104,6 +126,9 @@ func (s *schedule) start(ctx context.Context, i int) {
 		return
 	}
 	r := s.newGateRun(s.pending[i])
+	for _, producer := range producersOf(s.gates, r.gate) {
+		r.deliveries = append(r.deliveries, delivery{producer.Name, s.outputs[producer.Name]})
+	}
 	for _, other := range s.running {
 		r.neighbours, other.neighbours = append(r.neighbours, other.gate), append(other.neighbours, r.gate)
 	}
@@ -115,10 +140,11 @@ func (s *schedule) start(ctx context.Context, i int) {
 }
 
 func (s *schedule) finish(g Gate, f facts) {
+	f.Warnings, s.warnings = append(s.warnings, f.Warnings...), nil
 	f.mask(s.reader.Mask.Func())
-	result := judge(rules{Gate: g, change: s.Change}, f)
+	result := judge(s.rulesFor(g), f)
 	s.results[result.Name] = result
-	if result.Verdict != Passed && s.FailFast {
+	if result.FailsRun() && s.FailFast {
 		s.firstRed = cmp.Or(s.firstRed, result.Name)
 	}
 	s.Store.End(result)

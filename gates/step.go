@@ -20,6 +20,7 @@ import (
 func (r *gateRun) step(role Role) Step {
 	step := Step{Role: role, Command: r.gate.commandOf(role), Timeout: r.gate.Timeout}
 	step.Marker = filepath.Join(r.dir, string(role)+markerEnding)
+	step.Base, step.ServiceLog = r.Change.Base, r.services.open
 	if role == RoleRunner && r.gate.Args {
 		step.Args = r.Args
 	}

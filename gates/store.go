@@ -16,6 +16,8 @@ type Store interface {
 	KeepLog(gate string, content io.Reader) string
 	// KeepArtifact stores a file under its path from the root, in place of any of that path, and returns its name.
 	KeepArtifact(gate, path string, mode fs.FileMode, content io.Reader) string
+	// KeepPatch stores the edits that a gate's runner made to tracked files, and returns the name of the patch.
+	KeepPatch(gate string, content io.Reader) string
 	// End is given each gate's result as soon as it is known, whether or not the gate began.
 	End(Result)
 }
@@ -27,6 +29,7 @@ func (nowhere) Begin(string)                                               {}
 func (nowhere) Keep(string, string, io.Reader) string                      { return "" }
 func (nowhere) KeepLog(string, io.Reader) string                           { return "" }
 func (nowhere) KeepArtifact(string, string, fs.FileMode, io.Reader) string { return "" }
+func (nowhere) KeepPatch(string, io.Reader) string                         { return "" }
 func (nowhere) End(Result)                                                 {}
 func (nowhere) Write(p []byte) (int, error)                                { return len(p), nil }
 func (nowhere) Close() error                                               { return nil }

@@ -25,7 +25,19 @@ const (
 	leftOutArtifacts  warningKind = "left_out_artifacts" // files that were not kept, and why
 	otherWriters      warningKind = "other_writers"      // gates that could have written this one's reports
 	notCleanedUp      warningKind = "not_cleaned_up"     // the error of closing the runner
+	oldOutputs        warningKind = "old_outputs"        // files that outputs matches, and the gate did not write
+	baseUnset         warningKind = "base_unset"         // why there is no base to give
+	alsoModified      warningKind = "also_modified"      // tracked files that a runner changed, which is red anyway
+	noPatch           warningKind = "no_patch"           // why that patch is not kept
+	hookModified      warningKind = "hook_modified"      // tracked files that a hook changed
+	hookUnwatched     warningKind = "hook_unwatched"     // why it is not known whether one did
+	someoneModified   warningKind = "someone_modified"   // tracked files that changed while several gates ran
 )
+
+// makesDirty reports whether gates may have run on other files than the commit's.
+func (w warning) makesDirty() bool {
+	return w.Kind == hookModified || w.Kind == hookUnwatched || w.Kind == someoneModified
+}
 
 // warn adds a warning, if there is anything for it to be about.
 func (f *facts) warn(kind warningKind, subjects ...string) {
@@ -49,6 +61,15 @@ func (w warning) sentences(g rules, verdict Verdict) (list sentences) {
 		"so it is not certain whose reports these are; declare what each gate writes, or order them with needs.",
 		first(3), textfmt.List(places, 3, ", "))
 	list.add(w.Kind == notCleanedUp, "Not everything could be cleaned up: %s.", strings.TrimSuffix(first(1), "."))
+	list.add(w.Kind == oldOutputs, "Left out of the outputs, since the gate did not write them: %s.", first(5))
+	list.add(w.Kind == baseUnset, "GATEHOUSE_BASE is not set, since there is no base: %s.", first(1))
+	list.add(w.Kind == alsoModified, "The runner also changed tracked files: %s.", first(5))
+	list.add(w.Kind == noPatch, "The patch is not kept, since %s.", first(1))
+	list.add(w.Kind == hookModified, "A hook changed tracked files, so what ran is not the commit: %s. "+
+		"Commit those edits, or keep the hook from making them.", first(10))
+	list.add(w.Kind == hookUnwatched, "It is not known whether a hook changed tracked files: %s.", first(1))
+	list.add(w.Kind == someoneModified, "This gate or one beside it changed tracked files, so what ran is not "+
+		"the commit: %s. Give the gates inputs, or run them with one job, to see which.", first(10))
 	return list
 }
 

@@ -18,24 +18,32 @@ suites:
       results_from: orders/out/junit.xml
       min_tests: 1
 
+    # The library is built once, and every gate that needs it gets the classes. With -g:none they hold no line
+    # numbers, so a new comment builds the same bytes, and the tests are reused.
+    - name: build-billing
+      inputs: [billing/src]
+      command: {<<: *billing, run: javac -g:none -d out/classes src/billing/*.java}
+      outputs: billing/out/classes
+
     - name: unit-billing
-      inputs: [billing]
-      preamble: {run: javac -d out/classes src/billing/*.java test/billing/*.java}
+      needs: [build-billing]
+      inputs: [billing/test]
+      preamble: {run: javac -d out/classes test/billing/*.java}
       command:
         <<: *billing
         run: java org.junit.platform.console.ConsoleLauncher --select-class billing.InvoiceTest --reports-dir out/unit
       results_from: billing/out/unit
       min_tests: 1
 
-    # It reads both parts, so a change to either runs it. needs holds it back while billing is broken.
+    # It reads orders and gets the classes, so a change to either runs it. needs holds it back while billing is broken.
     - name: integration
       needs: [unit-billing]
-      inputs: [orders, billing]
+      inputs: [orders, billing/test]
       preamble: {<<: *orders, run: mkdir -p out && python sample.py >out/sample.csv}
       command:
         <<: *billing
         run: |
-          javac -d out/classes src/billing/*.java test/billing/*.java
+          javac -d out/classes test/billing/*.java
           java org.junit.platform.console.ConsoleLauncher --select-class billing.OrdersTest --reports-dir out/integration
       results_from: billing/out/integration
       min_tests: 1

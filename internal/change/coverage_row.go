@@ -13,7 +13,13 @@ import (
 
 // coverage judges the changed lines, if every gate that measures coverage has all of its own.
 func coverage(f Facts, rec *record.Change) gates.Ruling {
-	unfinished := slices.DeleteFunc(f.Manifest.CoverageGates(), func(name string) bool {
+	left := WithoutSay(f.Manifest, f.Skip)
+	measuring := slices.DeleteFunc(f.Manifest.CoverageGates(), func(name string) bool { return left[name] })
+	if len(measuring) == 0 {
+		const message = "Coverage was not judged, since no gate that ran measures it."
+		return gates.Ruling{Verdict: gates.Passed, Message: message}
+	}
+	unfinished := slices.DeleteFunc(measuring, func(name string) bool {
 		return slices.ContainsFunc(f.Rows, func(row gates.Result) bool {
 			return row.Name == name && row.Complete && row.Coverage != nil
 		})

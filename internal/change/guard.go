@@ -90,8 +90,10 @@ func compare(f Facts, rec *record.Change) (unfinished []string) {
 	now, unfinished := presentTests(f)
 	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()))
 	var settings relaxations
-	settings.compareGates(
-		g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates, successors(g.Tests, tests), len(unfinished) == 0)
+	base, present := g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates
+	pairs := settings.compareGates(base, present, successors(g.Tests, tests), len(unfinished) == 0)
+	settings.compareWrites(pairs, f.scope(), g.Files)
+	settings.compareSkipped(g.Manifest.Plan, f.Manifest.Plan, f.Skip)
 	settings.addUnread(f.Rows)
 	settings.compareSections(g.Manifest, f.Manifest)
 	if was := g.Manifest.Change; was != nil && f.Manifest.Change != nil {
@@ -150,7 +152,8 @@ func presentTests(f Facts) (all []record.GateTests, unfinished []string) {
 	for i := range f.Rows {
 		rows[f.Rows[i].Name] = &f.Rows[i]
 	}
-	for _, g := range filter(f.Manifest.Plan.Spec().Gates, gates.Gate.CountsTests) {
+	plan, _ := f.Manifest.Plan.Without(f.Skip)
+	for _, g := range filter(plan.Spec().Gates, gates.Gate.GivesTests) {
 		tests := record.GateTests{Gate: g.Name, Unknown: string(gates.NotRun)}
 		if row, ran := rows[g.Name]; ran {
 			tests = TestsOf(*row)

@@ -22,6 +22,8 @@ type Facts struct {
 	Manifest *manifest.Manifest
 	// Rows holds the results of the gates.
 	Rows []gates.Result
+	// Skip names the gates that the call was told to leave out.
+	Skip []string
 	// Files lists the repository's files.
 	Files []string
 	// Guard is nil if the guard is off.
@@ -29,6 +31,19 @@ type Facts struct {
 }
 
 func (f Facts) scope() Scope { return ScopeOf(f.Change, f.Manifest) }
+
+// WithoutSay returns the gates that give nothing to the change: the optional ones, and those that skip leaves out.
+func WithoutSay(m *manifest.Manifest, skip []string) map[string]bool {
+	names := map[string]bool{}
+	plan, skipped := m.Plan.Without(skip)
+	for _, row := range skipped {
+		names[row.Name] = true
+	}
+	for _, g := range filter(plan.Spec().Gates, func(g gates.Gate) bool { return g.Optional }) {
+		names[g.Name] = true
+	}
+	return names
+}
 
 // PathOf returns the path of a manifest in the change's folder.
 func (c *Change) PathOf(m *manifest.Manifest) string { return path.Join(c.Dir, filepath.Base(m.Path)) }
@@ -77,6 +92,13 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 		rulings[i].Complete = rulings[i].Verdict != gates.NotRun && rulings[i].Reason != gates.ReasonNotCompared
 	}
 	last := &rulings[len(rulings)-1]
+	if _, skipped := f.Manifest.Plan.Without(f.Skip); len(skipped) > 0 {
+		names := make([]string, len(skipped))
+		for i, row := range skipped {
+			names[i] = row.Name
+		}
+		last.Message += fmt.Sprintf(" It was judged without what was skipped (%s).", textfmt.List(names, 5, ", "))
+	}
 	last.Warnings = slices.Concat(last.Warnings, unmatchedWarnings(f), unseenWarnings(f))
 	return rulings, rec
 }

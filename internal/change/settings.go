@@ -21,14 +21,17 @@ func (r *relaxations) add(gate, format string, args ...any) {
 	*r = append(*r, record.Weakening{Kind: record.ManifestRelaxed, Gate: gate, Message: fmt.Sprintf(format, args...)})
 }
 
-// compareGates holds each gate of the base against what became of it. tookOver has, for a gate that is
+// A gatePair is a gate of the base, and one that it became.
+type gatePair struct{ old, now gates.Gate }
+
+// compareGates holds each gate that decided on the base against what became of it. tookOver has, for a gate that is
 // gone, the gates that took over its tests. If sure is false, more such gates may exist.
-func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][]string, sure bool) {
+func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][]string, sure bool) (pairs []gatePair) {
 	named, newByCommand := byName(now), map[string][]gates.Gate{}
 	for _, g := range notIn(now, base) {
 		newByCommand[commandOf(g)] = append(newByCommand[commandOf(g)], g)
 	}
-	for _, old := range base {
+	for _, old := range filter(base, func(g gates.Gate) bool { return !g.Optional }) {
 		successors := named[old.Name]
 		if successors == nil {
 			for _, name := range tookOver[old.Name] {
@@ -44,6 +47,7 @@ func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][
 		minTests := 0
 		for _, g := range successors {
 			r.compareGate(old, g)
+			pairs = append(pairs, gatePair{old, g})
 			minTests += g.MinTests // a gate that is divided divides its tests
 		}
 		if successors != nil && minTests < old.MinTests {
@@ -51,6 +55,7 @@ func (r *relaxations) compareGates(base, now []gates.Gate, tookOver map[string][
 			r.add(name, "min_tests of %s was lowered from %d to %d.", name, old.MinTests, minTests)
 		}
 	}
+	return pairs
 }
 
 // byName has a list of one gate for each name.
@@ -102,7 +107,7 @@ func narrows(old, now []string) bool {
 // addUnread names the reports that the gates wrote where the base's read them, and no longer read.
 func (r *relaxations) addUnread(rows []gates.Result) {
 	for _, row := range rows {
-		if len(row.Unread) > 0 {
+		if len(row.Unread) > 0 && row.Decides() {
 			r.add(row.Name, "%s no longer reads %s, which its runner still writes.",
 				row.Name, textfmt.List(row.Unread, 5, ", "))
 		}
@@ -147,6 +152,9 @@ func (r *relaxations) compareGate(old, now gates.Gate) {
 	}
 	if now.MaySkipAll && !old.MaySkipAll && old.MinTests == 0 && old.CountsTests() {
 		r.add(name, "min_tests of %s was set to 0, which lets every test be skipped.", name)
+	}
+	if now.Optional {
+		r.add(name, "optional was turned on for %s, so it no longer decides.", name)
 	}
 	if now.Retries > old.Retries {
 		r.add(name, "retries of %s was raised from %d to %d.", name, old.Retries, now.Retries)

@@ -38,7 +38,7 @@ var actionForms = []actionForm{
 	},
 	{
 		chosenBy: []string{"merge"},
-		takes:    []string{"manifest", "locked", "base", "baseline", "comment"},
+		takes:    []string{"manifest", "skip", "locked", "base", "baseline", "comment"},
 		run:      (*app).actionMerge,
 	},
 	{
@@ -53,7 +53,7 @@ var actionForms = []actionForm{
 	},
 	{
 		takes: []string{
-			"manifest", "gates", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline",
+			"manifest", "gates", "skip", "cache-dir", "dry-run", "fail-fast", "jobs", "shard", "base", "baseline",
 			"comment", "locked",
 		},
 		run: (*app).actionRun,
@@ -163,6 +163,7 @@ func (a *app) runOptionsOf(in inputs) (o runOptions, err error) {
 	}
 	o = runOptions{
 		gates:    in.words("gates"),
+		skip:     in.words("skip"),
 		dryRun:   in["dry-run"] != "",
 		failFast: in["fail-fast"] != "",
 		locked:   in["locked"] != "",

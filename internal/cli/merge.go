@@ -29,6 +29,7 @@ repeated, unfinished, exploratory or from another commit, manifest, lock or part
 	}
 	a.commentFlag(cmd)
 	baseFlag(cmd, &o.base)
+	a.skipFlag(cmd, &o.skip)
 	cmd.Flags().StringVar(&o.baseline, "baseline", "", "an earlier `run.json` to compare with")
 	return cmd
 }
@@ -38,7 +39,8 @@ func (a *app) merge(ctx context.Context, m *manifest.Manifest, dirs []string, o 
 	if err != nil {
 		return err
 	}
-	rec, err := pipeline.Merge(ctx, m, pipeline.MergeRequest{Dirs: dirs, Base: o.base, Baseline: baseline}, a.env())
+	req := pipeline.MergeRequest{Dirs: dirs, Skip: o.skip, Base: o.base, Baseline: baseline}
+	rec, err := pipeline.Merge(ctx, m, req, a.env())
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ import (
 
 // runOptions is what run, exec and the Action have in common.
 type runOptions struct {
-	gates, args               []string
+	gates, args, skip         []string
 	dryRun, onHost, locked    bool
 	cacheDir                  string
 	noReuse, failed, failFast bool
@@ -54,6 +54,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: `  gatehouse run
   gatehouse run unit release-notes
   gatehouse run 'unit-3.1*'              the cells of a matrix that fit
+  gatehouse run --skip acceptance        all but that gate, and those that need it
   gatehouse run --failed                 what did not pass last time
   gatehouse run system -- -k checkout    an exploratory run, with arguments for the runner
   gatehouse run --jobs 4 --shard 2/3 --baseline main/run.json`,
@@ -74,6 +75,7 @@ func (a *app) runCommand() *cobra.Command {
 	o.commonFlags(cmd)
 	a.commentFlag(cmd)
 	baseFlag(cmd, &o.base)
+	a.skipFlag(cmd, &o.skip)
 	cmd.Flags().BoolVar(&o.failed, "failed", false, "run only what did not pass in the last run")
 	cmd.Flags().BoolVar(&o.failFast, "fail-fast", false, "start no gate once one is red")
 	cmd.Flags().BoolVar(&o.noReuse, "no-reuse", false,
@@ -82,6 +84,11 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().IntVarP(&o.jobs, "jobs", "j", 1, "how many gates or parts run at once")
 	cmd.Flags().StringVar(&o.shard, "shard", "", "run shard `I/N` of the gates and parts, for merge to put together")
 	return cmd
+}
+
+func (a *app) skipFlag(cmd *cobra.Command, skip *[]string) {
+	cmd.Flags().StringSliceVar(skip, "skip", nil, "leave out a `gate` and those that need it; may be repeated")
+	_ = cmd.RegisterFlagCompletionFunc("skip", a.completeFrom(pipeline.Names))
 }
 
 func cacheDirFlag(cmd *cobra.Command, dir *string) {
@@ -105,7 +112,7 @@ func (a *app) completeFrom(namesIn func(*manifest.Manifest) []string) cobra.Comp
 func (o runOptions) request(ctx context.Context, m *manifest.Manifest) (req pipeline.Request, err error) {
 	req = pipeline.Request{
 		Manifest: m, Gates: o.gates, Args: o.args, NoReuse: o.noReuse, Failed: o.failed, FailFast: o.failFast,
-		OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base,
+		OnHost: o.onHost, Jobs: o.jobs, Timeout: o.timeout, Base: o.base, Skip: o.skip,
 	}
 	switch {
 	case o.jobs < 1:
@@ -155,6 +162,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 			return emit(a, last)
 		}
 		o.base = cmp.Or(o.base, last.BaseRef) // against another base, what was red could pass unfixed
+		o.skip = append(o.skip, pipeline.StillDeclared(m, last.Skip)...)
 	}
 	req, err := o.request(ctx, m)
 	if err != nil {

@@ -43,7 +43,7 @@ type Job struct {
 	Plan     *gates.Plan
 	// Mock, if set, may put another runner around a gate's own.
 	Mock func(gates.Gate, gates.Runner) gates.Runner
-	// Options must have a Dir. Its Runner, Secrets and Scratch are the executor's to set.
+	// Options must have a Dir. Its Runner, Secrets, Scratch and Temp are the executor's to set.
 	gates.Options
 }
 
@@ -74,6 +74,10 @@ func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) 
 	if err := workspace.MkdirAll(opts.Scratch); err != nil {
 		return nil, err
 	}
+	if opts.Temp, err = e.Folder.NewPlace(false); err != nil {
+		return nil, err
+	}
+	defer workspace.RemoveAll(opts.Temp)
 	return gates.Run(ctx, job.Plan, opts)
 }
 

@@ -12,11 +12,14 @@ import (
 )
 
 // A spareIndex stands in for the user's index, so that git can be told things and the repository stays as it is.
-type spareIndex struct{ top, path string }
+type spareIndex struct {
+	top, path string
+	env       []string // further variables for git
+}
 
 func newSpareIndex(dir string) (spareIndex, error) {
 	folder, err := os.MkdirTemp("", "gatehouse-index-")
-	return spareIndex{Top(dir), filepath.Join(folder, "index")}, err
+	return spareIndex{top: Top(dir), path: filepath.Join(folder, "index")}, err
 }
 
 func (x spareIndex) remove() { _ = os.RemoveAll(filepath.Dir(x.path)) }
@@ -30,7 +33,7 @@ func (x spareIndex) run(ctx context.Context, input string, args ...string) (stri
 func (x spareIndex) stream(ctx context.Context, input string, stdout io.Writer, args ...string) error {
 	env := append(environment(x.top), "GIT_INDEX_FILE="+x.path,
 		"GIT_DIFF_OPTS=") // it would override --unified
-	_, err := stream(ctx, x.top, env, input, append([]string{
+	_, err := stream(ctx, x.top, append(env, x.env...), input, append([]string{
 		"-c", "core.splitIndex=false", // its shared half would be written in the repository
 		"-c", "core.hooksPath=" + os.DevNull,
 		"-c", "core.ignoreStat=false",

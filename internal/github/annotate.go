@@ -71,15 +71,15 @@ func (s *Step) annotate(level string, list []Annotation) {
 // annotateRun annotates a run. Within each level, what is about the run comes before a linter's findings.
 func (s *Step) annotateRun(v *view.View) {
 	var red []view.Problem
-	warnings, notices := warningsOf(v), reusedOf(v)
+	warnings, notices := append(flakyOf(v), warningsOf(v)...), reusedOf(v)
 	for _, p := range v.Problems {
 		switch {
-		case p.Red():
+		case p.Red() && !p.Optional():
 			red = append(red, p)
 		case p.Level == report.LevelNote:
-			notices = append(notices, annotationOf(p))
+			notices = append(notices, annotationOf(v, p))
 		default:
-			warnings = append(warnings, annotationOf(p))
+			warnings = append(warnings, annotationOf(v, p))
 		}
 	}
 	missedErrors, missedWarnings := missedLinesOf(v.Changed)
@@ -99,6 +99,15 @@ func reusedOf(v *view.View) []Annotation {
 	return []Annotation{{Title: title, Message: strings.Join(v.ReusedLines(), "\n")}}
 }
 
+// flakyOf names all the flaky tests, in one annotation.
+func flakyOf(v *view.View) []Annotation {
+	if len(v.Flaky) == 0 {
+		return nil
+	}
+	message := "Passed after failing:\n" + textfmt.List(v.Flaky, maxAnnotations, "\n")
+	return []Annotation{{Title: textfmt.Count(len(v.Flaky), "flaky test"), Message: message}}
+}
+
 // errorsOf returns the annotations of all that is red. Each line gets one before any line gets a second.
 func errorsOf(v *view.View, problems []view.Problem) []Annotation {
 	var first, further []Annotation
@@ -112,9 +121,9 @@ func errorsOf(v *view.View, problems []view.Problem) []Annotation {
 	annotated := map[string]bool{}
 	for _, p := range problems {
 		if place := p.Place(); place != "" && annotated[place] {
-			further = append(further, annotationOf(p))
+			further = append(further, annotationOf(v, p))
 		} else {
-			first, annotated[place] = append(first, annotationOf(p)), true
+			first, annotated[place] = append(first, annotationOf(v, p)), true
 		}
 	}
 	if v.NothingToJudge && len(first) == 0 {
@@ -123,12 +132,17 @@ func errorsOf(v *view.View, problems []view.Problem) []Annotation {
 	return append(first, further...)
 }
 
-func annotationOf(p view.Problem) Annotation {
+func annotationOf(v *view.View, p view.Problem) Annotation {
 	issue := p.Issues[0]
 	a := Annotation{Title: p.Gates + ": " + p.Title, Message: view.Explain(issue), File: issue.File, Line: issue.Line}
 	switch p.Origin {
 	case view.FromLog:
 		a.Message += "\n" + issue.Detail
+	case view.FromPatch:
+		a.Message, a.EndLine = "The runner makes this edit:\n"+issue.Message, p.EndLine
+		if apply := v.Apply(p); apply != "" {
+			a.Message = fmt.Sprintf("The runner makes this edit, and so does %s:\n%s", apply, issue.Message)
+		}
 	case view.FromVerdict:
 		a.Message += "\n" + textfmt.LastLines(issue.Detail, logLines)
 	}
@@ -136,6 +150,9 @@ func annotationOf(p view.Problem) Annotation {
 }
 
 func warningsOf(v *view.View) (warnings []Annotation) {
+	if v.Headline.Exceptions != "" {
+		warnings = append(warnings, Annotation{Title: "gatehouse", Message: v.Headline.Title()})
+	}
 	for _, warning := range v.Warnings {
 		warnings = append(warnings, Annotation{Title: "gatehouse", Message: warning})
 	}

@@ -52,13 +52,14 @@ func (m *Manifest) JudgesFindingsByChange() bool {
 
 // NeedsBase reports whether the manifest asks for a check that cannot be made without a base.
 func (m *Manifest) NeedsBase() bool {
-	return m.Change != nil && (m.Change.Guard || m.Change.MinCoverage != nil) || m.JudgesFindingsByChange()
+	return m.Change != nil && (m.Change.Guard || m.Change.MinCoverage != nil) ||
+		slices.ContainsFunc(m.Plan.Spec().Gates, gates.Gate.NeedsBase)
 }
 
-// CoverageGates names the gates that have coverage_from.
+// CoverageGates names the gates that give coverage to the change.
 func (m *Manifest) CoverageGates() (names []string) {
 	for _, g := range m.Plan.Spec().Gates {
-		if len(g.CoverageFrom) > 0 {
+		if len(g.CoverageFrom) > 0 && !g.Optional {
 			names = append(names, g.Name)
 		}
 	}
@@ -91,7 +92,7 @@ func (l *loader) change(v value) {
 	if !m.has("min_coverage") {
 		m.refuse("allow_missed", "has no effect without min_coverage")
 	} else if l.m.Plan != nil && len(l.m.CoverageGates()) == 0 {
-		m.refuse("min_coverage", "has no coverage to judge; add coverage_from to a gate")
+		m.refuse("min_coverage", "has no coverage to judge; add coverage_from to a gate that is not optional")
 	}
 	c.AllowMissed = m.get("allow_missed").count()
 	if _, taken := l.names.meaning[record.ChangeRow]; taken {

@@ -20,7 +20,8 @@ var (
 	gateKeys = []string{
 		"name", "matrix", "command", "suite", "impl", "inputs", "precondition", "preamble",
 		"results_from", "results", "junit", "min_tests", "reruns", "findings_from", "fail_on",
-		"coverage_from", "artifacts", "retries", "args", "announce", "timeout", "needs", "services", "split",
+		"coverage_from", "artifacts", "outputs", "optional", "retries", "args", "announce", "timeout", "needs",
+		"services", "split",
 	}
 	splitKeys = []string{"files", "discover", "timeout"}
 
@@ -54,9 +55,10 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 	g := gates.Gate{Name: name, Cell: entry.cell.forPlan(), Command: l.runner(entry)}
 	base, _ := g.Command.(*command.Container)
 	g.Precondition, g.Preamble = l.hook(entry.get("precondition"), base), l.hook(entry.get("preamble"), base)
-	g.ResultsFrom, g.JUnit = l.outputs(entry.get("results_from"), base), entry.get("junit").text()
-	g.FindingsFrom, g.FailOn = l.outputs(entry.get("findings_from"), base), failOn(entry)
-	g.CoverageFrom, g.Artifacts = l.outputs(entry.get("coverage_from"), base), l.outputs(entry.get("artifacts"), base)
+	g.ResultsFrom, g.JUnit = l.written(entry.get("results_from"), base), entry.get("junit").text()
+	g.FindingsFrom, g.FailOn = l.written(entry.get("findings_from"), base), failOn(entry)
+	g.CoverageFrom, g.Artifacts = l.written(entry.get("coverage_from"), base), l.written(entry.get("artifacts"), base)
+	g.Outputs, g.Optional = l.written(entry.get("outputs"), base), entry.get("optional").boolean()
 	if g.Inputs = l.patterns(entry.get("inputs")); base == nil && g.Command != nil {
 		entry.refuse("inputs",
 			"is for a gate in a container; on the host, nothing could keep it from reading other files")
@@ -81,8 +83,23 @@ func (l *loader) gate(name string, entry mapping, first bool) gates.Gate {
 		}
 		steps = append(steps, g.Split.Discover)
 	}
-	l.m.Extras[g.Name] = Extra{Announce: entry.get("announce").text(), Services: l.services(entry, steps)}
+	services := l.services(entry, steps)
+	for _, s := range services {
+		steps = append(steps, s.Command)
+	}
+	g.UsesBase, g.HasSecrets = slices.ContainsFunc(steps, takesBase), slices.ContainsFunc(steps, takesSecrets)
+	l.m.Extras[g.Name] = Extra{Announce: entry.get("announce").text(), Services: services}
 	return g
+}
+
+func takesBase(step gates.Command) bool {
+	c, ok := step.(*command.Container)
+	return ok && slices.Contains(c.PassEnv, command.BaseVariable)
+}
+
+func takesSecrets(step gates.Command) bool {
+	c, ok := step.(*command.Container)
+	return ok && len(c.Secrets) > 0
 }
 
 // warnOfLostFiles warns of each gate that needs a gate with inputs, whose files stay in a copy of the root.
@@ -92,7 +109,8 @@ func (l *loader) warnOfLostFiles() {
 		inCopy[g.Name] = len(g.Inputs) > 0
 		i := slices.IndexFunc(g.Needs, func(need string) bool { return inCopy[need] })
 		if i >= 0 && !inCopy[g.Name] {
-			l.warn("Gate %q needs %q, which has inputs and so runs in a copy; no file that it writes reaches %[1]q.",
+			l.warn("Gate %q needs %q, which has inputs and so runs in a copy; no file that it writes reaches %[1]q. "+
+				"To hand files over, give the one outputs and the other inputs.",
 				g.Name, g.Needs[i])
 		}
 	}
@@ -106,8 +124,8 @@ func failOn(entry mapping) gates.FailOn {
 	return oneOf(entry.get("fail_on"), gates.FailOnError, gates.FailOnWarning, gates.FailOnChanged, gates.FailOnNever)
 }
 
-// outputs reads the paths where a runner writes. None may lie in a cache's volume, which gatehouse cannot see into.
-func (l *loader) outputs(v value, c *command.Container) []string {
+// written reads the paths where a runner writes. None may lie in a cache's volume, which gatehouse cannot see into.
+func (l *loader) written(v value, c *command.Container) []string {
 	patterns := l.patterns(v)
 	if c == nil || len(c.Caches) == 0 {
 		return patterns

@@ -39,6 +39,9 @@ func (l *loader) suites(v value) gates.Spec {
 		declared, read := l.gates(item.fields(gateKeys...), i == 0)
 		spec.Gates, entries = append(spec.Gates, declared...), append(entries, read...)
 	}
+	for i := range spec.Gates {
+		spec.Gates[i].UsesBase = spec.Gates[i].UsesBase || takesBase(spec.Precondition)
+	}
 	checkFirstClears(entries)
 	if len(spec.Gates) > 0 {
 		l.m.FirstGate = spec.Gates[0].Name

@@ -92,6 +92,8 @@ type call struct {
 	end func()
 
 	baseline *record.Record
+	// base is the base's commit, if it was sought and found.
+	base string
 	// diff is nil if no change was needed, or if noBase says why there is none.
 	diff   *change.Change
 	noBase *change.NoBaseError
@@ -120,6 +122,7 @@ func begin(
 	if m.Path != "" {
 		rec.File, _ = filepath.Rel(git.Top(m.Root), m.Path)
 	}
+	rec.Reports = workspace.Dir{Root: m.Root}.FromTop(m.Reports())
 	if err != nil {
 		rec.Raise(record.WriteError, fmt.Sprintf("The reports folder %s cannot be written (%v), so nothing was run.",
 			claim.Reports, workspace.Cause(err)))

@@ -31,6 +31,14 @@ func (c *call) findBase(ctx context.Context, ref string) (base string) {
 	return base
 }
 
+// baseForSteps returns the base if it is known and a step may want it, in a call whose verdict does not rest on one.
+func (env Env) baseForSteps(ctx context.Context, plan *gates.Plan, ref string) (base string) {
+	if manifest.ReachOf(plan, nil).OnHost || slices.ContainsFunc(plan.Spec().Gates, gates.Gate.NeedsBase) {
+		base, _ = change.FindBase(ctx, env.Site.Dir.Root, ref, env.Event)
+	}
+	return base
+}
+
 // takeChange compares the tree with a base, if there is one. Unless the change is needed, it does so only where
 // the base's manifest may ask for the guard.
 func (c *call) takeChange(ctx context.Context, base string, needed bool, leaveOut ...string) {
@@ -108,8 +116,8 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 	// Any job says this at once, since a merge that has the base cannot tell what the job missed without it.
 	lacksBase := k.noBase != nil && k.noBase.Required && !s.Exploratory() || k.guard != nil && k.guard.Failure != nil
 	k.leftToMerge = !s.full() && !lacksBase
-	if red, anyRed := change.FirstRed(k.rec.Gates); s.FailFast && anyRed {
-		k.hold.FirstRed = red.Name
+	if red := slices.IndexFunc(k.rec.Gates, gates.Result.FailsRun); s.FailFast && red >= 0 {
+		k.hold.FirstRed = k.rec.Gates[red].Name
 	} else if k.guard != nil {
 		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
 	}
@@ -160,7 +168,7 @@ func (k *changeCheck) judge(ctx context.Context, jobs []shard.Folder) (_ gates.R
 func leavesChange(job shard.Folder) bool { return job.Record.ChangeLeftOut() }
 
 func (k *changeCheck) facts(ctx context.Context, jobs []shard.Folder) change.Facts {
-	facts := change.Facts{Change: k.diff, NoBase: k.noBase, Manifest: k.m, Rows: k.rec.Gates}
+	facts := change.Facts{Change: k.diff, NoBase: k.noBase, Manifest: k.m, Rows: k.rec.Gates, Skip: k.rec.Skip}
 	if k.diff == nil {
 		return facts
 	}

@@ -12,6 +12,8 @@ const (
 	retries       feature = "retries"
 	needsLint     feature = "unit needs lint"
 	needsUnit     feature = "system needs unit"
+	built         feature = "unit tests the outputs of build"
+	optional      feature = "system is optional"
 	twoLinters    feature = "two findings files"
 	failOnChanged feature = "fail_on changed"
 	failOnNever   feature = "fail_on never"
@@ -44,8 +46,14 @@ var features = []struct {
 		}
 	}},
 	{retries, 2, func(d *draft) { d.unit["retries"], d.system["retries"] = 1, 1 }},
-	{needsLint, 4, func(d *draft) { d.unit["needs"] = "lint" }},
+	{needsLint, 4, func(d *draft) { d.unit["needs"] = []string{"lint"} }},
 	{needsUnit, 4, func(d *draft) { d.system["needs"] = "unit" }},
+	{built, 2, func(d *draft) {
+		d.build = keys{"name": "build", "command": contained("build"), "inputs": "src", "outputs": "out/built"}
+		needs, _ := d.unit["needs"].([]string)
+		d.unit["needs"], d.unit["inputs"], d.system["inputs"] = append(needs, "build"), "t", []string{"src", "t"}
+	}},
+	{optional, 4, func(d *draft) { d.system["optional"] = true }},
 	{twoLinters, 2, func(d *draft) { d.lint["findings_from"] = []string{"out/lint/errors.xml", "out/lint/style.xml"} }},
 	{failOnChanged, 2, func(d *draft) { d.lint["fail_on"] = "changed" }},
 	{failOnNever, 6, func(d *draft) { d.lint["fail_on"] = "never" }},
@@ -66,6 +74,7 @@ var edits = []edit{
 	loosening("retries are raised", retries, true),
 	loosening("fail_on becomes never", failOnNever, true),
 	loosening("a findings file is left unread", twoLinters, false),
+	loosening("a gate becomes optional", optional, true),
 	loosening("min_coverage is removed", minCoverage, false),
 	loosening("the change section is removed", noSection, true),
 	{"covered lines are added", divided(minCoverage), func(s *scenario) {
@@ -74,6 +83,10 @@ var edits = []edit{
 	{"an uncovered line is added", featureSet{minCoverage: true, noSection: false}, func(s *scenario) {
 		s.addCode("runs in no test")
 		s.uncovered = true
+	}},
+	{"a line is not formatted", featureSet{inputs: true}, func(s *scenario) {
+		s.addCode("# ugly")
+		s.failed["lint"] = gates.ReasonModified
 	}},
 	{"a finding is added", featureSet{failOnChanged: true, failOnNever: false}, func(s *scenario) {
 		if s.addCode("smells"); !s.now[failOnNever] {

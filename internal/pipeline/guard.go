@@ -103,16 +103,18 @@ func (g *guard) close() {
 	}
 }
 
-// testGates returns the gates of a plan that count tests.
+// testGates returns the gates of a plan that give their tests to the change.
 func testGates(plan *gates.Plan) []gates.Gate {
-	return slices.DeleteFunc(plan.Spec().Gates, func(g gates.Gate) bool { return !g.CountsTests() })
+	return slices.DeleteFunc(plan.Spec().Gates, func(g gates.Gate) bool { return !g.GivesTests() })
 }
 
+// baseGates returns the gates whose tests are compared. One that is now optional or skipped has none to compare with.
 func (g *guard) baseGates() []gates.Gate {
 	if g.Manifest == nil {
 		return nil
 	}
-	return testGates(g.Manifest.Plan)
+	left := change.WithoutSay(g.m, g.rec.Skip)
+	return slices.DeleteFunc(testGates(g.Manifest.Plan), func(gate gates.Gate) bool { return left[gate.Name] })
 }
 
 // inBaseline returns a gate's result if the baseline is a complete record of the base, and has one.
@@ -129,7 +131,8 @@ func (g *guard) inBaseline(name string) (gates.Result, bool) {
 // The base's gates that are no longer declared go with the first gate, so that one job of several runs them.
 func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.GateTests) {
 	declared, selected := g.m.Plan.Names(), s.Plan.Names()
-	first := slices.Concat(testGates(g.m.Plan), g.m.Plan.Spec().Gates)
+	rest, _ := g.m.Plan.Without(s.Skip)
+	first := slices.Concat(testGates(rest), rest.Spec().Gates)
 	takesRemoved := len(first) == 0 || slices.Contains(selected, first[0].Name)
 	var toRun []string
 	for _, gate := range g.baseGates() {
@@ -162,7 +165,7 @@ func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.Gat
 func (g *guard) unfinished() bool {
 	return slices.ContainsFunc(testGates(g.m.Plan), func(gate gates.Gate) bool {
 		row, ran := g.rec.Row(gate.Name)
-		return ran && change.TestsOf(row).Unknown != ""
+		return ran && row.Decides() && change.TestsOf(row).Unknown != ""
 	})
 }
 
@@ -201,19 +204,23 @@ func (g *guard) run(ctx context.Context, s *Selection, names []string) (_ []gate
 			return nil, err
 		}
 	}
-	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: s.options(g.copy.Dir)}
-	job.Commit, job.Change, job.Log = g.diff.Base, noChange, g.logs(", on the base")
+	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(g.copy.Dir), g.diff.Base)}
+	job.Commit, job.Log = g.diff.Base, g.logs(", on the base")
 	return g.Site.Execute(ctx, job)
 }
 
-// noChange is what the gates are told of the change on a tree that is not the one under review.
-var noChange = gates.Change{NoBase: "this is a copy"}
+// onCopy returns the options for a tree that is not the one under review, where only the tests matter.
+func onCopy(opts gates.Options, base string) gates.Options {
+	opts.Change, opts.AllowEdits = gates.Change{NoBase: "this is a copy", Base: base}, true
+	return opts
+}
 
 // testsIn returns the base's tests as the baseline or the jobs have them.
 func (g *guard) testsIn(jobs []shard.Folder) (all []record.GateTests) {
 	if g.unfinished() { // which jobs ran the base then depends on how the gates fell to them
 		jobs = nil
 	}
+	shared := gates.Shared(g.m.Plan.Spec().Gates)
 	for _, gate := range g.baseGates() {
 		var found []record.GateTests
 		for _, job := range jobs {
@@ -223,9 +230,9 @@ func (g *guard) testsIn(jobs []shard.Folder) (all []record.GateTests) {
 				}
 			}
 		}
-		// Jobs have parts of their own only of a gate that is split on both sides. Of any other, each has all.
+		// Jobs have parts of their own only of a gate that is split on both sides, and not shared.
 		inParts := gate.Split != nil && slices.ContainsFunc(g.m.Plan.Spec().Gates, func(now gates.Gate) bool {
-			return now.Name == gate.Name && now.Split != nil
+			return now.Name == gate.Name && now.Split != nil && !slices.Contains(shared, now.Name)
 		})
 		switch row, known := g.inBaseline(gate.Name); {
 		case known:

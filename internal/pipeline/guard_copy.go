@@ -55,12 +55,9 @@ func (g *guard) doubt(ctx context.Context, s *Selection, found []record.GateTest
 func (g *guard) runOnBrokenTests(
 	ctx context.Context, s *Selection, of []record.GateTests, scope change.Scope,
 ) ([]gates.Result, error) {
-	plan, err := alone(g.Manifest.Plan, func(gate gates.Gate) bool {
+	plan := g.Manifest.Plan.Alone(func(gate gates.Gate) bool {
 		return slices.ContainsFunc(of, func(tests record.GateTests) bool { return tests.Gate == gate.Name })
 	})
-	if err != nil {
-		return nil, err
-	}
 	tree := g.base
 	tree.Scope = "prove" // the base's own caches stay as they are
 	tree.Edits = []workspace.Edit{func(ctx context.Context, c *workspace.Copy) error {
@@ -76,17 +73,7 @@ func (g *guard) runOnBrokenTests(
 		return nil, err
 	}
 	defer broken.Remove()
-	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: s.options(broken.Dir)}
-	job.Passes, job.Change, job.Log = nil, noChange, g.logs(", on the base with its tests broken")
+	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(broken.Dir), g.diff.Base)}
+	job.Passes, job.Log = nil, g.logs(", on the base with its tests broken")
 	return g.Site.Execute(ctx, job)
-}
-
-// alone returns a plan of some gates without those that they need, so that no other gate is red in their place.
-func alone(plan *gates.Plan, keep func(gates.Gate) bool) (*gates.Plan, error) {
-	spec := plan.Spec()
-	spec.Gates = slices.DeleteFunc(spec.Gates, func(g gates.Gate) bool { return !keep(g) })
-	for i := range spec.Gates {
-		spec.Gates[i].Needs = nil
-	}
-	return gates.NewPlan(spec)
 }

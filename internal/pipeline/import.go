@@ -25,9 +25,11 @@ type importer struct {
 func (in importer) gate(rows []shard.Row) []gates.Result {
 	results := make([]gates.Result, len(rows))
 	log, used := in.logs(rows), map[string]bool{}
+	modified, patch := in.patch(rows)
 	for i, row := range rows {
 		results[i] = row.Result
 		results[i].Log, results[i].Files, results[i].Artifacts = log, in.reports(row), in.artifacts(row, i+1, used)
+		results[i].Modified, results[i].Patch = modified, patch
 	}
 	return results
 }
@@ -85,6 +87,24 @@ func (in importer) logs(rows []shard.Row) string {
 		return ""
 	}
 	return in.results.KeepLog(rows[0].Result.Name, io.MultiReader(pieces...))
+}
+
+// patch keeps the edits of the first shard that made any. Those of another may not apply after them.
+func (in importer) patch(rows []shard.Row) (_ *gates.Modified, name string) {
+	i := slices.IndexFunc(rows, func(row shard.Row) bool { return row.Result.Modified != nil })
+	if i < 0 {
+		return nil, ""
+	}
+	row := rows[i]
+	if content, _, ok := openKept(row, row.Result.Patch); ok {
+		defer content.Close()
+		name = in.results.KeepPatch(row.Result.Name, content)
+	} else if row.Result.Patch != "" {
+		in.rec.Warn("%s lacks the patch of %s.", row.Dir, row.Result.Name)
+	}
+	modified := *row.Result.Modified
+	modified.InTree = false
+	return &modified, name
 }
 
 // artifacts keeps the artifacts of the nth shard.

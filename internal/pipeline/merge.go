@@ -17,9 +17,10 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// A MergeRequest names the folders to merge. Base and Baseline are as in [Request].
+// A MergeRequest names the folders to merge. The rest is as in [Request].
 type MergeRequest struct {
 	Dirs     []string
+	Skip     []string
 	Base     string
 	Baseline *record.Record
 }
@@ -36,13 +37,17 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 		}
 		given = append(given, cmp.Or(resolved, own))
 	}
+	skip, err := matchGates(m, req.Skip)
+	if err != nil {
+		return nil, err
+	}
 	rec := record.New(Declared(m)...)
 	c, err := begin(ctx, env, m, rec, true, verdictFiles(rec)...)
 	if c == nil {
 		return rec, err
 	}
 	defer c.end()
-	c.baseline, rec.BaseRef = req.Baseline, req.Base
+	c.baseline, rec.BaseRef, rec.Skip = req.Baseline, req.Base, skip
 	if rec.Commit == "" && git.Exists(m.Root) { // a repository with no commit, or a failure
 		if rec.Commit, err = git.Resolve(ctx, m.Root, "HEAD"); err != nil {
 			c.badShares(fmt.Sprintf("The shards cannot be held to this checkout's commit: %v.", err))
@@ -57,12 +62,7 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 	for _, s := range shards {
 		takeWarnings(rec, s)
 	}
-	for _, g := range m.Plan.Spec().Gates {
-		rows, misfits := shard.Rows(shards, g)
-		c.badShares(misfits...)
-		c.results.Begin(g.Name)
-		c.add(gates.Join(g, importer{c.results, rec}.gate(rows)...))
-	}
+	c.joinGates(shards)
 	needed := m.Change != nil || slices.ContainsFunc(shards, judgesChange)
 	c.takeChange(ctx, c.baseOfMerge(ctx, req.Base, shards, needed), needed, given...)
 	for _, k := range c.checks() {
@@ -70,6 +70,30 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 	}
 	c.finish(ctx, true, false)
 	return rec, nil
+}
+
+// joinGates gives each gate its row from what the jobs say of it.
+func (c *call) joinGates(jobs []shard.Folder) {
+	plan, skipped := c.m.Plan.Without(c.rec.Skip)
+	for _, row := range skipped {
+		c.rec.Add(row)
+		for _, job := range jobs {
+			if ran, ok := job.Record.Row(row.Name); ok && ran.FailsRun() {
+				c.rec.Warn("%s is left out here, though it was %s in %s.", row.Name, ran.Label(), job.Dir)
+			}
+		}
+	}
+	shared := gates.Shared(c.m.Plan.Spec().Gates)
+	for _, g := range plan.Spec().Gates {
+		rows, misfits := shard.Rows(jobs, g, slices.Contains(shared, g.Name))
+		c.badShares(misfits...)
+		skips := func(job shard.Folder) bool { return slices.Contains(job.Record.Skip, g.Name) }
+		if i := slices.IndexFunc(jobs, skips); i >= 0 && len(rows) == 0 {
+			c.rec.Warn("The job in %s left out %s; to merge without it, give merge the same --skip.", jobs[i].Dir, g.Name)
+		}
+		c.results.Begin(g.Name)
+		c.add(gates.Join(g, importer{c.results, c.rec}.gate(rows)...))
+	}
 }
 
 func judgesChange(job shard.Folder) bool {
@@ -122,8 +146,8 @@ func (c *call) baseOfMerge(ctx context.Context, ref string, shards []shard.Folde
 // restsOnBase reports whether a job's verdict depends on a base, whether or not it had one.
 func (c *call) restsOnBase(job *record.Record) bool {
 	judgedByChange := func(g gates.Gate) bool {
-		_, ran := job.Row(g.Name)
-		return ran && g.FailOn == gates.FailOnChanged
+		row, ran := job.Row(g.Name)
+		return ran && row.Reason != gates.ReasonSkipped && g.NeedsBase()
 	}
 	return job.Change != nil || c.m.Change != nil || slices.ContainsFunc(c.m.Plan.Spec().Gates, judgedByChange)
 }

@@ -41,6 +41,19 @@ func Match(m *manifest.Manifest, words []string) ([]string, error) {
 	}), nil
 }
 
+// matchGates is [Match] for the words of --skip, each of which must select a gate.
+func matchGates(m *manifest.Manifest, words []string) ([]string, error) {
+	all := m.Plan.Names()
+	isCheck := func(row string) bool { return !slices.Contains(all, row) }
+	for _, word := range words {
+		if rows, err := Match(m, []string{word}); err == nil && len(slices.DeleteFunc(rows, isCheck)) == 0 {
+			return nil, fmt.Errorf("only a gate can be skipped, and %s is a check that gatehouse makes itself", word)
+		}
+	}
+	rows, err := Match(m, words)
+	return slices.DeleteFunc(rows, isCheck), err
+}
+
 // Names lists the names that [Match] knows: those of the rows, with each matrix's before its cells.
 func Names(m *manifest.Manifest) []string {
 	names := Declared(m)
@@ -50,6 +63,11 @@ func Names(m *manifest.Manifest) []string {
 		}
 	}
 	return names
+}
+
+// StillDeclared returns those of an earlier run's gates that the manifest has.
+func StillDeclared(m *manifest.Manifest, names []string) []string {
+	return slices.DeleteFunc(m.Plan.Names(), func(name string) bool { return !slices.Contains(names, name) })
 }
 
 // LastRun reads the record of the latest run that was not exploratory.
@@ -65,13 +83,13 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 	return last, nil
 }
 
-// NotPassed names the rows that a run leaves to do: those that are no pass, those that it selected and lacks,
+// NotPassed names the rows that a run leaves to do: those that are red, those that it selected and lacks,
 // those that were red earlier at its commit, and the change if it was not judged.
 // With words, it names only those that they select.
 func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		row, _ := last.Row(name)
-		return row.Verdict == gates.Passed
+		return row.Verdict == gates.Passed || row.Reason == gates.ReasonSkipped
 	})
 	for _, row := range cmp.Or(last.Report, new(record.Report)).Earlier {
 		if row.Verdict != gates.Passed {

@@ -35,7 +35,7 @@ func (k *notesCheck) gather(ctx context.Context, s *Selection) {
 
 func (k *notesCheck) judge(_ context.Context, jobs []shard.Folder) (gates.Result, bool) {
 	row := gates.JudgeCheck(record.NotesRow, gates.KindReleaseNotes, k.hold)
-	judged, misfits := shard.Rows(jobs, gates.Gate{Name: record.NotesRow})
+	judged, misfits := shard.Rows(jobs, gates.Gate{Name: record.NotesRow}, false)
 	k.badShares(misfits...)
 	switch {
 	case len(judged) > 0:

@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -76,10 +77,14 @@ func (s *scenario) want() outcome {
 	} else {
 		o.rows["unit"] = unit
 	}
+	if s.now[built] {
+		o.rows["build"] = passed
+	}
+	decides := func(name string) bool { return !s.now[optional] || !strings.HasPrefix(name, "system") }
 	measured, guarded := s.now[minCoverage] && !s.now[noSection], s.base[guard]
-	allTestsRan := unit != waits && system != waits
+	allTestsRan := unit != waits && (system != waits || !decides("system"))
 	if o.loosened = guarded && s.loosened; guarded && allTestsRan {
-		o.lost = s.lost
+		o.lost = slices.DeleteFunc(slices.Clone(s.lost), func(test string) bool { return !decides(test) })
 	}
 	switch {
 	case measured && unit != waits && s.uncovered:
@@ -91,8 +96,8 @@ func (s *scenario) want() outcome {
 	default:
 		o.rows[record.ChangeRow] = passed
 	}
-	for _, row := range o.rows {
-		if row.verdict == gates.Failed {
+	for name, row := range o.rows {
+		if row.verdict == gates.Failed && decides(name) {
 			o.verdict = gates.Failed
 		}
 	}

@@ -71,7 +71,8 @@ func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error
 	if err != nil {
 		return nil, ProveError{err}
 	}
-	proof, err := prove(ctx, env, diff, executor.Job{Manifest: m, Plan: plan, Options: gates.Options{Jobs: req.Jobs}})
+	job := executor.Job{Manifest: m, Plan: plan, Options: onCopy(gates.Options{Jobs: req.Jobs}, base)}
+	proof, err := prove(ctx, env, diff, job)
 	if ctx.Err() != nil {
 		err = errors.New("prove was interrupted, so there is no outcome")
 	}
@@ -94,10 +95,10 @@ func (req ProveRequest) plan() (*gates.Plan, error) {
 		return nil, err
 	}
 	if len(testGates(s.Plan)) == 0 {
-		return nil, fmt.Errorf("prove needs a gate that counts tests, such as one with results_from; "+
-			"the manifest has: %s", cmp.Or(strings.Join(Provable(req.Manifest), ", "), "none"))
+		return nil, fmt.Errorf("prove needs a gate that counts tests, such as one with results_from, "+
+			"and is not optional; the manifest has: %s", cmp.Or(strings.Join(Provable(req.Manifest), ", "), "none"))
 	}
-	return s.Plan.Select(gates.Gate.CountsTests), nil
+	return s.Plan.Select(gates.Gate.GivesTests), nil
 }
 
 func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) (*record.Proof, error) {
@@ -123,7 +124,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 	defer old.Remove()
 
 	var oldResults []gates.Result
-	job.Dir, job.Change, job.Log = now.Dir, noChange, env.logs(", as it is")
+	job.Dir, job.Log = now.Dir, env.logs(", as it is")
 	results, err := site.Execute(ctx, job)
 	if _, red := change.FirstRed(results); err == nil && !red {
 		job.Dir, job.Log = old.Dir, env.logs(", on the old code")
@@ -142,9 +143,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 		}
 		defer broken.Remove()
 		job.Dir, job.Log = broken.Dir, env.logs(", on broken code")
-		if plan, err := alone(job.Plan, gates.Gate.CountsTests); err == nil && len(plan.Names()) > 0 {
-			job.Plan = plan
-		}
+		job.Plan = job.Plan.Alone(gates.Gate.GivesTests)
 		if results, err = site.Execute(ctx, job); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 		last = record.New()
 	}
 	rec.Notes, rec.Change, rec.Baseline = last.Notes, last.Change, last.Baseline
-	rec.Shard, rec.Dirty = last.Shard, last.Dirty
+	rec.Shard, rec.Dirty, rec.Skip = last.Shard, last.Dirty, last.Skip
 	for _, issue := range last.Issues {
 		if issue.Kind == record.BadShare {
 			rec.Raise(issue.Kind, issue.Message)
@@ -158,13 +159,14 @@ func (c reportStep) render(ctx context.Context) {
 		}
 	}
 	plan, err := gates.NewPlan(gates.Spec{
-		Root: c.m.Root, Reports: c.folder.Name, Gates: []gates.Gate{{Name: "render", Command: hook}},
+		Root: c.m.Root, Reports: c.folder.Name, Gates: []gates.Gate{{Name: "render", Command: hook, UsesBase: true}},
 	})
 	var results []gates.Result
 	if err == nil {
 		// The manifest is an empty one, since a gate of the real one may have that name, and services.
 		job := executor.Job{Manifest: new(manifest.Manifest), Plan: plan}
 		job.Dir, job.Log = c.Site.Dir, func(string) io.WriteCloser { return c.Console.Section("report.render") }
+		job.AllowEdits, job.Change.Base = true, cmp.Or(c.base, c.baseForSteps(ctx, plan, c.rec.BaseRef))
 		results, err = c.Site.Execute(ctx, job)
 	}
 	switch {

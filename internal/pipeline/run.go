@@ -32,7 +32,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		}
 	}
 	rec := record.New(s.Rows()...)
-	rec.Exploratory, rec.BaseRef = s.Exploratory(), s.Base
+	rec.Exploratory, rec.BaseRef, rec.Skip = s.Exploratory(), s.Base, s.Skip
 	if s.partition != nil {
 		rec.Shard = &record.Shard{
 			Index: s.Shard.Index, Of: s.Shard.Of, Work: s.work, Partition: s.partition.Fingerprint(),
@@ -47,6 +47,9 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	rec.Dirty = rec.Commit != "" && git.Dirty(ctx, c.Site.Dir.Root, c.folder.Name)
 	r := runCall{c, s}
 	r.warn()
+	for _, row := range s.Skipped {
+		rec.Add(row)
+	}
 	c.writeRecord()
 
 	bounded := ctx
@@ -121,10 +124,12 @@ func (c runCall) findChange(ctx context.Context) {
 	needed := s.NeedsChange() || c.m.Change != nil && !s.Exploratory()
 	baseMayAsk := !s.Exploratory() && c.m.Path != "" && (s.Base != "" || c.Event.Kind == change.PullRequest)
 	if !needed && !baseMayAsk {
+		c.base = c.baseForSteps(ctx, s.Plan, s.Base)
 		return
 	}
 	cacheDir := cmp.Or(s.Cache.Dir, c.folder.Path)
-	c.takeChange(ctx, c.findBase(ctx, s.Base), needed, c.folder.Path, cacheDir)
+	c.base = c.findBase(ctx, s.Base)
+	c.takeChange(ctx, c.base, needed, c.folder.Path, cacheDir)
 	if !needed && c.noBase != nil && s.Base != "" {
 		c.Console.Warn(fmt.Sprintf("The base's manifest was not read: %v.", c.noBase))
 	}
@@ -145,6 +150,7 @@ func (c runCall) runGates(ctx context.Context) {
 	} else if c.noBase != nil {
 		job.Change = gates.Change{NoBase: c.noBase.Message, BaseRequired: c.noBase.Required}
 	}
+	job.Change.Base = c.base
 	_, err := c.Site.Execute(ctx, job)
 	c.folder.Wrote("", err)
 }
@@ -156,8 +162,12 @@ type recording struct {
 }
 
 func (r recording) End(result gates.Result) {
+	if result.Modified != nil && r.call.Event.CI { // this tree is not the one that the user works in
+		result.Modified.InTree = false
+	}
 	if len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
 		r.call.rec.Deselect(result.Name)
+		r.call.rec.Dirty = r.call.rec.Dirty || result.Dirty
 		return
 	}
 	r.call.add(result)

@@ -105,7 +105,7 @@ func (s *scenario) project(t *testing.T) *project {
 }
 
 // A draft is a manifest that features are written into.
-type draft struct{ lint, unit, system, change keys }
+type draft struct{ lint, build, unit, system, change keys }
 
 type keys map[string]any
 
@@ -125,7 +125,12 @@ func (has featureSet) manifest() string {
 			f.write(&d)
 		}
 	}
-	text := fmt.Sprintf("suites:\n  gates:\n    - %s\n    - %s\n    - %s\n", d.lint, d.unit, d.system)
+	text := "suites:\n  gates:\n"
+	for _, gate := range []keys{d.lint, d.build, d.unit, d.system} {
+		if gate != nil {
+			text += fmt.Sprintf("    - %s\n", gate)
+		}
+	}
 	if d.change != nil {
 		text += fmt.Sprintf("change: %s\n", d.change)
 	}

@@ -26,6 +26,8 @@ type Request struct {
 	Manifest *manifest.Manifest
 	// Gates names what to run, as for [Match]. With no names, it is every gate and the release notes.
 	Gates, Args []string
+	// Skip names the gates to leave out, with those that need them.
+	Skip []string
 	// Failed says that Gates are those that the last run left red. The results of the others are then kept.
 	Failed, FailFast bool
 	OnHost           bool
@@ -47,6 +49,8 @@ type Selection struct {
 	// Plan holds the gates that this call runs, and Notes says whether it checks the release notes.
 	Plan  *gates.Plan
 	Notes bool
+	// Skipped has the row of each gate that is left out.
+	Skipped []gates.Result
 	// Change says whether it is to judge the change, as the manifest's section of that name asks.
 	Change bool
 	// Matrix divides all that was asked for into jobs, each a list of names with spaces between.
@@ -72,8 +76,13 @@ func Select(req Request) (*Selection, error) {
 		return nil, err
 	}
 	s.work = s.Rows()
+	var err error
+	if s.Skip, err = matchGates(m, req.Skip); err != nil {
+		return nil, err
+	}
+	s.Plan, s.Skipped = s.Plan.Without(s.Skip)
 	s.Change = m.Change != nil && s.full()
-	for _, group := range shard.Groups(s.Plan.Spec().Gates) {
+	for _, group := range shard.Groups(s.Plan) {
 		s.Matrix = append(s.Matrix, strings.Join(group, " "))
 	}
 	if s.Notes {
@@ -91,9 +100,15 @@ func (s *Selection) narrow(keep func(name string) bool) {
 	s.Plan = s.Plan.Select(func(g gates.Gate) bool { return keep(g.Name) })
 }
 
-// Rows names the gates that this call runs, and then the release notes and the change if it checks them.
+// Rows names the gates that this call runs or skips, and then the release notes and the change if it checks them.
 func (s *Selection) Rows() []string {
 	rows := s.Plan.Names()
+	if len(s.Skipped) > 0 {
+		rows = slices.DeleteFunc(s.Manifest.Plan.Names(), func(name string) bool {
+			isIt := func(row gates.Result) bool { return row.Name == name }
+			return !slices.Contains(rows, name) && !slices.ContainsFunc(s.Skipped, isIt)
+		})
+	}
 	if s.Notes {
 		rows = append(rows, record.NotesRow)
 	}
@@ -128,8 +143,7 @@ func (s *Selection) Exploratory() bool { return len(s.Args) > 0 || s.OnHost }
 
 // NeedsChange reports whether a verdict of this run depends on the change.
 func (s *Selection) NeedsChange() bool {
-	return s.Change ||
-		slices.ContainsFunc(s.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
+	return s.Change || slices.ContainsFunc(s.Plan.Spec().Gates, gates.Gate.NeedsBase)
 }
 
 // options returns what the gates of this run have in common, on whatever tree.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
@@ -28,18 +29,18 @@ type ShellRequest struct {
 	runner.Stdio
 }
 
-// Shell runs a gate as far as its runner, and a shell in the runner's place. The result's RC is the shell's exit code;
-// without one, its message says why. An error is a refusal to begin.
+// Shell runs the gates whose outputs a gate gets, that gate as far as its runner, and a shell in the runner's place.
+// The result's RC is the shell's exit code; without one, its message says why. An error is a refusal to begin.
 func Shell(ctx context.Context, req ShellRequest, env Env) (gates.Result, error) {
 	m := req.Manifest
 	gate, err := req.find()
 	if err != nil {
 		return gates.Result{}, err
 	}
-	spec := m.Plan.Spec()
-	spec.Gates = []gates.Gate{withShell(gate, req.Argv)}
-	if req.NoHooks {
-		spec.Precondition, spec.Gates[0].Precondition, spec.Gates[0].Preamble = nil, nil, nil
+	spec := m.Plan.Alone(func(g gates.Gate) bool { return g.Name == gate.Name }).Spec()
+	last := &spec.Gates[len(spec.Gates)-1]
+	if *last = withShell(*last, req.Argv); req.NoHooks {
+		spec.Precondition, last.Precondition, last.Preamble = nil, nil, nil
 	}
 	plan, err := gates.NewPlan(spec)
 	if err != nil {
@@ -49,23 +50,32 @@ func Shell(ctx context.Context, req ShellRequest, env Env) (gates.Result, error)
 	if err != nil {
 		return gates.Result{}, fmt.Errorf("the reports folder %s cannot be used: %w", m.Reports(), workspace.Cause(err))
 	}
-	site := env.NewSite(m, folder, &runner.Session{Stdio: req.Stdio})
-	defer site.Close()
+	env.Site = env.NewSite(m, folder, &runner.Session{Stdio: req.Stdio})
+	defer env.Site.Close()
 
-	if len(gate.Needs) > 0 {
-		env.Console.Warn(fmt.Sprintf("The gates that %s needs are not run first: %s.",
-			gate.Name, textfmt.List(gate.Needs, 10, ", ")))
+	isRun := func(need string) bool { return slices.Contains(last.Needs, need) }
+	if notRun := slices.DeleteFunc(gate.Needs, isRun); len(notRun) > 0 {
+		env.Console.Warn(fmt.Sprintf("The gates that %s needs are not run first, unless they have outputs: %s.",
+			gate.Name, textfmt.List(notRun, 10, ", ")))
 	}
 	if gate.Split != nil {
 		env.Console.Warn("This gate is split. Set GATEHOUSE_PART to the part that its command is to run.")
 	}
-	results, err := site.Execute(ctx, executor.Job{Manifest: m, Plan: plan, Options: gates.Options{
-		Dir: site.Dir, Log: func(string) io.WriteCloser { return unclosed{req.Stderr} },
-	}})
+	opts := gates.Options{Dir: env.Site.Dir, Log: func(string) io.WriteCloser { return unclosed{req.Stderr} }}
+	opts.AllowEdits, opts.Change.Base = true, env.baseForSteps(ctx, plan, "")
+	if cache := store.DefaultCache(m.Root); cache.Dir != "" {
+		opts.Passes = cache.Passes()
+	}
+	results, err := env.Site.Execute(ctx, executor.Job{Manifest: m, Plan: plan, Options: opts})
 	if err != nil {
 		return gates.Result{}, err
 	}
-	return results[0], nil
+	shell := results[len(results)-1]
+	if red, _ := change.FirstRed(results); shell.Reason == gates.ReasonNeeds {
+		shell.Message = fmt.Sprintf("%s needs the outputs of %s, which is %s. %s",
+			gate.Name, red.Name, red.Label(), red.Message)
+	}
+	return shell, nil
 }
 
 // find returns the one gate that the request names, which must run in a container.
@@ -99,7 +109,7 @@ func withShell(g gates.Gate, argv []string) gates.Gate {
 		shell.Env = map[string]string{"GATEHOUSE_RESULTS": command.Home}
 		maps.Copy(shell.Env, own.Env)
 	}
-	g.Command, g.Needs, g.Split, g.Retries = &shell, nil, nil, 0
+	g.Command, g.Outputs, g.Split, g.Retries = &shell, nil, nil, 0
 	g.ResultsFrom, g.FindingsFrom, g.CoverageFrom, g.Artifacts = nil, nil, nil, nil
 	g.MinTests, g.Reruns, g.FailOn = 0, false, ""
 	return g

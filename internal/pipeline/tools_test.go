@@ -18,20 +18,29 @@ import (
 //
 //	runs in FILE    the tests of that file cover it
 //	smells          the linter finds an error in it
+//	# ugly          the linter rewrites it
 //	# breaks TEST   that test fails
 //	# shakes TEST   that test fails at the first attempt of a run
 //	# skips TEST    that test is skipped
 const code = "src/app.py"
+
+// builtCode is the copy of it that a build makes, and that tests then run.
+const builtCode = "out/built/app.py"
 
 // tools are the linter and the test runner of a scenario, for one call.
 type tools struct{ attempted sync.Map }
 
 func newTools() fake.Runners { return new(tools).run }
 
-// run knows the commands "lint" and "test GATE". The tests are the words of the files in t/GATE.
+// run knows the commands "lint", "build" and "test GATE". The tests are the words of the files in t/GATE.
 func (t *tools) run(s fake.Step) (rc int) {
-	words, lines := strings.Fields(s.Command.String()), strings.Split(s.Read(code), "\n")
-	if words[0] == "lint" {
+	words, lines := strings.Fields(s.Command.String()), strings.Split(cmp.Or(s.Read(builtCode), s.Read(code)), "\n")
+	switch words[0] {
+	case "build":
+		s.Write(builtCode, s.Read(code))
+		return 0
+	case "lint":
+		s.Write(code, strings.ReplaceAll(s.Read(code), "# ugly", "# neat"))
 		s.Write("out/lint/errors.xml", findings(lines))
 		s.Write("out/lint/style.xml", findings(nil))
 		return 0

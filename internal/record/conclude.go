@@ -39,6 +39,7 @@ func (r *Record) Add(row gates.Result) {
 		at--
 	}
 	r.Gates, r.Counts = slices.Insert(r.Gates, at, row), r.Counts.Plus(row.Counts)
+	r.Dirty = r.Dirty || row.Dirty
 }
 
 // Row returns the row of a name, if the record has it.
@@ -87,16 +88,23 @@ func (r *Record) has(kind IssueKind) bool {
 // It may be called again when an issue is added.
 func (r *Record) Conclude() {
 	verdict := gates.Passed
-	r.Complete = len(r.Gates) == len(r.Selected) && !r.has(BadShare) && !r.has(Interrupted)
+	// known is Complete for the rows that decide.
+	known := len(r.Gates) == len(r.Selected) && !r.has(BadShare) && !r.has(Interrupted)
+	r.Complete, r.OptionalFailed, r.Skipped = known, nil, nil
 	for _, row := range r.Gates {
-		r.Complete = r.Complete && row.Complete
-		// A gate that was held back says nothing new: another is red already.
-		if row.Reason != gates.ReasonNeeds && row.Reason != gates.ReasonFailFast && row.Verdict.Above(verdict) {
+		r.Complete, known = r.Complete && row.Complete, known && (row.Complete || !row.Decides())
+		switch {
+		case row.Reason == gates.ReasonSkipped:
+			r.Skipped = append(r.Skipped, row.Name)
+		case row.HeldBack(): // another is red already
+		case row.Optional && row.Verdict != gates.Passed:
+			r.OptionalFailed = append(r.OptionalFailed, row.Name)
+		case row.Verdict.Above(verdict):
 			verdict = row.Verdict
 		}
 	}
 	nothing := r.nothingToJudge()
-	if verdict == gates.Passed && (len(r.Issues) > 0 || !r.Complete || nothing) {
+	if verdict == gates.Passed && (len(r.Issues) > 0 || !known || nothing) {
 		verdict = gates.Failed
 	}
 	code := ExitRed
@@ -112,17 +120,21 @@ func (r *Record) Conclude() {
 	r.Verdict, r.ExitCode, r.Seconds = &verdict, &code, SecondsSince(r.Started)
 }
 
-// nothingToJudge reports whether nothing was selected, or the discovery of every gate came back empty.
+// nothingToJudge reports whether nothing was selected or all was skipped, or the discovery of every gate
+// came back empty.
 func (r *Record) nothingToJudge() bool {
-	if len(r.Selected) == 0 {
-		return r.Shard == nil || len(r.Shard.Work) == 0
+	if len(r.Selected) == len(r.Skipped) {
+		return r.Shard == nil || len(r.Shard.Work) == len(r.Skipped)
 	}
-	if len(r.Gates) == 1 && r.Gates[0].Kind == gates.KindChange { // there is no gate
-		return r.Gates[0].Verdict == gates.Passed
+	rows := slices.DeleteFunc(slices.Clone(r.Gates), func(row gates.Result) bool {
+		return row.Reason == gates.ReasonSkipped
+	})
+	if len(rows) == 1 && rows[0].Kind == gates.KindChange { // there is no gate
+		return rows[0].Verdict == gates.Passed
 	}
 	empty := 0
-	for _, row := range r.Gates {
-		if row.Reason == gates.ReasonNoTests && row.Evidence == gates.NoEvidence {
+	for _, row := range rows {
+		if row.Reason == gates.ReasonNoTests && row.Evidence == gates.NoEvidence && !row.Optional {
 			empty++
 		} else if row.Kind == gates.KindGate || row.Verdict != gates.Passed {
 			return false

@@ -60,11 +60,13 @@ type Excerpt struct {
 // Unchanged is the state of a line in an excerpt that the change did not touch.
 const Unchanged report.LineState = ' '
 
-// CoverageOf joins the coverage of the rows. It is nil if none measured any.
+// CoverageOf joins the coverage of the rows that are not optional. It is nil if none measured any.
 func CoverageOf(rows []gates.Result) *report.LineCoverage {
 	all := make([]*report.LineCoverage, len(rows))
 	for i, row := range rows {
-		all[i] = row.Coverage
+		if !row.Optional {
+			all[i] = row.Coverage
+		}
 	}
 	return report.JoinCoverage(all...)
 }

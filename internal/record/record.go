@@ -22,6 +22,9 @@ type Record struct {
 	Complete    bool           `json:"complete"`
 	ExitCode    *int           `json:"exit_code"`
 	Exploratory bool           `json:"exploratory"`
+	// OptionalFailed and Skipped name the rows that did not pass, and have no say in the verdict.
+	OptionalFailed []string `json:"optional_failed,omitempty"`
+	Skipped        []string `json:"skipped,omitempty"`
 
 	ID       string    `json:"id"`
 	Version  string    `json:"version"`
@@ -32,12 +35,16 @@ type Record struct {
 	Lock     string    `json:"lock_sha256,omitempty"`
 	// File is the manifest, from the top of the repository, or "" for a call that had none.
 	File string `json:"file,omitempty"`
+	// Reports is the reports folder, from the top of the repository.
+	Reports string `json:"reports,omitempty"`
 	// Repository is the web address of the repository, in a workflow.
 	Repository string `json:"repository,omitempty"`
-	// Dirty is true if tracked files differed from Commit when the run began.
+	// Dirty is true if tracked files differed from Commit when the run began, or were changed without that being red.
 	Dirty bool `json:"dirty,omitempty"`
 	// BaseRef is the base that the run was told to use, as it was typed.
 	BaseRef string `json:"base_ref,omitempty"`
+	// Skip names the gates that the run was told to leave out.
+	Skip []string `json:"skip,omitempty"`
 	// Selected names the rows that the call set out to judge.
 	Selected []string `json:"selected"`
 	Shard    *Shard   `json:"shard,omitempty"`

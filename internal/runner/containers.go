@@ -186,8 +186,8 @@ func (in *containers) enterCopy(ctx context.Context, step gates.Step) error {
 func (in *containers) translate(ctx context.Context, step gates.Step, c *command.Container) (container.Command, error) {
 	image, err := in.image(ctx, c, step.Stderr)
 	cmd := container.Command{
-		Image: image, Entrypoint: c.Entrypoint, Args: c.Argv, Script: c.Script, Env: declaredEnv(c), User: c.User,
-		Memory: c.Memory, ShmSize: c.ShmSize, CPUs: c.CPUs, Labels: in.session.labels(),
+		Image: image, Entrypoint: c.Entrypoint, Args: c.Argv, Script: c.Script, Env: declaredEnv(step, c),
+		User: c.User, Memory: c.Memory, ShmSize: c.ShmSize, CPUs: c.CPUs, Labels: in.session.labels(),
 	}
 	if err != nil {
 		return cmd, err
@@ -196,17 +196,25 @@ func (in *containers) translate(ctx context.Context, step gates.Step, c *command
 	return cmd, err
 }
 
-func declaredEnv(c *command.Container) []string {
+func declaredEnv(step gates.Step, c *command.Container) []string {
 	var env []string
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 		env = append(env, name+"="+c.Env[name])
 	}
 	for _, name := range slices.Concat(c.PassEnv, c.Secrets) {
-		if value, ok := os.LookupEnv(name); ok {
+		if value, ok := lookupEnv(step, name); ok {
 			env = append(env, name+"="+value)
 		}
 	}
 	return env
+}
+
+// lookupEnv returns the value of a variable that a step asks for.
+func lookupEnv(step gates.Step, name string) (value string, set bool) {
+	if name == command.BaseVariable {
+		return step.Base, step.Base != ""
+	}
+	return os.LookupEnv(name)
 }
 
 // image pulls or builds each image once for the gate, so that all its steps run the same one.

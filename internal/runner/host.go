@@ -52,6 +52,9 @@ func (h *host) run(ctx context.Context, step gates.Step) gates.Outcome {
 	}
 	cmd := h.process(l)
 	cmd.Env = append(cmd.Env, stepEnv(step, filepath.Clean)...)
+	if step.Base != "" {
+		cmd.Env = append(cmd.Env, command.BaseVariable+"="+step.Base)
+	}
 	o, group := supervise(ctx, cmd, step)
 	o.OnHost, o.Mount, o.Cwd = true, h.root, l.cwd
 	if group != 0 {
@@ -69,7 +72,7 @@ func (h *host) process(l launch) *exec.Cmd {
 	cmd := exec.Command(l.argv[0], l.argv[1:]...)
 	cmd.Dir = filepath.Join(h.root, l.cwd)
 	// A gatehouse that runs under another must not pass for that one's part.
-	withheld := []string{"GATEHOUSE_PART", "GATEHOUSE_RESULTS"}
+	withheld := []string{"GATEHOUSE_PART", "GATEHOUSE_RESULTS", command.BaseVariable}
 	if h.root != h.project { // a git hook gets these, and in a copy they would lead back to the real repository
 		withheld = append(withheld,
 			"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
@@ -157,7 +160,7 @@ func (h *host) uncontained(c *command.Container, args []string) (l launch, err e
 	default:
 		l = launch{argv: append(local(slices.Concat(c.Entrypoint, c.Argv)), args...), cwd: c.Cwd}
 	}
-	l.env = append([]string{"CI=true"}, local(declaredEnv(&command.Container{Env: c.Env}))...)
+	l.env = append([]string{"CI=true"}, local(declaredEnv(gates.Step{}, &command.Container{Env: c.Env}))...)
 	return l, err
 }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"os"
 	"runtime"
 	"slices"
 
@@ -33,6 +31,9 @@ func (in *containers) describe(role gates.Role, c *command.Container) (d gates.D
 	if role == gates.RoleRunner && !c.Closed() {
 		d.NotReusable = "its runner is on the network " + c.Network + ", and not on none or services"
 	}
+	if c.InPlaceOf != nil {
+		d.NotReusable = "it is a shell"
+	}
 	return d
 }
 
@@ -56,7 +57,7 @@ func (in *containers) fetch(
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	dependsOn = map[string]string{"the platform": runtime.GOOS + "/" + runtime.GOARCH}
-	if o.Image, err = in.fetchCommand(ctx, dependsOn, "the "+string(step.Role), c, step.Stderr); err != nil {
+	if o.Image, err = in.fetchCommand(ctx, dependsOn, "the "+string(step.Role), c, step); err != nil {
 		return withFailure(ctx, o, err), nil
 	}
 	if c.User == "" { // any other is in the gate's definition
@@ -65,7 +66,7 @@ func (in *containers) fetch(
 		}
 	}
 	for _, s := range in.servicesOf(c) {
-		if _, err := in.fetchCommand(ctx, dependsOn, "the service "+s.Name, s.Command, step.Stderr); err != nil {
+		if _, err := in.fetchCommand(ctx, dependsOn, "the service "+s.Name, s.Command, step); err != nil {
 			return withFailure(ctx, o, fmt.Errorf("for the service %s, %w", s.Name, err)), nil
 		}
 		definition, _ := json.Marshal(in.services)
@@ -76,15 +77,15 @@ func (in *containers) fetch(
 
 // fetchCommand adds what one command depends on, and returns its image's digest.
 func (in *containers) fetchCommand(
-	ctx context.Context, dependsOn map[string]string, whose string, c *command.Container, progress io.Writer,
+	ctx context.Context, dependsOn map[string]string, whose string, c *command.Container, step gates.Step,
 ) (string, error) {
-	image, err := in.image(ctx, c, progress)
+	image, err := in.image(ctx, c, step.Stderr)
 	if err != nil {
 		return image.Digest(), err
 	}
 	dependsOn["the image of "+whose] = image.Digest() + " " + c.Platform.String()
 	for _, name := range slices.Concat(c.PassEnv, c.Secrets) {
-		dependsOn["the variable "+name] = in.session.fingerprint(name)
+		dependsOn["the variable "+name] = in.session.fingerprint(step, name)
 	}
 	for _, m := range c.Mounts {
 		dependsOn["the source of the mount "+m.Source], _ = mountSource(in.dir.Root, m)
@@ -94,10 +95,13 @@ func (in *containers) fetchCommand(
 
 // fingerprint stands for a variable's value in a key. Keys are stored where others may read them,
 // so it is slow to compute, against guessing a secret.
-func (s *Session) fingerprint(variable string) string {
-	value, set := os.LookupEnv(variable)
+func (s *Session) fingerprint(step gates.Step, variable string) string {
+	value, set := lookupEnv(step, variable)
 	if !set {
 		return "unset"
+	}
+	if variable == command.BaseVariable { // it is no secret, and may differ from tree to tree
+		return value
 	}
 	if known, ok := s.fingerprints.Load(variable); ok {
 		return known.(string)

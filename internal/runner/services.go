@@ -39,7 +39,9 @@ func (in *containers) startService(ctx context.Context, step gates.Step, s comma
 		return fmt.Errorf("for the service %s, %w", s.Name, err)
 	}
 	in.logs[s.Name] = new(tail)
-	cmd.Timeout, cmd.Stdout, cmd.Stderr = s.Timeout, in.logs[s.Name], in.logs[s.Name]
+	stdout, stderr := step.ServiceLog(s.Name)
+	cmd.Stdout, cmd.Stderr = io.MultiWriter(in.logs[s.Name], stdout), io.MultiWriter(in.logs[s.Name], stderr)
+	cmd.Timeout = s.Timeout
 	if err := in.private.Start(ctx, s.Name, cmd, s.Ready); err != nil {
 		in.showLog(s.Name, log)
 		return err

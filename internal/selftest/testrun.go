@@ -66,7 +66,7 @@ func (t *testRun) runGates(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.result.Product = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", files)))
+	t.result.Product = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", files)))
 
 	env := t.env
 	env.Console, env.ID, env.Event = console{env.Console, t.test.ID}, "", change.Event{}
@@ -79,8 +79,9 @@ func (t *testRun) runGates(ctx context.Context) error {
 		return fmt.Errorf("in the copy, %s", issues[0].Message)
 	}
 	for i, row := range t.result.Run.Gates {
-		t.result.Run.Gates[i].Log, t.result.Run.Gates[i].Artifacts = "", nil // and so do these
-		t.lookAtFiles(row.Name)                                              // if it never ran
+		kept := &t.result.Run.Gates[i]
+		kept.Log, kept.Patch, kept.Artifacts = "", "", nil // and so do these
+		t.lookAtFiles(row.Name)                            // if it never ran
 		t.compareProperties(row)
 	}
 	slices.SortStableFunc(t.result.Assertions, func(a, b record.Assertion) int { return a.Line - b.Line })

@@ -19,6 +19,11 @@ func (r *Results) KeepArtifact(gate, name string, mode fs.FileMode, content io.R
 	return r.keepAs(gate, path.Join(r.ArtifactsOf(gate), portablePath(name)), mode, content)
 }
 
+// KeepPatch is as KeepLog, for the edits that a gate's runner made.
+func (r *Results) KeepPatch(gate string, content io.Reader) string {
+	return r.keepAs(gate, path.Join("patches"+r.folder.claim.Suffix, gate+".patch"), 0o644, content)
+}
+
 // ArtifactsOf returns the folder for a gate's artifacts, from the reports folder.
 func (r *Results) ArtifactsOf(gate string) string {
 	return path.Join("artifacts"+r.folder.claim.Suffix, gate)
@@ -48,8 +53,8 @@ func (r *Results) claimKept(gate, name string) {
 	}
 }
 
-// dropKept removes the log and artifacts that an earlier call listed for an owner, and the folders that this leaves
-// empty. Other files stay, since a project may keep its own in folders of these names.
+// dropKept removes the log, patch and artifacts that an earlier call listed for an owner, and the folders that this
+// leaves empty. Other files stay, since a project may keep its own in folders of these names.
 func (r *Results) dropKept(from ledger, owner string) {
 	reports, err := os.OpenRoot(r.folder.Path)
 	if err != nil {

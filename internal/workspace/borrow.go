@@ -27,8 +27,8 @@ func (d Dir) Borrowed() []string {
 
 // Borrow brings into a copy the files of the working tree that git ignores and that a gate names, by an entry of its
 // inputs or as the source of a mount. No commit has them. It leaves alone a path at which the copy's own gates have
-// made files, and does nothing unless the tree asked for it.
-func (d Dir) Borrow(ctx context.Context, inputs, mounts []string) error {
+// made files or are to hand over outputs, and does nothing unless the tree asked for it.
+func (d Dir) Borrow(ctx context.Context, inputs, mounts []string, given Places) error {
 	if d.lender == nil || len(inputs)+len(mounts) == 0 {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (d Dir) Borrow(ctx context.Context, inputs, mounts []string) error {
 		made, madeErr := git.Untracked(ctx, d.Root, path)
 		names, err := git.IgnoredBelow(ctx, l.Root, path)
 		for _, name := range names {
-			if err == nil && len(made) == 0 && !Within(name, d.Reports) && d.lacks(name) {
+			if err == nil && len(made) == 0 && !Within(name, d.Reports) && d.lacks(name) && !given.Hold(name) {
 				err, d.lender.lent = writer.Add(name, l.Dir, name, 0), append(d.lender.lent, path)
 			}
 		}

@@ -17,6 +17,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
+
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 )
 
 // A Summed is a file, a link or a folder, with a digest of its content.
@@ -25,6 +27,8 @@ type Summed struct {
 	// Mode has the permissions of a file, and the type of anything else.
 	Mode fs.FileMode
 	Sum  [sha256.Size]byte
+	// Secret is true if it holds one that [Dir.Mask] knows.
+	Secret bool
 }
 
 // Sum reads the named files where they are.
@@ -86,7 +90,7 @@ func (d Dir) transfer(ctx context.Context, names []string, to *destination) ([]S
 					if err != nil {
 						return fmt.Errorf("%s cannot be copied (%w)", names[i], Cause(err))
 					}
-					sums[i] = Summed{names[i], mode, [sha256.Size]byte(w.sum.Sum(nil))}
+					sums[i] = Summed{names[i], mode, [sha256.Size]byte(w.sum.Sum(nil)), mask.FoundBy(w.sum)}
 				}
 			}
 			return ctx.Err()

@@ -19,6 +19,8 @@ type Inputs struct {
 	Names []string
 	// Others names the rest of the project's files.
 	Others []string
+	// Ignored is sorted, and lists those of Names that an entry takes though git ignores them.
+	Ignored []string
 }
 
 // An InputQuery says what a gate declares.
@@ -30,11 +32,28 @@ type InputQuery struct {
 	Whole []string
 	// Scratch is the run's own folder, which is never taken.
 	Scratch string
+	// Given is where the gate gets the outputs of others. Nothing that the tree has there is taken.
+	Given Places
+}
+
+// Places is several lists of folders, files and globs, each with its own exclusions.
+type Places [][]string
+
+// Hold reports whether one of the lists takes in a name.
+func (p Places) Hold(name string) bool {
+	return slices.ContainsFunc(p, func(patterns []string) bool { return Selects(patterns, name) })
+}
+
+// meet reports whether a pattern names one of the places, something in it, or a folder around it.
+func (p Places) meet(pattern string) bool {
+	includes, _ := SplitPatterns(slices.Concat(p...))
+	return p.Hold(Base(pattern)) ||
+		slices.ContainsFunc(includes, func(place string) bool { return Covers(pattern, place) })
 }
 
 // Inputs lists what a query takes. Its error says what is wrong in the user's terms.
 func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
-	l := lister{Dir: d, scratch: q.Scratch}
+	l := lister{Dir: d, scratch: q.Scratch, given: q.Given}
 	includes, excludes := SplitPatterns(q.Patterns)
 	project, err := l.projectFiles(ctx, ".")
 	if err != nil {
@@ -55,7 +74,9 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 		if err != nil {
 			return in, err
 		}
-		in.Names = append(in.Names, found...)
+		if in.Names = append(in.Names, found...); ignored[pattern] {
+			in.Ignored = append(in.Ignored, found...)
+		}
 	}
 	for _, name := range q.Whole {
 		if inRepository(name) {
@@ -65,9 +86,12 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 		if err != nil {
 			return in, err
 		}
-		in.Names = append(append(in.Names, name), found...)
+		if in.Names = append(in.Names, found...); !q.Given.Hold(name) {
+			in.Names = append(in.Names, name)
+		}
 	}
 	slices.Sort(in.Names)
+	slices.Sort(in.Ignored)
 	in.Names = slices.Compact(in.Names)
 	in.Others = slices.DeleteFunc(project, in.Has)
 	return in, cmp.Or(l.checkSize(in.Names), l.checkLinks(in))
@@ -166,7 +190,7 @@ func (l *lister) matching(pattern string, excludes, candidates []string) (found 
 		}
 	}
 	switch {
-	case len(found) > 0:
+	case len(found) > 0 || l.given.meet(pattern):
 		return found, nil
 	case exclusion != "":
 		return nil, fmt.Errorf("all that %s matches is left out by !%s, "+
@@ -196,7 +220,8 @@ func (l *lister) checkLinks(in Inputs) error {
 		if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(name), target)) {
 			return fmt.Errorf("%s is a link to %s, outside the root; leave it out with !%[1]s", name, target)
 		}
-		if end := RealPath(l.Path(name)); end != "" && !in.Has(l.Name(end)) && !in.HasBelow(l.Name(end)) {
+		end := RealPath(l.Path(name))
+		if end != "" && !in.Has(l.Name(end)) && !in.HasBelow(l.Name(end)) && !l.given.meet(l.Name(end)) {
 			return fmt.Errorf("%s is a link to %s, which is not among them; "+
 				"add that, or leave the link out with !%[1]s", name, l.Name(end))
 		}

@@ -19,6 +19,8 @@ type lister struct {
 	Dir
 	// scratch is the run's own folder, which is never listed.
 	scratch string
+	// given is as in [InputQuery].
+	given Places
 	// These gather what was met on the way: links, submodules with no files, and folders with nothing in them.
 	links, uninitialised, empty []string
 	// bytes is the size of all the files that were met.
@@ -75,6 +77,8 @@ func (l *lister) projectFiles(ctx context.Context, dir string) (names []string, 
 // What cannot be looked at is taken, for the copy to complain of.
 func (l *lister) add(names []string, name string, info fs.FileInfo) []string {
 	switch {
+	case l.given.Hold(name):
+		return names
 	case info == nil:
 	case info.Mode().IsRegular():
 		l.bytes += info.Size()

@@ -40,6 +40,8 @@ type Use struct {
 	Caches []string
 	// Gate names it, and Settings holds all but its files that could change what it builds.
 	Gate, Settings string
+	// Given is as in [InputQuery].
+	Given Places
 }
 
 // A note says what a cache was last used with: the settings by gate, and the files by path.
@@ -71,9 +73,13 @@ func (d Dir) SetTimes(ctx context.Context, root string, files []Summed, use Use)
 	for _, f := range files {
 		now[f.Name] = stamp{Sum: fmt.Sprintf("%x %o", f.Sum[:16], f.Mode)}
 	}
+	gone := func(name string) bool {
+		_, has := now[name]
+		return !has && (d.lacks(name) || use.Given.Hold(name))
+	}
 	for _, cache := range use.Caches {
 		last := d.Scope.read(cache)
-		if last.Settings[use.Gate] != settings || slices.ContainsFunc(slices.Collect(maps.Keys(last.Files)), d.lacks) {
+		if last.Settings[use.Gate] != settings || slices.ContainsFunc(slices.Collect(maps.Keys(last.Files)), gone) {
 			clear(last.Files)
 		}
 		for name, file := range now {

@@ -36,6 +36,12 @@ func (m *Mask) Digest(text string) string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
+// FoundBy reports whether a hash from [Mask.Hash] met a secret in the text whose sum it has given.
+func FoundBy(h hash.Hash) bool {
+	guarded, ok := h.(*guardedHash)
+	return ok && len(guarded.found) > 0
+}
+
 type guardedHash struct {
 	hash.Hash
 	mask      *Mask

@@ -19,6 +19,9 @@ const (
 	JobNetwork      = "job"
 )
 
+// BaseVariable holds the base's commit. A step on the host has it, and a container gets it by pass_env.
+const BaseVariable = "GATEHOUSE_BASE"
+
 // Home is where a container's user finds its home.
 const Home = "/home/gatehouse"
 

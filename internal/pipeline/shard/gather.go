@@ -171,7 +171,8 @@ type Row struct {
 }
 
 // Rows returns what the shards say of a gate, and a sentence for each that cannot be joined to the first.
-func Rows(shards []Folder, gate gates.Gate) ([]Row, []string) {
+// Of a gate that is shared, as in [gates.Shared], it returns the worst alone.
+func Rows(shards []Folder, gate gates.Gate, shared bool) ([]Row, []string) {
 	var g gathering
 	var rows []Row
 	var listed []string
@@ -183,6 +184,11 @@ func Rows(shards []Folder, gate gates.Gate) ([]Row, []string) {
 		a := Row{s, result}
 		parts := slices.Sorted(slices.Values(a.Result.Listed))
 		switch {
+		case result.Reason == gates.ReasonSkipped: // it takes a --skip of the merge's own to leave a gate out
+		case len(rows) > 0 && shared:
+			if result.Verdict.Above(rows[0].Result.Verdict) && !result.HeldBack() || rows[0].Result.HeldBack() {
+				rows[0] = a
+			}
 		case len(rows) > 0 && (gate.Split == nil || !samePartition(rows[0].Record.Shard, s.Record.Shard)):
 			g.problem(s.Dir, "repeats %s, which %s also ran; it was %s there",
 				gate.Name, rows[0].Dir, a.Result.Verdict)

@@ -31,13 +31,27 @@ func Parse(text string) (ID, error) {
 	return ID{i, n}, nil
 }
 
-// Groups returns the gates' names, with those that needs ties together in one group.
-func Groups(all []gates.Gate) [][]string {
+// Groups returns the gates' names, with those that needs ties together in one group. A gate that several jobs may run
+// ties nothing: it is in each group that needs it.
+func Groups(plan *gates.Plan) (groups [][]string) {
+	for _, own := range ownGroups(plan.Spec().Gates) {
+		groups = append(groups, plan.Select(func(g gates.Gate) bool { return slices.Contains(own, g.Name) }).Names())
+	}
+	return groups
+}
+
+// ownGroups is [Groups] without the shared gates that others need.
+func ownGroups(all []gates.Gate) [][]string {
+	shared, needed := gates.Shared(all), map[string]bool{}
 	leader := make([]int, len(all))
 	for i, g := range all {
 		leader[i] = i
 		for j, earlier := range all[:i] {
 			if !slices.Contains(g.Needs, earlier.Name) {
+				continue
+			}
+			if slices.Contains(shared, earlier.Name) {
+				needed[earlier.Name] = true
 				continue
 			}
 			keep, drop := min(leader[i], leader[j]), max(leader[i], leader[j])
@@ -50,12 +64,14 @@ func Groups(all []gates.Gate) [][]string {
 	}
 	groups := make([][]string, len(all))
 	for i, g := range all {
-		groups[leader[i]] = append(groups[leader[i]], g.Name)
+		if !needed[g.Name] {
+			groups[leader[i]] = append(groups[leader[i]], g.Name)
+		}
 	}
 	return slices.DeleteFunc(groups, func(group []string) bool { return group == nil })
 }
 
-// A Partition gives every gate and part to exactly one shard.
+// A Partition gives every gate and part to exactly one shard, but for the shared gates that others need.
 type Partition struct {
 	of int
 	// whole holds the shard, from 0, of each gate that is not divided.
@@ -76,9 +92,9 @@ func New(all []gates.Gate, of int, baseline *record.Record) *Partition {
 	usualGate := p.learn(baseline)
 	var groups [][]string
 	var weights []int64
-	for _, group := range Groups(all) {
+	for _, group := range ownGroups(all) {
 		first := slices.IndexFunc(all, func(g gates.Gate) bool { return g.Name == group[0] })
-		if len(group) == 1 && all[first].Split != nil {
+		if len(group) == 1 && all[first].Split != nil && len(all[first].Outputs) == 0 {
 			p.divided = append(p.divided, group[0])
 			continue
 		}
@@ -139,10 +155,10 @@ func deal(weights, loads []int64, first int) []int {
 	return shards
 }
 
-// Runs reports whether a shard runs a gate, or some of it.
+// Runs reports whether a gate, or some of it, falls to a shard. The shard also runs the gates that those need.
 func (p *Partition) Runs(index int, gate string) bool {
 	shard, whole := p.whole[gate]
-	return !whole || shard == index-1
+	return whole && shard == index-1 || slices.Contains(p.divided, gate)
 }
 
 // Parts returns those of a gate's parts that a shard runs, in their listed order.

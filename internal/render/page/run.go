@@ -22,6 +22,7 @@ type run struct {
 	Rows          []gate
 	Groups        []group
 	ErrorCards    []*errorCard
+	Edits         excerpt[edit]
 	Guard         *guard
 	Coverage      *coverage
 	Timeline      *timeline
@@ -44,6 +45,7 @@ func newRun(v *view.View) run {
 		Rows:       rows,
 		Groups:     groupsOf(v, rows),
 		ErrorCards: errorCardsOf(v.Problems),
+		Edits:      editsOf(v),
 		Guard:      newGuard(v.Guard),
 		Coverage:   newCoverage(v),
 		Timeline:   newTimeline(rows),
@@ -51,6 +53,11 @@ func newRun(v *view.View) run {
 	}
 	if v.Dirty {
 		r.Headline.Word += " with uncommitted changes"
+	}
+	if exceptions := v.Headline.Exceptions; exceptions != "" {
+		if r.Headline.Word += " · " + exceptions; r.Headline.Look == lookPass {
+			r.Headline.Look = lookWarn
+		}
 	}
 	verdicts := make([]gates.Verdict, len(r.Rows))
 	for i, g := range r.Rows {
@@ -130,7 +137,7 @@ func noticesOf(v *view.View) []notice {
 		add("not a pass", lookHeld, "There was no gate or test to give a verdict on.")
 	case v.Verdict == nil:
 		add("no verdict", lookWarn, "The run was still going, or had been cut short, when this record was written.")
-	case !v.Complete:
+	case v.Incomplete():
 		add("incomplete", lookWarn,
 			"Some gate did not run to its end, or its evidence was not read whole. The counts may leave out failures.")
 	}

@@ -71,7 +71,7 @@ func headline(v *view.View, rows []gate) status {
 		return status{"Run " + statusOf(*v.Verdict).Word, lookFail}
 	case len(v.Issues) > 0, v.ExitCode != nil && *v.ExitCode != 0:
 		return status{"Run failed", lookFail}
-	case !v.Complete, slices.ContainsFunc(rows, func(g gate) bool { return g.Verdict != gates.Passed }):
+	case v.Incomplete(), slices.ContainsFunc(rows, gate.FailsRun):
 		return status{"Run incomplete", lookWarn}
 	case len(rows) == 0:
 		return status{"Nothing ran", lookIdle}

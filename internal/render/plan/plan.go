@@ -21,6 +21,8 @@ type Plan struct {
 	Exploratory  bool   `json:"exploratory"`
 	Precondition *Step  `json:"precondition,omitempty"`
 	Gates        []Gate `json:"gates"`
+	// Skipped names the gates that would be left out.
+	Skipped []string `json:"skipped,omitempty"`
 	// Notes is the page of release notes that would be checked.
 	Notes  string   `json:"release_notes,omitempty"`
 	Change *Change  `json:"change,omitempty"`
@@ -42,6 +44,8 @@ type Gate struct {
 	Matrix    map[string]string `json:"matrix,omitempty"`
 	Retries   int               `json:"retries,omitempty"`
 	Artifacts []string          `json:"artifacts,omitempty"`
+	Outputs   []string          `json:"outputs,omitempty"`
+	Optional  bool              `json:"optional,omitempty"`
 }
 
 // A Step is one command. One with no image runs on the host.
@@ -71,6 +75,9 @@ func Of(ctx context.Context, s *pipeline.Selection) (Plan, error) {
 	for i, g := range spec.Gates {
 		p.Gates = append(p.Gates, gateOf(g, resolved[i], s))
 	}
+	for _, row := range s.Skipped {
+		p.Skipped = append(p.Skipped, row.Name)
+	}
 	if s.Notes {
 		p.Notes = s.Manifest.Releases.Page
 	}
@@ -84,8 +91,9 @@ func Of(ctx context.Context, s *pipeline.Selection) (Plan, error) {
 func gateOf(g gates.Gate, resolved gates.Resolved, s *pipeline.Selection) Gate {
 	described := Gate{
 		Name: g.Name, Needs: g.Needs, Timeout: textfmt.Duration(g.Timeout), Evidence: evidenceOf(g),
-		Retries: g.Retries, Artifacts: g.Artifacts, Inputs: inputsOf(g, resolved),
-		Reuse: "yes, if it has passed with the same inputs, images and variables",
+		Retries: g.Retries, Artifacts: g.Artifacts, Outputs: g.Outputs, Optional: g.Optional,
+		Inputs: inputsOf(g, resolved),
+		Reuse:  "yes, if it has passed with the same inputs, images and variables",
 	}
 	if resolved.NotReusable != "" {
 		described.Reuse = "no, since " + resolved.NotReusable
@@ -124,7 +132,11 @@ func inputsOf(g gates.Gate, resolved gates.Resolved) string {
 	case resolved.Err != nil:
 		return "as things are now, " + resolved.Err.Error()
 	}
-	return "a copy of " + textfmt.Count(len(resolved.Inputs.Names), "file") + ", from " + strings.Join(g.Inputs, ", ")
+	text := "a copy of " + textfmt.Count(len(resolved.Inputs.Names), "file") + ", from " + strings.Join(g.Inputs, ", ")
+	if len(resolved.Producers) > 0 {
+		text += "\nand the outputs of " + textfmt.List(resolved.Producers, 10, ", ")
+	}
+	return text
 }
 
 func evidenceOf(g gates.Gate) string {

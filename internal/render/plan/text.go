@@ -26,12 +26,19 @@ func (p Plan) String() string {
 		t.line("split", g.Split)
 		t.line("evidence", g.Evidence)
 		t.line("artifacts", strings.Join(g.Artifacts, ", "))
+		t.line("outputs", strings.Join(g.Outputs, ", "))
+		if g.Optional {
+			t.line("optional", "yes, so its verdict is kept out of the run's")
+		}
 		if g.Retries > 0 {
 			t.line("retries", strconv.Itoa(g.Retries))
 		}
 		t.line("timeout", g.Timeout)
 		t.line("reuse", g.Reuse)
 		t.WriteString("\n")
+	}
+	if len(p.Skipped) > 0 {
+		fmt.Fprintf(&t, "Skipped: %s\n\n", strings.Join(p.Skipped, ", "))
 	}
 	if p.Notes != "" {
 		fmt.Fprintf(&t, "%d. release-notes\n", len(p.Gates)+1)

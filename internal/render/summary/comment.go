@@ -22,6 +22,7 @@ const commentLimit = 65_536
 const (
 	commentGates    = 20
 	commentProblems = 10
+	commentHunks    = 3
 )
 
 // A Footer says where a comment comes from. Any of it may be empty.
@@ -73,11 +74,13 @@ func Comment(rec *record.Record, footer Footer) string {
 	}
 	d.items("", redGates(v.Groups), commentGates)
 	d.items("What went wrong", redProblems(v.Problems), commentProblems)
+	d.edits(v, "**Modified files**", commentHunks)
 	weakened, accepted := v.Guard.Weakenings, v.Guard.Accepted
 	d.items("Weakened checks", spans(weakened), commentProblems)
 	for _, a := range accepted[:min(len(accepted), len(weakened), commentProblems)] {
 		d.Add("Accepted, because %s\n\n", span(a.Reason))
 	}
+	d.items("Flaky", spans(v.Flaky), commentProblems)
 	d.items("Reused", spans(v.ReusedLines()), commentProblems)
 	return d.text.String() + footer.String()
 }
@@ -103,7 +106,7 @@ func redGates(groups []view.Group) (items []string) {
 		if verdict := g.Ruling(); verdict.Verdict != gates.Passed {
 			messages := slices.Concat([]string{verdict.Message}, textfmt.First(g.Messages(), shownMessages))
 			items = append(items, fmt.Sprintf("%s **%s** %s: %s",
-				icons[verdict.Verdict], span(g.Name), Text(verdict.Label()), strings.Join(spans(messages), "<br>")))
+				icons[verdict.Verdict], span(g.Name), Text(g.Label()), strings.Join(spans(messages), "<br>")))
 		}
 	}
 	return items
@@ -113,7 +116,7 @@ func redGates(groups []view.Group) (items []string) {
 // and are left empty.
 func redProblems(all []view.Problem) []string {
 	problems := slices.DeleteFunc(slices.Clone(all), func(p view.Problem) bool {
-		return !p.Red() || p.Origin == view.FromVerdict
+		return !p.Red() || p.Origin == view.FromVerdict || p.Origin == view.FromPatch
 	})
 	items := make([]string, len(problems))
 	for i, p := range problems[:min(len(problems), commentProblems)] {

@@ -24,7 +24,7 @@ func (d *Document) gates(groups []view.Group) {
 	for _, g := range groups {
 		verdict := g.Ruling()
 		d.Add("| **%s** | %s&nbsp;%s | %s | %s | %s | %s |\n",
-			Text(g.Name), icons[verdict.Verdict], Text(verdict.Label()),
+			Text(g.Name), icons[verdict.Verdict], Text(g.Label()),
 			whatHappened(g), Text(g.EvidenceText()), Text(g.Where()), textfmt.Seconds(g.Seconds()))
 	}
 	d.Add("\n")

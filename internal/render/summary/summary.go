@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -41,6 +42,7 @@ func RunView(v *view.View, reports string, limit int) string {
 	d.weakened(v.Guard)
 	d.gates(v.Groups)
 	d.failures(v.Problems)
+	d.edits(v, "### Modified files", listedItems)
 	d.findings(v)
 	d.commands(v)
 	if v.Baseline != nil {
@@ -65,7 +67,11 @@ func RunView(v *view.View, reports string, limit int) string {
 func NoVerdict(text string) string { return "## ❌ gatehouse: no verdict\n\n" + Block(text) }
 
 func (d *Document) headline(v *view.View) {
-	d.Add("## %s gatehouse: %s\n\n%s\n\n", icons[*v.Verdict], v.Headline.Verdict, Text(v.Headline.Detail))
+	icon := icons[*v.Verdict]
+	if *v.Verdict == gates.Passed && v.Headline.Exceptions != "" {
+		icon = "⚠️"
+	}
+	d.Add("## %s gatehouse: %s\n\n%s\n\n", icon, Text(v.Headline.Title()), Text(v.Headline.Detail))
 	if v.Caveat != nil {
 		d.Add("> %s\n\n", v.Caveat.Short)
 	}

@@ -12,7 +12,7 @@ import (
 // gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
 func (c *Console) gate(g view.Group, commands []view.Command, width int) {
 	verdict := g.Ruling()
-	c.line(marks[verdict.Verdict], g.Name, width, verdict.Label(), verdict.Message)
+	c.line(marks[verdict.Verdict], g.Name, width, g.Label(), verdict.Message)
 	indent := strings.Repeat(" ", width+4)
 	below := func(color Color, text string) {
 		if text != "" {

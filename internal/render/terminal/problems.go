@@ -61,9 +61,13 @@ func (c *Console) findings(v *view.View) {
 	fmt.Fprintln(c)
 }
 
-func (c *Console) problem(m mark, p view.Problem) {
+func (c *Console) heading(m mark, p view.Problem) {
 	fmt.Fprintln(c, strings.TrimSpace(fmt.Sprintf("%s %s %s  %s", c.Paint(m.color, m.sign),
 		c.Paint(Faint, p.Gates), c.Paint(Bold, textfmt.Line(p.Title, lineWidth)), textfmt.Line(p.Place(), lineWidth))))
+}
+
+func (c *Console) problem(m mark, p view.Problem) {
+	c.heading(m, p)
 	var lines []string
 	for _, issue := range p.Issues {
 		lines = append(lines, strings.Split(strings.TrimSpace(textfmt.Clean(view.Explain(issue))), "\n")...)

@@ -30,7 +30,10 @@ var marks = map[gates.Verdict]mark{
 // Summary draws a concluded record, which is kept in the folder reports. The verdict is the last line.
 func (c *Console) Summary(rec *record.Record, reports string) {
 	v := view.Of(rec)
+	v.ReportsPath = reports
 	c.problems(v)
+	c.edits(v)
+	c.titledList("Flaky, since they passed after failing", v.Flaky, shownFailures)
 	c.missedLines(v.Changed)
 	c.guard(v.Guard)
 	if rec.Baseline != nil {
@@ -47,7 +50,11 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 		fmt.Fprintln(c)
 	}
 	c.Outcome(rec, reports)
-	fmt.Fprintln(c, c.Paint(Bold+";"+marks[*rec.Verdict].color, v.Headline.Verdict), "·", v.Headline.Detail)
+	title := c.Paint(Bold+";"+marks[*rec.Verdict].color, v.Headline.Verdict)
+	if exceptions := v.Headline.Exceptions; exceptions != "" {
+		title += " · " + c.Paint(Bold+";"+Yellow, textfmt.Line(exceptions, 2000))
+	}
+	fmt.Fprintln(c, title, "·", v.Headline.Detail)
 }
 
 // Outcome prints what the report step did, and what went wrong with the call itself.

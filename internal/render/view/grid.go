@@ -96,6 +96,9 @@ func Brief(row *gates.Result) string {
 	if attempts := Attempts(row.Ruling); attempts != "" {
 		text += ", " + attempts
 	}
+	if row.Optional && row.Verdict != gates.Passed {
+		text += ", optional"
+	}
 	if row.Reused != nil {
 		text += ", reused"
 	}

@@ -66,12 +66,31 @@ func (g Group) Ruling() gates.Ruling {
 	return gates.Ruling{Verdict: worst.Verdict, Reason: worst.Reason, Message: message, Counts: counts}
 }
 
-// worse reports whether row has a worse verdict than another. A blocked row ranks below every other red one.
+// worse reports whether row has a worse verdict than another.
+// Of those that did not pass, one that fails the run ranks highest, and a blocked one lowest.
 func worse(row, than *gates.Result) bool {
-	if row.Verdict != gates.Passed && than.Verdict != gates.Passed && blocked(row) != blocked(than) {
+	switch {
+	case row.Verdict == gates.Passed || than.Verdict == gates.Passed:
+	case row.FailsRun() != than.FailsRun():
+		return row.FailsRun()
+	case blocked(row) != blocked(than):
 		return blocked(than)
 	}
 	return row.Verdict.Above(than.Verdict)
+}
+
+// Optional reports whether the group has optional rows that are red, and no others.
+func (g Group) Optional() bool {
+	isRedOptional := func(row *gates.Result) bool { return row.Optional && row.Verdict != gates.Passed }
+	return slices.ContainsFunc(g.Rows, isRedOptional) && !slices.ContainsFunc(g.Rows, (*gates.Result).FailsRun)
+}
+
+// Label gives the verdict with its reason, and says if a red one is optional.
+func (g Group) Label() string {
+	if g.Optional() {
+		return g.Ruling().Label() + ", optional"
+	}
+	return g.Ruling().Label()
 }
 
 // Seconds adds up the time of the rows.

@@ -23,6 +23,7 @@ const (
 	FromLog                   // a compiler's or linter's line in the log
 	FromFinding               // a finding in a linter's report
 	FromNotes                 // the check of the release notes
+	FromPatch                 // an edit that the runner made to a tracked file
 	FromVerdict               // the gate's own message, with the end of its log
 )
 
@@ -39,6 +40,8 @@ type Problem struct {
 	Cases []*report.Case
 	// Issues is never empty, and starts with the one to show if there is room for only one.
 	Issues []report.Issue
+	// EndLine is the last line of an edit, whose first is that of its issue.
+	EndLine int
 	// Link is the address of its place, if there is one.
 	Link string
 
@@ -60,6 +63,11 @@ func (p Problem) Place() string {
 
 // Red reports whether the problem makes its gate red. Only a finding may not.
 func (p Problem) Red() bool { return p.Origin != FromFinding || p.failsGate }
+
+// Optional reports whether only optional gates have the problem, so that it does not make the run red.
+func (p Problem) Optional() bool {
+	return !slices.ContainsFunc(p.rows, func(row *gates.Result) bool { return !row.Optional })
+}
 
 // RepeatsRow reports whether the problem is only the gate's own message, which is shown with the gate.
 func (p Problem) RepeatsRow() bool { return p.Origin == FromVerdict && p.Issues[0].Detail == "" }
@@ -103,8 +111,10 @@ func (v *View) problems() []Problem {
 	}
 	var all []Problem
 	for _, p := range interleave(byGroup) {
-		p.Gates = nameRows(v.Groups, p.rows)
-		p.Link = v.Link(record.LineRange{File: p.Issues[0].File, From: p.Issues[0].Line})
+		if p.Gates = nameRows(v.Groups, p.rows); p.Optional() {
+			p.Gates += " (optional)"
+		}
+		p.Link = v.Link(record.LineRange{File: p.Issues[0].File, From: p.Issues[0].Line, To: p.EndLine})
 		all = append(all, *p)
 	}
 	return all
@@ -116,10 +126,8 @@ func From(problems []Problem, origins ...Origin) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), other)
 }
 
-// blocked reports whether a row did not start because another was red, and so has nothing of its own to say.
-func blocked(row *gates.Result) bool {
-	return row.Reason == gates.ReasonNeeds || row.Reason == gates.ReasonFailFast
-}
+// blocked reports whether a row was held back or skipped, and so has nothing of its own to say.
+func blocked(row *gates.Result) bool { return row.HeldBack() || row.Reason == gates.ReasonSkipped }
 
 func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 	findings := findingsOf(row)
@@ -128,7 +136,9 @@ func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) 
 	}
 	ofCheck := checkProblems(v.Record, row)
 	found := slices.Concat(ofCheck, eachIssue(FromRun, "outside any test", row.RunErrors), redCases(row, newlyFailing))
+	edits := editsOf(row)
 	explained := len(ofCheck) > 0 ||
+		row.Reason == gates.ReasonModified && len(edits) > 0 && row.LogTail == "" ||
 		row.Reason == gates.ReasonTestsFailed && len(found) > 0 ||
 		row.Reason == gates.ReasonFindings && slices.ContainsFunc(findings, Problem.Red)
 	if !explained {
@@ -138,7 +148,7 @@ func (v *View) problemsOf(row *gates.Result, newlyFailing map[record.Test]bool) 
 			Issues: []report.Issue{{Message: row.Message, Detail: row.LogTail}},
 		})
 	}
-	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, findings)
+	return slices.Concat(eachIssue(FromLog, "error in the log", row.LogErrors), found, edits, findings)
 }
 
 func eachIssue(origin Origin, title string, issues []report.Issue) []Problem {

@@ -19,14 +19,15 @@ func FileFlag(rec *record.Record) string {
 	return rec.File
 }
 
-// Commands returns the commands that rerun a group's red gates and open a shell in the first.
+// Commands returns the commands that apply a group's patch, rerun its red gates and open a shell in the first.
 // file is the value for -f, or "" for none.
 func (v *View) Commands(g Group, file string) []Command {
 	red := slices.DeleteFunc(slices.Clone(g.Rows), func(row *gates.Result) bool {
 		return row.Verdict == gates.Passed || blocked(row) || !IsGate(*row)
 	})
+	commands := v.applyCommands(g)
 	if v.File == "" || len(red) == 0 {
-		return nil
+		return commands
 	}
 	line := func(command string, args ...string) string {
 		words := []string{"gatehouse", command}
@@ -35,7 +36,6 @@ func (v *View) Commands(g Group, file string) []Command {
 		}
 		return textfmt.Quote(append(words, args...))
 	}
-	var commands []Command
 	if !v.Exploratory { // the record does not have the arguments that it would need
 		names := []string{g.Name}
 		if len(red) < len(g.Rows) && len(red) <= shownNames {
@@ -47,7 +47,7 @@ func (v *View) Commands(g Group, file string) []Command {
 		commands = append(commands, Command{"rerun", line("run", names...)})
 	}
 	switch first := red[0]; {
-	case first.Image == "":
+	case first.Image == "" || first.Reason == gates.ReasonModified:
 	case first.Reason == gates.ReasonPreamble || first.Reason == gates.ReasonPrecondition:
 		commands = append(commands, Command{"shell", line("shell", "--no-hooks", first.Name)})
 	default:

@@ -2,7 +2,10 @@
 // grouped, and its problems in order. Its text is plain; each renderer escapes it and lays it out.
 package view
 
-import "github.com/gatehouse-ci/gatehouse/internal/record"
+import (
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+)
 
 // A View is a record with all that is derived from it. A renderer reads it and changes nothing in it.
 type View struct {
@@ -16,6 +19,8 @@ type View struct {
 	Caveat *Caveat
 	// RecordFile is the name of the record in the reports folder.
 	RecordFile string
+	// ReportsPath leads to the reports folder from where the reader types commands. At first, that is the top.
+	ReportsPath string
 
 	Groups []Group
 	// NotLoaded counts the errored cases that are test files which did not load.
@@ -32,6 +37,9 @@ type View struct {
 	// FindingsTally is [TallyFindings] for all rows.
 	FindingsTally string
 
+	// Flaky has a line for each test that passed after failing.
+	Flaky []string
+
 	// Guard and Changed are zero if the change was not judged.
 	Guard   Guard
 	Changed ChangedLines
@@ -43,6 +51,8 @@ func Of(rec *record.Record) *View {
 		Record:         rec,
 		NothingToJudge: rec.ExitCode != nil && *rec.ExitCode == record.ExitNothing,
 		RecordFile:     record.FileName(rec.Exploratory),
+		ReportsPath:    rec.Reports,
+		Flaky:          flakyTests(rec.Gates),
 		Groups:         groupRows(rec.Gates),
 		NotLoaded:      NotLoaded(rec.Gates...),
 		FindingsTally:  TallyFindings(rec.Gates...),
@@ -62,6 +72,18 @@ func Of(rec *record.Record) *View {
 	_, v.UnlistedFindings = countFindings(rec.Gates...)
 	v.Headline = v.headline()
 	return v
+}
+
+func flakyTests(rows []gates.Result) []string {
+	var lines byGates
+	for _, row := range rows {
+		for i := range row.Cases {
+			if c := &row.Cases[i]; c.Flaky {
+				lines.add(row.Name, c.ID)
+			}
+		}
+	}
+	return lines.all()
 }
 
 // ReusedLines returns a line for each reused gate or set of cells, which names it and the run that it comes from.

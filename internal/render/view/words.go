@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -59,8 +60,33 @@ func tallyVerdicts(verdicts []gates.Verdict) string {
 type Headline struct {
 	// Verdict is the run's verdict, or "nothing to judge".
 	Verdict string
+	// Exceptions says what did not pass and has no say in it, as in "1 optional gate failed". It goes with the verdict.
+	Exceptions string
 	// Detail has the counts and the time, as in "gates: 2 passed · tests: 40 passed · 9.0s".
 	Detail string
+}
+
+// Title returns the verdict with its exceptions.
+func (h Headline) Title() string { return strings.TrimSuffix(h.Verdict+" · "+h.Exceptions, " · ") }
+
+func (v *View) exceptions() string {
+	var parts []string
+	if n := len(v.OptionalFailed); n > 0 {
+		parts = append(parts, textfmt.Count(n, "optional gate")+" failed")
+	}
+	if len(v.Skipped) > 0 {
+		parts = append(parts, "skipped: "+textfmt.List(v.Skipped, shownNames, ", "))
+	}
+	return strings.Join(parts, " · ")
+}
+
+// Incomplete reports whether something did not run to its end, other than what the headline's exceptions name.
+func (v *View) Incomplete() bool {
+	if v.Complete || len(v.OptionalFailed)+len(v.Skipped) == 0 {
+		return !v.Complete
+	}
+	return len(v.Gates) < len(v.Selected) || len(v.Issues) > 0 ||
+		slices.ContainsFunc(v.Gates, func(row gates.Result) bool { return row.Decides() && !row.Complete })
 }
 
 func (v *View) headline() Headline {
@@ -94,14 +120,14 @@ func (v *View) headline() Headline {
 	if c := v.Coverage; c != nil && c.Lines > 0 {
 		parts = append(parts, "coverage: "+textfmt.Percent(c.Covered, c.Lines)+"%")
 	}
-	if !v.Complete {
+	if v.Incomplete() {
 		parts = append(parts, "incomplete")
 	}
 	if v.Dirty {
 		parts = append(parts, "with uncommitted changes")
 	}
 	parts = append(parts, textfmt.Seconds(v.Seconds))
-	return Headline{Verdict: verdict, Detail: strings.Join(parts, " · ")}
+	return Headline{Verdict: verdict, Exceptions: v.exceptions(), Detail: strings.Join(parts, " · ")}
 }
 
 // Reused says which run a result comes from.

@@ -67,7 +67,7 @@ func unpack(file *os.File, keySum string) (entry Entry, _ error) {
 	}
 	for _, f := range archive.File[1:] {
 		kind, name, _ := strings.Cut(f.Name, "/")
-		entry.Files = append(entry.Files, File{FileKind(kind), name, f.Mode().Perm(), f.Open})
+		entry.Files = append(entry.Files, File{FileKind(kind), name, f.Mode(), f.Open})
 	}
 	err = File{Open: archive.File[0].Open}.Read(func(r io.Reader) error { return json.NewDecoder(r).Decode(&entry) })
 	return entry, err

@@ -45,6 +45,7 @@ const (
 	Log      FileKind = "log"
 	Report   FileKind = "report"
 	Artifact FileKind = "artifact"
+	Output   FileKind = "output" // it may be a link or a folder too
 )
 
 // Read opens the file for use, and closes it.
