@@ -75,3 +75,19 @@ func TestFindingsAreAnnotatedByLevel(t *testing.T) {
 	lint.Findings.Errors, lint.Findings.Items, lint.Message = 0, lint.Findings.Items[1:], "It found a warning."
 	same(t, annotations(t, lint)[0], "::error title=lint%3A failed (findings)::It found a warning.")
 }
+
+func TestModifiedLinesAreAnnotated(t *testing.T) {
+	same(t, annotations(t, sample.Formatter("format")), []string{
+		"::error endLine=3,file=src/a.py,line=2,title=format%3A modified::The runner makes this edit, and so does " +
+			"git apply tests/reports/patches/format.patch:%0A" +
+			"@@ -1,3 +1,2 @@%0A import os%0A-x = [1,%0A-  2]%0A+x = [1, 2]",
+	})
+}
+
+func TestWhatDoesNotDecideIsAWarning(t *testing.T) {
+	same(t, annotations(t, sample.NotAllPassed()...), []string{
+		"::warning title=1 flaky test::Passed after failing:%0Aunit: test_a::test_queue",
+		"::warning title=gatehouse::passed · 1 optional gate failed · skipped: e2e",
+		"::warning file=test_a.py,line=6,title=next (optional)%3A test_a%3A%3Atest_total::it is empty",
+	})
+}

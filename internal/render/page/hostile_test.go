@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
@@ -29,6 +30,7 @@ func hostileRun() *record.Record {
 		row.Cases = nil
 		rec.Gates = append(rec.Gates, row)
 	}
+	rec.Gates[0].Verdict, rec.Gates[0].Modified = gates.Failed, &gates.Modified{Hunks: make([]gates.Hunk, 1)}
 	rec.Change = &record.Change{
 		Weakened: make([]record.Weakening, 1),
 		Accepted: make([]record.Acceptance, 1),
@@ -70,6 +72,7 @@ func TestMarkupStaysText(t *testing.T) {
 		"#notices", "#gates b", "#gates .message", "#gates table", ".trouble pre",
 		"#failing .name", "#failing .said", "#failing pre", ".cells", "#findings", "#gates dd a", "#vanished",
 		"#guard .issue", "#guard .moves", "#timeline", "#flaky", "#found", "#notes .issue", "#others", "footer",
+		"#modified pre",
 	} {
 		page.mentions(place, asShown)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
 
 func TestHeadlineIsGreenOnlyForAnUnqualifiedPass(t *testing.T) {
@@ -120,5 +121,12 @@ func TestHeadlineIsGreenOnlyForAnUnqualifiedPass(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPassWithExceptionsIsNotGreen(t *testing.T) {
+	want := status{"Run passed · 1 optional gate failed · skipped: e2e", lookWarn}
+	if got := newRun(view.Of(sample.Record(sample.NotAllPassed()...))); got.Headline != want || len(got.Notices) > 0 {
+		t.Errorf("the headline is %v, with the notices %v", got.Headline, got.Notices)
 	}
 }

@@ -21,7 +21,7 @@ const (
 
 // GitHub looks for mentions and references in all text but that of code.
 func TestForeignTextInACommentIsAllCode(t *testing.T) {
-	code := regexp.MustCompile(`(?s)<code>[^<]*</code>|<pre>[^<]*</pre>| href="` + files + `/[^"]*"`)
+	code := regexp.MustCompile(`(?s)<code[^>]*>[^<]*</code>|<pre>[^<]*</pre>| href="` + files + `/[^"]*"`)
 	outsideCode := func(text string) string {
 		rec := filled(text, 1, 12)
 		rec.Seconds, rec.Repository, rec.Commit = 1, repository, "abc"
@@ -57,6 +57,19 @@ func TestACommentIsNeverRefusedForItsLength(t *testing.T) {
 func TestACommentSaysWhatWasReused(t *testing.T) {
 	got := summary.Comment(sample.Record(sample.Reused(sample.Gate("unit"))), summary.Footer{})
 	hasInOrder(t, got, "(1 reused)", "unit: reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC")
+}
+
+func TestACommentAndASummaryHaveThePatchAndWhatDidNotPass(t *testing.T) {
+	red, green := sample.Record(sample.Formatter("format")), sample.Record(sample.NotAllPassed()...)
+	for _, draw := range []func(*record.Record) string{
+		func(rec *record.Record) string { return summary.Comment(rec, summary.Footer{}) },
+		func(rec *record.Record) string { return summary.Run(rec, "", summary.Limit) },
+	} {
+		hasInOrder(t, draw(red), "failed (modified)", "git apply tests/reports/patches/format.patch", "src/a.py:2",
+			"```diff\n@@ -1,3 +1,2 @@\n", "+x = [1, 2]\n```", "2 more edits")
+		hasInOrder(t, draw(green), "⚠️ gatehouse: passed · 1 optional gate failed · skipped: e2e\n",
+			"failed (tests_failed), optional", "not_run (skipped)", "next (optional)", "test_a::test_queue")
+	}
 }
 
 func TestLinksLeadToTheLine(t *testing.T) {

@@ -41,6 +41,7 @@ func filled(text string, rows, failures int) *record.Record {
 			{Level: report.LevelError, Rule: text, Message: text, File: text, Placed: true},
 		}}
 		row.LogErrors = []report.Issue{{Message: text, Detail: text, File: text}}
+		row.Patch, row.Modified = text, &gates.Modified{Hunks: []gates.Hunk{{File: text, Diff: "+" + text}}}
 		rec.Selected = append(rec.Selected, row.Name)
 		rec.Add(row)
 	}

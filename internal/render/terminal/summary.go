@@ -33,7 +33,7 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 	v.ReportsPath = reports
 	c.problems(v)
 	c.edits(v)
-	c.titledList("Flaky, since they passed after failing", v.Flaky, shownFailures)
+	c.titledList("Flaky: passed after failing", v.Flaky, shownFailures)
 	c.missedLines(v.Changed)
 	c.guard(v.Guard)
 	if rec.Baseline != nil {

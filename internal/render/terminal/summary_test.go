@@ -100,3 +100,45 @@ func TestFindingsAndReuse(t *testing.T) {
 `+"failed · gates: 1 failed, 1 passed (1 reused) · tests: 1 passed · "+
 		"findings: 1 error, 1 warning, 5 notes, 2 suppressed · 9.0s\n", lint, sample.Reused(sample.Gate("unit")))
 }
+
+func TestAPatchIsShownWithTheLineThatAppliesIt(t *testing.T) {
+	draws(t, `
+✗ format modified  src/a.py:2
+    @@ -1,3 +1,2 @@
+     import os
+    -x = [1,
+    -  2]
+    +x = [1, 2]
+… and 2 more edits
+
+✗ format  failed (modified)  It changed a file.
+          evidence none, exit code 0 · 1.0s
+          python:3 (sha256:0123456789ab), network none
+          apply: git apply reports/patches/format.patch
+          rerun: gatehouse run format
+
+failed · gates: 1 failed · 9.0s
+`, sample.Formatter("format"))
+}
+
+func TestAPassNamesWhatDidNotPass(t *testing.T) {
+	draws(t, `
+✗ next (optional) test_a::test_total  test_a.py:6
+    it is empty
+
+Flaky: passed after failing
+  unit: test_a::test_queue
+
+✓ unit  passed  It passed.
+        evidence counted: 1 report, exit code 0 · 1.0s
+        python:3 (sha256:0123456789ab), network none
+✗ next  failed (tests_failed), optional  Tests failed.
+        evidence counted: 1 report, exit code 1 · 1.0s
+        python:3 (sha256:0123456789ab), network none
+        rerun: gatehouse run next
+        shell: gatehouse shell next
+- e2e   not_run (skipped)  It was left out.
+
+passed · 1 optional gate failed · skipped: e2e · gates: 1 not_run, 1 failed, 1 passed · `+
+		"tests: 3 passed, 1 failed, 1 flaky · 9.0s\n", sample.NotAllPassed()...)
+}

@@ -20,7 +20,7 @@ var (
 // Record returns the concluded record of a run of a manifest at the top of its repository.
 func Record(rows ...gates.Result) *record.Record {
 	rec := record.New()
-	rec.Commit, rec.File = Commit, "gatehouse.yaml"
+	rec.Commit, rec.File, rec.Reports = Commit, "gatehouse.yaml", "tests/reports"
 	for _, row := range rows {
 		rec.Selected = append(rec.Selected, row.Name)
 		rec.Add(row)
@@ -99,6 +99,32 @@ func Lint(name string) gates.Result {
 		{Level: report.LevelNote, Message: "it is long", File: "src/a.py", Placed: true},
 	}}
 	return row
+}
+
+// Formatter returns a gate that changed two lines of a file in its copy.
+func Formatter(name string) gates.Result {
+	row := Gate(name)
+	row.Cases, row.Files, row.Patch = nil, nil, "patches/"+name+".patch"
+	row.Ruling = gates.Ruling{
+		Verdict: gates.Failed, Reason: gates.ReasonModified, Message: "It changed a file.", Complete: true,
+		RC: new(0), Evidence: gates.NoEvidence,
+	}
+	row.Modified = &gates.Modified{Count: 1, Files: []string{"src/a.py"}, MoreHunks: 2, Hunks: []gates.Hunk{
+		{File: "src/a.py", From: 2, To: 3, Diff: "@@ -1,3 +1,2 @@\n import os\n-x = [1,\n-  2]\n+x = [1, 2]"},
+	}}
+	return row
+}
+
+// NotAllPassed returns a green run: a flaky gate, an optional one that failed, and one that was skipped.
+func NotAllPassed() []gates.Result {
+	next := Gate("next", Failure("test_a::test_total", 6, "it is empty"))
+	next.Optional = true
+	return []gates.Result{
+		Gate("unit", report.Case{ID: "test_a::test_queue", State: report.Passed, Flaky: true}), next,
+		{Name: "e2e", Kind: gates.KindGate, Ruling: gates.Ruling{
+			Verdict: gates.NotRun, Reason: gates.ReasonSkipped, Message: "It was left out.", Evidence: gates.NoEvidence,
+		}},
+	}
 }
 
 // Reused makes a row the result of a run at another commit, the day before.
