@@ -46,7 +46,8 @@ func sameOutput(a, b Gate) string {
 	}
 	for _, pair := range [][2][]string{{a.Outputs, b.Outputs}, {b.Outputs, a.Outputs}} {
 		entries, _ := workspace.SplitPatterns(pair[0])
-		if i := slices.IndexFunc(entries, func(entry string) bool { return workspace.Selects(pair[1], entry) }); i >= 0 {
+		taken := workspace.Places{pair[1]}.Hold
+		if i := slices.IndexFunc(entries, taken); i >= 0 {
 			return entries[i]
 		}
 	}

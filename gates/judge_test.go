@@ -255,7 +255,9 @@ func rowsOnChecks() []tableRow {
 
 func TestVerdictTable(t *testing.T) {
 	tested := map[string]bool{}
-	for _, rows := range [][]tableRow{rowsBeforeEvidence(), rowsOnEvidence(), rowsOnAftermath(), rowsOnParts(), rowsOnChecks()} {
+	for _, rows := range [][]tableRow{
+		rowsBeforeEvidence(), rowsOnEvidence(), rowsOnAftermath(), rowsOnParts(), rowsOnChecks(),
+	} {
 		for _, row := range rows {
 			r := row.got
 			tested[string(r.Reason)] = true

@@ -94,7 +94,8 @@ func newRun(ctx context.Context, plan *Plan, o Options) (_ *run, err error) {
 		o.Progress = func(Event) {}
 	}
 	o.Store = cmp.Or(o.Store, Store(nowhere{}))
-	r := &run{Options: o, gates: plan.spec.Gates, watcher: evidence.NewWatcher(o.Dir), slots: make(chan struct{}, o.Jobs)}
+	r := &run{Options: o, gates: plan.spec.Gates, watcher: evidence.NewWatcher(o.Dir)}
+	r.slots = make(chan struct{}, o.Jobs)
 	r.reader = evidence.NewReader(ctx, o.Dir, o.Secrets)
 	r.Dir.Mask, r.Change.NoBase = r.reader.Mask, r.reader.Mask.String(o.Change.NoBase)
 	r.head = sync.OnceValue(func() string { return git.Commit(ctx, o.Dir.Root) })

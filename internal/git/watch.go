@@ -80,7 +80,8 @@ func (w *Watch) changed(ctx context.Context) (changed []version, _ error) {
 		return nil, err
 	}
 	// Those may differ in their times alone.
-	if _, err = w.index.run(ctx, "", "update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"); err == nil {
+	_, err = w.index.run(ctx, "", "update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh")
+	if err == nil {
 		out, err = w.index.run(ctx, "", diffFiles("--raw", "-z")...)
 	}
 	for entry := range slices.Chunk(fields(out), 2) { // ":MODE MODE ID ID STATUS", and a name

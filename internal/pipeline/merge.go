@@ -89,7 +89,8 @@ func (c *call) joinGates(jobs []shard.Folder) {
 		c.badShares(misfits...)
 		skips := func(job shard.Folder) bool { return slices.Contains(job.Record.Skip, g.Name) }
 		if i := slices.IndexFunc(jobs, skips); i >= 0 && len(rows) == 0 {
-			c.rec.Warn("The job in %s left out %s; to merge without it, give merge the same --skip.", jobs[i].Dir, g.Name)
+			c.rec.Warn("The job in %s left out %s; to merge without it, give merge the same --skip.",
+				jobs[i].Dir, g.Name)
 		}
 		c.results.Begin(g.Name)
 		c.add(gates.Join(g, importer{c.results, c.rec}.gate(rows)...))

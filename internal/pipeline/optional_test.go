@@ -84,7 +84,8 @@ func TestSkippedGatesAreNamedAndTheRestDecides(t *testing.T) {
 		p.expect("a shard", fmt.Sprint(*p.run(job).ExitCode), "0")
 		dirs = append(dirs, p.takeReports())
 	}
-	merged, err := pipeline.Merge(t.Context(), p.manifest(), pipeline.MergeRequest{Dirs: dirs, Skip: skip.Skip}, p.env())
+	told := pipeline.MergeRequest{Dirs: dirs, Skip: skip.Skip}
+	merged, err := pipeline.Merge(t.Context(), p.manifest(), told, p.env())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func (s OutputSearch) Find(mount string) (made Made, _ error) {
 			made.Names, bytes, matched = append(made.Names, name), bytes+file.Version.Size, matched || !kind.IsDir()
 			if len(made.Names) > mostInputs || bytes > mostInputBytes { // they are to be another gate's inputs
 				return fmt.Errorf("with %s, they are past the limit of %d files or %d GiB; "+
-					"name fewer, or leave some out with !", name, mostInputs, mostInputBytes>>30)
+					"name fewer, or leave some out with a ! entry", name, mostInputs, mostInputBytes>>30)
 			}
 			return nil
 		})
