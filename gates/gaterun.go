@@ -115,6 +115,9 @@ func (r *gateRun) prepare(ctx context.Context) bool {
 func (r *gateRun) watchWrites() {
 	r.artifacts.watch(r.work, r.workWatcher, r.gate.Artifacts)
 	r.outputSearch = r.work.SearchOutputs(r.gate.Outputs, r.resolved.Inputs)
+	if r.gate.reachesCopy { // a dependent in the root sees the old files anyway, and a build may rightly keep them
+		r.outputSearch.OnlyNew()
+	}
 }
 
 // runRunner makes the attempts, at the whole gate or at its parts.
@@ -179,7 +182,8 @@ func (r *gateRun) closeRunner(ctx context.Context) {
 func (r *gateRun) cleanUp() {
 	r.facts.Warnings = append(r.facts.Warnings, r.unstored.Warnings...)
 	r.timesDone()
-	if workspace.RemoveAll(r.dir); r.copy != "" && r.outputs.Dir.Root == r.copy {
+	workspace.RemoveAll(r.dir)
+	if r.copy != "" && r.outputs.Dir.Root == r.copy {
 		r.outputs.Prune()
 	} else {
 		workspace.RemoveAll(r.copy)

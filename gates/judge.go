@@ -32,7 +32,8 @@ type rules struct {
 
 // judge is the only way to a gate's verdict. It reads nothing but its arguments.
 func judge(g rules, f facts) (r Result) {
-	if g.aftermath = f.aftermath; g.allowEdits {
+	g.aftermath = f.aftermath
+	if g.allowEdits {
 		g.modified, g.unwatched = nil, ""
 	}
 	if f.Listed == nil {
@@ -47,7 +48,7 @@ func judge(g rules, f facts) (r Result) {
 		r.Warnings, r.Dirty = append(r.Warnings, w.sentences(g, r.Verdict)...), r.Dirty || w.makesDirty()
 	}
 	// An optional gate leaves the run green, though later gates see its edits.
-	r.Dirty = r.Dirty || g.Optional && g.modified != nil && g.modified.InTree
+	r.Dirty = r.Dirty || g.Optional && len(g.Inputs) == 0 && (g.modified != nil || g.unwatched != "")
 	r.Modified, r.Patch = g.modified, f.patch
 	r.Infrastructure = r.Infrastructure || r.Verdict != Passed && g.systemError
 	r.Started, r.Seconds, r.Reused, r.Log, r.Artifacts = f.started, f.seconds, f.reused, f.log, f.artifacts
@@ -222,8 +223,8 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."
-	case g.modified != nil: // many a formatter exits 1 to say so
-		return Failed, ReasonModified, g.modified.sentence(t.attempt)
+	case g.modified != nil && !t.Outcome.succeeded(): // many a formatter exits 1 to say so
+		return Failed, ReasonModified, g.modified.sentence(" and " + t.ending())
 	case !g.filesOnly && !t.Outcome.succeeded():
 		return Failed, ReasonNonzeroExit, t.nonzero(g)
 	case len(e.Missing) > 0:
@@ -265,7 +266,7 @@ func decideOnTotals(g rules, t totals) (Verdict, Reason, string) {
 	case !g.part && t.counts.Total-t.counts.Skipped < g.MinTests:
 		return Failed, ReasonTooFewTests, t.tooFew(g.MinTests)
 	case g.modified != nil:
-		return Failed, ReasonModified, g.modified.sentence(attempt{})
+		return Failed, ReasonModified, g.modified.sentence("")
 	case g.unwatched != "":
 		return Failed, ReasonNotCompared,
 			textfmt.Sentence("it is not known whether the runner changed tracked files: " + g.unwatched)

@@ -27,7 +27,8 @@ func Join(g Gate, shards ...Result) Result {
 		}
 		r.Warnings, r.Artifacts = appendNew(r.Warnings, shard.Warnings...), appendNew(r.Artifacts, shard.Artifacts...)
 		r.Log, r.Reused = cmp.Or(r.Log, shard.Log), cmp.Or(r.Reused, shard.Reused)
-		if r.Seconds = max(r.Seconds, shard.Seconds); r.Modified == nil {
+		r.Seconds = max(r.Seconds, shard.Seconds)
+		if r.Modified == nil {
 			r.Modified, r.Patch = shard.Modified, shard.Patch
 		}
 	}

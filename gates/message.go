@@ -181,12 +181,8 @@ func (h Hold) skipped(gate string) string {
 	return fmt.Sprintf("It needs %s, which was left out with --skip.", h.Skipped)
 }
 
-// sentence takes the runner's last attempt, if it had only one of its own.
-func (m *Modified) sentence(last attempt) string {
-	ending := ""
-	if last.Outcome.RC != nil && !last.Outcome.succeeded() {
-		ending = " and " + last.ending()
-	}
+// sentence puts ending, which may be empty, after what the runner did.
+func (m *Modified) sentence(ending string) string {
 	return fmt.Sprintf("The runner changed %s (%s)%s; commit those edits.",
 		textfmt.Count(m.Count, "tracked file"), textfmt.List(m.Files, 3, ", "), ending)
 }

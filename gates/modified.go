@@ -37,7 +37,8 @@ func (r *gateRun) watched(ctx context.Context, role Role, run func()) {
 	}
 	var m workspace.Modified
 	end, err := watcher.Watch(ctx, workspace.Places(r.gate.Writes()).Hold)
-	if run(); err == nil {
+	run()
+	if err == nil {
 		m, err = end()
 	}
 	r.facts.Rewritten = append(r.facts.Rewritten, m.Untracked...)
@@ -82,6 +83,9 @@ func (r *gateRun) keepEdits(edits git.Edits, inRoot bool) {
 func (r *gateRun) checkForSecrets(patch []byte, files []*gitdiff.File) error {
 	texts := []io.Reader{bytes.NewReader(patch)}
 	for _, f := range files {
+		for _, fragment := range f.TextFragments { // a sign before each line hides a secret of several
+			texts = append(texts, sideOf(fragment, gitdiff.Line.Old), sideOf(fragment, gitdiff.Line.New))
+		}
 		if !f.IsBinary {
 			continue
 		}
@@ -100,6 +104,16 @@ func (r *gateRun) checkForSecrets(patch []byte, files []*gitdiff.File) error {
 		return errors.New("it holds a secret")
 	}
 	return err
+}
+
+func sideOf(fragment *gitdiff.TextFragment, has func(gitdiff.Line) bool) io.Reader {
+	var text bytes.Buffer
+	for _, line := range fragment.Lines {
+		if has(line) {
+			text.WriteString(line.Line)
+		}
+	}
+	return &text
 }
 
 // hunksOf returns the edits to one file, with one at least.

@@ -45,15 +45,35 @@ func (r *run) whyOutputsStay(g Gate) string {
 	return ""
 }
 
-// checkOldBuilds refuses an ignored file among the inputs that a needed gate has just made anew in its own copy.
-func (r *run) checkOldBuilds(g Gate, in workspace.Inputs) error {
+// checkOldBuilds refuses an untracked file among the inputs that a needed gate makes anew in its own copy.
+func (r *run) checkOldBuilds(ctx context.Context, g Gate, in workspace.Inputs) error {
 	for _, needed := range neededBy(r.gates, g) {
-		remade := func(name string) bool { return workspace.Selects(needed.Artifacts, name) }
-		if i := slices.IndexFunc(in.Ignored, remade); i >= 0 && len(needed.Inputs) > 0 {
-			return errors.New(oldBuild(in.Ignored[i], needed.Name))
+		if len(needed.Inputs) == 0 || len(needed.Artifacts) == 0 {
+			continue
+		}
+		remade := slices.DeleteFunc(slices.Clone(in.Names), func(name string) bool {
+			isItsSource := workspace.Selects(needed.Inputs, name) && !in.IsIgnored(name)
+			return isItsSource || !workspace.Selects(needed.Artifacts, name)
+		})
+		tracked, err := r.Dir.Tracked(ctx, remade)
+		if i := slices.IndexFunc(remade, func(name string) bool { return !slices.Contains(tracked, name) }); i >= 0 {
+			return cmp.Or(err, errors.New(oldBuild(remade[i], needed.Name)))
 		}
 	}
 	return nil
+}
+
+// warnOfReplaced names the tracked files that the gate asks for and lacks, since outputs take their place.
+func (r *gateRun) warnOfReplaced(ctx context.Context) error {
+	delivered := map[string]bool{}
+	for _, f := range r.delivered {
+		delivered[f.Name] = true
+	}
+	lacked, err := r.Dir.Tracked(ctx, slices.DeleteFunc(r.resolved.Inputs.Replaced, func(name string) bool {
+		return delivered[name]
+	}))
+	r.unstored.warn(replacedInputs, lacked...)
+	return err
 }
 
 // deliveredFiles lists the outputs that the gate gets. No two gates may have made the same file.
@@ -65,8 +85,8 @@ func (r *gateRun) deliveredFiles() (files []workspace.Summed, _ error) {
 			if taken && !f.Mode.IsDir() {
 				return nil, fmt.Errorf("%s and %s both made %s; give each outputs of its own", other, d.from, f.Name)
 			}
-			if makers[f.Name] = d.from; !taken {
-				files = append(files, f)
+			if !taken {
+				makers[f.Name], files = d.from, append(files, f)
 			}
 		}
 	}
@@ -96,20 +116,36 @@ func (r *gateRun) collectOutputs(ctx context.Context) {
 		return
 	case len(made.Unmatched) > 0:
 		return
-	case r.copy != "":
-		r.outputs.Dir = r.work.Dir
-		r.outputs.Files, err = r.work.Sum(ctx, made.Names)
-	default: // the next gate in the root could change them
-		r.outputs.Dir = r.outputsFolder()
-		r.outputs.Files, err = r.Dir.CopyTo(ctx, r.outputs.Dir.Root, made.Names)
+	case r.copy == "" && !r.gate.reachesCopy:
+	case r.copy != "" && !r.rootGateIntervenes():
+		r.outputs, err = workspace.OutputsIn(ctx, r.work.Dir, made.Names)
+	default:
+		r.outputs, err = workspace.SetAside(ctx, r.work.Dir, made.Names, r.outputsFolder())
 	}
-	if r.facts.warn(oldOutputs, made.Stale...); err != nil {
+	r.facts.warn(oldOutputs, made.Stale...)
+	if err != nil {
 		r.facts.badOutputs, r.facts.systemError = err.Error(), true
 	}
 }
 
+// rootGateIntervenes reports whether a gate in the root comes between this one and the last that gets its outputs.
+// It could take them for the project's files, if they stayed in the copy.
+func (r *gateRun) rootGateIntervenes() bool {
+	gets, rootGate := map[string]bool{}, false
+	for _, g := range r.gates {
+		needsIt := slices.ContainsFunc(g.Needs, func(need string) bool { return gets[need] })
+		if needsIt && rootGate {
+			return true
+		}
+		gets[g.Name] = needsIt || g.Name == r.gate.Name
+		rootGate = rootGate || gets[r.gate.Name] && len(g.Inputs) == 0
+	}
+	return false
+}
+
+// outputsFolder is where the gate's outputs are out of every step's reach.
 func (r *gateRun) outputsFolder() workspace.Dir {
-	return workspace.Dir{Root: filepath.Join(r.Scratch, "outputs-"+r.gate.Name), Mask: r.Dir.Mask}
+	return workspace.Dir{Root: filepath.Join(r.Temp, "outputs-"+r.gate.Name), Mask: r.Dir.Mask}
 }
 
 // storedOutputs returns the outputs as files of a pass. They are never masked, so none may hold a secret.
@@ -142,13 +178,14 @@ func (r *gateRun) restoreOutputs(ctx context.Context, files []passes.File) error
 			err = f.Read(func(content io.Reader) error { return writer.Restore(f.Name, f.Mode, content) })
 		}
 	}
-	sums, sumErr := dir.Sum(ctx, names)
-	if err = cmp.Or(err, sumErr); err != nil {
-		workspace.RemoveAll(dir.Root)
-		return err
+	if err == nil {
+		r.outputs, err = workspace.OutputsIn(ctx, dir, names)
 	}
-	r.outputs = workspace.Outputs{Dir: dir, Files: sums}
-	return nil
+	if err != nil {
+		workspace.RemoveAll(dir.Root)
+		r.outputs = workspace.Outputs{}
+	}
+	return err
 }
 
 // withDelivered returns a gate's own input files with the outputs that it gets, in the order of their names.

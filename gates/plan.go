@@ -68,6 +68,9 @@ type Gate struct {
 	Cell *Cell
 	// Former, if set, is the gate as it was before a change. The result names reports that only it would read.
 	Former *Gate
+
+	// reachesCopy is true if the gate has inputs, or one that has needs it, directly or not.
+	reachesCopy bool
 }
 
 // CountsTests reports whether the gate is asked for reports of tests.
@@ -150,8 +153,13 @@ type Plan struct{ spec Spec }
 func NewPlan(spec Spec) (*Plan, error) {
 	spec = spec.clone()
 	spec.Reports = path.Clean(cmp.Or(spec.Reports, defaultReports))
+	reaching := map[string]bool{}
+	for _, g := range withNeeds(spec.Gates, func(g Gate) bool { return len(g.Inputs) > 0 }) {
+		reaching[g.Name] = true
+	}
 	for i := range spec.Gates {
 		g := &spec.Gates[i]
+		g.reachesCopy = reaching[g.Name]
 		g.Timeout = cmp.Or(g.Timeout, defaultTimeout)
 		if g.Split != nil {
 			g.Split.Timeout = cmp.Or(g.Split.Timeout, min(defaultPartTimeout, g.Timeout))

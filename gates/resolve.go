@@ -70,7 +70,7 @@ func (r *run) describeGate(ctx context.Context, g Gate, resolver Resolver) (reso
 		return Resolved{NotReusable: cmp.Or(resolved.NotReusable, "it declares no inputs")}
 	}
 	if resolved.Inputs, resolved.Err = r.Dir.Inputs(ctx, query); resolved.Err == nil {
-		resolved.Err = r.checkOldBuilds(g, resolved.Inputs)
+		resolved.Err = r.checkOldBuilds(ctx, g, resolved.Inputs)
 	}
 	return resolved
 }
@@ -88,10 +88,11 @@ func (r *gateRun) resolve(ctx context.Context) bool {
 	if !r.borrow(ctx, RoleRunner) {
 		return false
 	}
-	var err error
+	var clash error
 	r.resolved = r.describeGate(ctx, r.gate, r.resolver)
-	if r.delivered, err = r.deliveredFiles(); r.resolved.Err != nil || err != nil {
-		return r.stopAtInputs(ctx, cmp.Or(r.resolved.Err, err))
+	r.delivered, clash = r.deliveredFiles()
+	if err := cmp.Or(r.resolved.Err, clash, r.warnOfReplaced(ctx)); err != nil {
+		return r.stopAtInputs(ctx, err)
 	}
 	// A split's files are sought among the inputs, so that a pass can be found before any step runs.
 	if split := r.gate.Split; split != nil && split.Discover == nil {
@@ -160,7 +161,11 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 		return r.stopAtInputs(ctx, err)
 	}
 	r.copied, r.timesDone, r.workWatcher = files, done, evidence.NewWatcher(r.work.Dir)
-	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, files, r.Temp)
+	var got []workspace.Outputs
+	for _, d := range r.deliveries {
+		got = append(got, d.Outputs)
+	}
+	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, files, got, r.Temp)
 	r.watchWrites()
 	return true
 }

@@ -99,7 +99,8 @@ func (r *gateRun) storePass(ctx context.Context, started time.Time) {
 		}
 	}
 	outputs, err := r.storedOutputs()
-	if entry.Files = append(entry.Files, outputs...); err == nil {
+	entry.Files = append(entry.Files, outputs...)
+	if err == nil {
 		entry.Facts, err = json.Marshal(r.facts)
 	}
 	if err == nil {

@@ -43,7 +43,8 @@ func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
 	defer r.log.deliver()
 	ok := r.hook(ctx, RolePrecondition)
 	r.closeRunner(ctx)
-	if r.cleanUp(); ok || ctx.Err() != nil {
+	r.cleanUp()
+	if ok || ctx.Err() != nil {
 		s.warnings = r.facts.Warnings
 		return
 	}
@@ -74,7 +75,8 @@ func (s *schedule) runGates(ctx context.Context) {
 			s.running = slices.DeleteFunc(s.running, func(other *gateRun) bool { return other == r })
 			r.log.deliver()
 			r.facts.warn(otherWriters, r.gate.possibleWriters(r.neighbours)...)
-			if s.finish(r.gate, r.facts); r.outputs.Dir.Root != "" {
+			s.finish(r.gate, r.facts)
+			if r.outputs.Dir.Root != "" {
 				s.outputs[r.gate.Name] = r.outputs
 			}
 		}

@@ -26,6 +26,7 @@ const (
 	otherWriters      warningKind = "other_writers"      // gates that could have written this one's reports
 	notCleanedUp      warningKind = "not_cleaned_up"     // the error of closing the runner
 	oldOutputs        warningKind = "old_outputs"        // files that outputs matches, and the gate did not write
+	replacedInputs    warningKind = "replaced_inputs"    // tracked inputs that lie where outputs are given
 	baseUnset         warningKind = "base_unset"         // why there is no base to give
 	alsoModified      warningKind = "also_modified"      // tracked files that a runner changed, which is red anyway
 	noPatch           warningKind = "no_patch"           // why that patch is not kept
@@ -62,6 +63,8 @@ func (w warning) sentences(g rules, verdict Verdict) (list sentences) {
 		first(3), textfmt.List(places, 3, ", "))
 	list.add(w.Kind == notCleanedUp, "Not everything could be cleaned up: %s.", strings.TrimSuffix(first(1), "."))
 	list.add(w.Kind == oldOutputs, "Left out of the outputs, since the gate did not write them: %s.", first(5))
+	list.add(w.Kind == replacedInputs, "Its copy lacks tracked files that inputs names, since they lie where it gets "+
+		"outputs: %s. Narrow those outputs, or add the files to the inputs of the gate that makes them.", first(5))
 	list.add(w.Kind == baseUnset, "GATEHOUSE_BASE is not set, since there is no base: %s.", first(1))
 	list.add(w.Kind == alsoModified, "The runner also changed tracked files: %s.", first(5))
 	list.add(w.Kind == noPatch, "The patch is not kept, since %s.", first(1))

@@ -92,7 +92,7 @@ func compare(f Facts, rec *record.Change) (unfinished []string) {
 	var settings relaxations
 	base, present := g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates
 	pairs := settings.compareGates(base, present, successors(g.Tests, tests), len(unfinished) == 0)
-	settings.compareWrites(pairs, f.scope(), g.Files)
+	settings.compareWrites(pairs, base, present, f.scope(), g.Files)
 	settings.compareSkipped(g.Manifest.Plan, f.Manifest.Plan, f.Skip)
 	settings.addUnread(f.Rows)
 	settings.compareSections(g.Manifest, f.Manifest)

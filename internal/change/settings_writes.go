@@ -10,8 +10,20 @@ import (
 )
 
 // compareWrites names the tracked files that a gate may now change without being red for it.
-func (r *relaxations) compareWrites(pairs []gatePair, scope Scope, tracked []string) {
-	found := map[string][]string{} // the cells of a matrix have the same answer
+// A new gate could repair them for the others, so it is compared with one that writes nothing.
+func (r *relaxations) compareWrites(pairs []gatePair, base, now []gates.Gate, scope Scope, tracked []string) {
+	paired, named := map[string]bool{}, byName(base)
+	for _, p := range pairs {
+		paired[p.now.Name] = true
+	}
+	for _, g := range filter(now, func(g gates.Gate) bool { return !paired[g.Name] }) {
+		pair := gatePair{now: g}
+		if old := named[g.Name]; old != nil { // it was optional
+			pair.old = old[0]
+		}
+		pairs = append(pairs, pair)
+	}
+	found := map[string][]string{} // by the two lists, which the cells of a matrix tend to share
 	for _, p := range pairs {
 		was, is := workspace.Places(p.old.Writes()), workspace.Places(p.now.Writes())
 		if slices.EqualFunc(was, is, slices.Equal) {

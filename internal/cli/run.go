@@ -151,6 +151,7 @@ func readBaseline(path string) (*record.Record, error) {
 func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error {
 	if o.failed {
 		last, err := pipeline.LastRun(m)
+		named := len(o.gates) > 0
 		if err == nil {
 			o.gates, err = pipeline.NotPassed(m, last, o.gates)
 		}
@@ -159,10 +160,15 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		}
 		if len(o.gates) == 0 {
 			fmt.Fprintln(a.console, "No gate failed in the last run, so nothing was run.")
+			if len(last.Skipped) > 0 {
+				a.console.Warn("That run skipped " + textfmt.List(last.Skipped, 10, ", ") + ".")
+			}
 			return emit(a, last)
 		}
 		o.base = cmp.Or(o.base, last.BaseRef) // against another base, what was red could pass unfixed
-		o.skip = append(o.skip, pipeline.StillDeclared(m, last.Skip)...)
+		if !named {
+			o.skip = append(o.skip, pipeline.StillDeclared(m, last.Skip)...)
+		}
 	}
 	req, err := o.request(ctx, m)
 	if err != nil {

@@ -5,6 +5,8 @@ package executor
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -75,7 +77,7 @@ func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) 
 		return nil, err
 	}
 	if opts.Temp, err = e.Folder.NewPlace(false); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the temporary folder %s cannot be used: %w", os.TempDir(), workspace.Cause(err))
 	}
 	defer workspace.RemoveAll(opts.Temp)
 	return gates.Run(ctx, job.Plan, opts)

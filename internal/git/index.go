@@ -36,7 +36,8 @@ func (x spareIndex) stream(ctx context.Context, input string, stdout io.Writer, 
 	_, err := stream(ctx, x.top, append(env, x.env...), input, append([]string{
 		"-c", "core.splitIndex=false", // its shared half would be written in the repository
 		"-c", "core.hooksPath=" + os.DevNull,
-		"-c", "core.ignoreStat=false",
+		"-c", "core.ignoreStat=false", "-c", "core.checkStat=default",
+		"-c", "core.safecrlf=false", "-c", "diff.autoRefreshIndex=true",
 		"-c", "core.quotePath=true",
 	}, args...), stdout)
 	if failed, ok := errors.AsType[*Error](err); ok {

@@ -133,16 +133,11 @@ func Ignored(ctx context.Context, dir string, names []string) ([]string, error) 
 	return ignored, err
 }
 
-// withoutUserSettings returns an environment in which git knows nothing of the user's settings,
-// since they may name hooks, filters or another repository.
-func withoutUserSettings() []string {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	return append(env, "HOME="+os.DevNull, "XDG_CONFIG_HOME="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-}
-
 // Create makes dir a repository with one commit, which holds all that is in it.
+// The user's settings are left out, since they may name hooks, filters or another repository.
 func Create(ctx context.Context, dir string) error {
-	env := append(withoutUserSettings(),
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
+	env = append(env, "HOME="+os.DevNull, "XDG_CONFIG_HOME="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=gatehouse", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=gatehouse", "GIT_COMMITTER_EMAIL=")
 	for _, args := range [][]string{
 		{"init", "--template="},

@@ -1,14 +1,17 @@
 package pipeline_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/fake"
 )
 
 // inBothTrees runs a test with a gate named format, in the root and in a copy.
@@ -101,6 +104,48 @@ func TestAHooksEditIsAWarningAndMakesTheRecordDirty(t *testing.T) {
 	})
 }
 
+func TestAFileThatAHookDeletesIsComparedWithItsOldSelf(t *testing.T) {
+	files := testbed.Files{"src/made": "1"}
+	inBothTrees(t, "preamble: {run: rm src/made}, ", "cp src/value src/made", files, func(p *project, _ bool) {
+		p.expect("up to date", verdicts(p.run(pipeline.Request{})), "passed; format passed 0")
+		p.Commit("forget to generate", testbed.Files{"src/value": "2"})
+		p.expect("out of date", verdicts(p.run(pipeline.Request{})), "failed; format failed (modified) 0")
+		p.Git("checkout", "--", "src")
+		p.Git("apply", patchFile)
+		p.expect("the patched file", p.read("src/made"), "2")
+	})
+}
+
+func TestWhatGitWouldNotCommitIsNoEdit(t *testing.T) {
+	files := testbed.Files{".gitattributes": "*.txt text eol=crlf\n", "src/a.txt": "a\r\n", "src/b.txt": "b\r\n"}
+	inBothTrees(t, "", "chmod +x src/value; echo a >src/a.txt", files, func(p *project, _ bool) {
+		p.Git("config", "core.fileMode", "false")
+		p.Git("config", "core.safecrlf", "true")
+		p.Write(testbed.Files{"src/b.txt": "b\r\nmixed\n"})
+		p.expect("the run", verdicts(p.run(pipeline.Request{})), "passed; format passed 0")
+	})
+}
+
+func TestAFileInLFSIsComparedByItsContent(t *testing.T) {
+	pointer := fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize 5\n",
+		sha256.Sum256([]byte("large")))
+	files := testbed.Files{"src/a.bin": pointer, "src/do": "touch src/a.bin"}
+	inBothTrees(t, "", ". src/do", files, func(p *project, _ bool) {
+		p.Write(testbed.Files{"src/a.bin": "large", ".git/info/attributes": "*.bin filter=lfs\n"})
+		p.expect("touched", verdicts(p.run(pipeline.Request{})), "passed; format passed 0")
+		p.Write(testbed.Files{"src/do": "echo other >src/a.bin"})
+		p.expect("edited", verdicts(p.run(pipeline.Request{})), "failed; format failed (modified) 0")
+	})
+}
+
+func TestASecretOfShortLinesIsFoundInAPatch(t *testing.T) {
+	t.Setenv("KEY", "ab1\ncd2\nef3")
+	const gate = `{name: format, command: {<<: *in, secrets: KEY, run: printenv KEY >src/value}}`
+	p := newProject(t, "suites: {gates: ["+gate+"]}", nil)
+	p.runners = func() executor.Runners { return fake.Runners(p.script) }
+	p.row(p.run(pipeline.Request{}), "format", "The patch is not kept, since it holds a secret")
+}
+
 func TestAnEditOnAFailedAttemptIsNotMadeGoodByARetry(t *testing.T) {
 	const script = "grep -q new src/snapshot || { echo new >src/snapshot; exit 1; }"
 	inBothTrees(t, "retries: 1, ", script, testbed.Files{"src/snapshot": "old\n"}, func(p *project, _ bool) {
@@ -185,4 +230,7 @@ change: {code: [src], guard: true}
 		p.Write(testbed.Files{"gatehouse.yaml": strings.Replace(text, "name: format", "name: format, "+keys, 1)})
 		p.expect(keys, p.row(p.run(fullRun), record.ChangeRow).Label(), want)
 	}
+	const repairs = "    - {name: fix, artifacts: src, command: {<<: *in, run: echo 2 >src/value}}\n"
+	p.Write(testbed.Files{"gatehouse.yaml": strings.Replace(text, "change:", repairs+"change:", 1)})
+	p.expect("a new gate", p.row(p.run(fullRun), record.ChangeRow).Label(), "failed (weakened)")
 }

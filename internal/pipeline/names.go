@@ -85,11 +85,11 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 
 // NotPassed names the rows that a run leaves to do: those that are red, those that it selected and lacks,
 // those that were red earlier at its commit, and the change if it was not judged.
-// With words, it names only those that they select.
+// With words, it names only those that they select, skipped ones too.
 func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		row, _ := last.Row(name)
-		return row.Verdict == gates.Passed || row.Reason == gates.ReasonSkipped
+		return row.Verdict == gates.Passed || row.Reason == gates.ReasonSkipped && len(words) == 0
 	})
 	for _, row := range cmp.Or(last.Report, new(record.Report)).Earlier {
 		if row.Verdict != gates.Passed {

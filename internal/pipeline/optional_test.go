@@ -77,6 +77,8 @@ func TestSkippedGatesAreNamedAndTheRestDecides(t *testing.T) {
 	p.expect("the matrix", fmt.Sprint(p.selection(skip).Matrix), "[unit]")
 	left, _ := pipeline.NotPassed(p.manifest(), rec, nil)
 	p.expect("what --failed has to do", fmt.Sprint(left), "[]")
+	left, _ = pipeline.NotPassed(p.manifest(), rec, []string{"unit", "system"})
+	p.expect("what it has to do if they are named", fmt.Sprint(left), "[system]")
 
 	var dirs []string
 	for _, job := range twoShards("main") {

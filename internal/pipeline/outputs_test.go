@@ -78,9 +78,9 @@ func TestOutputsKeepTheirKindsAndReachIndirectDependents(t *testing.T) {
     - {name: lint, needs: build, inputs: lib, command: {<<: *in, run: "echo spoilt >dist/tool"}}
     - {name: smoke, needs: lint, inputs: app, command: {<<: *in, run: . app/t}}
 `, testbed.Files{
-		"lib/build": `mkdir -p dist/empty; echo 'echo works' >dist/tool; chmod 750 dist/tool; ln -s tool dist/link
+		"lib/build": `mkdir -p dist/empty; chmod 700 dist/empty; echo 'echo works' >dist/tool; chmod 750 dist/tool; ln -s tool dist/link
 			touch dist/a.tmp "$(printf 'dist/odd\n\377')" left-behind`,
-		"app/t": `test "$(dist/link)" = works; test -L dist/link; test -d dist/empty; ls dist/odd*
+		"app/t": `test "$(dist/link)" = works; test -L dist/link; test "$(stat -c %a dist/empty)" = 700; ls dist/odd*
 			test "$(stat -c %a dist/tool)" = 750; test ! -e dist/a.tmp; test ! -e left-behind`,
 	})
 	for _, ran := range []string{":. :echo :.", ":."} {
@@ -133,8 +133,28 @@ func TestAGeneratorHandsOverItsInputsBesideWhatItMade(t *testing.T) {
 	p := newScripted(t, `
     - {name: generate, inputs: lib, outputs: lib, command: {<<: *in, run: "cp lib/v lib/made"}}
     - {name: smoke, needs: generate, inputs: app, command: {<<: *in, run: "cmp lib/v lib/made"}}
+    - {name: format, needs: generate, inputs: lib, command: {<<: *in, run: "echo neat >lib/v"}}
+    - {name: old, inputs: lib, outputs: lib/v, command: {<<: *in, run: "true"}}
 `, library)
-	p.expect("the run", verdicts(p.run(pipeline.Request{})), "passed; generate passed 0; smoke passed 0")
+	p.expect("the run", verdicts(p.run(pipeline.Request{})),
+		"failed; generate passed 0; smoke passed 0; format failed (modified) 0; old failed (no_results) 0")
+	p.Git("apply", patchFile)
+	p.expect("the patched file", p.read("lib/v"), "neat\n")
+}
+
+func TestTrackedInputsThatOutputsHideAreNamed(t *testing.T) {
+	p := newScripted(t, `
+    - {name: generate, inputs: lib, outputs: app, command: {<<: *in, run: "mkdir app; touch app/made"}}
+    - {name: smoke, needs: generate, inputs: app, command: {<<: *in, run: "test ! -e app/t"}}
+`, library)
+	p.row(p.run(pipeline.Request{}), "smoke", "exited 0", "since they lie where it gets outputs: app/t.")
+}
+
+func TestAnIncrementalBuildWithDependentsInTheRootMayWriteNothing(t *testing.T) {
+	p := newScripted(t, strings.NewReplacer("mkdir dist;", "exit;", "inputs: lib, ", "", "inputs: [app, dist], ", "").
+		Replace(buildAndTest), library)
+	p.Write(testbed.Files{"dist/v": "good\n"})
+	p.expect("the run", verdicts(p.run(pipeline.Request{})), "passed; build passed 0; unit passed 2")
 }
 
 func TestOutputsOfAGateWithSecretsAreNotStored(t *testing.T) {
@@ -159,11 +179,25 @@ func TestTwoGatesThatMakeOneFileAreFoundOut(t *testing.T) {
 	p.expect("smoke", row.Label(), "setup_failed (inputs)")
 }
 
-func TestAnOldBuildBelowAnInputIsRefused(t *testing.T) {
-	p := newScripted(t, strings.Replace(buildAndTest, "outputs: dist", "artifacts: dist/v", 1), library)
-	p.Write(testbed.Files{"dist/v": "good\n"})
-	row := p.row(p.run(pipeline.Request{}), "unit", "dist/v would come from the working tree")
-	p.expect("unit", row.Label(), "setup_failed (inputs)")
+func TestAnOldBuildAmongTheInputsIsRefused(t *testing.T) {
+	for name, takes := range map[string]string{
+		"ignored":   "inputs: [app, dist], command: {<<: *in",
+		"mounted":   "inputs: app, command: {<<: *in, mounts: 'dist:/d'",
+		"untracked": "inputs: ., command: {<<: *in",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newScripted(t, `
+    - {name: build, inputs: lib, artifacts: dist/v, command: {<<: *in, run: "mkdir dist; cp lib/v dist"}}
+    - {name: smoke, needs: build, `+takes+`, run: "true"}}
+`, library)
+			p.Write(testbed.Files{"dist/v": "good\n"})
+			if name == "untracked" {
+				p.Remove(".git/info/exclude")
+			}
+			row := p.row(p.run(pipeline.Request{}), "smoke", "dist/v would come from the working tree")
+			p.expect("smoke", row.Label(), "setup_failed (inputs)")
+		})
+	}
 }
 
 func TestNeedsThatCannotWorkDoNotLoad(t *testing.T) {
@@ -254,11 +288,17 @@ func TestTheBaseAndProveBuildTheirOwnOutputs(t *testing.T) {
 	}
 }
 
-func TestOutputsAreRemovedOnceNoGateIsToGetThem(t *testing.T) {
+func TestNoGateInTheRootSeesTheOutputsOfACopy(t *testing.T) {
+	const walk = `{command: {<<: *in, run: "! find . -path '*/dist/v' | grep ."}, name: `
 	p := newScripted(t, buildAndTest+`
-    - {name: walk, command: {<<: *in, run: "! find . -path '*/dist/v' | grep ."}}
+    - `+walk+`after}
+    - {name: again, inputs: lib, outputs: dist, command: {<<: *in, run: "mkdir dist; cp lib/v dist"}}
+    - `+walk+`between}
+    - {name: smoke, needs: again, inputs: app, command: {<<: *in, run: "test -e dist/v"}}
 `, library)
-	if row := p.row(p.run(pipeline.Request{}), "walk"); row.Verdict != gates.Passed {
-		t.Error(row.LogTail)
+	for _, row := range p.run(pipeline.Request{}).Gates {
+		if row.Verdict != gates.Passed {
+			t.Error(row.Name, row.Message, row.LogTail)
+		}
 	}
 }

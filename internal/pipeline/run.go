@@ -151,8 +151,9 @@ func (c runCall) runGates(ctx context.Context) {
 		job.Change = gates.Change{NoBase: c.noBase.Message, BaseRequired: c.noBase.Required}
 	}
 	job.Change.Base = c.base
-	_, err := c.Site.Execute(ctx, job)
-	c.folder.Wrote("", err)
+	if _, err := c.Site.Execute(ctx, job); err != nil {
+		c.rec.Raise(record.WriteError, fmt.Sprintf("No gate was run: %v.", err))
+	}
 }
 
 // A recording is the results folder, with each result put in the record as well.

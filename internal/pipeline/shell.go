@@ -39,7 +39,8 @@ func Shell(ctx context.Context, req ShellRequest, env Env) (gates.Result, error)
 	}
 	spec := m.Plan.Alone(func(g gates.Gate) bool { return g.Name == gate.Name }).Spec()
 	last := &spec.Gates[len(spec.Gates)-1]
-	if *last = withShell(*last, req.Argv); req.NoHooks {
+	*last = withShell(*last, req.Argv)
+	if req.NoHooks {
 		spec.Precondition, last.Precondition, last.Preamble = nil, nil, nil
 	}
 	plan, err := gates.NewPlan(spec)

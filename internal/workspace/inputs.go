@@ -19,8 +19,10 @@ type Inputs struct {
 	Names []string
 	// Others names the rest of the project's files.
 	Others []string
-	// Ignored is sorted, and lists those of Names that an entry takes though git ignores them.
-	Ignored []string
+	// Replaced names the files of the project that an entry would take, were they not where outputs are given.
+	Replaced []string
+
+	ignored []string // those of Names that are no files of the project
 }
 
 // An InputQuery says what a gate declares.
@@ -59,6 +61,10 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 	if err != nil {
 		return in, err
 	}
+	in.Replaced = slices.DeleteFunc(l.replaced, func(name string) bool {
+		return !Selects(q.Patterns, name) || IsPlaceholder(name)
+	})
+	l.replaced = nil
 	ignored, err := l.ignored(ctx, includes)
 	if err != nil {
 		return in, err
@@ -74,9 +80,7 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 		if err != nil {
 			return in, err
 		}
-		if in.Names = append(in.Names, found...); ignored[pattern] {
-			in.Ignored = append(in.Ignored, found...)
-		}
+		in.Names = append(in.Names, found...)
 	}
 	for _, name := range q.Whole {
 		if inRepository(name) {
@@ -86,13 +90,19 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 		if err != nil {
 			return in, err
 		}
-		if in.Names = append(in.Names, found...); !q.Given.Hold(name) {
+		in.Names = append(in.Names, found...)
+		if !q.Given.Hold(name) {
 			in.Names = append(in.Names, name)
 		}
 	}
 	slices.Sort(in.Names)
-	slices.Sort(in.Ignored)
 	in.Names = slices.Compact(in.Names)
+	slices.Sort(project)
+	for _, name := range in.Names {
+		if _, found := slices.BinarySearch(project, name); !found {
+			in.ignored = append(in.ignored, name)
+		}
+	}
 	in.Others = slices.DeleteFunc(project, in.Has)
 	return in, cmp.Or(l.checkSize(in.Names), l.checkLinks(in))
 }
@@ -127,6 +137,12 @@ func (l *lister) checkSize(names []string) error {
 // Has reports whether a name is among the inputs.
 func (in Inputs) Has(name string) bool {
 	_, found := slices.BinarySearch(in.Names, name)
+	return found
+}
+
+// IsIgnored reports whether an input is one that git ignores.
+func (in Inputs) IsIgnored(name string) bool {
+	_, found := slices.BinarySearch(in.ignored, name)
 	return found
 }
 

@@ -19,8 +19,9 @@ type lister struct {
 	Dir
 	// scratch is the run's own folder, which is never listed.
 	scratch string
-	// given is as in [InputQuery].
-	given Places
+	// given is as in [InputQuery], and replaced gathers the files that were met there.
+	given    Places
+	replaced []string
 	// These gather what was met on the way: links, submodules with no files, and folders with nothing in them.
 	links, uninitialised, empty []string
 	// bytes is the size of all the files that were met.
@@ -78,6 +79,7 @@ func (l *lister) projectFiles(ctx context.Context, dir string) (names []string, 
 func (l *lister) add(names []string, name string, info fs.FileInfo) []string {
 	switch {
 	case l.given.Hold(name):
+		l.replaced = append(l.replaced, name)
 		return names
 	case info == nil:
 	case info.Mode().IsRegular():

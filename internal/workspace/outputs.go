@@ -17,24 +17,25 @@ import (
 type OutputSearch struct {
 	dir      Dir
 	patterns []string
+	inputs   Inputs
 	before   map[string]File
 }
 
-// SearchOutputs notes what the patterns match already. That is no output unless it is written again or, in a gate's
-// copy, is an input that git does not ignore.
-func (d Dir) SearchOutputs(patterns []string, in Inputs) OutputSearch {
-	s := OutputSearch{d, patterns, map[string]File{}}
-	includes, _ := SplitPatterns(patterns)
+// SearchOutputs returns a search that takes all that the patterns match. inputs are those of the gate's copy.
+func (d Dir) SearchOutputs(patterns []string, inputs Inputs) OutputSearch {
+	return OutputSearch{d, patterns, inputs, map[string]File{}}
+}
+
+// OnlyNew notes what the patterns match already. That is no output unless it is written again, or is an input
+// that git does not ignore.
+func (s OutputSearch) OnlyNew() {
+	includes, _ := SplitPatterns(s.patterns)
 	for _, pattern := range includes {
 		_ = s.walk(pattern, func(name string, _ fs.FileMode) error { // Find meets the same error
-			_, ignored := slices.BinarySearch(in.Ignored, name)
-			if file := d.lstat(name); ignored || !in.Has(name) || IsPlaceholder(name) {
-				s.before[name] = file
-			}
+			s.before[name] = s.dir.lstat(name)
 			return nil
 		})
 	}
-	return s
 }
 
 // IsPlaceholder reports whether a file is there only so that git has its folder.
@@ -58,10 +59,11 @@ func (s OutputSearch) Find(mount string) (made Made, _ error) {
 		matched := false
 		err := s.walk(pattern, func(name string, kind fs.FileMode) error {
 			file := s.dir.lstat(name)
+			old := file == s.before[name]
 			switch {
-			case file == s.before[name] && (kind.IsDir() || IsPlaceholder(name)):
+			case old && (kind.IsDir() || IsPlaceholder(name)):
 				return nil
-			case file == s.before[name]:
+			case old && (!s.inputs.Has(name) || s.inputs.IsIgnored(name)):
 				made.Stale = append(made.Stale, name)
 				return nil
 			case kind&^(fs.ModeDir|fs.ModeSymlink) != 0:
@@ -71,7 +73,8 @@ func (s OutputSearch) Find(mount string) (made Made, _ error) {
 					return err
 				}
 			}
-			made.Names, bytes, matched = append(made.Names, name), bytes+file.Version.Size, matched || !kind.IsDir()
+			made.Names, bytes = append(made.Names, name), bytes+file.Version.Size
+			matched = matched || !old && !kind.IsDir()
 			if len(made.Names) > mostInputs || bytes > mostInputBytes { // they are to be another gate's inputs
 				return fmt.Errorf("with %s, they are past the limit of %d files or %d GiB; "+
 					"name fewer, or leave some out with a ! entry", name, mostInputs, mostInputBytes>>30)
@@ -140,10 +143,31 @@ func (d Dir) checkOutputLink(name, mount string) error {
 	return nil
 }
 
-// Outputs is the files that a gate made, in a folder of the run's own.
+// Outputs is the files that a gate made, in a folder of the run's own. Its folders have their modes too.
 type Outputs struct {
 	Dir   Dir
 	Files []Summed
+}
+
+// OutputsIn takes some files of d for outputs, where they are.
+func OutputsIn(ctx context.Context, d Dir, names []string) (Outputs, error) {
+	files, err := d.Sum(ctx, names)
+	return Outputs{d, d.withFolderModes(files)}, err
+}
+
+// SetAside takes some files of d for outputs, and copies them to another folder.
+func SetAside(ctx context.Context, d Dir, names []string, to Dir) (Outputs, error) {
+	files, err := d.CopyTo(ctx, to.Root, names)
+	return Outputs{to, d.withFolderModes(files)}, err
+}
+
+func (d Dir) withFolderModes(files []Summed) []Summed {
+	for i, f := range files {
+		if f.Mode.IsDir() {
+			files[i].Mode |= d.lstat(f.Name).Mode | ownersAccess
+		}
+	}
+	return files
 }
 
 func (o Outputs) names() []string {
@@ -167,11 +191,14 @@ func (o Outputs) Open(f Summed) (io.ReadCloser, error) {
 	return io.NopCloser(strings.NewReader(text)), err
 }
 
+// ownersAccess is added to the mode of each folder, so that it can be filled and removed.
+const ownersAccess = 0o700
+
 // Restore is the reverse of [Outputs.Open].
 func (w Writer) Restore(name string, mode fs.FileMode, content io.Reader) error {
 	switch mode.Type() {
 	case fs.ModeDir:
-		return w.mkdirAll(name)
+		return errors.Join(w.mkdirAll(name), w.Chmod(name, mode.Perm()))
 	case fs.ModeSymlink:
 		target, err := io.ReadAll(content)
 		return errors.Join(err, w.replace(name, func(temp string) error { return w.Symlink(string(target), temp) }))
@@ -191,7 +218,8 @@ func (o Outputs) Prune() {
 		if err != nil || kept[o.Dir.Name(full)] {
 			return nil
 		}
-		if RemoveAll(full); entry.IsDir() {
+		RemoveAll(full)
+		if entry.IsDir() {
 			return fs.SkipDir
 		}
 		return nil
@@ -201,8 +229,13 @@ func (o Outputs) Prune() {
 // CopyTo copies the files into a folder. It fails if one is no longer what it was.
 func (o Outputs) CopyTo(ctx context.Context, folder string) error {
 	copied, err := o.Dir.CopyTo(ctx, folder, o.names())
-	if err == nil && !slices.Equal(copied, o.Files) {
-		return errors.New("another step has changed them in the reports folder")
+	for i := 0; i < len(copied) && err == nil; i++ {
+		switch f := o.Files[i]; {
+		case f.Mode.IsDir():
+			err = os.Chmod(filepath.Join(folder, f.Name), f.Mode.Perm())
+		case f != copied[i]:
+			err = fmt.Errorf("another step has changed %s", f.Name)
+		}
 	}
 	return err
 }

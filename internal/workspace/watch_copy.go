@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -14,29 +13,39 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
 
-// A copyWatcher watches a gate's copy of its inputs, which has no repository. Its steps run one after another.
+// A copyWatcher watches a gate's copy, which has no repository. Its steps run one after another.
 type copyWatcher struct {
 	source, copy Dir
 	temp         string
-	files        []watchedFile
+	files        []*watchedFile
 }
 
 type watchedFile struct {
-	// Summed and stat are as they were at the last look. Both are zero, but for the name, if it was gone.
+	// Summed is the file as it was last seen, and original is a folder that has it so.
 	Summed
-	stat File
-	// original is a folder that has the file as it was then.
 	original Dir
+	// stat is as it was at the last look, and zero if the file was gone.
+	stat File
 }
 
-// CopyWatcher returns a watcher for a copy of some files of d, which keeps its own files below the folder temp.
-func (d Dir) CopyWatcher(copied Dir, files []Summed, temp string) Watcher {
+// A fileEdit is a file as it was before a step, and the same file now.
+type fileEdit struct {
+	before watchedFile
+	now    *watchedFile
+}
+
+// CopyWatcher returns a watcher for a gate's copy of some files of d, and of the outputs that it got.
+// It keeps its own files below the folder temp.
+func (d Dir) CopyWatcher(copied Dir, files []Summed, outputs []Outputs, temp string) Watcher {
 	w := &copyWatcher{source: d, copy: copied, temp: temp}
-	for _, f := range files {
-		if !f.Mode.IsDir() {
-			w.files = append(w.files, watchedFile{f, copied.lstat(f.Name), d})
+	for _, from := range append([]Outputs{{d, files}}, outputs...) {
+		for _, f := range from.Files {
+			if !f.Mode.IsDir() {
+				w.files = append(w.files, &watchedFile{f, from.Dir, copied.lstat(f.Name)})
+			}
 		}
 	}
+	slices.SortFunc(w.files, func(a, b *watchedFile) int { return cmp.Compare(a.Name, b.Name) })
 	return w
 }
 
@@ -54,100 +63,81 @@ func (w *copyWatcher) Watch(ctx context.Context, mayWrite func(string) bool) (fu
 }
 
 func (w *copyWatcher) look(ctx context.Context, mayWrite func(string) bool) (m Modified, _ error) {
-	before, err := w.changed(ctx, mayWrite)
-	if err != nil || len(before) == 0 {
+	edits, err := w.changed(ctx, mayWrite)
+	if err != nil {
 		return m, err
 	}
 	var names []string
-	for _, f := range before {
-		names = append(names, f.Name)
+	for _, e := range edits {
+		names = append(names, e.now.Name)
 	}
 	tracked, err := w.source.Tracked(ctx, names)
 	if err != nil {
 		return m, err
 	}
-	var edited []watchedFile
-	for _, f := range before {
-		if _, found := slices.BinarySearch(tracked, f.Name); found {
-			edited, m.Files = append(edited, f), append(m.Files, w.source.FromTop(f.Name))
-		} else {
-			m.Untracked = append(m.Untracked, f.Name)
-		}
+	isTracked := func(name string) bool {
+		_, found := slices.BinarySearch(tracked, name)
+		return found
 	}
-	if len(edited) > 0 {
-		m.Patch, m.NoPatch = w.patch(ctx, edited)
+	m.Untracked = slices.DeleteFunc(names, isTracked)
+	if len(tracked) > 0 {
+		m.Edits, err = w.compare(ctx, slices.DeleteFunc(edits, func(e fileEdit) bool { return !isTracked(e.now.Name) }))
 	}
-	return m, nil
+	return m, err
 }
 
-// changed brings the files up to date, and returns those that have changed, as they were.
-func (w *copyWatcher) changed(ctx context.Context, mayWrite func(string) bool) (before []watchedFile, _ error) {
+// changed brings the files up to date, and returns those whose content or mode is new.
+func (w *copyWatcher) changed(ctx context.Context, mayWrite func(string) bool) (edits []fileEdit, _ error) {
 	var touched []*watchedFile
-	var present []string
-	for i := range w.files {
-		f := &w.files[i]
-		stat := w.copy.lstat(f.Name)
-		if stat == f.stat || mayWrite(f.Name) {
-			continue
-		}
-		if f.stat, touched = stat, append(touched, f); w.copy.holdsFile(f.Name) {
-			present = append(present, f.Name)
+	var names []string
+	for _, f := range w.files {
+		switch stat := w.copy.lstat(f.Name); {
+		case stat == f.stat || mayWrite(f.Name):
+		case git.HoldsFile(w.copy.Root, f.Name):
+			f.stat, touched, names = stat, append(touched, f), append(names, f.Name)
+		default:
+			f.stat, edits = stat, append(edits, fileEdit{*f, f})
 		}
 	}
-	sums, err := w.copy.Sum(ctx, present)
+	sums, err := w.copy.Sum(ctx, names)
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range touched {
-		now := Summed{Name: f.Name}
-		if len(sums) > 0 && sums[0].Name == f.Name {
-			now, sums = sums[0], sums[1:]
+	for i, f := range touched {
+		if sums[i] != f.Summed {
+			edits = append(edits, fileEdit{*f, f})
+			f.Summed = sums[i]
 		}
-		const knownToGit = os.ModeType | 0o100
-		if now.Sum != f.Sum || now.Mode&knownToGit != f.Mode&knownToGit {
-			before = append(before, *f)
-		}
-		f.Summed = now
 	}
-	return before, nil
+	slices.SortFunc(edits, func(a, b fileEdit) int { return cmp.Compare(a.now.Name, b.now.Name) })
+	return edits, nil
 }
 
-// holdsFile reports whether a name is a file or a link, with no link on the way to it.
-func (d Dir) holdsFile(name string) bool {
-	info, err := os.Lstat(d.Path(name))
-	folder := d.Path(path.Dir(name))
-	return err == nil && info.Mode().Type()&^os.ModeSymlink == 0 && RealPath(folder) == folder
-}
-
-// patch compares some files with what they were. What they are now is kept for the next look.
-func (w *copyWatcher) patch(ctx context.Context, before []watchedFile) ([]byte, error) {
+// compare asks git what it makes of some edits. What the files are now is kept for the next look.
+func (w *copyWatcher) compare(ctx context.Context, edits []fileEdit) (git.Edits, error) {
 	folder, err := os.MkdirTemp(w.temp, "patch-")
 	if err != nil {
-		return nil, err
+		return git.Edits{}, err
 	}
-	side := func(name string) Dir { return Dir{Root: filepath.Join(folder, name, w.source.FromTop("."))} }
-	a, b := side("a"), side("b")
-	var present []string
-	for _, f := range before {
-		if w.copy.holdsFile(f.Name) {
-			present = append(present, f.Name)
+	side := func(name string) Dir {
+		return Dir{Root: filepath.Join(folder, name, w.source.FromTop(".")), Mask: w.copy.Mask}
+	}
+	before, after := side("before"), side("after")
+	var fromTop, present []string
+	var lost error
+	for _, e := range edits {
+		name := e.now.Name
+		fromTop = append(fromTop, w.source.FromTop(name))
+		if git.HoldsFile(w.copy.Root, name) {
+			e.now.original, present = after, append(present, name)
 		}
-		i, _ := slices.BinarySearchFunc(w.files, f.Name, func(f watchedFile, name string) int {
-			return cmp.Compare(f.Name, name)
-		})
-		if w.files[i].original = b; f.Summed == (Summed{Name: f.Name}) {
-			continue
-		}
-		f.original.Mask = w.copy.Mask
-		if was, err := f.original.CopyTo(ctx, a.Root, []string{f.Name}); err != nil || was[0].Sum != f.Sum {
-			return nil, cmp.Or(err, fmt.Errorf("%s was also edited outside the gate", f.Name))
+		was, err := e.before.original.CopyTo(ctx, before.Root, []string{name})
+		if err != nil || was[0].Sum != e.before.Sum {
+			lost = cmp.Or(lost, err, fmt.Errorf("%s was also edited outside the gate", name))
 		}
 	}
-	if _, err := w.copy.CopyTo(ctx, b.Root, present); err != nil {
-		return nil, err
+	if _, err := w.copy.CopyTo(ctx, after.Root, present); err != nil || lost != nil {
+		return git.Edits{Files: fromTop, NoPatch: cmp.Or(lost, err)}, nil
 	}
-	if err := MkdirAll(a.Root); err != nil {
-		return nil, err
-	}
-	return git.PatchBetween(ctx, folder)
+	return git.Compare(ctx, cmp.Or(w.source.realTop, w.source.Root), folder, fromTop)
 }

@@ -55,7 +55,8 @@ func newRun(v *view.View) run {
 		r.Headline.Word += " with uncommitted changes"
 	}
 	if exceptions := v.Headline.Exceptions; exceptions != "" {
-		if r.Headline.Word += " · " + exceptions; r.Headline.Look == lookPass {
+		r.Headline.Word += " · " + exceptions
+		if r.Headline.Look == lookPass {
 			r.Headline.Look = lookWarn
 		}
 	}

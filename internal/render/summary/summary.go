@@ -126,18 +126,13 @@ func (d *Document) notes(n *releasenotes.Report) {
 
 // extras draws what does not affect the verdict: flaky tests, ignored files and the report step.
 func (d *Document) extras(v *view.View) {
-	var flaky, ignored []string
+	var ignored []string
 	for _, row := range v.Gates {
-		for _, c := range row.Cases {
-			if c.Flaky {
-				flaky = append(flaky, "<b>"+Text(row.Name)+"</b> "+Code(c.ID))
-			}
-		}
 		for _, item := range row.Ignored {
 			ignored = append(ignored, "<b>"+Text(row.Name)+"</b> "+Code(item.Path)+" "+Text(item.Why))
 		}
 	}
-	d.list("flaky", flaky, false)
+	d.list("flaky", texts(v.Flaky), true)
 	d.list("not harvested", ignored, false)
 	if v.Report != nil {
 		for _, done := range v.Report.Done {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"path"
+	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -45,7 +46,12 @@ func (v *View) apply(row *gates.Result) string {
 	if row.Patch == "" || row.Modified == nil || row.Modified.InTree {
 		return ""
 	}
-	return textfmt.Quote([]string{"git", "apply", path.Join(v.ReportsPath, row.Patch)})
+	if !strings.HasPrefix(v.ReportsPath, "../") {
+		return textfmt.Quote([]string{"git", "apply", path.Join(v.ReportsPath, row.Patch)})
+	}
+	// git passes over, in silence, the files that lie outside the current folder.
+	top := path.Join(v.ReportsPath, strings.Repeat("../", strings.Count(v.Reports, "/")+1))
+	return textfmt.Quote([]string{"git", "-C", top, "apply", path.Join(v.Reports, row.Patch)})
 }
 
 // applyCommands returns the command for the first of a group's patches. A second may not apply after it.

@@ -111,7 +111,8 @@ func (v *View) problems() []Problem {
 	}
 	var all []Problem
 	for _, p := range interleave(byGroup) {
-		if p.Gates = nameRows(v.Groups, p.rows); p.Optional() {
+		p.Gates = nameRows(v.Groups, p.rows)
+		if p.Optional() {
 			p.Gates += " (optional)"
 		}
 		p.Link = v.Link(record.LineRange{File: p.Issues[0].File, From: p.Issues[0].Line, To: p.EndLine})

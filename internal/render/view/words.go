@@ -74,8 +74,11 @@ func (v *View) exceptions() string {
 	if n := len(v.OptionalFailed); n > 0 {
 		parts = append(parts, textfmt.Count(n, "optional gate")+" failed")
 	}
-	if len(v.Skipped) > 0 {
-		parts = append(parts, "skipped: "+textfmt.List(v.Skipped, shownNames, ", "))
+	unselected := slices.DeleteFunc(slices.Clone(v.Skip), func(name string) bool {
+		return slices.Contains(v.Skipped, name)
+	})
+	if skipped := slices.Concat(v.Skipped, unselected); len(skipped) > 0 {
+		parts = append(parts, "skipped: "+textfmt.List(skipped, shownNames, ", "))
 	}
 	return strings.Join(parts, " · ")
 }
