@@ -16,8 +16,9 @@ func (c *checker) needs(at string, g Gate, earlier []Gate) {
 			c.problem(at+".needs", fmt.Sprintf("%s is optional, so it must not hold back a gate that is not; "+
 				"make both optional, or neither", needed.Name))
 		case len(g.Inputs) == 0 && len(needed.Inputs) > 0 && needed.hasOutputs():
-			c.problem(at+".needs", fmt.Sprintf("%s makes its outputs in a copy, and they are never written into "+
-				"the working tree; give this gate inputs, so that it has a copy to get them in", needed.Name))
+			c.problem(at+".needs", fmt.Sprintf("%s, which this gate needs directly or through another, makes its "+
+				"outputs in a copy, and they are never written into the working tree; "+
+				"give this gate inputs, so that it has a copy to get them in", needed.Name))
 		}
 		for _, clash := range c.clashes[needed.Name] {
 			if gets[clash.gate] {

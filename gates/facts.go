@@ -16,8 +16,8 @@ type facts struct {
 	Listed   []string
 	Parts    []partFacts
 	Warnings []warning
-	// Rewritten names the input files that its steps changed, and that git did not track at the time.
-	Rewritten []string
+	// Unchecked is as in workspace.Modified. The pass is not reused while git tracks one of those files.
+	Unchecked []string
 
 	// The rest is about this run, and is not stored. log, patch and artifacts are the names that the Store gave.
 	aftermath
@@ -133,7 +133,7 @@ func (f *facts) mask(hide evidence.Rewrite) {
 			hide.Each(&a.Files[i].Path)
 		}
 	}
-	hide.All(f.Listed, f.Rewritten, f.staleOutputs)
+	hide.All(f.Listed, f.Unchecked, f.staleOutputs)
 	hide.Each(&f.unwatched, &f.badOutputs)
 	if f.modified != nil { // a patch with a secret gives no hunks
 		hide.All(f.modified.Files)

@@ -75,6 +75,9 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.artifacts.addTo(&r.facts)
 	r.unstored.warn(unseenParts, r.gate.partsAmong(r.resolved.Inputs.Others)...)
 	r.closeRunner(ctx)
+	if len(r.services.logs) > 0 && judge(r.rulesFor(r.gate), r.facts).Verdict != Passed {
+		r.say("What its services printed is kept with this log; read it with gatehouse logs %s.", r.gate.Name)
+	}
 	r.collectOutputs(ctx)
 	r.storePass(ctx, started)
 	r.cleanUp()

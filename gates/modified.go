@@ -41,7 +41,7 @@ func (r *gateRun) watched(ctx context.Context, role Role, run func()) {
 	if err == nil {
 		m, err = end()
 	}
-	r.facts.Rewritten = append(r.facts.Rewritten, m.Untracked...)
+	r.facts.Unchecked = append(r.facts.Unchecked, m.Unchecked...)
 	switch {
 	case err != nil && ctx.Err() != nil && role != RoleRunner: // the gate goes no further
 	case err != nil && role == RoleRunner:

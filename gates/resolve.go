@@ -116,7 +116,9 @@ func (r *gateRun) resolve(ctx context.Context) bool {
 
 // key returns all that the result of a gate with these input files depends on.
 func (r *gateRun) key(files []workspace.Summed) passes.Key {
-	definition, _ := json.Marshal(r.gate)
+	g := r.gate
+	g.Needs = nil // all that it has from those is in the files
+	definition, _ := json.Marshal(g)
 	folder, _ := filepath.Rel(git.Top(r.Dir.Root), r.Dir.Root)
 	return passes.Key{
 		Gate: r.gate.Name, Definition: string(definition), Version: version.Exact(), Folder: folder,
@@ -161,11 +163,11 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 		return r.stopAtInputs(ctx, err)
 	}
 	r.copied, r.timesDone, r.workWatcher = files, done, evidence.NewWatcher(r.work.Dir)
-	var got []workspace.Outputs
+	got := []workspace.Outputs{{Dir: r.Dir, Files: files}}
 	for _, d := range r.deliveries {
 		got = append(got, d.Outputs)
 	}
-	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, files, got, r.Temp)
+	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, got, r.resolved.Inputs.Others, r.Temp)
 	r.watchWrites()
 	return true
 }

@@ -44,8 +44,9 @@ func (r *gateRun) restore(ctx context.Context, entry passes.Entry) error {
 	if err := json.Unmarshal(entry.Facts, &stored); err != nil {
 		return fmt.Errorf("its stored pass cannot be read (%w)", err)
 	}
-	if tracked, err := r.Dir.Tracked(ctx, stored.Rewritten); err != nil || len(tracked) > 0 {
-		return cmp.Or(err, fmt.Errorf("it changed %s, which git now tracks", textfmt.List(tracked, 3, ", ")))
+	if tracked, err := r.Dir.Tracked(ctx, stored.Unchecked); err != nil || len(tracked) > 0 {
+		return cmp.Or(err, fmt.Errorf("it writes %s, which git tracks; keep that among its inputs",
+			textfmt.List(tracked, 3, ", ")))
 	}
 	if err := r.restoreOutputs(ctx, entry.Files); err != nil {
 		return fmt.Errorf("its stored outputs cannot be restored (%w)", workspace.Cause(err))

@@ -79,6 +79,23 @@ func (m *Manifest) SecretValues() []string {
 	return append(values, m.Logins...)
 }
 
+// SecretsOf names the secrets that a run of some gates gives to a step or a service.
+func (m *Manifest) SecretsOf(plan *gates.Plan) []string {
+	commands := []gates.Command{m.Report.Render}
+	for step, c := range Steps(plan.Spec()) {
+		commands = append(commands, c)
+		for _, s := range m.Extras[step.Gate].Services {
+			commands = append(commands, s.Command)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Secrets), func(name string) bool {
+		return !slices.ContainsFunc(commands, func(step gates.Command) bool {
+			c, contained := step.(*command.Container)
+			return contained && slices.Contains(c.Secrets, name)
+		})
+	})
+}
+
 // Reports returns the reports folder, from the root.
 func (m *Manifest) Reports() string { return m.Plan.Spec().Reports }
 

@@ -116,6 +116,15 @@ func TestAFileThatAHookDeletesIsComparedWithItsOldSelf(t *testing.T) {
 	})
 }
 
+func TestAGeneratedFileNeedNotBeAmongTheInputs(t *testing.T) {
+	files := testbed.Files{"gen/made": "1"}
+	inBothTrees(t, "", "mkdir -p gen; cp src/value gen/made", files, func(p *project, _ bool) {
+		p.expect("up to date", verdicts(p.run(pipeline.Request{})), "passed; format passed 0")
+		p.Commit("edit it by hand", testbed.Files{"gen/made": "2"})
+		p.expect("out of date", verdicts(p.run(pipeline.Request{})), "failed; format failed (modified) 0")
+	})
+}
+
 func TestWhatGitWouldNotCommitIsNoEdit(t *testing.T) {
 	files := testbed.Files{".gitattributes": "*.txt text eol=crlf\n", "src/a.txt": "a\r\n", "src/b.txt": "b\r\n"}
 	inBothTrees(t, "", "chmod +x src/value; echo a >src/a.txt", files, func(p *project, _ bool) {

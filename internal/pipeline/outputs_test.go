@@ -204,7 +204,7 @@ func TestNeedsThatCannotWorkDoNotLoad(t *testing.T) {
 	const in = `command: {<<: *in, run: x}`
 	for list, want := range map[string]string{
 		"{name: a, inputs: s, outputs: d, %s}, {name: b, needs: a, inputs: s, %[1]s}, {name: c, needs: b, %[1]s}"://
-		"a makes its outputs in a copy",
+		"a, which this gate needs directly or through another, makes its outputs in a copy",
 		"{name: a, outputs: d, %s}, {name: b, outputs: d/x, %[1]s}, {name: c, needs: [a, b], %[1]s}"://
 		"a and b both have the output d/x",
 		"{name: a, matrix: {v: [1, 2]}, timeout: '${{ matrix.v }}m', outputs: d, %s}, {name: c, needs: a, %[1]s}"://

@@ -86,7 +86,7 @@ func (c runCall) warn() {
 		c.Console.Warn(fmt.Sprintf("This run is exploratory: its results go to %s, "+
 			"and the canonical ones stay as they are.", path.Join(c.folder.Name, c.m.Filtered)))
 	}
-	for _, name := range c.m.Secrets {
+	for _, name := range c.m.SecretsOf(c.s.Plan) {
 		if os.Getenv(name) == "" {
 			c.Console.Warn(fmt.Sprintf("The secret %s is empty or not set.", name))
 		}

@@ -16,8 +16,9 @@ type Modified struct {
 	git.Edits
 	// Shared is true if other steps ran in the tree at the same time, so that any of them may be the writer.
 	Shared bool
-	// Untracked names the other files of a gate's copy that were changed, from the root.
-	Untracked []string
+	// Unchecked names, from the root, what was written in a gate's copy and could be an edit another day,
+	// with the same inputs: files that are not tracked yet, and those that are no inputs.
+	Unchecked []string
 }
 
 // A Watcher finds out what steps do to the tracked files of one tree.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -18,6 +19,8 @@ type copyWatcher struct {
 	source, copy Dir
 	temp         string
 	files        []*watchedFile
+	// others names the files of the project that the copy has not had.
+	others []string
 }
 
 type watchedFile struct {
@@ -34,18 +37,17 @@ type fileEdit struct {
 	now    *watchedFile
 }
 
-// CopyWatcher returns a watcher for a gate's copy of some files of d, and of the outputs that it got.
-// It keeps its own files below the folder temp.
-func (d Dir) CopyWatcher(copied Dir, files []Summed, outputs []Outputs, temp string) Watcher {
-	w := &copyWatcher{source: d, copy: copied, temp: temp}
-	for _, from := range append([]Outputs{{d, files}}, outputs...) {
+// CopyWatcher returns a watcher for a gate's copy, which got its files from d and from other gates.
+// others names the rest of d's. The watcher keeps its own files below the folder temp.
+func (d Dir) CopyWatcher(copied Dir, got []Outputs, others []string, temp string) Watcher {
+	w := &copyWatcher{source: d, copy: copied, temp: temp, others: slices.Clone(others)}
+	for _, from := range got {
 		for _, f := range from.Files {
 			if !f.Mode.IsDir() {
 				w.files = append(w.files, &watchedFile{f, from.Dir, copied.lstat(f.Name)})
 			}
 		}
 	}
-	slices.SortFunc(w.files, func(a, b *watchedFile) int { return cmp.Compare(a.Name, b.Name) })
 	return w
 }
 
@@ -63,6 +65,10 @@ func (w *copyWatcher) Watch(ctx context.Context, mayWrite func(string) bool) (fu
 }
 
 func (w *copyWatcher) look(ctx context.Context, mayWrite func(string) bool) (m Modified, _ error) {
+	written, err := w.addWritten(ctx, mayWrite)
+	if err != nil {
+		return m, err
+	}
 	edits, err := w.changed(ctx, mayWrite)
 	if err != nil {
 		return m, err
@@ -79,11 +85,33 @@ func (w *copyWatcher) look(ctx context.Context, mayWrite func(string) bool) (m M
 		_, found := slices.BinarySearch(tracked, name)
 		return found
 	}
-	m.Untracked = slices.DeleteFunc(names, isTracked)
+	m.Unchecked = append(slices.DeleteFunc(names, isTracked), written...)
 	if len(tracked) > 0 {
 		m.Edits, err = w.compare(ctx, slices.DeleteFunc(edits, func(e fileEdit) bool { return !isTracked(e.now.Name) }))
 	}
 	return m, err
+}
+
+// addWritten begins to watch the files of the project that a step has written without being given them,
+// as a generator does. An empty one may be only the place of a mount.
+func (w *copyWatcher) addWritten(ctx context.Context, mayWrite func(string) bool) (written []string, _ error) {
+	folders := map[string]bool{}
+	w.others = slices.DeleteFunc(w.others, func(name string) bool {
+		folder := path.Dir(name)
+		if _, known := folders[folder]; !known {
+			folders[folder] = !w.copy.lacks(folder)
+		}
+		if !folders[folder] || w.copy.lstat(name).Version.Size == 0 || w.source.lacks(name) || mayWrite(name) {
+			return false
+		}
+		written = append(written, name)
+		return true
+	})
+	sums, err := w.source.Sum(ctx, written)
+	for _, f := range sums {
+		w.files = append(w.files, &watchedFile{Summed: f, original: w.source})
+	}
+	return written, err
 }
 
 // changed brings the files up to date, and returns those whose content or mode is new.

@@ -44,6 +44,9 @@ func (v *View) Commands(g Group, file string) []Command {
 				names = append(names, row.Name)
 			}
 		}
+		if v.BaseRef != "" { // against another base, it could pass unfixed
+			names = append(names, "--base", v.BaseRef)
+		}
 		commands = append(commands, Command{"rerun", line("run", names...)})
 	}
 	switch first := red[0]; {
