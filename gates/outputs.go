@@ -18,6 +18,8 @@ import (
 type delivery struct {
 	from string
 	workspace.Outputs
+	// last is true if no other gate is still to get them.
+	last bool
 }
 
 // given lists the places where a gate gets the outputs of others.
@@ -96,7 +98,11 @@ func (r *gateRun) deliveredFiles() (files []workspace.Summed, _ error) {
 // copyDeliveries puts the outputs that the gate gets in its copy.
 func (r *gateRun) copyDeliveries(ctx context.Context) error {
 	for _, d := range r.deliveries {
-		if err := d.CopyTo(ctx, r.copy); err != nil {
+		handOver := d.CopyTo
+		if d.last {
+			handOver = d.MoveTo
+		}
+		if err := handOver(ctx, r.copy); err != nil {
 			return fmt.Errorf("the outputs of %s cannot be handed over: %w", d.from, err)
 		}
 	}

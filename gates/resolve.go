@@ -58,6 +58,7 @@ var rolesInCopy = []Role{RolePreamble, RoleDiscovery, RoleRunner}
 // describeGate is the part of resolving that needs no engine.
 func (r *run) describeGate(ctx context.Context, g Gate, resolver Resolver) (resolved Resolved) {
 	query := workspace.InputQuery{Patterns: g.Inputs, Scratch: r.Dir.Name(r.Scratch), Given: r.given(g)}
+	query.Memo = &r.memo
 	resolved.Producers, resolved.NotReusable = namesOf(producersOf(r.gates, g)), r.whyOutputsStay(g)
 	for _, role := range rolesInCopy {
 		if command := g.commandOf(role); command != nil {
@@ -163,11 +164,7 @@ func (r *gateRun) copyInputs(ctx context.Context) bool {
 		return r.stopAtInputs(ctx, err)
 	}
 	r.copied, r.timesDone, r.workWatcher = files, done, evidence.NewWatcher(r.work.Dir)
-	got := []workspace.Outputs{{Dir: r.Dir, Files: files}}
-	for _, d := range r.deliveries {
-		got = append(got, d.Outputs)
-	}
-	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, got, r.resolved.Inputs.Others, r.Temp)
+	r.copyEdits = r.Dir.CopyWatcher(r.work.Dir, key.Files, r.resolved.Inputs.Others, r.Temp)
 	r.watchWrites()
 	return true
 }
@@ -191,6 +188,9 @@ func (r *gateRun) borrow(ctx context.Context, role Role) bool {
 		mounts = append(mounts, r.describe(role).Mounts...)
 	}
 	err := r.Dir.Borrow(ctx, r.gate.Inputs, mounts, r.given(r.gate))
+	if r.Dir.IsCopy() {
+		r.memo.Forget()
+	}
 	return err == nil || r.stopAtInputs(ctx, err)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
+	"github.com/gatehouse-ci/gatehouse/internal/version"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -71,6 +72,7 @@ type run struct {
 	reader    evidence.Reader
 	watcher   *evidence.Watcher
 	rootEdits workspace.Watcher
+	memo      workspace.Memo
 	// slots holds a token for each gate or part that is running.
 	slots chan struct{}
 	head  func() string
@@ -96,6 +98,9 @@ func newRun(ctx context.Context, plan *Plan, o Options) (_ *run, err error) {
 	o.Store = cmp.Or(o.Store, Store(nowhere{}))
 	r := &run{Options: o, gates: plan.spec.Gates, watcher: evidence.NewWatcher(o.Dir)}
 	r.slots = make(chan struct{}, o.Jobs)
+	for _, g := range r.gates {
+		r.memo.Entries = append(r.memo.Entries, g.Inputs...)
+	}
 	r.reader = evidence.NewReader(ctx, o.Dir, o.Secrets)
 	r.Dir.Mask, r.Change.NoBase = r.reader.Mask, r.reader.Mask.String(o.Change.NoBase)
 	r.head = sync.OnceValue(func() string { return git.Commit(ctx, o.Dir.Root) })
@@ -124,6 +129,9 @@ func Run(ctx context.Context, plan *Plan, opts Options) ([]Result, error) {
 			return nil, err
 		}
 		defer os.RemoveAll(r.Temp)
+	}
+	if len(r.memo.Entries) > 0 {
+		go version.Exact() // the first key needs it, and it may have to read the whole program
 	}
 	r.Temp = workspace.RealPath(r.Temp)
 	r.rootEdits = r.Dir.Watcher(r.Temp)

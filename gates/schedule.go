@@ -85,16 +85,24 @@ func (s *schedule) runGates(ctx context.Context) {
 
 // dropOutputs removes the outputs that no gate is still to get.
 func (s *schedule) dropOutputs() {
-	if len(s.outputs) == 0 {
-		return
-	}
-	wanted := namesOf(withNeeds(s.gates, func(g Gate) bool { return s.results[g.Name].Verdict == "" }))
 	for name, outputs := range s.outputs {
-		if !slices.Contains(wanted, name) {
+		if !s.awaits(name, "") {
 			workspace.RemoveAll(outputs.Dir.Root)
 			delete(s.outputs, name)
 		}
 	}
+}
+
+// awaits reports whether a gate that has not ended, other than the one named except, gets the outputs of a producer.
+func (s *schedule) awaits(producer, except string) bool {
+	gets := map[string]bool{producer: true}
+	return slices.ContainsFunc(s.gates, func(g Gate) bool {
+		if !slices.ContainsFunc(g.Needs, func(need string) bool { return gets[need] }) {
+			return false
+		}
+		gets[g.Name] = true
+		return g.Name != except && s.results[g.Name].Verdict == ""
+	})
 }
 
 // holdBack gives a result to the pending gates that can no longer run.
@@ -129,7 +137,8 @@ func (s *schedule) start(ctx context.Context, i int) {
 	}
 	r := s.newGateRun(s.pending[i])
 	for _, producer := range producersOf(s.gates, r.gate) {
-		r.deliveries = append(r.deliveries, delivery{producer.Name, s.outputs[producer.Name]})
+		last := !s.awaits(producer.Name, r.gate.Name)
+		r.deliveries = append(r.deliveries, delivery{producer.Name, s.outputs[producer.Name], last})
 	}
 	for _, other := range s.running {
 		r.neighbours, other.neighbours = append(r.neighbours, other.gate), append(other.neighbours, r.gate)

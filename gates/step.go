@@ -39,6 +39,7 @@ func (r *gateRun) runStep(ctx context.Context, step Step, to *log) attempt {
 		return attempt{Role: step.Role, Outcome: Outcome{Lacked: ReasonStart, Cause: err.Error()}, SystemError: true}
 	}
 	a := r.observe(ctx, step, to, r.runner.Run)
+	r.memo.Forget()
 	_, err := os.Stat(r.dir)
 	a.Marker, a.Wiped = readMarker(step.Marker, r.reader.Mask), err != nil
 	return a

@@ -31,9 +31,19 @@ suites:
 	commitAll(b, dir)
 	var cp, kept, handed stopwatch
 	for b.Loop() {
-		cp.run(b, dir, "cp", "-r", "node_modules", b.TempDir())
-		kept.run(b, dir, program, "run", "-f", "without.yaml", "--cache-dir", b.TempDir())
-		handed.run(b, dir, program, "run", "-f", "with.yaml", "--cache-dir", b.TempDir())
+		to := filepath.Join(b.TempDir(), "to")
+		for _, turn := range []struct {
+			*stopwatch
+			argv []string
+		}{
+			{&cp, []string{"cp", "-r", "node_modules", to}},
+			{&kept, []string{program, "run", "-f", "without.yaml", "--cache-dir", to}},
+			{&handed, []string{program, "run", "-f", "with.yaml", "--cache-dir", to}},
+		} {
+			// None of them is to wait for the disk to take what another wrote.
+			new(stopwatch).run(b, dir, "sh", "-ec", `rm -rf "$0"; sync`, to)
+			turn.run(b, dir, turn.argv...)
+		}
 	}
 	handed.total -= kept.total
 	b.ReportMetric(cp.total.Seconds()/float64(b.N), "cp-s")

@@ -272,6 +272,15 @@ func TestEachCellGetsItsOwnCellsOutputs(t *testing.T) {
 	p.expect("the run", string(*p.run(pipeline.Request{Jobs: 4}).Verdict), "passed")
 }
 
+func TestAnInputThatAnEarlierGateMakesInTheRootIsFound(t *testing.T) {
+	p := newScripted(t, `
+    - {name: first, inputs: app, command: {<<: *in, run: "true"}}
+    - {name: make, command: {<<: *in, run: "mkdir dist; touch dist/a app/new"}}
+    - {name: smoke, needs: make, inputs: [app, dist], command: {<<: *in, run: "ls dist/a app/new"}}
+`, library)
+	p.expect("the run", verdicts(p.run(pipeline.Request{})), "passed; first passed 0; make passed 0; smoke passed 0")
+}
+
 func TestTheBaseAndProveBuildTheirOwnOutputs(t *testing.T) {
 	p := newScripted(t, buildAndTest+"change: {code: [lib], tests: [app], guard: true}\n", testbed.Files{
 		"lib/v": "a b\n", "app/t": "tests $(cat dist/v)",

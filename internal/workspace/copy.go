@@ -61,8 +61,7 @@ func (d Dir) copyTo(ctx context.Context, folder string, names []string, rename f
 	if err != nil {
 		return nil, err
 	}
-	// All files get one time, so that a tool such as make does not depend on the order of copying.
-	return d.transfer(ctx, names, &destination{writer, rename, uid, gid, time.Now().Add(-time.Second)})
+	return d.transfer(ctx, names, &destination{writer, rename, uid, gid, copyTime()})
 }
 
 // A destination is a copy whose folders are all made.

@@ -36,6 +36,8 @@ type InputQuery struct {
 	Scratch string
 	// Given is where the gate gets the outputs of others. Nothing that the tree has there is taken.
 	Given Places
+	// Memo, if set, has Patterns among its entries.
+	Memo *Memo
 }
 
 // Places is several lists of folders, files and globs, each with its own exclusions.
@@ -55,7 +57,7 @@ func (p Places) meet(pattern string) bool {
 
 // Inputs lists what a query takes. Its error says what is wrong in the user's terms.
 func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
-	l := lister{Dir: d, scratch: q.Scratch, given: q.Given}
+	l := lister{Dir: d, scratch: q.Scratch, given: q.Given, memo: q.Memo}
 	includes, excludes := SplitPatterns(q.Patterns)
 	project, err := l.projectFiles(ctx, ".")
 	if err != nil {
@@ -65,7 +67,7 @@ func (d Dir) Inputs(ctx context.Context, q InputQuery) (in Inputs, _ error) {
 		return !Selects(q.Patterns, name) || IsPlaceholder(name)
 	})
 	l.replaced = nil
-	ignored, err := l.ignored(ctx, includes)
+	ignored, err := q.Memo.ignoredOf(ctx, &l, includes)
 	if err != nil {
 		return in, err
 	}

@@ -22,6 +22,7 @@ type lister struct {
 	// given is as in [InputQuery], and replaced gathers the files that were met there.
 	given    Places
 	replaced []string
+	memo     *Memo
 	// These gather what was met on the way: links, submodules with no files, and folders with nothing in them.
 	links, uninitialised, empty []string
 	// bytes is the size of all the files that were met.
@@ -45,7 +46,7 @@ func (l *lister) withholds(name string) bool {
 func (l *lister) projectFiles(ctx context.Context, dir string) (names []string, err error) {
 	var listed []string
 	if git.Exists(l.Path(dir)) {
-		if listed, err = git.Files(ctx, l.Path(dir)); err != nil {
+		if listed, err = l.memo.gitFiles(ctx, l.Path(dir)); err != nil {
 			return nil, err
 		}
 	}

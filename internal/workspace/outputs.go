@@ -9,173 +9,45 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
-
-// An OutputSearch finds the files that a gate's steps write where its outputs are declared.
-type OutputSearch struct {
-	dir      Dir
-	patterns []string
-	inputs   Inputs
-	before   map[string]File
-}
-
-// SearchOutputs returns a search that takes all that the patterns match. inputs are those of the gate's copy.
-func (d Dir) SearchOutputs(patterns []string, inputs Inputs) OutputSearch {
-	return OutputSearch{d, patterns, inputs, map[string]File{}}
-}
-
-// OnlyNew notes what the patterns match already. That is no output unless it is written again, or is an input
-// that git does not ignore.
-func (s OutputSearch) OnlyNew() {
-	includes, _ := SplitPatterns(s.patterns)
-	for _, pattern := range includes {
-		_ = s.walk(pattern, func(name string, _ fs.FileMode) error { // Find meets the same error
-			s.before[name] = s.dir.lstat(name)
-			return nil
-		})
-	}
-}
-
-// IsPlaceholder reports whether a file is there only so that git has its folder.
-func IsPlaceholder(name string) bool {
-	return slices.Contains([]string{".gitkeep", ".keep", ".gitignore"}, path.Base(name))
-}
-
-// Made is what an [OutputSearch] found.
-type Made struct {
-	// Names is sorted. It holds files, links and folders.
-	Names []string
-	// Unmatched lists the entries that match no new file or link, and Stale the files that are not new.
-	Unmatched, Stale []string
-}
-
-// Find returns the outputs. mount is where a container saw the root. The error is in the user's terms.
-func (s OutputSearch) Find(mount string) (made Made, _ error) {
-	includes, _ := SplitPatterns(s.patterns)
-	var bytes int64
-	for _, pattern := range includes {
-		matched := false
-		err := s.walk(pattern, func(name string, kind fs.FileMode) error {
-			file := s.dir.lstat(name)
-			old := file == s.before[name]
-			switch {
-			case old && (kind.IsDir() || IsPlaceholder(name)):
-				return nil
-			case old && (!s.inputs.Has(name) || s.inputs.IsIgnored(name)):
-				made.Stale = append(made.Stale, name)
-				return nil
-			case kind&^(fs.ModeDir|fs.ModeSymlink) != 0:
-				return fmt.Errorf("%s is a pipe, socket or device; leave it out with !%[1]s", name)
-			case kind == fs.ModeSymlink:
-				if err := s.dir.checkOutputLink(name, mount); err != nil {
-					return err
-				}
-			}
-			made.Names, bytes = append(made.Names, name), bytes+file.Version.Size
-			matched = matched || !old && !kind.IsDir()
-			if len(made.Names) > mostInputs || bytes > mostInputBytes { // they are to be another gate's inputs
-				return fmt.Errorf("with %s, they are past the limit of %d files or %d GiB; "+
-					"name fewer, or leave some out with a ! entry", name, mostInputs, mostInputBytes>>30)
-			}
-			return nil
-		})
-		if err != nil {
-			return Made{}, err
-		}
-		if !matched {
-			made.Unmatched = append(made.Unmatched, pattern)
-		}
-	}
-	slices.Sort(made.Names)
-	slices.Sort(made.Stale)
-	made.Names, made.Stale = slices.Compact(made.Names), slices.Compact(made.Stale)
-	return made, nil
-}
-
-// walk visits all that one entry matches. It follows no link.
-func (s OutputSearch) walk(pattern string, visit func(name string, kind fs.FileMode) error) error {
-	start := Base(pattern)
-	if !s.dir.lacks(pattern) {
-		start = pattern // a name with a bracket in it, and no glob
-	}
-	if folder := s.dir.Path(path.Dir(start)); !s.dir.lacks(start) && RealPath(folder) != folder {
-		return fmt.Errorf("%s lies behind a link; name the place that the link leads to", start)
-	}
-	_, excludes := SplitPatterns(s.patterns)
-	return filepath.WalkDir(s.dir.Path(start), func(full string, entry fs.DirEntry, err error) error {
-		name := strings.TrimPrefix(full, s.dir.Root+"/")
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil:
-			return fmt.Errorf("%s cannot be read (%w)", name, Cause(err))
-		case full == s.dir.Root:
-			return nil
-		}
-		leftOut := name == s.dir.Reports || name == s.dir.Cache || path.Base(name) == ".git" ||
-			slices.ContainsFunc(excludes, func(exclude string) bool { return Covers(exclude, name) })
-		switch {
-		case !leftOut && Covers(pattern, name):
-			return visit(name, entry.Type())
-		case entry.IsDir() && (leftOut || !mayHoldMatch(pattern, name)):
-			return fs.SkipDir
-		}
-		return nil
-	})
-}
-
-func (d Dir) checkOutputLink(name, mount string) error {
-	target, err := d.linkTarget(name, name)
-	if err != nil {
-		return fmt.Errorf("%s cannot be read (%w)", name, Cause(err))
-	}
-	inside := mount != "" && Within(path.Clean(target), mount)
-	if !filepath.IsAbs(target) {
-		end := RealPath(d.Path(name))
-		inside = filepath.IsLocal(path.Join(path.Dir(name), target)) && (end == "" || Inside(d.Root, end))
-	}
-	if !inside {
-		return fmt.Errorf("%s is a link to %s, outside the root; "+
-			"have the gate write a file in its place, or leave it out with !%[1]s", name, target)
-	}
-	return nil
-}
 
 // Outputs is the files that a gate made, in a folder of the run's own. Its folders have their modes too.
 type Outputs struct {
 	Dir   Dir
 	Files []Summed
+	// stats says how each file stood when it was summed.
+	stats []File
 }
+
+// ownersAccess is added to the mode of each folder, so that it can be filled and removed.
+const ownersAccess = 0o700
 
 // OutputsIn takes some files of d for outputs, where they are.
 func OutputsIn(ctx context.Context, d Dir, names []string) (Outputs, error) {
 	files, err := d.Sum(ctx, names)
-	return Outputs{d, d.withFolderModes(files)}, err
+	return newOutputs(d, d, files), err
 }
 
 // SetAside takes some files of d for outputs, and copies them to another folder.
 func SetAside(ctx context.Context, d Dir, names []string, to Dir) (Outputs, error) {
 	files, err := d.CopyTo(ctx, to.Root, names)
-	return Outputs{to, d.withFolderModes(files)}, err
+	return newOutputs(d, to, files), err
 }
 
-func (d Dir) withFolderModes(files []Summed) []Summed {
+func newOutputs(madeIn, heldIn Dir, files []Summed) Outputs {
+	o := Outputs{heldIn, files, make([]File, len(files))}
 	for i, f := range files {
 		if f.Mode.IsDir() {
-			files[i].Mode |= d.lstat(f.Name).Mode | ownersAccess
+			files[i].Mode |= madeIn.lstat(f.Name).Mode | ownersAccess
+		} else {
+			o.stats[i] = heldIn.lstat(f.Name)
 		}
 	}
-	return files
-}
-
-func (o Outputs) names() []string {
-	names := make([]string, len(o.Files))
-	for i, f := range o.Files {
-		names[i] = f.Name
-	}
-	return names
+	return o
 }
 
 // Open returns the content of a file, the target of a link, or nothing for a folder.
@@ -190,9 +62,6 @@ func (o Outputs) Open(f Summed) (io.ReadCloser, error) {
 	}
 	return io.NopCloser(strings.NewReader(text)), err
 }
-
-// ownersAccess is added to the mode of each folder, so that it can be filled and removed.
-const ownersAccess = 0o700
 
 // Restore is the reverse of [Outputs.Open].
 func (w Writer) Restore(name string, mode fs.FileMode, content io.Reader) error {
@@ -228,7 +97,11 @@ func (o Outputs) Prune() {
 
 // CopyTo copies the files into a folder. It fails if one is no longer what it was.
 func (o Outputs) CopyTo(ctx context.Context, folder string) error {
-	copied, err := o.Dir.CopyTo(ctx, folder, o.names())
+	names := make([]string, len(o.Files))
+	for i, f := range o.Files {
+		names[i] = f.Name
+	}
+	copied, err := o.Dir.CopyTo(ctx, folder, names)
 	for i := 0; i < len(copied) && err == nil; i++ {
 		switch f := o.Files[i]; {
 		case f.Mode.IsDir():
@@ -239,3 +112,37 @@ func (o Outputs) CopyTo(ctx context.Context, folder string) error {
 	}
 	return err
 }
+
+// MoveTo leaves a folder as [Outputs.CopyTo] does, and may take the files from where they were.
+// It copies those that cannot be moved, as from another file system, or that may have changed.
+func (o Outputs) MoveTo(ctx context.Context, folder string) error {
+	writer, err := NewWriter(folder)
+	if err != nil {
+		return err
+	}
+	defer writer.Close()
+	uid, gid, err := Owner(folder)
+	rest, made, modified := Outputs{Dir: o.Dir}, map[string]bool{}, copyTime()
+	for i := 0; i < len(o.Files) && err == nil; i++ {
+		f := o.Files[i]
+		if dir := path.Dir(f.Name); !made[dir] {
+			made[dir], err = true, writer.mkdirAll(dir)
+		}
+		from, to := o.Dir.Path(f.Name), filepath.Join(folder, f.Name)
+		var stat unix.Stat_t
+		movable := err == nil && f.Mode.IsRegular() && unix.Lstat(from, &stat) == nil &&
+			FileOf(f.Name, &stat) == o.stats[i] && stat.Nlink == 1 && int(stat.Uid) == uid && int(stat.Gid) == gid
+		if movable && unix.Rename(from, to) == nil {
+			err = setTime(to, modified)
+		} else {
+			rest.Files = append(rest.Files, f)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return rest.CopyTo(ctx, folder)
+}
+
+// copyTime is the one time that all files of a copy get, so that a tool such as make does not depend on their order.
+func copyTime() time.Time { return time.Now().Add(-time.Second) }

@@ -24,7 +24,7 @@ type copyWatcher struct {
 }
 
 type watchedFile struct {
-	// Summed is the file as it was last seen, and original is a folder that has it so.
+	// Summed is the file as it was last seen, and original is the folder that should have it so.
 	Summed
 	original Dir
 	// stat is as it was at the last look, and zero if the file was gone.
@@ -37,15 +37,13 @@ type fileEdit struct {
 	now    *watchedFile
 }
 
-// CopyWatcher returns a watcher for a gate's copy, which got its files from d and from other gates.
-// others names the rest of d's. The watcher keeps its own files below the folder temp.
-func (d Dir) CopyWatcher(copied Dir, got []Outputs, others []string, temp string) Watcher {
+// CopyWatcher returns a watcher for a gate's copy, which has some files of d and lacks the others.
+// It keeps its own files below the folder temp.
+func (d Dir) CopyWatcher(copied Dir, files []Summed, others []string, temp string) Watcher {
 	w := &copyWatcher{source: d, copy: copied, temp: temp, others: slices.Clone(others)}
-	for _, from := range got {
-		for _, f := range from.Files {
-			if !f.Mode.IsDir() {
-				w.files = append(w.files, &watchedFile{f, from.Dir, copied.lstat(f.Name)})
-			}
+	for _, f := range files {
+		if !f.Mode.IsDir() {
+			w.files = append(w.files, &watchedFile{f, d, copied.lstat(f.Name)})
 		}
 	}
 	return w
@@ -161,7 +159,7 @@ func (w *copyWatcher) compare(ctx context.Context, edits []fileEdit) (git.Edits,
 		}
 		was, err := e.before.original.CopyTo(ctx, before.Root, []string{name})
 		if err != nil || was[0].Sum != e.before.Sum {
-			lost = cmp.Or(lost, err, fmt.Errorf("%s was also edited outside the gate", name))
+			lost = cmp.Or(lost, err, fmt.Errorf("the gate began with another %s than the working tree has", name))
 		}
 	}
 	if _, err := w.copy.CopyTo(ctx, after.Root, present); err != nil || lost != nil {

@@ -2,25 +2,35 @@ package passes
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"hash"
+	"hash/crc32"
 	"io"
 	"os"
 	"strings"
 )
 
 // On disk an entry is a zip file: the entry as JSON, and then each file as KIND/NAME.
-// After it comes the SHA-256 of its key and of itself.
+// After it comes a checksum of its key and of itself, against damage. Whoever can write there could forge any sum.
 
 var errDamaged = errors.New("it is damaged")
 
-func pack(ctx context.Context, to io.Writer, keySum string, entry Entry) error {
-	sum := sha256.New()
+const bufferSize = 128 << 10
+
+// checksum has another polynomial than the one that zip checks each file with.
+func checksum(keySum string) hash.Hash {
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	_, _ = io.WriteString(sum, keySum)
-	archive := zip.NewWriter(io.MultiWriter(to, sum))
+	return sum
+}
+
+func pack(ctx context.Context, to io.Writer, keySum string, entry Entry) error {
+	sum, buffer := checksum(keySum), make([]byte, bufferSize)
+	archive := zip.NewWriter(bufio.NewWriterSize(io.MultiWriter(to, sum), bufferSize))
 	index, err := archive.CreateHeader(&zip.FileHeader{Name: "entry.json"})
 	if err != nil {
 		return err
@@ -34,7 +44,7 @@ func pack(ctx context.Context, to io.Writer, keySum string, entry Entry) error {
 		err := f.Read(func(content io.Reader) error {
 			w, err := archive.CreateHeader(header)
 			if err == nil {
-				_, err = io.Copy(w, content)
+				_, err = io.CopyBuffer(w, struct{ io.Reader }{content}, buffer) // a file's WriteTo would make its own
 			}
 			return errors.Join(err, ctx.Err())
 		})
@@ -55,8 +65,7 @@ func unpack(file *os.File, keySum string) (entry Entry, _ error) {
 	if err != nil {
 		return entry, err
 	}
-	size, sum := max(info.Size()-sha256.Size, 0), sha256.New()
-	_, _ = io.WriteString(sum, keySum)
+	size, sum := max(info.Size()-crc32.Size, 0), checksum(keySum)
 	if _, err := io.CopyN(sum, file, size); err != nil {
 		return entry, err
 	}
