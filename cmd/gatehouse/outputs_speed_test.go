@@ -10,7 +10,7 @@ import (
 )
 
 // BenchmarkOutputs compares what it costs to hand 200 MB in 5,000 files to one dependent with cp -r. The cost is the
-// time of a run with outputs, which also stores them, less that of the same run without the key.
+// time of a run with outputs, less that of the same run without the key. With a cache folder, they are stored too.
 func BenchmarkOutputs(b *testing.B) {
 	testbed.Engine(b)
 	const manifest = `x-in: &in {image: %q, network: none}
@@ -29,7 +29,7 @@ suites:
 	fill(b, dir, "src", 1, 100)
 	fill(b, dir, "node_modules", 5_000, 40_000)
 	commitAll(b, dir)
-	var cp, kept, handed stopwatch
+	var cp, kept, handed, stored stopwatch
 	for b.Loop() {
 		to := filepath.Join(b.TempDir(), "to")
 		for _, turn := range []struct {
@@ -37,17 +37,19 @@ suites:
 			argv []string
 		}{
 			{&cp, []string{"cp", "-r", "node_modules", to}},
-			{&kept, []string{program, "run", "-f", "without.yaml", "--cache-dir", to}},
-			{&handed, []string{program, "run", "-f", "with.yaml", "--cache-dir", to}},
+			{&stored, []string{program, "run", "-f", "with.yaml", "--cache-dir", to}},
+			{&kept, []string{"env", "HOME=", "XDG_CACHE_HOME=", program, "run", "-f", "without.yaml"}},
+			{&handed, []string{"env", "HOME=", "XDG_CACHE_HOME=", program, "run", "-f", "with.yaml"}},
 		} {
 			// None of them is to wait for the disk to take what another wrote.
 			new(stopwatch).run(b, dir, "sh", "-ec", `rm -rf "$0"; sync`, to)
 			turn.run(b, dir, turn.argv...)
 		}
 	}
-	handed.total -= kept.total
+	handed.total, stored.total = handed.total-kept.total, stored.total-kept.total
 	b.ReportMetric(cp.total.Seconds()/float64(b.N), "cp-s")
 	b.ReportMetric(handed.over(&cp), "x-cp")
+	b.ReportMetric(stored.over(&cp), "x-cp-stored")
 	b.ReportMetric(notedPeak(b, dir), "peak-MiB")
 }
 

@@ -26,10 +26,13 @@ type Watch struct {
 // NewWatch keeps its files in an empty folder, which the caller removes. Its first look is against the user's index.
 func NewWatch(ctx context.Context, dir, folder string) (*Watch, error) {
 	w, err := newWatch(ctx, dir, folder)
+	if err == nil {
+		err = w.index.copyReal(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return w, w.index.copyReal(ctx)
+	return w, nil
 }
 
 func newWatch(ctx context.Context, dir, folder string) (*Watch, error) {

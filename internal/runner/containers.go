@@ -232,7 +232,7 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 		build.Replace = in.session.withoutLogins(in.dir.Root)
 		got.image, got.err = in.session.engine.Build(ctx, build, progress)
 	} else {
-		got.image, got.err = in.session.engine.Pull(ctx, c.Image, c.Platform, progress)
+		got.image, got.err = in.session.pull(ctx, c, progress)
 	}
 	if in.images == nil {
 		in.images = map[imageKey]fetched{}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -52,6 +53,8 @@ type Session struct {
 	// proven is set once a container has been seen to share our tree.
 	proven       atomic.Bool
 	fingerprints sync.Map // by variable
+	// pulled holds the images that were found since the last step on the host, which could have tagged others so.
+	pulled sync.Map
 }
 
 // Runner returns the runner for one gate on one tree: the project, or a copy of it.
@@ -91,6 +94,18 @@ func open(ctx context.Context, project string) (engine *container.Engine, id str
 	return engine, fmt.Sprintf("%.6x", sha256.Sum256([]byte(source))), err
 }
 
+func (s *Session) pull(ctx context.Context, c *command.Container, progress io.Writer) (container.Image, error) {
+	key := [...]string{c.ImageName, fmt.Sprint(c.Image.Pin()), c.Platform.String()} // the base may pin it otherwise
+	if image, known := s.pulled.Load(key); known {
+		return image.(container.Image), nil
+	}
+	image, err := s.engine.Pull(ctx, c.Image, c.Platform, progress)
+	if err == nil {
+		s.pulled.Store(key, image)
+	}
+	return image, err
+}
+
 func (s *Session) labels() map[string]string {
 	scratch, _ := filepath.Rel(s.Project, s.Scratch)
 	return map[string]string{rootLabel: s.id, scratchLabel: scratch}
@@ -113,6 +128,7 @@ func (r *runner) Run(ctx context.Context, step gates.Step) gates.Outcome {
 	if c, ok := r.contained(step); ok {
 		return r.containers.run(ctx, step, c)
 	}
+	defer r.session.pulled.Clear()
 	return r.host.run(ctx, step)
 }
 

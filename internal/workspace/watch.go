@@ -37,8 +37,10 @@ type rootWatcher struct {
 	dir  Dir
 	temp string
 
-	mu       sync.Mutex
-	files    *git.Watch // nil before the first step
+	mu     sync.Mutex
+	files  *git.Watch // nil before the first step
+	stamps stamps
+	// lookedAt is when files was last brought up to date, or zero if that failed.
 	lookedAt time.Time
 	// open counts the steps that are running, and writers has an entry for each since that was last zero.
 	open    int
@@ -65,42 +67,57 @@ func (w *rootWatcher) Watch(ctx context.Context, mayWrite func(string) bool) (fu
 }
 
 // catchUp takes the files as they are now for the ones to compare with.
-func (w *rootWatcher) catchUp(ctx context.Context) error {
+func (w *rootWatcher) catchUp(ctx context.Context) (err error) {
 	if w.files == nil {
-		folder, err := os.MkdirTemp(w.temp, "index-")
-		if err != nil {
-			return err
-		}
-		files, err := git.NewWatch(ctx, w.dir.Root, folder)
-		if err != nil {
-			return err
-		}
-		w.files = files
+		err = w.begin(ctx)
 	}
-	if time.Since(w.lookedAt) < justNow {
-		return nil
+	if err == nil && time.Since(w.lookedAt) > justNow {
+		_, err = w.look(ctx, func(string) bool { return false })
 	}
-	_, err := w.files.Look(ctx, func(string) bool { return false })
 	return err
+}
+
+func (w *rootWatcher) begin(ctx context.Context) error {
+	top := git.Top(w.dir.Root)
+	tracked, err := git.Tracked(ctx, top)
+	if err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp(w.temp, "index-")
+	if err != nil {
+		return err
+	}
+	w.stamps = newStamps(top, tracked)
+	w.files, err = git.NewWatch(ctx, top, folder)
+	return err
+}
+
+// look is [git.Watch.Look], which it calls only if a file has been touched.
+func (w *rootWatcher) look(ctx context.Context, counts func(name string) bool) (edits git.Edits, err error) {
+	if w.stamps.touched() || w.lookedAt.IsZero() {
+		edits, err = w.files.Look(ctx, counts)
+	}
+	w.lookedAt = time.Time{}
+	if err == nil {
+		w.lookedAt = time.Now()
+	}
+	return edits, err
 }
 
 func (w *rootWatcher) end(ctx context.Context) (Modified, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.open, w.lookedAt = w.open-1, time.Time{}
+	w.open--
 	untracked, err := w.dir.usersUntracked(ctx)
 	if err != nil {
+		w.lookedAt = time.Time{}
 		return Modified{}, err
 	}
-	top := git.Top(w.dir.Root)
-	edits, err := w.files.Look(ctx, func(fromTop string) bool {
-		name := w.dir.Name(filepath.Join(top, fromTop))
+	edits, err := w.look(ctx, func(fromTop string) bool {
+		name := w.dir.Name(filepath.Join(w.stamps.top, fromTop))
 		mayWrite := func(picks func(string) bool) bool { return picks(name) }
 		return !Within(name, w.dir.Reports) && !slices.ContainsFunc(w.writers, mayWrite) && !untracked(fromTop)
 	})
-	if err == nil {
-		w.lookedAt = time.Now()
-	}
 	return Modified{Edits: edits, Shared: len(w.writers) > 1}, err
 }
 
