@@ -46,6 +46,7 @@ const (
 
 	formatSARIF      Format = "sarif"
 	formatCheckstyle Format = "checkstyle"
+	formatText       Format = "text" // the lines that compilers and linters print
 
 	formatLCOV      Format = "lcov"
 	formatCobertura Format = "cobertura"
@@ -53,7 +54,7 @@ const (
 )
 
 // HoldsFindings reports whether the format is one of linters and analysers, and not of tests.
-func (f Format) HoldsFindings() bool { return formatNamed(f).findings }
+func (f Format) HoldsFindings() bool { return f == formatText || formatNamed(f).findings }
 
 // HoldsCoverage reports whether the format says which lines tests ran, and not how the tests ended.
 func (f Format) HoldsCoverage() bool { return formatNamed(f).coverage }

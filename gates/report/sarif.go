@@ -140,8 +140,11 @@ func (r *sarifReader) member(key string) bool {
 
 var errNoSARIFRuns = errors.New("the file has no list at runs")
 
-func (r *sarifReader) finish() File {
-	if err := r.end(); err != nil || !r.hasRuns {
+func (r *sarifReader) finish() File { return r.result(r.end()) }
+
+// result returns what has been read, unless err says that the log is not whole.
+func (r *sarifReader) result(err error) File {
+	if err != nil || !r.hasRuns {
 		return malformed(formatSARIF, cmp.Or(err, errNoSARIFRuns))
 	}
 	f := r.file(formatSARIF)

@@ -49,7 +49,7 @@ func (r Reader) Read(names []string, from locate.Origin) []report.File {
 func (r Reader) read(name string, from locate.Origin) report.File {
 	content, err := r.Opener(name)()
 	if err != nil {
-		return report.File{Path: name, Class: report.Malformed, Format: report.NoFormat, Problem: err.Error()}
+		return unreadable(name, err)
 	}
 	defer content.Close()
 	f := report.ReadMasked(name, content, r.Mask.Func())
@@ -60,6 +60,10 @@ func (r Reader) read(name string, from locate.Origin) report.File {
 		f.Cases[i].ID = r.RealPaths(f.Cases[i].ID)
 	}
 	return f
+}
+
+func unreadable(name string, err error) report.File {
+	return report.File{Path: name, Class: report.Malformed, Format: report.NoFormat, Problem: err.Error()}
 }
 
 // Masked returns a function that opens what open does, with the secrets masked.

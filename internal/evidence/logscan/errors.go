@@ -24,7 +24,7 @@ const (
 func Errors(log io.Reader) iter.Seq[report.Issue] {
 	return func(yield func(report.Issue) bool) {
 		var s errorScanner
-		for line := range lines(log) {
+		for line := range unwrapped(lines(log)) {
 			if ended := s.read(goBuildOutput(line)); ended != nil && !yield(ended.issue()) {
 				return
 			}

@@ -1,8 +1,8 @@
 // Package logscan reads what a step printed, for the times when no report says what went wrong.
 //
 // It finds the errors of compilers and linters, the test that was running when a log stopped, and the line of a
-// failure that gives its cause. All three are only shown to people: nothing here decides a verdict. A log is read
-// once, in constant memory, and must be masked already, since long lines are cut.
+// failure that gives its cause. Those three are only shown to people. They read a log once, in constant memory, and
+// it must be masked already, since long lines are cut. Only [Findings] has a say in a verdict.
 package logscan
 
 import (
@@ -19,12 +19,15 @@ import (
 const maxLine = 8 << 10
 
 // lines yields the lines of a log without colour codes and line ends. A read error ends the log.
-func lines(log io.Reader) iter.Seq[string] {
+func lines(log io.Reader) iter.Seq[string] { return linesUpTo(log, maxLine) }
+
+// linesUpTo is [lines] that keeps so many bytes of each.
+func linesUpTo(log io.Reader, most int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		r := bufio.NewReaderSize(log, 8*maxLine)
+		r := bufio.NewReaderSize(log, max(most, 64<<10))
 		for {
 			data, err := r.ReadSlice('\n')
-			text := strings.TrimPrefix(string(data[:min(len(data), maxLine)]), "\ufeff")
+			text := strings.TrimPrefix(string(data[:min(len(data), most)]), "\ufeff")
 			for errors.Is(err, bufio.ErrBufferFull) {
 				_, err = r.ReadSlice('\n')
 			}
