@@ -1,6 +1,9 @@
 package report
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 func isCloverStart(head []byte) bool { return startsCoverageXML(head, "coverage", "<project") }
 
@@ -22,12 +25,20 @@ func readCloverFiles(x coverageXML) {
 			continue
 		}
 		file := x.list.source(cmp.Or(e.attr("path"), e.attr("name")))
-		for line := range x.named("line") {
-			if kind := line.attr("type"); kind == "stmt" || kind == "cond" {
-				x.list.markLine(file, line.attr("num"), cloverLineRan(x.list, line))
+		for child := range x.named("line", "metrics") {
+			if child.name() == "metrics" {
+				file.missedCode = file.missedCode || cloverMissedCode(child)
+			} else if kind := child.attr("type"); kind == "stmt" || kind == "cond" {
+				x.list.markLine(file, child.attr("num"), cloverLineRan(x.list, child))
 			}
 		}
 	}
+}
+
+func cloverMissedCode(metrics element) bool {
+	return slices.ContainsFunc([]string{"statements", "conditionals", "methods", "elements"}, func(kind string) bool {
+		return counter(metrics.attr(kind)) > counter(metrics.attr("covered"+kind))
+	})
 }
 
 // cloverLineRan prefers count, since istanbul's falsecount is the number of branches that were missed.

@@ -1,6 +1,9 @@
 package report
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 func isCoberturaStart(head []byte) bool {
 	return startsCoverageXML(head, "coverage", "<packages", "<sources")
@@ -43,14 +46,45 @@ func readCoberturaSources(x coverageXML) {
 	}
 }
 
-// readCoberturaClasses leaves out the lines under methods. They repeat those of the class, or are declarations.
+// readCoberturaClasses takes the lines under methods only for a class that has none of its own.
+// Otherwise they repeat those of the class, or are declarations.
 func readCoberturaClasses(x coverageXML) {
 	for class := range x.named("class") {
 		file := x.list.source(class.attr("filename"))
-		for range x.named("lines") {
+		file.missedCode = file.missedCode || counter(cmp.Or(class.attr("line-rate"), "1")) < 1
+		var ofMethods []coberturaLine
+		hasLines := false
+		for e := range x.named("lines", "methods") {
+			if e.name() == "methods" {
+				ofMethods = appendCoberturaMethods(x, ofMethods)
+				continue
+			}
 			for line := range x.named("line") {
+				hasLines = true
 				x.list.markLine(file, line.attr("number"), x.list.wasHit(line.attr("hits")))
 			}
 		}
+		if !hasLines {
+			for _, line := range ofMethods {
+				x.list.markLine(file, line.number, x.list.wasHit(line.hits))
+			}
+		}
 	}
+}
+
+type coberturaLine struct{ number, hits string }
+
+func appendCoberturaMethods(x coverageXML, lines []coberturaLine) []coberturaLine {
+	for range x.named("method") {
+		for range x.named("lines") {
+			for line := range x.named("line") {
+				if len(lines) == maxMethodLines {
+					x.list.fail(errMethodLines)
+					return lines
+				}
+				lines = append(lines, coberturaLine{line.attr("number"), line.attr("hits")})
+			}
+		}
+	}
+	return lines
 }

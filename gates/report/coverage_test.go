@@ -3,7 +3,9 @@ package report_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +81,13 @@ var coverageSamples = []struct {
 		byFile{"a.py": "-10", "empty.py": ""},
 	},
 	{
+		"the lines of methods, if there are no others",
+		"cobertura",
+		cobertura(`<class filename="a.c"><methods><method><lines><line number="2" hits="0"/></lines></method>` +
+			`<method><lines><line number="3" hits="1"/></lines></method></methods><lines/></class>`),
+		byFile{"a.c": "-01"},
+	},
+	{
 		"two documents",
 		"cobertura",
 		cobertura(`<class filename="a"/>`) + "\n" + cobertura(`<class filename="b"/>`),
@@ -91,6 +100,13 @@ var coverageSamples = []struct {
 		jacoco(`<line nr="1" mi="2" ci="1"/><line nr="2" mi="2" ci="0" cb="1"/>` +
 			`<line nr="3" mi="0" ci="0"/><line nr="4"/>`),
 		byFile{"p/A.java": "10"},
+	},
+	{"only a session", report.JaCoCo, `<report name="r"><sessioninfo id="s"/></report>`, byFile{}},
+	{
+		"only a document type",
+		report.JaCoCo,
+		`<!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd"><report name="r"/>`,
+		byFile{},
 	},
 	{
 		"groups and the default package",
@@ -134,6 +150,43 @@ func TestCoverage(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestCountersOfAFileWithNoLines(t *testing.T) {
+	for content, want := range map[string]string{
+		"SF:a\nLF:3\nLH:1\nend_of_record\nSF:b\nLF:0\nLH:0\nend_of_record\n": "a",
+		"SF:a\nFNF:1\nFNH:0\nend_of_record\n":                                "a",
+		"SF:a\nFNDA:0,f\nend_of_record\n":                                    "a",
+		"SF:a\nFNF:1\nFNH:1\nend_of_record\n":                                "",
+		"SF:a\nDA:1,0\nLF:1\nLH:0\nend_of_record\n":                          "",
+
+		jacoco(`<counter type="INSTRUCTION" missed="4" covered="1"/>`):                                   "p/A.java",
+		jacoco(`<counter type="INSTRUCTION" missed="0" covered="1"/>`):                                   "",
+		`<report><package name="p"><class name="p/B$1"><counter missed="2"/></class></package></report>`: "p/B.java",
+
+		clover(`<file name="a"><metrics statements="2" coveredstatements="1"/></file>`): "a",
+		clover(`<file name="a"><metrics loc="9" statements="0"/></file>`):               "",
+
+		cobertura(`<class filename="a" line-rate="0.5"/><class filename="b" line-rate="1"/>`): "a",
+		cobertura(`<class filename="a" line-rate="NaN"/>`):                                    "",
+	} {
+		f := read("c", content)
+		if got := strings.Join(slices.Sorted(maps.Keys(f.MissedCode)), " "); f.Class != report.Coverage || got != want {
+			t.Errorf("%s is %s with missed code in %q, want %q", content, f.Class, got, want)
+		}
+	}
+}
+
+func TestJaCoCoGroupsAreKeptApart(t *testing.T) {
+	group := func(name, counts string) string {
+		return `<group name="` + name + `"><package name="p"><sourcefile name="A.java"><line nr="1" ` + counts +
+			`/></sourcefile></package></group>`
+	}
+	f := read("c", `<report><group name="all">`+group("api", `ci="1"`)+group("cli", `mi="1"`)+`</group></report>`)
+	want := map[string]byFile{"api": {"p/A.java": "1"}, "cli": {"p/A.java": "0"}}
+	if diff := cmp.Diff(want, f.ByGroup); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
 

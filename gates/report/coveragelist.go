@@ -19,6 +19,7 @@ const (
 	maxSourceRoots  = 1000
 	maxSourceLines  = 50_000_000  // the last measurable line of each source file, added up
 	maxStatedLines  = 500_000_000 // with every repeat
+	maxMethodLines  = 1_000_000   // under the methods of one class
 	maxCoverageLine = 1 << 20     // of a report that is plain text
 )
 
@@ -28,30 +29,39 @@ var (
 	errSourceRoots  = overLimit("the file is over the limit of %d source folders", maxSourceRoots)
 	errSourceLines  = overLimit("the source files are over the limit of %d lines together", maxSourceLines)
 	errStatedLines  = overLimit("the file is over the limit of %d lines, repeats included", maxStatedLines)
+	errMethodLines  = overLimit("the methods of a class are over the limit of %d lines", maxMethodLines)
 	errCoverageLine = overLimit("a line in the file is over the limit of %d MiB", maxCoverageLine>>20)
 )
 
 // A coverageList gathers the lines of one coverage report. Its first error sticks.
 type coverageList struct {
 	budget       *budget
-	files        map[string]*sourceFile
+	files        map[sourceKey]*sourceFile
+	group        string // that is being read
+	grouped      bool
 	roots        []string
 	size, stated int
 	err          error
 }
 
-type sourceFile struct{ states []LineState }
+type sourceKey struct{ group, path string }
+
+type sourceFile struct {
+	states []LineState
+	// missedCode is what the file's own counters say.
+	missedCode bool
+}
 
 func newCoverageList(in input) *coverageList {
 	in.embedded.stop()
-	return &coverageList{budget: in.budget, files: map[string]*sourceFile{}}
+	return &coverageList{budget: in.budget, files: map[sourceKey]*sourceFile{}}
 }
 
 func (l *coverageList) fail(err error) { l.err = cmp.Or(l.err, err) }
 
 // source returns the file at a path, which is listed from then on.
 func (l *coverageList) source(path string) *sourceFile {
-	file := l.files[path]
+	file := l.files[sourceKey{l.group, path}]
 	if file != nil {
 		return file
 	}
@@ -65,7 +75,7 @@ func (l *coverageList) source(path string) *sourceFile {
 		l.fail(errSourceFiles)
 	default:
 		l.budget.charge(len(path))
-		l.files[strings.Clone(path)] = file
+		l.files[sourceKey{l.group, strings.Clone(path)}] = file
 	}
 	return file
 }
@@ -118,6 +128,12 @@ func (l *coverageList) wasHit(count string) bool {
 	return n > 0
 }
 
+// counter returns the value of one of a report's own totals, or 0 if it is no number.
+func counter(text string) float64 {
+	n, _ := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return n
+}
+
 // readLines passes each line of a text that is not blank to visit.
 func (l *coverageList) readLines(text io.Reader, visit func(line []byte)) {
 	lines := bufio.NewScanner(text)
@@ -140,9 +156,24 @@ func (l *coverageList) file(format Format) File {
 		return f
 	}
 	c := &LineCoverage{ByFile: make(map[string]Lines, len(l.files))}
-	for path, file := range l.files {
-		c.ByFile[path], file.states = Lines(file.states), nil
+	f := File{Class: Coverage, Format: format, NoEvidence: true, Coverage: c, SourceRoots: l.roots}
+	f.MissedCode = map[string]bool{}
+	if l.grouped {
+		f.ByGroup = map[string]map[string]Lines{}
+	}
+	for key, file := range l.files {
+		lines := Lines(file.states)
+		c.ByFile[key.path], file.states = c.ByFile[key.path].join(lines), nil
+		if file.missedCode && lines == "" {
+			f.MissedCode[key.path] = true
+		}
+		if l.grouped {
+			if f.ByGroup[key.group] == nil {
+				f.ByGroup[key.group] = map[string]Lines{}
+			}
+			f.ByGroup[key.group][key.path] = lines
+		}
 	}
 	c.count()
-	return File{Class: Coverage, Format: format, NoEvidence: true, Coverage: c, SourceRoots: l.roots}
+	return f
 }

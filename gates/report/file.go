@@ -88,6 +88,10 @@ type File struct {
 	// Coverage is that of a coverage report, whose relative paths may start from any of SourceRoots. No path is masked.
 	Coverage    *LineCoverage `json:"-"`
 	SourceRoots []string      `json:"-"`
+	// ByGroup holds the same files by the innermost of JaCoCo's groups, which are modules. It is nil without groups.
+	ByGroup map[string]map[string]Lines `json:"-"`
+	// MissedCode has the paths that are listed with no lines, although their counters say that code was missed.
+	MissedCode map[string]bool `json:"-"`
 
 	attempt attempt // set for an Allure result
 	// maskedIDs holds, by index in Cases, a fingerprint of each ID that masking changed.

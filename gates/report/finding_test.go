@@ -180,16 +180,19 @@ func TestFindings(t *testing.T) {
 
 func TestBrokenFindings(t *testing.T) {
 	for content, want := range map[string]string{
-		`{"version":"2.1.0","ru`:                      "malformed sarif",
-		`{"$schema":"sarif-2.1.0.json","runs":[{"too`: "malformed sarif",
-		`{"runs":[{"results":[{`:                      "malformed sarif",
-		sarif(`{"results":[]}`) + "\n0 issues.":       "malformed sarif",
-		sarif("") + sarif(`{"results":[{}]}`):         "malformed sarif",
-		`<checkstyle><file name="a">`:                 "malformed checkstyle",
-		`<checkstyle/><testsuite/>`:                   "malformed checkstyle",
-		`{"version":"2.1.0","name":"shop"}`:           "other none",
-		`{"version":"1.0.0","runs":[{"results":[]}]}`: "other none",
-		`<module><checkstyle/></module>`:              "other none",
+		`{"version":"2.1.0","ru`:                       "malformed sarif",
+		`{"$schema":"sarif-2.1.0.json","runs":[{"too`:  "malformed sarif",
+		`{"runs":[{"results":[{`:                       "malformed sarif",
+		sarif(`{"results":[]}`) + "\n0 issues.":        "malformed sarif",
+		sarif("") + sarif(`{"results":[{}]}`):          "malformed sarif",
+		`<checkstyle><file name="a">`:                  "malformed checkstyle",
+		`<checkstyle/><testsuite/>`:                    "malformed checkstyle",
+		`{"version":"2.1.0","name":"shop"}`:            "other none",
+		`{"version":"7.2.0","runs":[{"results":[]}]}`:  "other none",
+		`{"version":"2.0.0","runs":[{"results":[]}]}`:  "malformed sarif",
+		`{"$schema":"sarif-3.json","version":"3.0.0"}`: "malformed sarif",
+		`{"runs":[{"tool":{"driver":{}}}]}`:            "malformed sarif",
+		`<module><checkstyle/></module>`:               "other none",
 	} {
 		if f := read("lint", content); fmt.Sprint(f.Class, " ", f.Format) != want || len(f.Findings) > 0 {
 			t.Errorf("%s is %+v, want %s", content, f, want)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +28,17 @@ func (n *looseNumber) UnmarshalJSON(data []byte) error {
 
 // count is the number as a count or a line.
 func (n looseNumber) count() int { return int(min(n, 1<<28)) }
+
+// A wholeNumber is a line or an index, which converters also write as 2.0 or "2". Anything else is -1.
+type wholeNumber int
+
+func (n *wholeNumber) UnmarshalJSON(data []byte) error {
+	*n = -1
+	if value, err := strconv.ParseFloat(strings.Trim(string(data), `" `), 64); err == nil && value >= 0 {
+		*n = wholeNumber(min(value, math.MaxInt32))
+	}
+	return nil
+}
 
 // An anyText is a string, or any other value as it is written.
 type anyText string

@@ -16,14 +16,18 @@ var (
 	errLCOVStray = errors.New("a DA line is outside any record")
 )
 
-// readLCOV reads a tracefile. Only DA lines count: functions, branches and totals do not.
+// readLCOV reads a tracefile. Only DA lines count. Functions, branches and totals only tell whether code was missed.
 func readLCOV(in input) File {
 	list := newCoverageList(in)
 	var open *sourceFile
+	var missed float64 // of all that the open record's totals count
 	list.readLines(in.text, func(line []byte) {
 		// Files that were joined may have no line break between them.
 		if rest, ok := bytes.CutPrefix(line, []byte("end_of_record")); ok {
-			open, line = nil, rest
+			if open != nil && missed > 0 {
+				open.missedCode = true
+			}
+			open, line, missed = nil, rest, 0
 		}
 		switch key, value, _ := bytes.Cut(line, []byte(":")); {
 		case string(key) == "SF" && open != nil:
@@ -36,6 +40,12 @@ func readLCOV(in input) File {
 			number, rest, _ := strings.Cut(string(value), ",")
 			hits, _, _ := strings.Cut(rest, ",")
 			list.markLine(open, number, list.wasHit(hits))
+		case string(key) == "LF", string(key) == "FNF", string(key) == "BRF":
+			missed += counter(string(value))
+		case string(key) == "LH", string(key) == "FNH", string(key) == "BRH":
+			missed -= counter(string(value))
+		case string(key) == "FNDA" && startsWith(value, "0,"):
+			missed++
 		}
 	})
 	if open != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,9 +15,11 @@ const sarifVersion = "2.1.0"
 type sarifReader struct {
 	*jsonWalker
 	findingList
-	version        string
+	version        anyText
+	schema         string // in lower case
 	hasRuns        bool
-	looksLikeSARIF bool // the schema or a run shows SARIF, perhaps before the version does
+	hasTool        bool // a run has a tool with a driver, as nothing but SARIF does
+	looksLikeSARIF bool // a run shows SARIF, perhaps before the version does
 	toolFailure    string
 	entries        int // how many results, rules and the like have been held
 }
@@ -33,6 +36,7 @@ type sarifRun struct {
 	overrides   []sarifOverride
 	artifacts   []sarifArtifact
 	bases       map[string]sarifArtifact
+	v1Rules     map[string]*sarifRule
 }
 
 // A sarifComponent is the tool's driver or one of its extensions.
@@ -59,10 +63,11 @@ type sarifMessage struct {
 // A sarifReference names a rule.
 type sarifReference struct {
 	ID            string
-	Index         *int
+	Index         *wholeNumber
+	v1Key         string
 	ToolComponent *struct {
 		Name, GUID string
-		Index      *int
+		Index      *wholeNumber
 	}
 }
 
@@ -74,25 +79,29 @@ type sarifOverride struct {
 
 type sarifArtifact struct {
 	URI, URIBaseID string
-	Index          *int
+	Index          *wholeNumber
 }
 
+type sarifRegion struct{ StartLine wholeNumber }
+
 type sarifLocation struct {
+	sarifV1Location
 	PhysicalLocation struct {
 		ArtifactLocation sarifArtifact
-		Region           struct{ StartLine int }
+		Region           sarifRegion
 	}
 }
 
 // A sarifEntry is a result as the file has it.
 type sarifEntry struct {
+	sarifV1Entry
 	Kind, Level, BaselineState, RuleID string
-	RuleIndex                          *int
+	RuleIndex                          *wholeNumber
 	Rule                               sarifReference
 	Message                            sarifMessage
 	Locations                          shortList[sarifLocation]
 	Suppressions                       shortList[sarifSuppression]
-	Provenance                         struct{ InvocationIndex int }
+	Provenance                         struct{ InvocationIndex wholeNumber }
 }
 
 type sarifSuppression struct{ Status string }
@@ -110,18 +119,39 @@ type sarifResult struct {
 func newSARIFReader(w *jsonWalker) objectReader { return &sarifReader{jsonWalker: w} }
 
 func (r *sarifReader) recognised() bool {
-	if r.version == "" {
+	switch {
+	case strings.Contains(r.schema, "sarif"), r.hasTool:
+		return true
+	case r.version == "":
 		return r.looksLikeSARIF && r.err != nil
+	case r.version == sarifVersion:
+		return r.hasRuns || errors.Is(r.err, errCutOff)
 	}
-	return r.version == sarifVersion && (r.hasRuns || r.looksLikeSARIF || errors.Is(r.err, errCutOff))
+	return r.looksLikeSARIF && anySARIFVersion.MatchString(string(r.version))
+}
+
+var (
+	anySARIFVersion = regexp.MustCompile(`^(1\.0|2\.[01])\b`)
+	// readSARIFVersion leaves out the drafts of 2.0, which differ from each other.
+	readSARIFVersion = regexp.MustCompile(`^(1\.0|2\.1)\b`)
+)
+
+// checkVersion returns an error for a version in which findings might be spelled otherwise, and so be lost.
+func (r *sarifReader) checkVersion() error {
+	switch {
+	case readSARIFVersion.MatchString(string(r.version)), r.version == "" && strings.Contains(r.schema, sarifVersion):
+		return nil
+	case r.version == "":
+		return errors.New("the log states no version of SARIF; have the tool write " + sarifVersion)
+	}
+	return fmt.Errorf("the log is of SARIF %s; have the tool write %s", r.version, sarifVersion)
 }
 
 func (r *sarifReader) member(key string) bool {
 	switch key {
 	case "$schema":
-		var schema string
-		r.decode(&schema)
-		r.looksLikeSARIF = r.looksLikeSARIF || strings.Contains(strings.ToLower(schema), "sarif")
+		r.decode(&r.schema)
+		r.schema = strings.ToLower(r.schema)
 	case "version":
 		r.decode(&r.version)
 	case "runs":
@@ -144,7 +174,7 @@ func (r *sarifReader) finish() File { return r.result(r.end()) }
 
 // result returns what has been read, unless err says that the log is not whole.
 func (r *sarifReader) result(err error) File {
-	if err != nil || !r.hasRuns {
+	if err = cmp.Or(err, r.checkVersion()); err != nil || !r.hasRuns {
 		return malformed(formatSARIF, cmp.Or(err, errNoSARIFRuns))
 	}
 	f := r.file(formatSARIF)
@@ -188,6 +218,10 @@ func (r *sarifReader) run() {
 			for range r.array() {
 				r.invocation(&run)
 			}
+		case "rules":
+			r.v1Rules(&run)
+		case "toolNotifications", "configurationNotifications": // version 1.0.0
+			r.notifications()
 		case "artifacts":
 			for artifact := range decodeEach[struct{ Location sarifArtifact }](r.jsonWalker) {
 				run.artifacts = append(run.artifacts, artifact.Location)
@@ -214,6 +248,7 @@ func (r *sarifReader) tool(run *sarifRun) {
 	for key := range r.object() {
 		switch key {
 		case "driver":
+			r.hasTool = true
 			run.driver = r.component(run)
 		case "extensions":
 			for range r.array() {
@@ -258,11 +293,7 @@ func (r *sarifReader) invocation(run *sarifRun) {
 		case "executionSuccessful":
 			r.decode(&successful)
 		case "toolExecutionNotifications", "toolConfigurationNotifications":
-			for note := range decodeEach[sarifEntry](r.jsonWalker) {
-				if strings.EqualFold(note.Level, "error") {
-					r.failed(note.asNotification())
-				}
-			}
+			r.notifications()
 		case "ruleConfigurationOverrides":
 			for override := range decodeEach[sarifOverride](r.jsonWalker) {
 				override.invocation = run.invocations
@@ -275,6 +306,14 @@ func (r *sarifReader) invocation(run *sarifRun) {
 	}
 	if run.invocations++; !successful {
 		r.failed("the tool says that its run was not successful")
+	}
+}
+
+func (r *sarifReader) notifications() {
+	for note := range decodeEach[sarifEntry](r.jsonWalker) {
+		if strings.EqualFold(note.Level, "error") {
+			r.failed(note.asNotification())
+		}
 	}
 }
 
@@ -298,21 +337,22 @@ func (r *sarifReader) results(run *sarifRun) {
 	var e sarifEntry
 	for range r.items() {
 		e = sarifEntry{}
-		if r.decode(&e); !strings.EqualFold(cmp.Or(e.Kind, "fail"), "fail") || e.BaselineState == "absent" {
+		r.decode(&e)
+		if e.upgrade(); !strings.EqualFold(cmp.Or(e.Kind, "fail"), "fail") || e.BaselineState == "absent" {
 			continue
 		}
 		contested := func(s sarifSuppression) bool { return s.Status == "underReview" || s.Status == "rejected" }
 		result := &sarifResult{
-			level: e.Level, rule: e.Rule, message: e.Message, invocation: max(e.Provenance.InvocationIndex, 0),
+			level: e.Level, rule: e.Rule, message: e.Message, invocation: max(int(e.Provenance.InvocationIndex), 0),
 			suppressed: len(e.Suppressions) > 0 && !slices.ContainsFunc(e.Suppressions, contested),
 		}
-		result.rule.ID = cmp.Or(e.RuleID, e.Rule.ID)
+		result.rule.ID, result.rule.v1Key = cmp.Or(e.RuleID, e.Rule.ID), e.RuleKey
 		if e.RuleIndex != nil && *e.RuleIndex >= 0 {
 			result.rule.Index = e.RuleIndex
 		}
 		if len(e.Locations) > 0 {
 			at := e.Locations[0].PhysicalLocation
-			result.artifact, result.line = at.ArtifactLocation, at.Region.StartLine
+			result.artifact, result.line = at.ArtifactLocation, int(at.Region.StartLine)
 		}
 		run.results = append(run.results, result)
 		r.countEntries(1 + len(e.Message.Arguments)/8)

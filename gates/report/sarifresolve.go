@@ -46,6 +46,9 @@ func (r *sarifReader) resolve(run *sarifRun) {
 // rule finds a rule by its index, or else by its ID. One that the tool does not describe is made up.
 func (run *sarifRun) rule(ref sarifReference) (*sarifComponent, *sarifRule) {
 	c := run.driver
+	if rule := run.v1Rules[cmp.Or(ref.v1Key, ref.ID)]; rule != nil {
+		return c, rule
+	}
 	if in := ref.ToolComponent; in != nil {
 		extension, _ := itemAt(run.extensions, in.Index)
 		c = cmp.Or(extension, run.components[cmp.Or(in.GUID, in.Name)], run.components[in.Name], c)
@@ -69,8 +72,8 @@ func (run *sarifRun) rule(ref sarifReference) (*sarifComponent, *sarifRule) {
 }
 
 // itemAt returns the item that an index names. SARIF writes no index as -1, or not at all.
-func itemAt[T any](items []T, index *int) (item T, ok bool) {
-	if index == nil || *index < 0 || *index >= len(items) {
+func itemAt[T any](items []T, index *wholeNumber) (item T, ok bool) {
+	if index == nil || *index < 0 || int(*index) >= len(items) {
 		return item, false
 	}
 	return items[*index], true

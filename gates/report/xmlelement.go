@@ -168,7 +168,7 @@ func (e element) lowerAttr(name string) string {
 
 // intAttr returns the value of an attribute that holds a count or a line, or 0 if it is missing or no number.
 func (e element) intAttr(name string) int {
-	value := e.lowerAttr(name)
+	value := strings.TrimSuffix(e.lowerAttr(name), ".0")
 	if value == "" {
 		return 0
 	}
