@@ -23,17 +23,20 @@ var packageClause = regexp.MustCompile(`(?m)^\s*package\s+([\pL\w.]+)`)
 
 // jvmFile returns the source file for a package, given as folders, and a file name.
 // It returns "" if none fits, or several fit equally well.
-func (v *view) jvmFile(p string) string {
+func (v *view) jvmFile(p string) string { return v.nearest(v.jvmFiles(p)) }
+
+// jvmFiles returns every file that fits a package and a file name.
+func (v *view) jvmFiles(p string) []string {
 	folder, name := path.Split(p)
 	candidates := v.files().endingIn(p)
 	// Kotlin and Scala need not keep a package in folders of its name, and com/shop/ also ends in shop/.
 	if len(candidates) == 0 {
 		candidates = v.files().endingIn(name)
 	}
-	return v.nearest(slices.DeleteFunc(candidates, func(file string) bool {
+	return slices.DeleteFunc(candidates, func(file string) bool {
 		declared := v.declaredFolder(file)
 		return declared != folder && (declared != "" || !strings.HasSuffix("/"+file, "/"+p))
-	}))
+	})
 }
 
 // declaredFolder returns the package that a file declares, in the form of packageFolder.

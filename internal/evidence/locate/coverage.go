@@ -1,175 +1,119 @@
 package locate
 
 import (
+	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
 
+// A listedFile is a file as a coverage report has it, and the source that it stands for.
+type listedFile struct {
+	spelled, path, group string
+	lines                report.Lines
+	source
+}
+
 // Coverage returns the coverage in f by the repository's paths, or nil if f has none. Paths that lead to no file or to
-// several are unmatched, and not masked. The path of f is relative to the root, or absolute.
+// several are unmatched, and not masked. A file with missed code and no lines is left out, like one that f does not
+// list, but its extension counts. The path of f is relative to the root, or absolute.
 func (x *Index) Coverage(f report.File, from Origin) *report.LineCoverage {
 	if f.Coverage == nil {
 		return nil
 	}
-	v := newView(x, f.Path, from)
-	places := make(map[string]source, len(f.Coverage.ByFile))
-	named := map[string]bool{}
-	for spelled := range f.Coverage.ByFile {
-		at := v.coveredFile(slashPath(withoutScheme(spelled)), f)
-		places[spelled], named[at.file] = at, named[at.file] || !at.guessed
+	rest := &report.LineCoverage{}
+	if f.Format == report.GoCover {
+		rest.Extensions = []string{".go"}
 	}
-
 	var placed []*report.LineCoverage
-	var files, unmatched, external []string
-	for spelled, at := range places {
-		if at.guessed && named[at.file] { // a report that names a file outright means another one by any other path
-			at.file = ""
-		}
+	var external []listedFile
+	for _, l := range newView(x, f.Path, from).listedFiles(f) {
 		switch {
-		case v.files().all[at.file]:
-			files = append(files, at.file)
-			byFile := map[string]report.Lines{at.file: f.Coverage.ByFile[spelled]}
-			placed = append(placed, &report.LineCoverage{ByFile: byFile})
-		case at.file != "" || isExternal(slashPath(spelled)):
-			external = append(external, spelled)
+		case generatedModule.MatchString(l.spelled):
+			external = append(external, l)
+		case x.files().all[l.file] && l.lines == "" && f.MissedCode[l.spelled]:
+		case x.files().all[l.file]:
+			placed = append(placed, &report.LineCoverage{ByFile: map[string]report.Lines{l.file: l.lines}})
+		case isLibrary(l.file) || l.file == "" && isExternal(l.path):
+			external = append(external, l)
+			continue
+		case l.file != "": // compiled or generated, and so of a kind that is measured
+			external = append(external, l)
 		default:
-			unmatched = append(unmatched, spelled)
+			rest.Unmatched = append(rest.Unmatched, l.spelled)
 		}
+		rest.Extensions = append(rest.Extensions, l.extension())
 	}
 	// Generated files and those of libraries are in many a report, and worth naming only if there is nothing else.
 	if len(placed) == 0 {
-		unmatched = append(unmatched, external...)
+		for _, l := range external {
+			rest.Unmatched, rest.Extensions = append(rest.Unmatched, l.spelled), append(rest.Extensions, l.extension())
+		}
 	}
-	rest := &report.LineCoverage{Unmatched: unmatched, Extensions: extensions(f.Format, append(files, unmatched...))}
+	rest.Extensions = slices.DeleteFunc(rest.Extensions, func(kind string) bool { return kind == "" })
 	return report.JoinCoverage(append(placed, rest)...)
 }
 
-// extensions returns the kinds of file that a report measures. Unmatched paths count, so that their files are missed.
-func extensions(format report.Format, paths []string) (kinds []string) {
-	if format == report.GoCover {
-		kinds = append(kinds, ".go")
+func (l listedFile) extension() string { return path.Ext(cmp.Or(l.file, l.path)) }
+
+// listedFiles returns the files of a report, each with its source if it has one.
+func (v *view) listedFiles(f report.File) (listed []listedFile) {
+	groups := f.ByGroup
+	if groups == nil {
+		groups = map[string]map[string]report.Lines{"": f.Coverage.ByFile}
 	}
-	for _, p := range paths {
-		if kind := path.Ext(slashPath(p)); kind != "" {
-			kinds = append(kinds, kind)
+	for group, files := range groups {
+		for spelled, lines := range files {
+			listed = append(listed, listedFile{spelled: spelled, path: v.plainPath(spelled), group: group, lines: lines})
 		}
 	}
-	return kinds
+	if f.Format != report.JaCoCo && f.Format != report.GoCover {
+		v.findBase(rootedPaths(listed, f.SourceRoots))
+	}
+	for i, l := range listed {
+		listed[i].source = v.coveredFile(l, f)
+	}
+	dropDoubtfulGuesses(listed)
+	return listed
 }
 
-// A source is the file that a path in a coverage report stands for. The zero value is no file.
-type source struct {
-	file    string
-	guessed bool // only the end of the path fits
+// rootedPaths returns the distinct paths of a report, under its source folder if it has one.
+func rootedPaths(listed []listedFile, roots []string) (paths []string) {
+	if len(roots) > 1 {
+		return nil // each path is under only one of them
+	}
+	for _, l := range listed {
+		if len(roots) == 1 && !isAbs(l.path) {
+			l.path = path.Join(slashPath(roots[0]), l.path)
+		}
+		paths = append(paths, l.path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
-func (v *view) coveredFile(p string, f report.File) source {
-	switch {
-	case isAbs(p):
-		return v.sourceAt(p)
-	case f.Format == report.GoCover && len(v.goModules()) > 0 && strings.Contains(p, "/"):
-		return source{file: v.goSource(p)}
-	case f.Format == report.JaCoCo:
-		if file := v.jvmFile(p); file != "" {
-			return source{file: file}
+// dropDoubtfulGuesses takes the source from each path that fits only by its end, if the rest of the report speaks
+// against it. A report that names a file outright means another one by any other path. And a folder elsewhere is a
+// copy of the repository only if no file is named outright, and it has most of the files. Otherwise it is a library.
+func dropDoubtfulGuesses(listed []listedFile) {
+	named, elsewhere := map[string]bool{}, map[string]bool{}
+	byCheckout := map[string]map[string]bool{}
+	for _, l := range listed {
+		switch {
+		case l.file != "" && !l.guessed:
+			named[l.file] = true
+		case l.checkout != "":
+			if byCheckout[l.checkout] == nil {
+				byCheckout[l.checkout] = map[string]bool{}
+			}
+			byCheckout[l.checkout][l.file], elsewhere[l.file] = true, true
 		}
 	}
-	// Under one root the path may fit exactly, and under another by its end.
-	var exact, guessed []string
-	for _, root := range f.SourceRoots {
-		if at := v.sourceAt(path.Join(slashPath(root), p)); at.guessed {
-			guessed = append(guessed, at.file)
-		} else if at.file != "" {
-			exact = append(exact, at.file)
+	for i, l := range listed {
+		inLibrary := l.checkout != "" && (len(named) > 0 || 2*len(byCheckout[l.checkout]) <= len(elsewhere))
+		if inLibrary || l.guessed && named[l.file] {
+			listed[i].source = source{}
 		}
 	}
-	switch {
-	case len(exact) > 0:
-		return source{file: soleFile(exact)}
-	case len(guessed) > 0:
-		return source{soleFile(guessed), true}
-	case slices.ContainsFunc(f.SourceRoots, func(root string) bool { return isExternal(slashPath(root) + "/") }):
-		return source{}
-	}
-	return v.sourceAt(p)
-}
-
-// goSource returns the file for an import path followed by a file name, or "".
-func (v *view) goSource(p string) string {
-	files := v.goFiles(path.Dir(p), path.Base(p))
-	if len(files) > 1 {
-		return v.nearest(files)
-	}
-	return soleFile(files)
-}
-
-// sourceAt returns the source for a path on the runner's disk, or the zero source. A file's name alone is no match.
-func (v *view) sourceAt(p string) source {
-	if file := v.installedFrom(p); file != "" {
-		return source{file, true}
-	}
-	if file := v.exactFile(p); file != "" {
-		return source{file: file}
-	}
-	if _, mounted := relativeTo(v.mount, p); mounted && isAbs(v.mount) && v.mount != "/" {
-		return source{}
-	}
-	// .NET writes /_/ for the top of the repository.
-	if file, ok := strings.CutPrefix(p, "/_/"); ok && v.exists(file) {
-		return source{file: file}
-	}
-	for strings.HasPrefix(p, "../") {
-		p = p[len("../"):]
-	}
-	file := ""
-	if candidates := v.files().endingIn(p); len(candidates) == 0 {
-		file = v.inOtherCheckout(p, 2)
-	} else if strings.Contains(p, "/") {
-		file = v.nearest(candidates)
-	}
-	return source{file, file != ""}
-}
-
-// exactFile returns the file at a path that is under the mount or the top, or relative to where the runner was.
-func (v *view) exactFile(p string) string {
-	var candidates []string
-	if !isAbs(p) {
-		for _, base := range v.bases {
-			candidates = append(candidates, path.Join(base, p))
-		}
-	} else if rel, ok := relativeTo(v.mount, p); ok && isAbs(v.mount) {
-		candidates = append(candidates, path.Join(v.root, rel))
-	}
-	if rel, ok := relativeTo(slashPath(v.top), p); ok {
-		candidates = append(candidates, rel)
-	}
-	if i := slices.IndexFunc(candidates, v.exists); i >= 0 {
-		return candidates[i]
-	}
-	return ""
-}
-
-// installedFrom returns the file of the repository that pip installed at a path, as tox and "pip install ." have it do.
-func (v *view) installedFrom(p string) string {
-	for _, folder := range []string{"/site-packages/", "/dist-packages/"} {
-		if _, end, ok := strings.Cut(p, folder); ok && strings.Contains(end, "/") {
-			return v.nearest(slices.DeleteFunc(v.files().endingIn(end), func(file string) bool {
-				return v.files().all[strings.TrimSuffix(file, end)+"__init__.py"] // a package within another
-			}))
-		}
-	}
-	return ""
-}
-
-func isExternal(p string) bool { return isLibrary(p) || systemPath.MatchString(p) }
-
-// soleFile returns the file that every item of the list names, or "" if the list is empty or they differ.
-func soleFile(files []string) string {
-	if files = slices.Compact(files); len(files) != 1 {
-		return ""
-	}
-	return files[0]
 }

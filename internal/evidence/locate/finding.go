@@ -2,8 +2,6 @@ package locate
 
 import (
 	"cmp"
-	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -16,48 +14,40 @@ func (x *Index) Findings(f *report.File, from Origin) {
 		return
 	}
 	v := newView(x, f.Path, from)
-	files := map[string]string{"": ""}
+	sources := map[string]source{"": {}}
 	for i := range f.Findings {
 		finding := &f.Findings[i]
 		if finding.Placed {
 			continue
 		}
 		spelled := cmp.Or(finding.RawFile, finding.File)
-		file, ok := files[spelled]
+		at, ok := sources[spelled]
 		if !ok {
-			file = v.findingFile(slashPath(withoutScheme(spelled)))
-			files[spelled] = file
+			at = v.findingFile(v.plainPath(spelled))
+			sources[spelled] = at
 		}
-		if file != "" && x.exists(file) {
-			finding.File, finding.Placed = file, true
+		if at.file != "" && (!at.guessed || x.hasLine(at.file, finding.Line)) {
+			finding.File, finding.Placed = at.file, true
 		}
 		finding.RawFile = ""
 	}
 }
 
-// findingFile returns the repository's file for the path of a finding, or "".
-// A linter writes whole paths, so unlike in a stack trace a file's name alone is no match.
-func (v *view) findingFile(p string) string {
+// findingFile returns the source for the path of a finding, or the zero source. The other findings have no say,
+// so that a finding has the same file in every run that has it.
+func (v *view) findingFile(p string) source {
+	if file := v.exactFile(p); file != "" || v.mounted(p) {
+		return source{file: file}
+	}
 	if isAbs(p) {
-		rel, mounted := relativeTo(v.mount, p)
-		if file := path.Join(v.root, rel); mounted && isAbs(v.mount) && v.exists(file) {
-			return file
-		}
-		if rel, ok := relativeTo(slashPath(v.top), p); ok {
-			return rel
-		}
-		if mounted && v.mount != "/" {
-			return ""
-		}
-		return v.inOtherCheckout(p, 2)
-	}
-	for _, base := range v.bases {
-		if file := path.Join(base, p); filepath.IsLocal(file) && v.exists(file) {
-			return file
+		if at := v.fromOtherCheckout(p, 0); at.file != "" || isExternal(p) {
+			return at
 		}
 	}
-	if !strings.Contains(p, "/") {
-		return ""
+	// A tool may name files from the folder that it was given, and Checkov puts a slash before that.
+	candidates := v.realFiles(v.files().endingIn(strings.TrimPrefix(p, "/")))
+	if strings.Contains(p, "/") && !isAbs(p) {
+		candidates = v.closest(candidates)
 	}
-	return v.nearest(v.files().endingIn(p))
+	return source{file: soleFile(candidates), guessed: true}
 }

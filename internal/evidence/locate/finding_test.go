@@ -10,7 +10,10 @@ import (
 )
 
 func TestFindings(t *testing.T) {
-	top := repository(t, "main.go app/main.go app/web/main.go app/src/a~b.py app/lib/only.c a/x/twin.c b/x/twin.c")
+	top := repository(t, "main.go app/main.go app/web/main.go app/src/a~b.py app/lib/only.c "+
+		"a/x/twin.c b/x/twin.c a/short.c=x a/v.c a/v.c~(old)")
+	link(t, top, "include", "app/lib")
+	link(t, top, "out", repository(t, "far.c"))
 	for _, tc := range []struct{ name, root, cwd, file, want string }{
 		{"under the mount", "app", "", "/mnt/main.go", "app/main.go"},
 		{"a file URI", "app", "", "file:///mnt/src/a%20b.py", "app/src/a b.py"},
@@ -22,7 +25,16 @@ func TestFindings(t *testing.T) {
 		{"another checkout", "", "", `C:\build\app\lib\only.c`, "app/lib/only.c"},
 		{"a unique end", "", "", "lib/only.c", "app/lib/only.c"},
 		{"an end that two files have", "", "", "x/twin.c", ""},
-		{"a name alone", "", "", "only.c", ""},
+		{"a name that one file has", "", "", "only.c", "app/lib/only.c"},
+		{"a name after a slash", "", "", "/only.c", "app/lib/only.c"},
+		{"a name that two files have", "", "", "twin.c", ""},
+		{"a file too short for the line", "", "", "short.c", ""},
+		{"a library's file, too long to be ours", "", "", "/opt/dep/a/short.c", ""},
+		{"a remark", "", "", `app/lib/only.c (in context of class Shop\Till)`, "app/lib/only.c"},
+		{"a name like a remark", "", "", "a/v.c (old)", "a/v.c (old)"},
+		{"a loader's query", "", "", "/mnt/app/lib/only.c?x=a/b", "app/lib/only.c"},
+		{"a linked folder", "", "", "/mnt/include/only.c", "app/lib/only.c"},
+		{"a link that leads out", "", "", "out/far.c", ""},
 		{"only the name fits", "", "", "/opt/tool/main.go", ""},
 		{"missing under the mount", "", "", "/mnt/gone/app/main.go", ""},
 		{"outside", "", "", "../main.go", ""},

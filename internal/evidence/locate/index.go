@@ -19,11 +19,15 @@ type Index struct {
 	top  string // on the host
 	root string // the manifest's folder
 
-	files     func() *listing
-	goModules func() map[string][]string
-	present   cache[bool]
-	logLines  cache[[]int]
-	packages  cache[string]
+	files       func() *listing
+	goModules   func() map[string][]string
+	present     cache[bool]
+	logLines    cache[[]int]
+	packages    cache[string]
+	targets     cache[string]
+	artifacts   cache[string]
+	moduleNames cache[bool]
+	lengths     cache[int]
 }
 
 // New returns the index of the repository at top, whose manifest lies in root. Both

@@ -16,12 +16,15 @@ import (
 )
 
 // repository makes a folder of the files that list names, apart by white space.
-// After "=" comes a file's text. In both, "~" stands for a space.
+// After "=" comes a file's text, which is otherwise three empty lines. In both, "~" stands for a space.
 func repository(tb testing.TB, list string) string {
 	tb.Helper()
 	top := tb.TempDir()
 	for entry := range strings.FieldsSeq(list) {
-		name, text, _ := strings.Cut(strings.ReplaceAll(entry, "~", " "), "=")
+		name, text, hasText := strings.Cut(strings.ReplaceAll(entry, "~", " "), "=")
+		if !hasText {
+			text = "\n\n\n"
+		}
 		name = filepath.Join(top, name)
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 			tb.Fatal(err)

@@ -14,6 +14,10 @@ import (
 type view struct {
 	*Index
 	mount string
+	// report is the report's own path.
+	report string
+	// home is the folder that the report is known to be about, or else the top.
+	home string
 	// cwd is the folder in which the runner started.
 	cwd string
 	// bases are the folders that a relative path may start from, the likeliest first.
@@ -54,6 +58,7 @@ func newView(x *Index, reportPath string, from Origin) *view {
 	} else {
 		reportPath = path.Join(x.root, reportPath)
 	}
+	v.report, v.home = reportPath, "."
 	// The report's folders: those within the runner's, and those beside it.
 	var within, beside []string
 	for _, dir := range ancestors(path.Dir(reportPath)) {
