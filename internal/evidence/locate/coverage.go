@@ -65,7 +65,8 @@ func (v *view) listedFiles(f report.File) (listed []listedFile) {
 	}
 	for group, files := range groups {
 		for spelled, lines := range files {
-			listed = append(listed, listedFile{spelled: spelled, path: v.plainPath(spelled), group: group, lines: lines})
+			l := listedFile{spelled: spelled, path: v.plainPath(spelled), group: group, lines: lines}
+			listed = append(listed, l)
 		}
 	}
 	if f.Format != report.JaCoCo && f.Format != report.GoCover {

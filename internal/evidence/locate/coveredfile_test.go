@@ -99,8 +99,8 @@ func TestCoverageGoesOnlyToTheFileThatIsMeant(t *testing.T) {
 		{"groups of one file", "till/Tax.kt", "r", jacoco("unit"+missed, "e2e"+ran), byFile{"till/Tax.kt": "1"}},
 		{"a module's collected report", modules, "cov/cli/r.xml", jacoco(ran), byFile{"cli/src/till/Tax.kt": "1"}},
 		{
-			"the only one that is long enough", "common/till/Tax.kt=x jvm/till/Tax.kt", "r", jacoco(` nr="3" ci="1"`),
-			byFile{"jvm/till/Tax.kt": "--1"},
+			"the only one that is long enough", "common/till/Tax.kt jvm/till/Tax.kt=a¶b¶c¶d", "r",
+			jacoco(` nr="4" ci="1"`), byFile{"jvm/till/Tax.kt": "---1"},
 		},
 		{"two that are long enough", "common/till/Tax.kt jvm/till/Tax.kt", "r", jacoco(` nr="3" ci="1"`), byFile{}},
 		{"inlined past the end", "till/Tax.kt=x", "r", jacoco(` nr="3" ci="1"`), byFile{"till/Tax.kt": "--1"}},

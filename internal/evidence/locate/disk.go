@@ -42,7 +42,9 @@ func (x *Index) fileAt(name string) string {
 	return filepath.ToSlash(file)
 }
 
-// hasLine reports whether a file is long enough to have a line. Some tools count one after the last line break.
+// hasLine reports whether a file is long enough to have a line.
 func (x *Index) hasLine(file string, line int) bool {
-	return line <= 1 || line <= x.lengths.get(file, func() int { return strings.Count(x.source(file), "\n") + 1 })
+	return line <= 1 || line <= x.lengths.get(file, func() int {
+		return strings.Count(strings.TrimSuffix(x.source(file), "\n"), "\n") + 1
+	})
 }

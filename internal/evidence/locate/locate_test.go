@@ -16,12 +16,13 @@ import (
 )
 
 // repository makes a folder of the files that list names, apart by white space.
-// After "=" comes a file's text, which is otherwise three empty lines. In both, "~" stands for a space.
+// After "=" comes a file's text, which is otherwise three empty lines. In both, "~" stands for a space,
+// and "¶" for a line break.
 func repository(tb testing.TB, list string) string {
 	tb.Helper()
 	top := tb.TempDir()
 	for entry := range strings.FieldsSeq(list) {
-		name, text, hasText := strings.Cut(strings.ReplaceAll(entry, "~", " "), "=")
+		name, text, hasText := strings.Cut(strings.NewReplacer("~", " ", "¶", "\n").Replace(entry), "=")
 		if !hasText {
 			text = "\n\n\n"
 		}
