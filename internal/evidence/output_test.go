@@ -43,7 +43,7 @@ func TestFindingsInOutputAreMaskedAndPlaced(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"nothing":         {"", ""},
 		"a clean run":     {"Success: no issues found in 1 source file\n", ""},
-		"lines":           {"./src/a.py:1:1: F821 hunter2\ngone.py:3:1: E1 x", "src/a.py:1 F821 *** true;gone.py:3 E1 x false;"},
+		"lines":           {"./src/a.py:1:1: F1 hunter2\nb.py:3:1: E1 x", "src/a.py:1 F1 *** true;b.py:3 E1 x false;"},
 		"after a banner":  {"\n> shop@1.0.0 lint\n> lint .\n\n" + printedSARIF + "\n1 problem\n", sarif},
 		"after progress":  {"Checking..." + printedCheckstyle + "Audit done.", checkstyle},
 		"several":         {printedSARIF + printedCheckstyle + "\n" + printedSARIF, sarif + checkstyle + sarif},
@@ -89,7 +89,8 @@ func TestOutputThatWouldLoseFindingsIsMalformed(t *testing.T) {
 }
 
 func TestAToolThatCheckedNothingHasFailed(t *testing.T) {
-	if f := outputReader(t)("cc1: fatal error: hunter2.c: No such file\n"); f.ToolFailure != "cc1: ***.c: No such file" {
+	f := outputReader(t)("cc1: fatal error: hunter2.c: No such file\n")
+	if f.ToolFailure != "cc1: ***.c: No such file" {
 		t.Errorf("got %+v", f)
 	}
 }

@@ -126,6 +126,11 @@ func TestErrorsByTheirForm(t *testing.T) {
 			`C:\my code\a.cpp(7): fatal error C1083: Cannot open include file`,
 			`C:\my code\a.cpp:7 fatal error C1083: Cannot open include file`,
 		},
+		{
+			"mypy, wrapped",
+			"a.py:2: error: Argument 1\nto \"f\" has the wrong type  [arg-type]\n    f(1)\n      ^\n",
+			`a.py:2 error: Argument 1 to "f" has the wrong type [arg-type]`,
+		},
 		{"Ant", "    [javac] /work/A.java:3: error: ';' expected", "/work/A.java:3 error: ';' expected"},
 		{
 			"brackets in a path",

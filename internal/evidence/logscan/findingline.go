@@ -68,7 +68,7 @@ func (d diagnostic) finding(line string) sighting {
 	case labelled || text == "":
 	case d.column && strings.HasSuffix(d.prefix, "[WARNING] "): // Maven
 		f = report.Finding{Level: report.LevelWarning, Message: text}
-	case d.column && ruleFirst.MatchString(text):
+	case d.column && path.Ext(d.file) != ".go" && ruleFirst.MatchString(text): // Go may start with a name like T1
 		f = parseHeading(text)
 	case d.isError() || d.isOfLinter():
 		f = report.Finding{Level: report.LevelError, Message: text}

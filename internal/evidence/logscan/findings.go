@@ -88,10 +88,11 @@ func (s *findingScanner) read(line string) (report.Finding, bool) {
 	if found := parseFinding(line); found.Level != "" {
 		return s.start(found)
 	}
-	if symbol, ok := strings.CutPrefix(line, "  symbol: "); ok && s.open.Message == "cannot find symbol" {
+	symbol, ok := strings.CutPrefix(strings.TrimPrefix(line, "[ERROR] "), "  symbol: ")
+	if ok && s.open.Message == "cannot find symbol" {
 		s.open.Message += ": " + strings.TrimSpace(symbol)
 	}
-	if indented || strings.Trim(line, "^~") == "" && line != "" {
+	if indented || isUnderline(line) {
 		return report.Finding{}, false
 	}
 	if hasExtension(line) {

@@ -17,12 +17,44 @@ func findingsOf(log string) (found []string) {
 	return found
 }
 
+func TestFindingsOfRealTools(t *testing.T) {
+	for name, want := range map[string]string{
+		"clang": "src/a.c:4 error; src/a.c:5 error",
+		"eslint-colour": "/work/src/c.js:1 error no-unused-vars; /work/src/c.js:2 warning no-console; " +
+			"/work/src/d.js:2 error",
+		"gcc-colour":   "src/a.c:4 error; src/a.c:5 error; src/a.c:3 warning -Wunused-variable",
+		"go-vet":       "pkg/cart/cart.go:6 error",
+		"javac-lint":   "A.java:2 warning rawtypes; A.java:2 warning rawtypes; A.java:2 error",
+		"maven":        "/work/src/test/java/shop/CartTest.java:2 error",
+		"mypy-pretty":  "src/a.py:5 error name-defined; src/a.py:6 error return-value; src/a.py:7 error import",
+		"rustc-colour": "e.rs:2 error E0308; e.rs:1 warning",
+		"tsc-pretty":   "src/a.ts:1 error TS2322; src/a.ts:2 error TS2304",
+		"go-panic":     "", "pytest-v": "", "gtest": "", "surefire": "",
+	} {
+		var got []string
+		for f := range logscan.Findings(strings.NewReader(recorded(t, name))) {
+			got = append(got, strings.TrimSpace(fmt.Sprintf("%s:%d %s %s", f.File, f.Line, f.Level, f.Rule)))
+		}
+		if diff := cmp.Diff(want, strings.Join(got, "; ")); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
 func TestFindingsByTheirForm(t *testing.T) {
 	for _, c := range []struct{ name, log, want string }{
 		{"a script with no extension", "bin/run:1:1: F401 unused", "bin/run:1 error [F401] unused"},
 		{"a notebook", "a.ipynb:cell 2:3:1: F401 [*] unused", "a.ipynb:3 error [F401] unused"},
 		{"a warning of flake8", "a.py:1:9: W291 trailing space", "a.py:1 error [W291] trailing space"},
 		{"go vet with no column", "# shop\n./a.go:3: misplaced +build", "./a.go:3 error [] misplaced +build"},
+		{"a Go name like a rule", "a.go:3:6: T1 redeclared", "a.go:3 error [] T1 redeclared"},
+		{"ruff, concise", "a.py:3:8: F401 [*] unused\n[*] 1 fixable", "a.py:3 error [F401] unused"},
+		{
+			"ruff, full",
+			"F401 [*] unused\n --> a.py:1:8\n  |\n1 | import re\n  |        ^^\n  |\nhelp: Remove it\n\n" +
+				"invalid-syntax: Expected a name\n  --> b.py:12:5\n   |\n\nFound 2 errors.",
+			"a.py:1 error [F401] unused\nb.py:12 error [invalid-syntax] Expected a name",
+		},
 		{"no line", "a/m.py: error: Duplicate (see b.py:3)", "a/m.py:0 error [] Duplicate (see b.py:3)"},
 		{"no file", "error TS18003: No inputs were found.", ":0 error [TS18003] No inputs were found."},
 		{"a program", "cc1: fatal error: a.c: No such file", ":0 error [] cc1: a.c: No such file"},

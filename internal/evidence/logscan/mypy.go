@@ -3,6 +3,7 @@ package logscan
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -21,37 +22,41 @@ var (
 // ends them or quoted source follows, so another tool's output is left as it is.
 func unwrapped(lines iter.Seq[string]) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		var held []string
-		release := func(join bool) bool {
-			all := held
-			if held = nil; join {
-				return yield(joinWrapped(all))
-			}
-			for _, line := range all {
-				if !yield(line) {
-					return false
-				}
-			}
-			return true
-		}
+		var u unwrapper
 		for line := range lines {
-			quoted := strings.HasPrefix(line, "    ")
-			if len(held) > 0 && (quoted || line == "" || len(held) == maxWrapped || mypyNext.MatchString(line)) {
-				if !release(quoted) {
+			for _, whole := range u.read(line) {
+				if !yield(whole) {
 					return
 				}
-			}
-			if len(held) == 0 && matchIf(line, ": error:", mypyError) == nil {
-				if !yield(line) {
-					return
-				}
-			} else if held = append(held, line); mypyCode.MatchString(line) && !release(true) {
-				return
 			}
 		}
-		release(false)
+		slices.Values(u.held)(yield)
 	}
 }
+
+// An unwrapper holds back the lines that may belong to one message.
+type unwrapper struct{ held, ready []string }
+
+// read takes the next line, and returns those that are now known to be whole. They are valid until the next call.
+func (u *unwrapper) read(line string) []string {
+	u.ready = u.ready[:0]
+	switch {
+	case len(u.held) == 0:
+	case strings.HasPrefix(line, "    "):
+		u.release(joinWrapped(u.held))
+	case line == "" || len(u.held) == maxWrapped || mypyNext.MatchString(line):
+		u.release(u.held...)
+	}
+	if len(u.held) == 0 && matchIf(line, ": error:", mypyError) == nil {
+		u.release(line)
+	} else if u.held = append(u.held, line); mypyCode.MatchString(line) {
+		u.release(joinWrapped(u.held))
+	}
+	return u.ready
+}
+
+// release makes some lines ready, in place of those that were held.
+func (u *unwrapper) release(lines ...string) { u.ready, u.held = append(u.ready, lines...), nil }
 
 // joinWrapped returns the line as mypy prints it without --pretty.
 func joinWrapped(lines []string) string {
