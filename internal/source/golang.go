@@ -19,6 +19,9 @@ func goTokens(ctx context.Context, text string) ([]Token, error) {
 	file, at := token.NewFileSet().AddFile("", -1, len(text)), cursor{text: text}
 	s.Init(file, []byte(text), errs.Add, scanner.ScanComments)
 	for ctx.Err() == nil {
+		if len(tokens) > MaxTokens {
+			return nil, errTooManyTokens
+		}
 		pos, t, literal := s.Scan()
 		if t == token.EOF || len(errs) > 0 {
 			return tokens, errs.Err()

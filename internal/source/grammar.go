@@ -33,6 +33,14 @@ type grammar struct {
 	cases, labels bool
 	// attributes says that square brackets before a member hold an annotation.
 	attributes bool
+	// bareClosures says that a closure needs no braces or arrow, so any call in a constant may hold one.
+	bareClosures bool
+	// signsContinue says that + or - at the start of a line always goes on from the line before.
+	signsContinue bool
+	// silences says that @ is an operator, and begins no annotation.
+	silences bool
+	// tagged says that `struct` and its like may begin the type of a function.
+	tagged bool
 	// indents says that indentation can make a block, and ends that the word `end` closes one.
 	indents, ends bool
 	// testAt returns the index after an inline test that begins at a token, or 0. It may be nil.
@@ -49,7 +57,7 @@ func scriptGrammar() *grammar {
 		conditions: setOf("if for while switch catch with"),
 		infixes:    setOf("extends implements instanceof in as satisfies"),
 		arrow:      "=>", literal: followsOperator, testAt: vitestAt,
-		lineEnds: true, script: true, fieldsRun: true, cases: true, labels: true,
+		lineEnds: true, script: true, fieldsRun: true, cases: true, labels: true, signsContinue: true,
 	}
 }
 
@@ -102,7 +110,7 @@ func cGrammar() *grammar {
 		constants:    setOf("constexpr"),
 		conditions:   setOf("if for while switch catch"),
 		literal:      lacksSemicolon,
-		cases:        true, labels: true,
+		cases:        true, labels: true, tagged: true,
 	}
 }
 
@@ -126,7 +134,7 @@ func rustGrammar() *grammar {
 		functions:    setOf("fn"),
 		variables:    setOf("let"), constants: setOf("static"),
 		arms: "match", literal: followsTypeName, testAt: rustTestAt,
-		labels: true,
+		labels: true, bareClosures: true,
 	}
 }
 
@@ -142,13 +150,13 @@ func rubyGrammar() *grammar {
 func phpGrammar() *grammar {
 	return &grammar{
 		modifiers:    setOf("public private protected static final abstract readonly"),
-		declarations: setOf("use declare interface global"),
+		declarations: setOf("use interface global"),
 		containers:   setOf("class trait enum"),
 		functions:    setOf("function namespace"),
 		constants:    setOf("const"),
 		conditions:   setOf("if elseif for foreach while switch catch"),
 		arms:         "match",
-		script:       true, cases: true,
+		script:       true, cases: true, silences: true,
 	}
 }
 

@@ -96,6 +96,8 @@ func collect(ctx context.Context, text string, next chroma.Iterator) ([]Token, e
 		from := min(to, len(text))
 		to += len(t.Value)
 		switch {
+		case len(tokens) > MaxTokens:
+			return nil, errTooManyTokens
 		case t.Type == asEnd:
 			return tokens, nil
 		case t.Type == chroma.Error:

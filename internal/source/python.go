@@ -26,9 +26,10 @@ func pythonRules() chroma.Rules {
 	rules["field"] = slices.Concat(literals, []chroma.Rule{
 		enter(`\{`, asString, "field"), leave(`\}`, asString), emit(`:['"][<>^]|\w+|[^"']`, asString),
 	})
+	// The commonest tokens come before the many kinds of string, for speed.
 	rules["root"] = code(slices.Concat([]chroma.Rule{
 		emit(`(?>\w+)(?!["'])`, asWord),
-		emit(`[.,]`+`(?!\.)|//=?`, asOperator),
+		emit(`[.,](?!\.)|//=?`, asOperator),
 		emit(`[(\[{]`, asOpen),
 		emit(`[)\]}]`, asClose),
 		emit(`\n`, asSpace),

@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A role is what a statement's first words make it.
 type role uint8
@@ -28,18 +31,15 @@ func (p *splitter) roleAt(i, end int, in scope) (role, int) {
 	// Many of these words are also names, as in `type = 1` and `module.exports`.
 	named := next.Kind == Word && !p.startsLine(i+1) || next.Kind == String || next.is("{", "*", "<", "::", `\`)
 	switch {
-	case t.in(p.declarations) && (named || t.is("declare", "static_assert") && in == inMembers):
-		if t.is("using") && in == inBody {
-			return other, i
-		}
-		return declaration, i
-	case p.reexports(first):
+	case t.is("using", "expect") && (in == inBody || next.is("var")):
+		return other, i
+	case t.in(p.declarations) && (named || t.is("static_assert")), p.reexports(first), p.setsMode(first):
 		return declaration, i
 	case t.in(p.containers) && (named || next.is(":") || p.startsLine(i+1)):
 		return container, i
 	case t.in(p.functions) && (named || p.ends || !t.is("module", "namespace")):
 		return function, i
-	case t.in(p.constants), !p.script && p.at(i-1).is("const") && i > first && (in == inMembers || p.testAt != nil):
+	case t.in(p.constants), !p.script && p.at(i-1).is("const") && i > first && (in == inMembers || p.bareClosures):
 		return constant, i
 	case t.in(p.variables):
 		return variable, i
@@ -51,9 +51,9 @@ func (p *splitter) roleAt(i, end int, in scope) (role, int) {
 func (p *splitter) afterModifier(i int) int {
 	t, next := p.at(i), p.at(i+1)
 	switch {
-	case t.is("template") && next.is("<"):
+	case p.tagged && t.is("template") && next.is("<"):
 		depth := 0
-		for i++; i < len(p.tokens); i = p.after(i) {
+		for i++; i < len(p.tokens) && !p.at(i).is(";", "{"); i = p.after(i) {
 			if depth += angles(p.tokens[i]); depth <= 0 {
 				break
 			}
@@ -88,7 +88,16 @@ func angles(t node) int {
 
 // reexports reports whether a statement only exports what is defined elsewhere.
 func (p *splitter) reexports(i int) bool {
-	return p.matches(i, "export", "{") || p.matches(i, "export", "*")
+	return p.matches(i, "export", "{") || p.matches(i, "export", "*") ||
+		p.matches(i, "export", "default") && p.at(i+2).Kind == Word && (p.at(i+3).is(";") || i+3 == len(p.tokens))
+}
+
+// setsMode reports whether a statement only tells the compiler how to read the file.
+func (p *splitter) setsMode(i int) bool {
+	if t := p.at(i); t.Kind == String {
+		return slices.Contains([]string{"use strict", "use client", "use server"}, strings.Trim(t.Text, `"'`))
+	}
+	return p.matches(i, "declare", "(", "strict_types") && p.at(p.after(i+1)).is(";")
 }
 
 // runs reports whether coverage tools measure a statement that has been read to its end.
@@ -98,7 +107,7 @@ func (p *splitter) runs(s *scan) bool {
 		return false
 	case s.hasValue:
 		return true
-	case s.role == function:
+	case s.role == function, s.hasBlock && p.matches(s.first, "export", "default"):
 		return false
 	case s.scope == inMembers:
 		return s.assigns && p.fieldsRun || !s.hasBlock && p.callsAtTop(s)
@@ -114,7 +123,10 @@ func (p *splitter) callsAtTop(s *scan) bool {
 	for p.at(i+1).is("::", ".") {
 		i += 2
 	}
-	return p.at(i+1).is("!") || p.attributes && (p.at(i+1).is("(", "++", "--") || p.at(s.word).is("await", "return", "throw"))
+	if p.attributes {
+		return p.at(i+1).is("(", "++", "--") || p.at(s.word).is("await", "return", "throw")
+	}
+	return p.at(i + 1).is("!")
 }
 
 // declaresLocal reports whether a statement is a type and a name with no value, like `int n;`.
@@ -147,5 +159,9 @@ func (p *splitter) mayBeListed(s *scan) bool {
 	}
 	// A name in capitals before a bracket is a macro, which may define anything.
 	macro := word.Kind == Word && word.Text == strings.ToUpper(word.Text) && p.at(s.word+1).is("(") && !p.lineEnds
-	return s.hasBlock || macro || s.role == other && s.assigns && s.callsInValue
+	if s.hasBlock || macro || s.callsInValue && (s.role == other || p.bareClosures) {
+		return true
+	}
+	// A constructor in Dart needs no body.
+	return slices.ContainsFunc(p.tokens[s.first:s.last], func(t node) bool { return t.is("this", "super") })
 }

@@ -37,6 +37,9 @@ func (p *splitter) simple(i, end int, in scope) int {
 		s.last = i - 1
 		done = done || i < end && p.endsBefore(s, i)
 	}
+	if outer := &p.statements[s.outer]; s.current != s.outer {
+		outer.To = max(outer.To, p.at(s.last).lastLine())
+	}
 	if p.runs(s) {
 		p.statements[s.outer].Runs, p.hasCode = true, true
 		p.markLineRuns(s.first)
@@ -110,7 +113,7 @@ func (p *splitter) operator(s *scan, i, end int) (done bool) {
 		s.assigns, s.inValue = true, s.inValue || !s.inHeader
 	case t.is("=>") && s.scope == inArms, t.is(p.arrow):
 		s.inHeader = false
-		if s.inValue || p.script && p.cases {
+		if s.inValue {
 			p.branch(s, i+1, end)
 		} else {
 			s.hasValue = p.body(s, i, end)
@@ -156,8 +159,8 @@ func (p *splitter) bracket(s *scan, i, end int) (done bool) {
 	p.give(s.current, t.partner, t.partner+1)
 	if t.is("(") {
 		s.callsInValue = s.callsInValue || s.assigns
-		if s.role == container && !p.lineEnds && !p.fieldsRun && p.at(s.word).is("struct", "enum", "union", "extern") &&
-			p.at(t.partner+1).isBrace() { // a C function that returns a struct
+		if s.role == container && p.tagged && !p.at(i-1).is("__attribute__", "__declspec", "alignas") &&
+			!p.at(s.word).is("class", "namespace") {
 			s.role, s.next = other, inBody
 		}
 		if p.at(i-1).is("if") && p.at(i-1).in(p.conditions) && i > s.first+1 {
@@ -172,70 +175,21 @@ func (p *splitter) bracket(s *scan, i, end int) (done bool) {
 // nested reads a block, and reports whether the statement ends with it.
 func (p *splitter) nested(s *scan, i int) (done bool) {
 	last := p.at(i).partner
-	if s.next == inMembers && s.role == container && p.at(s.word).is("enum") && !p.at(s.word).in(p.listed) && !p.lineEnds &&
-		!p.script {
+	if s.role == container && p.at(s.word).is("enum") && (p.tagged || p.attributes) { // only names and constants
 		p.group(s.current, i+1, last)
 	} else {
+		outside := p.inInterface
+		p.inInterface = s.role == container && p.at(s.word).is("interface")
 		p.block(i+1, last, s.next)
+		p.inInterface = outside
 	}
 	header := s.inHeader
 	s.next, s.inHeader, s.hasBlock, s.angles = inBody, false, true, 0
 	next := p.at(last + 1)
-	goesOn := s.inValue && (s.scope != inArms || !p.at(i-1).is("=>")) || next.is(".", "?.", "?") ||
+	goesOn := s.inValue && (s.scope != inArms || next.is("else")) || next.is(".", "?.", "?") ||
 		!header && s.role == other && s.scope == inBody && p.lineEnds && !p.startsLine(last+1) && next.Kind == Operator
 	if goesOn {
 		p.give(s.current, last, last+1)
 	}
 	return !goesOn
-}
-
-// endsBefore reports whether a statement ends before a token, with no semicolon.
-func (p *splitter) endsBefore(s *scan, i int) bool {
-	before, t := p.at(i-1), p.at(i)
-	switch {
-	case t.Kind == Markup:
-		return true
-	case !p.lineEnds || !p.startsLine(i):
-		return false
-	case p.indents && before.is(":"):
-		return true
-	case p.ends:
-		return !p.goesOnAfter(s, i-1) && !t.is(".") && !p.matches(i, "&", ".")
-	case p.goesOnAfter(s, i-1), t.in(p.infixes) && !p.at(i+1).is("(", ":", "=", "?"), t.isBrace():
-		return false
-	case t.Kind == Operator:
-		// Only JavaScript takes a sign at the start of a line for the middle of a sum.
-		return t.is("++", "--", "!", "~", "@", "#", "::") || t.is("+", "-", "*") && !p.labels && t.touches(p.at(i+1).Token)
-	}
-	return true
-}
-
-// goesOnAfter reports whether a statement cannot end with a token.
-func (p *splitter) goesOnAfter(s *scan, i int) bool {
-	t := p.at(i)
-	switch {
-	case t.Kind != Operator:
-		return t.in(p.infixes) && !p.at(i-1).is(".") || t.is("else") && !p.ends && s.current != s.outer ||
-			t.is(")") && p.at(t.partner-1).is("if") && p.at(t.partner-1).in(p.conditions)
-	case t.is("++", "--", "!"), t.is("*") && p.at(i-1).is(".", "("), t.is("|", "..") && p.ends:
-		return false
-	case t.is("?", ">", ">>", ">>>"): // or the end of a type
-		return !p.at(i-1).touches(t.Token) && !p.startsLine(i)
-	}
-	return true
-}
-
-// opensRubyBlock reports whether a word ends a header on the same line as its body.
-func (p *splitter) opensRubyBlock(i int) bool {
-	return p.isKeyword(i, "then", "begin") || p.isKeyword(i, "do") && !p.at(i+1).is("|")
-}
-
-// holdsEnd reports whether a bracket directly holds a block that is closed by the word `end`.
-func (p *splitter) holdsEnd(open int) bool {
-	for i := open + 1; i < p.tokens[open].partner; i = p.after(i) {
-		if p.tokens[i].bracket {
-			return true
-		}
-	}
-	return false
 }

@@ -12,10 +12,13 @@ import (
 
 // The limits on one file. [Read] returns an error for a file past any of them.
 const (
-	MaxSize  = 1 << 20 // in bytes
-	MaxTime  = 10 * time.Second
-	MaxDepth = 200 // of brackets
+	MaxSize   = 1 << 20 // in bytes
+	MaxTokens = 250_000 // which bounds the memory
+	MaxTime   = 10 * time.Second
+	MaxDepth  = 200 // of brackets
 )
+
+var errTooManyTokens = fmt.Errorf("it has more than %d tokens", MaxTokens)
 
 // A File is what [Read] found.
 type File struct {

@@ -17,6 +17,8 @@ type splitter struct {
 	*grammar
 	// testEnd is the index after the last inline test found.
 	testEnd int
+	// inInterface is set among the members of an interface.
+	inInterface bool
 }
 
 // braces returns a function that finds statements by a grammar, which is built on first use.
@@ -94,8 +96,8 @@ func (p *splitter) annotationEnd(i int, in scope) int {
 		return p.after(i + 2)
 	case t.is("[") && p.attributes && in == inMembers:
 		return p.after(i)
-	case !t.is("@") || p.at(i+1).Kind != Word || p.at(i+1).is("interface") || p.script && !p.lineEnds:
-		return 0 // in PHP the sign silences a call
+	case !t.is("@") || p.at(i+1).Kind != Word || p.at(i+1).is("interface") || p.silences:
+		return 0
 	}
 	for i += 2; p.at(i).is(".", ":") && p.at(i+1).Kind == Word; {
 		i += 2
