@@ -116,7 +116,8 @@ func cGrammar() *grammar {
 
 func csharpGrammar() *grammar {
 	return &grammar{
-		modifiers:    setOf("public private protected internal static abstract sealed partial readonly unsafe file global"),
+		modifiers: setOf(`public private protected internal static abstract sealed partial readonly unsafe file
+			global`),
 		declarations: setOf("using delegate"),
 		containers:   setOf("class struct interface enum record namespace"), listed: setOf("record"),
 		constants:  setOf("const"),

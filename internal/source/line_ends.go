@@ -12,8 +12,10 @@ func (p *splitter) endsBefore(s *scan, i int) bool {
 		return true
 	case p.ends:
 		return !p.goesOnAfter(s, i-1) && !t.is(".") && !p.matches(i, "&", ".")
-	case p.goesOnAfter(s, i-1), t.in(p.infixes) && !p.at(i+1).is("(", ":", "=", "?"), t.isBrace():
+	case p.goesOnAfter(s, i-1), t.in(p.infixes) && !p.at(i+1).is("(", ":", "=", "?"):
 		return false
+	case t.isBrace(): // an import or an alias has no body, so what follows it is a block of code
+		return s.role == declaration && !p.at(s.word).is("interface", "protocol", "expect")
 	case t.Kind == Operator:
 		sign := t.is("+", "-", "*") && !p.signsContinue && t.touches(p.at(i+1).Token)
 		return sign || t.is("++", "--", "!", "~", "@", "#", "::")

@@ -64,8 +64,8 @@ func pythonStatements(o *outline) error {
 // pythonStatementEnd returns the index after a simple statement, or after the colon of a header.
 func pythonStatementEnd(o *outline, from int) int {
 	first := o.at(from)
-	header := first.is("if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class", "async") ||
-		first.is("match", "case") && !o.at(from+1).is(":", "=", ".", ",")
+	header := first.is("if", "elif", "else", "for", "while", "try", "except", "finally", "with", "async") ||
+		pythonDefines(o, from) || first.is("match", "case") && !o.at(from+1).is(":", "=", ".", ",")
 	lambdas := 0
 	for i := from; ; {
 		t := o.at(i)
@@ -106,7 +106,10 @@ func pythonRuns(o *outline, from, to int) bool {
 
 // pythonDeclares reports whether a statement is an import, or gives __all__ a plain list.
 func pythonDeclares(tokens []node) bool {
-	return tokens[0].is("import", "from") || tokens[0].is("__all__") && !slices.ContainsFunc(tokens[1:], func(t node) bool {
+	if !tokens[0].is("__all__") {
+		return tokens[0].is("import", "from")
+	}
+	return !slices.ContainsFunc(tokens[1:], func(t node) bool {
 		return notPlainString(t) && !t.isPunctuation() && !t.is("=", "+=", "list", "tuple", "str", "...")
 	})
 }

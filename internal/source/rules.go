@@ -50,7 +50,7 @@ func slashComments(nested bool, own ...chroma.Rule) chroma.Rules {
 	return chroma.Rules{"root": code(own...), "comment": append(comment, emit(`[*/]`, asComment))}
 }
 
-// The state for code within a string is that of any code, so each bracket that could end it must be counted.
+// countBraces returns rules that follow every brace, to find the one that ends the code within a string.
 func countBraces() []chroma.Rule {
 	return []chroma.Rule{enter(`\{`, asOpen, "root"), leave(`\}`, asClose)}
 }
@@ -189,5 +189,6 @@ func phpRules() chroma.Rules {
 
 // page returns the rules for the markup around code.
 func page(text string, own ...chroma.Rule) []chroma.Rule {
-	return slices.Concat([]chroma.Rule{emit(`\s+`, asSpace), emit(`\x00`, asEnd)}, own, []chroma.Rule{emit(text, asMarkup)})
+	first := []chroma.Rule{emit(`\s+`, asSpace), emit(`\x00`, asEnd)}
+	return slices.Concat(first, own, []chroma.Rule{emit(text, asMarkup)})
 }

@@ -36,9 +36,8 @@ func scriptRulesWith(own ...chroma.Rule) chroma.Rules {
 // jsxRules add elements, which begin where an operand may and the text is not a list of type parameters.
 func jsxRules() chroma.Rules {
 	const start = `<(?:[\w$][\w$.:-]*|(?=>))`
-	rules := scriptRulesWith(
-		enter(`(?=<)(?<!\bfunction\s*)(?!<(?:const )?\w+\s*(?:,|=|extends\s)|<[A-Z]\w?>\()`+start, asEmbed, "operand", "tag"),
-	)
+	const noTypeParameters = `(?=<)(?<!\bfunction\s*)(?!<(?:const )?\w+\s*(?:,|=|extends\s)|<[A-Z]\w?>\()`
+	rules := scriptRulesWith(enter(noTypeParameters+start, asEmbed, "operand", "tag"))
 	rules["tag"] = []chroma.Rule{
 		emit(`\s+`, asSpace),
 		emit(lineComment, asComment),

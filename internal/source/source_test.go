@@ -90,6 +90,8 @@ func TestOnlyDeclarations(t *testing.T) {
 		{"a.ts", "declare global { var a: 1 }\nnamespace N { export interface I {} }", true},
 		{"a.ts", "type A = B<C>\nrun()", false},
 		{"a.ts", "interface A {} run()", false},
+		{"a.ts", "import a from 'a'\n{ run() }", false},
+		{"a.ts", "interface A\n{ run(): void }", true},
 		{"a.ts", "export enum Size { Small }", false},
 		{"a.js", "export function f() {}", false},
 		{"a.js", "import('a')", false},

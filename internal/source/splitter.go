@@ -114,7 +114,8 @@ func (p *splitter) labelEnd(i, end int, in scope) int {
 	switch {
 	case in == inArms || t.Kind != Word:
 		return 0
-	case p.at(i+1).is(":") && (p.labels && in == inBody || p.cases && t.is("default", "public", "private", "protected")):
+	case p.at(i+1).is(":") && p.labels && in == inBody,
+		p.at(i+1).is(":") && p.cases && t.is("default", "public", "private", "protected"):
 		return i + 2
 	case !p.cases || in != inBody || !t.is("case", "default"):
 		return 0
