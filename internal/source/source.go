@@ -93,6 +93,11 @@ func Read(ctx context.Context, name string, text []byte) (*File, error) {
 	var file *File
 	done := make(chan error, 1)
 	go func() {
+		defer func() { // no caller could recover on this goroutine
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("the reader crashed: %v", cause)
+			}
+		}()
 		var err error
 		file, err = read(ctx, lang, name, plain)
 		done <- err

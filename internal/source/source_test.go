@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -29,7 +30,10 @@ func TestFamilyOf(t *testing.T) {
 	}
 }
 
-func TestDoubtIsAnError(t *testing.T) {
+// The clock stands still, so that a slow machine does not reach the limit on time before the others.
+func TestDoubtIsAnError(t *testing.T) { synctest.Test(t, testDoubtIsAnError) }
+
+func testDoubtIsAnError(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.css", "a {}", "not known"},
 		{"a.py", strings.Repeat("\n", source.MaxSize+1), "larger than"},
@@ -45,7 +49,7 @@ func TestDoubtIsAnError(t *testing.T) {
 		{"a.js", "/* a", "not closed"},
 		{"a.js", "x = `a ${b", "not closed"},
 		{"a.js", "}", "not understood"},
-		{"a.js", strings.Repeat(";", source.MaxTokens+1), "tokens"},
+		{"a.py", strings.Repeat(",", source.MaxTokens+1), "tokens"},
 		{"a.go", strings.Repeat(";", source.MaxTokens+1), "tokens"},
 		{"a.jsx", "x = <p>text", "not closed"},
 		{"a.vue", "<script lang=\"coffee\">\n</script>", "not understood"},
@@ -186,6 +190,9 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, sample uint8, text string) {
 		file, err := source.Read(t.Context(), all[int(sample)%len(all)].name, []byte(text))
 		if err != nil {
+			if strings.HasPrefix(err.Error(), "the reader crashed") {
+				t.Fatal(err)
+			}
 			return
 		}
 		lines := slices.Collect(strings.Lines(strings.TrimPrefix(text, "\ufeff")))
