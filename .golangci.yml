@@ -47,6 +47,10 @@ linters:
           deny:
             - {pkg: github.com/gatehouse-ci/gatehouse/gates$, desc: gates imports this package}
             - {pkg: github.com/gatehouse-ci/gatehouse/internal/record, desc: the record comes after the verdict}
+        source:
+          files: ["**/internal/source/**", "!$test"]
+          deny:
+            - {pkg: github.com/gatehouse-ci/gatehouse, desc: this package reads source and knows nothing else}
         renderers:
           files: ["**/internal/render/**", "!**/internal/render/plan/*.go", "!$test"]
           deny:

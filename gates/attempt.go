@@ -46,8 +46,13 @@ func (r *gateRun) rules() rules {
 // attempt runs a task once and collects what it wrote, for a whole gate and for a part alike.
 // It also returns the absolute paths of the reports that are cut off.
 func (r *gateRun) attempt(ctx context.Context, t task, to *log) (a attempt, cutOff []string) {
-	a = r.runStep(ctx, t.step, to)
-	if verdict, _, _ := decide(rules{}, tries{attempt: a}); verdict == SetupFailed || len(t.sources) == 0 {
+	var output captures
+	if r.gate.printsFindings() || r.gate.Former != nil && r.gate.Former.printsFindings() {
+		output = newCaptures(r.Temp)
+		defer output.remove()
+	}
+	a = r.runStep(ctx, t.step, to, output...)
+	if verdict, _, _ := decide(rules{}, tries{attempt: a}); verdict == SetupFailed || len(t.sources)+len(output) == 0 {
 		return a, nil
 	}
 	a.Found = t.reader.Collect(evidence.Harvest{
@@ -66,6 +71,13 @@ func (r *gateRun) attempt(ctx context.Context, t task, to *log) (a attempt, cutO
 	}
 	a.Unread = unread(t, a)
 	evidence.Rewrite(shorten).All(a.Unread)
+	switch printed, n := r.readPrinted(output, a.Outcome.origin()); {
+	case r.gate.printsFindings():
+		a.Found.AddFindings(printed)
+		a.Printed = n
+	case n > len(a.Found.Findings.Items): // only the former gate reads them, and no file has them all
+		a.Unread = append(a.Unread, Stdout)
+	}
 	a.Found.Files = nil // they hold every case a second time
 	a.Found.RewritePaths(shorten)
 	return a, cutOff
@@ -91,7 +103,7 @@ func (r *run) masked(f passes.File) passes.File {
 func (g Gate) sources() []evidence.Source {
 	return slices.Concat(
 		evidence.Sources(evidence.TestReports, g.ResultsFrom),
-		evidence.Sources(evidence.FindingsFiles, g.FindingsFrom),
+		evidence.Sources(evidence.FindingsFiles, g.findingsFiles()),
 		evidence.Sources(evidence.CoverageReports, g.CoverageFrom),
 	)
 }
@@ -110,7 +122,7 @@ func (r *gateRun) wholeGate(int) task {
 			evidence.Source{Pattern: junit, Name: junit},
 			evidence.Source{Pattern: r.Dir.Name(t.step.Results), Optional: true})
 	}
-	if len(t.sources) > 0 {
+	if len(t.sources)+len(t.former) > 0 {
 		t.before = r.workWatcher.Snapshot(slices.Concat(t.sources, t.former))
 	}
 	return t

@@ -34,6 +34,8 @@ type aftermath struct {
 	// modified is what the runner did to tracked files, and unwatched says why that is not known.
 	modified  *Modified
 	unwatched string
+	// uncompared says why its findings could not be sought on the base, where that is no fault of the base.
+	uncompared string
 	// unmatchedOutputs lists the entries that match nothing new, and staleOutputs the old files that they match.
 	unmatchedOutputs, staleOutputs []string
 	badOutputs                     string
@@ -89,6 +91,8 @@ type attempt struct {
 	Files    []File
 	contents []passes.File // of Files
 	Unread   []string
+	// Printed counts the findings that were read from its output.
+	Printed int
 
 	diagnosis
 }
@@ -119,6 +123,20 @@ func (f *facts) allAttempts() (all []*attempt) {
 	return all
 }
 
+// lastAttempts lists the attempts that decide: the gate's last, or each part's.
+func (f *facts) lastAttempts() (last []*attempt) {
+	add := func(attempts []attempt) {
+		if len(attempts) > 0 {
+			last = append(last, &attempts[len(attempts)-1])
+		}
+	}
+	add(f.Attempts)
+	for _, p := range f.Parts {
+		add(p.Attempts)
+	}
+	return last
+}
+
 // mask hides secrets in the facts, before they are stored or anything is made of them.
 // Reports and logs were masked as they were read, but those of a stored pass only for the secrets of its day.
 func (f *facts) mask(hide evidence.Rewrite) {
@@ -134,7 +152,7 @@ func (f *facts) mask(hide evidence.Rewrite) {
 		}
 	}
 	hide.All(f.Listed, f.Unchecked, f.staleOutputs)
-	hide.Each(&f.unwatched, &f.badOutputs)
+	hide.Each(&f.unwatched, &f.uncompared, &f.badOutputs)
 	if f.modified != nil { // a patch with a secret gives no hunks
 		hide.All(f.modified.Files)
 	}

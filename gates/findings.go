@@ -20,8 +20,11 @@ func findingsOf(found evidence.Findings) *Findings {
 	if !found.Read {
 		return nil
 	}
-	f := &Findings{Suppressed: found.Suppressed, Items: firstFindings(found.Items)}
+	f := &Findings{Suppressed: found.Suppressed, Items: firstFindings(found.Items), All: found.Items}
 	for _, item := range found.Items {
+		if item.Age == report.AgeOld {
+			f.Old++
+		}
 		switch item.Level {
 		case report.LevelError:
 			f.Errors++
@@ -34,11 +37,11 @@ func findingsOf(found evidence.Findings) *Findings {
 	return f
 }
 
-// firstFindings returns those that a record has room for: first those on changed lines, and then errors first.
+// firstFindings returns those that a record has room for: first the new ones, and then errors first.
 func firstFindings(items []report.Finding) []report.Finding {
 	items = append([]report.Finding{}, items...)
 	rank := func(f report.Finding) int {
-		if f.Changed {
+		if f.Age == report.AgeNew {
 			return slices.Index(levels, f.Level) - len(levels)
 		}
 		return slices.Index(levels, f.Level)
@@ -54,7 +57,8 @@ func (f *Findings) plus(g *Findings) *Findings {
 	}
 	return &Findings{
 		Errors: f.Errors + g.Errors, Warnings: f.Warnings + g.Warnings, Notes: f.Notes + g.Notes,
-		Suppressed: f.Suppressed + g.Suppressed, Items: firstFindings(slices.Concat(f.Items, g.Items)),
+		Suppressed: f.Suppressed + g.Suppressed, Old: f.Old + g.Old,
+		Items: firstFindings(slices.Concat(f.Items, g.Items)), All: append(slices.Clip(f.All), g.All...),
 	}
 }
 
@@ -81,7 +85,7 @@ func (g rules) forbids(f report.Finding) bool {
 	case FailOnWarning:
 		return f.Level != report.LevelNote
 	case FailOnChanged:
-		return f.Level != report.LevelNote && g.change.holds(f)
+		return f.Level != report.LevelNote && f.Age == report.AgeNew
 	}
 	return f.Level == report.LevelError
 }

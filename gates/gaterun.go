@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
@@ -20,8 +21,10 @@ type gateRun struct {
 	runner   Runner
 	resolver Resolver
 	log      *log
-	services serviceLogs
-	dir      string // the gate's own scratch folder
+	sideLogs sideLogs
+	// hasServices is set once a step has started one.
+	hasServices atomic.Bool
+	dir         string // the gate's own scratch folder
 
 	// resolved, dependsOn and parts are what the gate runs on, as far as that is known yet.
 	resolved  Resolved
@@ -57,7 +60,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
 		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
 		artifacts: r.newArtifacts(g.Name), dependsOn: map[string]string{}, timesDone: func() {},
-		services: serviceLogs{mask: r.reader.Mask},
+		sideLogs: sideLogs{mask: r.reader.Mask},
 	}
 }
 
@@ -75,14 +78,15 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.artifacts.addTo(&r.facts)
 	r.unstored.warn(unseenParts, r.gate.partsAmong(r.resolved.Inputs.Others)...)
 	r.closeRunner(ctx)
-	if len(r.services.logs) > 0 && judge(r.rulesFor(r.gate), r.facts).Verdict != Passed {
+	r.ageFindings(ctx)
+	if r.hasServices.Load() && judge(r.rulesFor(r.gate), r.facts).Verdict != Passed {
 		r.say("What its services printed is kept with this log; read it with gatehouse logs %s.", r.gate.Name)
 	}
 	r.collectOutputs(ctx)
 	r.storePass(ctx, started)
 	r.cleanUp()
 	r.facts.log, r.facts.span = r.keepLog(r.gate.Name), spanSince(started)
-	r.services.close()
+	r.sideLogs.close()
 	r.Progress(Event{Gate: r.gate.Name, Done: true})
 }
 
@@ -167,10 +171,10 @@ func (r *gateRun) stopAt(a attempt) bool {
 	return false
 }
 
-// wholeLog returns the gate's log, and then those of its services.
+// wholeLog returns the gate's log, and then the side logs.
 func (r *gateRun) wholeLog() io.Reader {
 	r.log.beginStep("")
-	return io.MultiReader(r.log.kept.from(0), r.services.all())
+	return io.MultiReader(r.log.kept.from(0), r.sideLogs.all())
 }
 
 func (r *gateRun) keepLog(gate string) string { return r.Store.KeepLog(gate, r.wholeLog()) }

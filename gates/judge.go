@@ -88,7 +88,6 @@ func (g rules) worthRetrying(a attempt) bool {
 // judgeAttempts gives the result of a gate that is not split, or of one part.
 func judgeAttempts(g rules, attempts []attempt) Result {
 	t, r := triesOf(attempts), newResult(g.Gate)
-	t.Found.Findings.Items = g.markChanged(t.Found.Findings.Items)
 	found, o := t.Found, t.Outcome
 	verdict, reason, message := decide(g, t)
 	r.Ruling = Ruling{
@@ -223,9 +222,9 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."
-	case g.modified != nil && !t.Outcome.succeeded(): // many a formatter exits 1 to say so
+	case g.modified != nil && !g.exitIsClean(t.attempt): // many a formatter exits 1 to say so
 		return Failed, ReasonModified, g.modified.sentence(" and " + t.ending())
-	case !g.filesOnly && !t.Outcome.succeeded():
+	case !g.filesOnly && !g.exitIsClean(t.attempt):
 		return Failed, ReasonNonzeroExit, t.nonzero(g)
 	case len(e.Missing) > 0:
 		return Failed, ReasonNoResults, t.noResults()
@@ -233,7 +232,7 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 		return Failed, ReasonTooFewTests, t.lacksEarlierTests()
 	}
 	return decideOnTotals(g, totals{
-		evidenceOf(e), e.Counts, findingsOf(e.Findings), e.Coverage, g.onChangedLines(e.Findings.Items),
+		evidenceOf(e), e.Counts, findingsOf(e.Findings), e.Coverage, g.newFindings(e.Findings.Items),
 	})
 }
 
@@ -248,6 +247,11 @@ type totals struct {
 }
 
 func (t totals) allSkipped() bool { return t.counts.Total > 0 && t.counts.Skipped == t.counts.Total }
+
+// exitIsClean reports whether the runner exited 0, or 1 to say that it has printed findings.
+func (g rules) exitIsClean(a attempt) bool {
+	return a.Outcome.succeeded() || g.printsFindings() && a.Printed > 0 && a.Outcome.RC != nil && *a.Outcome.RC == 1
+}
 
 // exitsWithFailures reports whether the exit code is the number of failures in whole reports, as Mocha's is.
 func (a attempt) exitsWithFailures() bool {
@@ -270,6 +274,9 @@ func decideOnTotals(g rules, t totals) (Verdict, Reason, string) {
 	case g.unwatched != "":
 		return Failed, ReasonNotCompared,
 			textfmt.Sentence("it is not known whether the runner changed tracked files: " + g.unwatched)
+	case g.uncompared != "":
+		return Failed, ReasonNotCompared,
+			textfmt.Sentence("it is not known which findings the base has: " + g.uncompared)
 	case len(g.unmatchedOutputs) > 0:
 		return Failed, ReasonNoResults, g.noOutputs()
 	case g.badOutputs != "":

@@ -142,6 +142,9 @@ func rowsOnEvidence() []tableRow {
 		{"an error", runner(exited(1), counted(report.Counts{Errored: 1})), "failed/tests_failed", true, ""},
 		{"a run error", runner(exited(0), runError), "failed/tests_failed", true, "no class"},
 		{"the linter failed", runner(exited(0), crashed), "failed/findings", true, "no such rule"},
+		{"the base was not reached", judge(rules{Gate: Gate{FailOn: FailOnChanged}}, facts{
+			Attempts: []attempt{ran(exited(0), finding)}, aftermath: aftermath{uncompared: "no space left"},
+		}), "failed/not_compared", true, "no space left"},
 		{"a finding, rc 1", runner(exited(1), finding), "failed/findings", true, "1 error"},
 		{"a base is required", changed(Change{NoBase: "shallow", BaseRequired: true}),
 			"failed/no_base", false, "shallow"},
@@ -159,7 +162,7 @@ func rowsOnEvidence() []tableRow {
 		{"just enough", under(atLeast(2), ran(exited(0), green)), "passed/", true, "2 tests passed"},
 		{"a linter", runner(exited(0), nothing), "passed/", true, "The command exited 0."},
 		{"an old finding", changed(Change{Touches: func(string, int) bool { return false }}),
-			"passed/", true, "no error or warning is on a changed line"},
+			"passed/", true, "no error or warning is new"},
 		{"a pass on a retry", of(ran(exited(1), withCases("!a")), ran(exited(0), withCases("a"))),
 			"passed/", true, "only on attempt 2"},
 		{"an empty part", under(rules{Gate: Gate{MinTests: 3}, part: true}, ran(exited(0), noCase)),

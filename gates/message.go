@@ -129,7 +129,7 @@ func (a attempt) forbiddenFindings(g rules) string {
 	if g.failOn() != FailOnError {
 		text += ", and fail_on is " + string(g.FailOn)
 	}
-	return textfmt.Sentence(text + g.onChangedLines(a.Found.Findings.Items))
+	return textfmt.Sentence(text + g.newFindings(a.Found.Findings.Items))
 }
 
 // aboutTests reports whether a reader would take the gate for one that runs tests.
@@ -140,6 +140,10 @@ func (g Gate) aboutTests() bool {
 
 func (a attempt) nonzero(g rules) string {
 	switch e := a.Found; {
+	case a.Printed > 0:
+		return fmt.Sprintf("The command %s, and only 0 and 1 say that it ran to its end; read its log.", a.ending())
+	case g.printsFindings() && !e.Counted:
+		return fmt.Sprintf("The command %s, and printed no finding that gatehouse can read; read its log.", a.ending())
 	case !e.Counted && len(e.Findings.Items) > 0:
 		return fmt.Sprintf("The command %s, though fail_on: %s allows what it reports (%s); "+
 			"if it exits so on any finding, pass its exit-zero flag, "+

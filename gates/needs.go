@@ -10,10 +10,14 @@ func (p *Plan) Select(keep func(Gate) bool) *Plan {
 }
 
 // Alone is [Plan.Select] with no needs but for outputs, so that no other gate is red in place of the chosen ones.
-func (p *Plan) Alone(keep func(Gate) bool) *Plan {
+func (p *Plan) Alone(keep func(Gate) bool) *Plan { return p.SelectWith(keep, Gate.hasOutputs) }
+
+// SelectWith is [Plan.Select], but of the gates that are needed it takes only those that needed accepts.
+func (p *Plan) SelectWith(keep, needed func(Gate) bool) *Plan {
 	spec := p.Spec()
 	for i, g := range spec.Gates {
-		spec.Gates[i].Needs = namesOf(producersOf(p.spec.Gates, g))
+		others := slices.DeleteFunc(neededBy(p.spec.Gates, g), func(other Gate) bool { return !needed(other) })
+		spec.Gates[i].Needs = namesOf(others)
 	}
 	return (&Plan{spec}).Select(keep)
 }

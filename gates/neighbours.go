@@ -20,7 +20,7 @@ func (g Gate) evidenceFrom() []string {
 	if g.Split != nil {
 		return nil
 	}
-	return slices.Concat(g.ResultsFrom, g.FindingsFrom, g.CoverageFrom)
+	return slices.Concat(g.ResultsFrom, g.findingsFiles(), g.CoverageFrom)
 }
 
 // possibleWriters names those of the gates that ran beside this one which could have written its reports.

@@ -39,6 +39,7 @@ type Gate struct {
 	// MaySkipAll lets the gate pass though every test was skipped.
 	MaySkipAll bool
 	// FindingsFrom lists where a linter writes SARIF or Checkstyle XML, as ResultsFrom does for tests.
+	// The entry [Stdout] stands for what the runner prints.
 	FindingsFrom []string
 	// FailOn says which findings make the gate red. The default is [FailOnError].
 	FailOn FailOn
@@ -87,7 +88,7 @@ func (g Gate) Writes() [][]string {
 	if g.Split != nil { // its reports go to the parts' own folders
 		return [][]string{g.Artifacts, g.Outputs}
 	}
-	return [][]string{g.ResultsFrom, g.FindingsFrom, g.CoverageFrom, g.Artifacts, g.Outputs}
+	return [][]string{g.ResultsFrom, g.findingsFiles(), g.CoverageFrom, g.Artifacts, g.Outputs}
 }
 
 // commandOf returns the command of one of the gate's steps, or nil if it has no such step.
@@ -120,7 +121,7 @@ type FailOn string
 const (
 	FailOnError   FailOn = "error"
 	FailOnWarning FailOn = "warning"
-	FailOnChanged FailOn = "changed" // an error or a warning that [Options.Change] holds
+	FailOnChanged FailOn = "changed" // an error or a warning that is new, by [Options.Change]
 	FailOnNever   FailOn = "never"
 )
 

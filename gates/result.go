@@ -203,8 +203,11 @@ type Findings struct {
 	Warnings   int `json:"warnings"`
 	Notes      int `json:"notes"`
 	Suppressed int `json:"suppressed"`
-	// Items lists those that are not suppressed, errors first, up to 10,000.
+	// Old counts those of them that the base has too.
+	Old int `json:"old,omitempty"`
+	// Items lists those that are not suppressed, errors first, up to 10,000. All has every one, and is in no record.
 	Items []report.Finding `json:"items"`
+	All   []report.Finding `json:"-"`
 }
 
 // A Reuse names the run that a reused result comes from.

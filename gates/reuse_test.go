@@ -1,12 +1,15 @@
 package gates_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/store/passes"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
 )
@@ -189,6 +193,10 @@ func TestAStoredArtifactIsNoEvidence(t *testing.T) {
 	}
 }
 
+func allOnBase(_ context.Context, _ gates.Gate, findings []report.Finding, _ io.Writer) ([]bool, error) {
+	return slices.Repeat([]bool{true}, len(findings)), nil
+}
+
 func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
 	p := newProject(t)
 	g := gates.Gate{
@@ -198,7 +206,9 @@ func TestAReusedPassIsJudgedOnThisChange(t *testing.T) {
 		FailOn:       gates.FailOnChanged,
 		Command:      lints("r.xml", "error"),
 	}
-	touches := func(all bool) gates.Change { return gates.Change{Touches: func(string, int) bool { return all }} }
+	touches := func(all bool) gates.Change {
+		return gates.Change{Touches: func(string, int) bool { return all }, OnBase: allOnBase}
+	}
 	for i, c := range []struct {
 		change   gates.Change
 		verdict  string

@@ -20,7 +20,7 @@ import (
 func (r *gateRun) step(role Role) Step {
 	step := Step{Role: role, Command: r.gate.commandOf(role), Timeout: r.gate.Timeout}
 	step.Marker = filepath.Join(r.dir, string(role)+markerEnding)
-	step.Base, step.ServiceLog = r.Change.Base, r.services.open
+	step.Base, step.ServiceLog = r.Change.Base, r.serviceLog
 	if role == RoleRunner && r.gate.Args {
 		step.Args = r.Args
 	}
@@ -30,15 +30,23 @@ func (r *gateRun) step(role Role) Step {
 	return step
 }
 
+func (r *gateRun) serviceLog(name string) (stdout, stderr io.Writer) {
+	r.hasServices.Store(true)
+	return r.sideLogs.open("service " + name)
+}
+
 const markerEnding = ".setup-failed"
 
-// runStep runs one step, and returns the facts of how it ended.
-func (r *gateRun) runStep(ctx context.Context, step Step, to *log) attempt {
+// runStep runs one step, and returns the facts of how it ended. Any captures get its output too.
+func (r *gateRun) runStep(ctx context.Context, step Step, to *log, printed ...*capture) attempt {
 	to.beginStep(r.reader.Mask.String(headingOf(step)))
 	if err := errors.Join(openFolder(r.dir), openFolder(step.Results)); err != nil {
 		return attempt{Role: step.Role, Outcome: Outcome{Lacked: ReasonStart, Cause: err.Error()}, SystemError: true}
 	}
-	a := r.observe(ctx, step, to, r.runner.Run)
+	a := r.observe(ctx, step, to, func(ctx context.Context, step Step) Outcome {
+		step.Stdout, step.Stderr = captures(printed).tee(step.Stdout, step.Stderr)
+		return r.runner.Run(ctx, step)
+	})
 	r.memo.Forget()
 	_, err := os.Stat(r.dir)
 	a.Marker, a.Wiped = readMarker(step.Marker, r.reader.Mask), err != nil

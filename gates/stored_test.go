@@ -41,7 +41,8 @@ func TestASecretInAPathDoesNotMoveAStoredFinding(t *testing.T) {
 	}
 	for _, changed := range []string{"elsewhere", "src/a"} {
 		opts := p.options()
-		opts.Secrets, opts.Change.Touches = []string{"src"}, func(file string, _ int) bool { return file == changed }
+		opts.Secrets, opts.Change.OnBase = []string{"src"}, allOnBase
+		opts.Change.Touches = func(file string, _ int) bool { return file == changed }
 		results, _ := runGates(t, p.root.dir, opts, g)
 		r, isNew := results[0], changed == "src/a"
 		if (r.Reason == gates.ReasonFindings) != isNew || (r.Reused != nil) != isNew {

@@ -27,6 +27,7 @@ const (
 	notCleanedUp      warningKind = "not_cleaned_up"     // the error of closing the runner
 	oldOutputs        warningKind = "old_outputs"        // files that outputs matches, and the gate did not write
 	replacedInputs    warningKind = "replaced_inputs"    // tracked inputs that lie where outputs are given
+	baseNotChecked    warningKind = "base_not_checked"   // why the findings of the base are not known
 	baseUnset         warningKind = "base_unset"         // why there is no base to give
 	alsoModified      warningKind = "also_modified"      // tracked files that a runner changed, which is red anyway
 	noPatch           warningKind = "no_patch"           // why that patch is not kept
@@ -65,6 +66,8 @@ func (w warning) sentences(g rules, verdict Verdict) (list sentences) {
 	list.add(w.Kind == oldOutputs, "Left out of the outputs, since the gate did not write them: %s.", first(5))
 	list.add(w.Kind == replacedInputs, "Its copy lacks tracked files that inputs names, since they lie where it gets "+
 		"outputs: %s. Narrow those outputs, or add the files to the inputs of the gate that makes them.", first(5))
+	list.add(w.Kind == baseNotChecked, "The findings were not compared with the base's, since %s. "+
+		"So all count that are in a changed file or cannot be placed, and no others.", first(1))
 	list.add(w.Kind == baseUnset, "GATEHOUSE_BASE is not set, since there is no base: %s.", first(1))
 	list.add(w.Kind == alsoModified, "The runner also changed tracked files: %s.", first(5))
 	list.add(w.Kind == noPatch, "The patch is not kept, since %s.", first(1))
@@ -110,7 +113,9 @@ func (t tries) warnings(g rules, verdict Verdict) []string {
 	list.add(o.OutOfMemory, "A process in the container ran out of memory, though the runner exited 0.")
 	list.add(o.DeadService != "", "The service %s died, though the runner exited 0.", o.DeadService)
 	list = append(list, totals{counts: e.Counts, coverage: e.Coverage}.warnings(g, verdict)...)
-	return append(list, g.unjudgedFindings(e.Findings.Items)...)
+	list.add(g.lacksBase(), "No finding was judged, since fail_on is changed and there is no base: %s.",
+		g.change.NoBase)
+	return list
 }
 
 // warnings is for a whole gate that passed. One part may well skip all its tests, or run none of the product.
@@ -121,7 +126,7 @@ func (t totals) warnings(g rules, verdict Verdict) (list sentences) {
 	list.add(t.allSkipped(), "Every test was skipped.")
 	if c := t.coverage; c != nil && len(c.ByFile) == 0 && !g.filesOnly {
 		list.add(len(c.Unmatched) == 0,
-			"Its coverage reports list no file; check which files the tool is told to measure.")
+			"Its coverage reports list no line; check which files the tool is told to measure.")
 		list.add(len(c.Unmatched) > 0, "No path in its coverage reports leads to a file of the repository (%s); "+
 			"have the tool write paths from the root.", textfmt.List(c.Unmatched, 2, ", "))
 	}

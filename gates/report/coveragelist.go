@@ -98,7 +98,7 @@ func (l *coverageList) mark(file *sourceFile, from, to int, ran bool) {
 		file.states = slices.Grow(file.states, more)
 	}
 	for len(file.states) < to {
-		file.states = append(file.states, lineUnmeasured)
+		file.states = append(file.states, LineUnmeasured)
 	}
 	state := LineMissed
 	if ran {

@@ -12,6 +12,16 @@ const (
 	LevelNote    Level = "note"
 )
 
+// Age says whether a finding came with the change.
+type Age string
+
+// The ages.
+const (
+	AgeNew     Age = "new"
+	AgeOld     Age = "old"          // the base has it too
+	AgeUnknown Age = "not_compared" // it lies off the changed lines, and was not sought on the base
+)
+
 // A Finding is one thing that a linter or an analyser reports.
 type Finding struct {
 	Level   Level  `json:"level"`
@@ -26,6 +36,8 @@ type Finding struct {
 	Placed bool `json:"placed,omitempty"`
 	// Changed is set by a caller that knows the change, and says that the finding is on one of its lines.
 	Changed bool `json:"changed,omitempty"`
+	// Age is set by the same caller.
+	Age Age `json:"age,omitempty"`
 	// RawFile is the original path, if masking or cutting changed File. It must never be shown.
 	RawFile string `json:"-"`
 }

@@ -23,6 +23,9 @@ type Change struct {
 	Top, Dir string
 	// Files is sorted by path.
 	Files []File
+
+	// outlines gives what is known of the source of each changed file of code that can be read, by its path.
+	outlines func() map[string]*outline
 }
 
 // A File is a file that was added, edited, renamed or deleted.
@@ -35,6 +38,8 @@ type File struct {
 	// Lines holds the lines that were added or edited, in order, if the [Query] asked for them. A new line ending is
 	// no edit. A file that cannot be compared by line, such as a binary one, has all its lines here.
 	Lines []Range
+	// Hunks holds those edits with the lines that they removed.
+	Hunks []git.Hunk
 }
 
 // A Range is a run of lines, counted from 1, with both ends included.
@@ -75,12 +80,13 @@ func take(ctx context.Context, root, base string, q Query, limits git.Limits) (*
 		return nil, err
 	}
 	for _, f := range changed {
-		file := File{Path: f.Path, Old: f.Old, Deleted: f.Deleted}
+		file := File{Path: f.Path, Old: f.Old, Deleted: f.Deleted, Hunks: f.Hunks}
 		for _, r := range f.Lines {
 			file.Lines = append(file.Lines, Range(r))
 		}
 		c.Files = append(c.Files, file)
 	}
+	c.outlines = c.readSources(ctx, scope)
 	return c, nil
 }
 
@@ -118,4 +124,13 @@ func (c *Change) Touches(path string, line int) bool {
 func (f File) Has(line int) bool {
 	i, _ := slices.BinarySearchFunc(f.Lines, line, func(r Range, line int) int { return r.To - line })
 	return i < len(f.Lines) && f.Lines[i].From <= line
+}
+
+// OldLine returns where a line that was not edited stood on the base.
+func (f File) OldLine(line int) int {
+	i, _ := slices.BinarySearchFunc(f.Hunks, line, func(h git.Hunk, line int) int { return h.New.To - line })
+	if i == 0 {
+		return line
+	}
+	return line + f.Hunks[i-1].Old.To - f.Hunks[i-1].New.To
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -20,13 +21,15 @@ import (
 
 var codeInSrc = Query{Code: []string{"src"}}
 
+var butHunks = cmpopts.IgnoreFields(File{}, "Hunks")
+
 func expectFiles(t *testing.T, r testbed.Repo, base string, q Query, want ...File) {
 	t.Helper()
 	c, err := Take(t.Context(), r.Dir, base, q)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(want, c.Files); diff != "" {
+	if diff := cmp.Diff(want, c.Files, butHunks); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
@@ -117,9 +120,9 @@ func TestBinaryCodeIsJudged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	check := coverageCheck{Scope{Dir: ".", Code: codeInSrc.Code}, new(50.0), 0, os.DirFS(r.Dir), strings.Clone}
+	check := checkOf(c, codeInSrc.Code, 50)
 	measured := &report.LineCoverage{ByFile: map[string]report.Lines{"src/listed.js": "0"}, Extensions: []string{".js"}}
-	got := check.measure(c.Files, measured)
+	got, _ := check.measure(c.Files, measured)
 	if check.judge(got, measured).Verdict != gates.Failed || got.Lines != 1 ||
 		fmt.Sprint(got.Unmeasured) != "[src/unlisted.js]" {
 		t.Errorf("%+v", got)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
@@ -60,7 +61,7 @@ func TestAnAttributeHidesNoLineOfText(t *testing.T) {
 		{Path: "né [1]", Old: "old", Lines: []Range{{10, 10}}},
 		{Path: "picture", Lines: []Range{{1, 1}}},
 	}
-	if diff := cmp.Diff(want, c.Files); diff != "" {
+	if diff := cmp.Diff(want, c.Files, butHunks); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
@@ -122,7 +123,7 @@ func TestTake(t *testing.T) {
 		{Path: "app/staged", Lines: []Range{{1, 2}}},
 		{Path: "outside", Lines: []Range{{1, 1}}},
 	}}
-	if diff := cmp.Diff(want, c); diff != "" {
+	if diff := cmp.Diff(want, c, butHunks, cmpopts.IgnoreUnexported(Change{})); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 	if diff := cmp.Diff(before, fingerprint(t, r.Dir)); diff != "" {

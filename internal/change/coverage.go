@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/source"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -27,6 +25,8 @@ type coverageCheck struct {
 	// tree holds the repository's files, and mask hides the secrets in them.
 	tree fs.FS
 	mask func(string) string
+	// outlines is as in [Change]. A file without one is judged by its lines alone.
+	outlines map[string]*outline
 }
 
 // judge gives the verdict on what measure found.
@@ -51,16 +51,30 @@ func (c coverageCheck) judge(changed record.ChangedCoverage, measured *report.Li
 }
 
 // measure compares the changed files with what the gates measured.
-func (c coverageCheck) measure(changed []File, measured *report.LineCoverage) record.ChangedCoverage {
-	result := record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}
+// It also returns, for review, the changed code that no report speaks of and that is not red for it.
+func (c coverageCheck) measure(
+	changed []File, measured *report.LineCoverage,
+) (result record.ChangedCoverage, review []record.ReviewItem) {
+	result = record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}
 	var files []measuredFile
 	for _, f := range changed {
-		if f.Deleted || len(f.Lines) == 0 || !c.scope.IsCode(f.Path) {
-			continue
-		}
+		o := c.outlines[f.Path]
 		states, listed := measured.ByFile[f.Path]
-		if !listed && slices.Contains(measured.Extensions, path.Ext(f.Path)) && c.mayHoldCode(f.Path) {
+		unlisted := f.Lines
+		if o != nil {
+			f.Lines, states = o.edits, o.statesOf(measured.Reports(f.Path))
+			unlisted = o.unlisted(states)
+		}
+		switch {
+		case f.Deleted || len(f.Lines) == 0 || !c.scope.IsCode(f.Path):
+			continue
+		case listed && o != nil && len(unlisted) > 0:
+			review = append(review, notMeasured(f.Path, unlisted, "The coverage reports leave out"))
+		case listed || !c.changesCode(f.Path):
+		case measuresKindOf(measured, f.Path):
 			result.Unmeasured = append(result.Unmeasured, f.Path)
+		case source.FamilyOf(f.Path) != "" && len(unlisted) > 0:
+			review = append(review, notMeasured(f.Path, unlisted, "No coverage report measures the language of"))
 		}
 		if m := measureFile(f, states); m.lines > 0 {
 			result.Lines += m.lines
@@ -73,7 +87,30 @@ func (c coverageCheck) measure(changed []File, measured *report.LineCoverage) re
 		return cmp.Compare(b.lines-b.covered, a.lines-a.covered) // the most missed lines first
 	})
 	result.Sources = c.sources(files)
-	return result
+	return result, review
+}
+
+// measuresKindOf reports whether the reports measure files with the same extension, or of the same family of languages.
+func measuresKindOf(measured *report.LineCoverage, file string) bool {
+	family := source.FamilyOf(file)
+	return slices.ContainsFunc(measured.Extensions, func(extension string) bool {
+		return extension == path.Ext(file) || family != "" && family == source.FamilyOf("file"+extension)
+	})
+}
+
+// notMeasured words an item for review. Its message goes on with the lines.
+func notMeasured(file string, lines []Range, message string) record.ReviewItem {
+	numbers, noun := make([]string, len(lines)), "lines"
+	for i, r := range lines {
+		numbers[i] = record.LineRange{From: r.From, To: r.To}.Numbers()
+	}
+	if lines[0].From == lines[len(lines)-1].To {
+		noun = "line"
+	}
+	return record.ReviewItem{
+		Kind: record.NotMeasured, File: file, Line: lines[0].From,
+		Message: fmt.Sprintf("%s the changed %s %s.", message, noun, textfmt.List(numbers, 10, ", ")),
+	}
 }
 
 // A measuredFile is a changed file with the states of all its lines, and the counts of those that changed.
@@ -111,35 +148,17 @@ func addLine(ranges []record.LineRange, file string, line int, extend bool) []re
 	return ranges
 }
 
-// mayHoldCode is false for a file that no tool would list: a link, an empty file, and Go with nothing to measure.
-func (c coverageCheck) mayHoldCode(file string) bool {
-	if strings.HasSuffix(file, "_test.go") {
+// changesCode is false for a changed file that no tool would list, or in which no code was edited.
+func (c coverageCheck) changesCode(file string) bool {
+	if o := c.outlines[file]; o != nil {
+		return !o.onlyDeclarations && o.editsCode()
+	}
+	info, err := fs.Lstat(c.tree, file)
+	if strings.HasSuffix(file, "_test.go") || err == nil && !info.Mode().IsRegular() {
 		return false
 	}
-	if info, err := fs.Lstat(c.tree, file); err == nil && !info.Mode().IsRegular() {
-		return false
-	}
-	text, ok := c.read(file)
-	switch {
-	case !ok:
-		return true
-	case path.Ext(file) == ".go":
-		return mayHoldGoStatement(text)
-	}
-	return len(bytes.TrimSpace(text)) > 0
-}
-
-func mayHoldGoStatement(text []byte) bool {
-	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-	if err != nil {
-		return len(bytes.TrimSpace(text)) > 0
-	}
-	for node := range ast.Preorder(file) {
-		if block, ok := node.(*ast.BlockStmt); ok && len(block.List) > 0 {
-			return true
-		}
-	}
-	return false
+	text, ok := readSource(c.tree, file)
+	return !ok || len(bytes.TrimSpace(text)) > 0
 }
 
 func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, enough bool) {
@@ -165,7 +184,7 @@ func (c coverageCheck) judgeLines(r record.ChangedCoverage) (message string, eno
 func (c coverageCheck) unknown(changed record.ChangedCoverage, measured *report.LineCoverage) string {
 	switch {
 	case len(measured.ByFile)+len(measured.Unmatched) == 0:
-		return "The coverage reports list no file; check which files the tool is told to measure."
+		return "The coverage reports list no line; check which files the tool is told to measure."
 	case len(measured.ByFile) == 0:
 		return fmt.Sprintf("No path in the coverage reports leads to a file of the repository (%s); "+
 			"have the tool write paths from the root.", textfmt.List(measured.Unmatched, 2, ", "))

@@ -104,13 +104,9 @@ func judgeProject(b *testing.B, top, base, coverage string) gates.Ruling {
 	}
 	defer xml.Close()
 	measured := locate.New(b.Context(), top, top).Coverage(report.Read(coverage, xml), locate.Origin{Mount: "/work"})
-	check := coverageCheck{
-		scope: Scope{Dir: ".", Code: []string{"src"}},
-		min:   new(90.0),
-		tree:  os.DirFS(top),
-		mask:  strings.Clone,
-	}
-	return check.judge(check.measure(c.Files, measured), measured)
+	check := checkOf(c, []string{"src"}, 90)
+	changed, _ := check.measure(c.Files, measured)
+	return check.judge(changed, measured)
 }
 
 // cpuTime measures a function, with the processes that it waits for.

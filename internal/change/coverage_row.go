@@ -30,9 +30,14 @@ func coverage(f Facts, rec *record.Change) gates.Ruling {
 	}
 	check := coverageCheck{
 		scope: f.scope(), min: f.Manifest.Change.MinCoverage, allowMissed: f.Manifest.Change.AllowMissed,
-		tree: os.DirFS(f.Change.Top), mask: mask.New(f.Manifest.SecretValues()).String,
+		tree: os.DirFS(f.Change.Top), mask: mask.New(f.Manifest.SecretValues()).String, outlines: f.Change.outlines(),
 	}
 	measured := record.CoverageOf(f.Rows)
-	rec.ChangedCoverage = check.measure(f.Change.Files, measured)
-	return check.judge(rec.ChangedCoverage, measured)
+	changed, review := check.measure(f.Change.Files, measured)
+	rec.ChangedCoverage, rec.Review = changed, append(rec.Review, review...)
+	ruling := check.judge(changed, measured)
+	if len(review) > 0 {
+		ruling.Message += fmt.Sprintf(" In %s, changed code is not measured.", textfmt.Count(len(review), "file"))
+	}
+	return ruling
 }

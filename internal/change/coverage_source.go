@@ -19,12 +19,12 @@ const (
 	largestSource = 8 << 20
 )
 
-// read returns the text of a file, if it can be had and is not too large.
-func (c coverageCheck) read(file string) (text []byte, ok bool) {
-	if info, err := fs.Lstat(c.tree, file); err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
+// readSource returns the text of a file, if it can be had and is not too large.
+func readSource(tree fs.FS, file string) (text []byte, ok bool) {
+	if info, err := fs.Lstat(tree, file); err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
 		return nil, false
 	}
-	text, err := fs.ReadFile(c.tree, file)
+	text, err := fs.ReadFile(tree, file)
 	return bytes.TrimPrefix(text, []byte("\ufeff")), err == nil
 }
 
@@ -46,7 +46,7 @@ func (c coverageCheck) sources(files []measuredFile) (sources []record.Source) {
 
 // excerpts returns at most so many lines of a file. If its changed lines do not fit, the missed ones are shown.
 func (c coverageCheck) excerpts(f measuredFile, room int) (excerpts []record.Excerpt, cut bool) {
-	content, ok := c.read(f.Path)
+	content, ok := readSource(c.tree, f.Path)
 	if !ok {
 		return nil, true
 	}

@@ -72,8 +72,7 @@ func TestCoverageVerdicts(t *testing.T) {
 			edited("app/src/a.py", Range{8, 8}), edited("app/src/listed.py", first),
 			edited("app/src/tests/t.py", first), edited("other/b.py", first),
 			edited("app/src/notes.md", first), edited("app/src/new.py"), {Path: "app/src/gone.py", Deleted: true},
-			edited("app/src/blank.py", first), edited("app/src/link.py", first),
-			edited("app/src/types.go", first), edited("app/src/a_test.go", first),
+			edited("app/src/blank.py", first), edited("app/src/link.py", first), edited("app/src/a_test.go", first),
 		}},
 		{name: "unmeasured", min: new(0.0), allow: 9, failed: true,
 			changed: []File{
@@ -94,12 +93,11 @@ func TestCoverageVerdicts(t *testing.T) {
 				"have the tool write paths from the root."},
 		{name: "empty reports", min: new(1.0), measured: &report.LineCoverage{}, changed: []File{all}, failed: true,
 			message: "The coverage of the change is unknown. " +
-				"The coverage reports list no file; check which files the tool is told to measure."},
+				"The coverage reports list no line; check which files the tool is told to measure."},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			check := checkOn(map[string]string{
 				"app/src/new.py": "x = 1\n", "app/src/blank.py": "\ufeff\r\n", "app/src/notes.md": "text\n",
-				"app/src/types.go":   "package p\n\ntype T struct{ n int }\n\nfunc (T) marker() {}\n",
 				"app/src/closure.go": "package p\n\nvar f = func() { println() }\n",
 				"app/src/a_test.go":  "package p\n\nfunc f() { f() }\n",
 			})
@@ -107,7 +105,8 @@ func TestCoverageVerdicts(t *testing.T) {
 			if tc.measured == nil {
 				tc.measured = measured
 			}
-			got := check.judge(check.measure(tc.changed, tc.measured), tc.measured)
+			changed, _ := check.measure(tc.changed, tc.measured)
+			got := check.judge(changed, tc.measured)
 			failed, warning := got.Verdict == gates.Failed, strings.Join(got.Warnings, "|")
 			if failed != tc.failed || got.Message != tc.message || warning != tc.warning {
 				t.Errorf("%s\n%s\n%q", got.Verdict, got.Message, got.Warnings)
@@ -152,7 +151,8 @@ func TestChangedCoverage(t *testing.T) {
 			{File: "app/src/unread.py", Lines: 1, Covered: 1, Cut: true},
 		},
 	}
-	if diff := cmp.Diff(want, check.measure(changed, measured)); diff != "" {
+	got, _ := check.measure(changed, measured)
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
@@ -167,7 +167,8 @@ func TestLargeChangeShowsItsMissedLinesFirst(t *testing.T) {
 		changed = append(changed, edited(name, Range{1, size}))
 	}
 	measured.ByFile["app/src/z"] = report.Lines(strings.Repeat("1", size-1) + "0")
-	sources, shown := checkOn(texts).measure(changed, measured).Sources, 0
+	got, _ := checkOn(texts).measure(changed, measured)
+	sources, shown := got.Sources, 0
 	for _, s := range sources {
 		for _, e := range s.Excerpts {
 			shown += len(e.Text)

@@ -64,15 +64,23 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 	case len(failures) > 0:
 		r.Message, failures = notCompared(failures)+" Fix that, and run again.", nil
 	case len(touched) > 0 && !excused:
-		r.Message, gaps = fmt.Sprintf("%s The change touches %s, so a check may be gone. %s", notCompared(gaps),
-			textfmt.List(touched, 3, ", "), g.howToAccept("Make the base's gates work in a fresh checkout")), nil
+		r.Message = fmt.Sprintf("%s The change touches %s, so a check may be gone. %s", notCompared(causesOf(gaps)),
+			textfmt.List(touched, 3, ", "), g.howToAccept("Make the base's gates work in a fresh checkout"))
+		gaps = nil // the message has them
 	case len(rec.Weakened) > 0:
 		r = gates.Ruling{Verdict: gates.Passed, Message: weakened}
 	default:
 		r = gates.Ruling{Verdict: gates.Passed, Message: g.compared(len(gaps) == 0)}
 	}
-	if causes := slices.Concat(failures, gaps); len(causes) > 0 {
-		r.Warnings = append(r.Warnings, notCompared(causes))
+	if len(failures) > 0 {
+		r.Warnings = append(r.Warnings, notCompared(failures))
+	}
+	for _, gap := range gaps {
+		item := record.ReviewItem{Kind: record.NotCompared, Gate: gap.gate, Message: notCompared([]string{gap.cause})}
+		if gap.gate == "" {
+			item.File, item.Line = f.Change.PathOf(f.Manifest), 1
+		}
+		rec.Review = append(rec.Review, item)
 	}
 	if r.Verdict == gates.Passed && len(rec.Accepted) > 0 {
 		r.Message += " A commit gives the reason."
@@ -104,13 +112,23 @@ func compare(f Facts, rec *record.Change) (unfinished []string) {
 	return unfinished
 }
 
+// A gap is something that the base itself kept from being compared: the tests of one gate, or else all of it.
+type gap struct{ gate, cause string }
+
+func causesOf(gaps []gap) (causes []string) {
+	for _, gap := range gaps {
+		causes = append(causes, gap.cause)
+	}
+	return causes
+}
+
 // unknown says what is not known of the base: through a failure of gatehouse's, and through the base's own state.
-func (g *Guard) unknown() (failures, gaps []string) {
+func (g *Guard) unknown() (failures []string, gaps []gap) {
 	if g.Failure != nil {
 		failures = append(failures, g.Failure.Error())
 	}
 	if g.LoadError != nil {
-		gaps = append(gaps, fmt.Sprintf("the base's manifest does not load (%v)", g.LoadError))
+		gaps = append(gaps, gap{cause: fmt.Sprintf("the base's manifest does not load (%v)", g.LoadError)})
 	}
 	for _, tests := range g.Tests {
 		switch cause := fmt.Sprintf("on the base, %s was %s", tests.Gate, tests.Unknown); {
@@ -118,7 +136,7 @@ func (g *Guard) unknown() (failures, gaps []string) {
 		case tests.Infrastructure:
 			failures = append(failures, cause)
 		default:
-			gaps = append(gaps, cause)
+			gaps = append(gaps, gap{tests.Gate, cause})
 		}
 	}
 	return failures, gaps

@@ -215,8 +215,12 @@ func TestGuardVerdict(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			f := guardedFacts(t, guarded, tc.tests)
 			tc.edit(f.Guard)
-			o := guard(f, new(record.Change))
+			rec := new(record.Change)
+			o := guard(f, rec)
 			warnings := strings.Join(o.Warnings, " ")
+			for _, item := range rec.Review {
+				warnings += item.Message
+			}
 			if o.Verdict != tc.verdict || !strings.Contains(o.Message, tc.message) ||
 				!strings.Contains(warnings, tc.warning) || tc.warning == "" && warnings != "" {
 				t.Errorf("got %+v", o)

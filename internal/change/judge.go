@@ -60,6 +60,7 @@ func ScopeOf(c *Change, m *manifest.Manifest) Scope {
 func (c *Change) Record() *record.Change {
 	c = cmp.Or(c, new(Change))
 	return &record.Change{Base: c.Base, Files: len(c.Files), Weakened: []record.Weakening{},
+		Review:          []record.ReviewItem{},
 		ChangedCoverage: record.ChangedCoverage{Missed: []record.LineRange{}, Unmeasured: []string{}}}
 }
 

@@ -13,26 +13,44 @@ var settingsFiles = []string{
 	// Python
 	"pyproject.toml", "setup.cfg", "tox.ini", "noxfile.py", "{,.}pytest.{ini,toml}", "conftest.py", ".coveragerc",
 	".flake8", "{,.}mypy.ini", "{,.}ruff.toml", "{,.}pylintrc", "pyrightconfig.json", ".bandit",
+	".isort.cfg", ".pycodestyle", ".pydocstyle", "{,.}ty.toml", "pyrefly.toml",
 	// JavaScript and TypeScript
 	"package.json", "{eslint,jest,vitest,vite,playwright,cypress,nyc,stylelint}.config.*", "karma.conf.*",
 	".{eslint,mocha,nyc,c8,stylelint}rc{,.*}", ".eslintignore", "{t,j}sconfig{,.*}.json", "{biome,deno}.json{,c}",
+	".oxlintrc.json", ".stylelintignore", "tslint.json", ".jshintrc",
 	// Go and Rust
-	".golangci.{yml,yaml,toml,json}", "staticcheck.conf", "Cargo.toml", "{,.}clippy.toml", "nextest.toml",
+	".golangci.{yml,yaml,toml,json}", "staticcheck.conf", "{,.}revive.toml",
+	"Cargo.toml", "{,.}clippy.toml", "nextest.toml",
 	// Java, Kotlin and Scala
 	"pom.xml", "{build,settings}.gradle{,.kts}", "build.sbt", "junit-platform.properties", "testng.xml",
-	"checkstyle*.xml", "detekt*.yml",
+	"checkstyle*.xml", "detekt*.yml", "{pmd,spotbugs}*.xml", ".scalafix.conf",
 	// C, C++ and C#
 	"CMakeLists.txt", "CMakePresets.json", ".clang-tidy", "gcovr.cfg", "*.runsettings", "Directory.Build.props",
-	".editorconfig",
+	".editorconfig", "*.{globalconfig,ruleset}",
 	// Ruby, PHP, Swift, Dart and shell
 	".rspec", ".rubocop*.yml", ".simplecov", "{phpunit,psalm,phpcs}.xml{,.dist}", "phpstan.neon{,.dist}",
 	".swiftlint.yml", "analysis_options.yaml", "dart_test.yaml", ".shellcheckrc",
+	// Others
+	".hadolint.{yml,yaml}", ".yamllint{,.yml,.yaml}", ".markdownlint*", ".tflint.hcl", ".semgrep{.yml,ignore}",
 }
 
-func isSettingsFile(file string) bool {
-	return slices.ContainsFunc(settingsFiles, func(pattern string) bool {
+// lockFiles say which version of a checker is installed. Some must agree with a settings file, or nothing is.
+var lockFiles = []string{
+	"package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock{,b}", "deno.lock",
+	"{uv,poetry,pdm}.lock", "*requirements*.txt", "Cargo.lock",
+}
+
+func isSettingsFile(file string) bool { return isNamed(settingsFiles, file) }
+
+func isNamed(patterns []string, file string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(pattern, path.Base(file))
 	})
+}
+
+// Settings returns the changed files that set up a checker: its settings, and the locks that go with those.
+func (c *Change) Settings() []File {
+	return filter(c.Files, func(f File) bool { return isSettingsFile(f.Path) || isNamed(lockFiles, f.Path) })
 }
 
 var (

@@ -80,6 +80,17 @@ func Of(files []report.File, reruns bool) Evidence {
 	return e
 }
 
+// AddFindings adds what some files of findings say, which may be broken.
+func (e *Evidence) AddFindings(files []report.File) {
+	for _, f := range files {
+		if f.Class == report.Malformed {
+			e.Broken = append(e.Broken, f)
+		} else {
+			e.Findings.add(f)
+		}
+	}
+}
+
 func (all *Findings) add(f report.File) {
 	all.Read, all.Items, all.Suppressed = true, append(all.Items, f.Findings...), all.Suppressed+f.Suppressed
 	all.ToolFailure = cmp.Or(all.ToolFailure, f.ToolFailure)

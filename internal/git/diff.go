@@ -13,7 +13,12 @@ type ChangedFile struct {
 	Deleted   bool
 	// Lines holds the lines that were added or edited, in order, or all of them if it cannot be compared by line.
 	Lines []Range
+	// Hunks holds the same edits with the lines that they removed, where it was compared by line.
+	Hunks []Hunk
 }
+
+// A Hunk replaces some lines. Either range may be empty, and then ends on the line before it starts.
+type Hunk struct{ Old, New Range }
 
 // A Range is a run of lines, counted from 1, with both ends included.
 type Range struct{ From, To int }
@@ -73,7 +78,7 @@ func Diff(ctx context.Context, dir, commit string, o DiffOptions) ([]ChangedFile
 	var files []ChangedFile
 	for _, e := range c.entries {
 		if e.changed {
-			files = append(files, ChangedFile{e.name, e.oldName, e.deleted(), e.lines})
+			files = append(files, ChangedFile{e.name, e.oldName, e.deleted(), e.lines, e.hunks})
 		}
 	}
 	return files, c.limitFiles(len(files))

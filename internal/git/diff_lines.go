@@ -39,7 +39,7 @@ func (c *comparison) readPatch(ctx context.Context) error {
 		if from := c.byName[p.from]; from != nil && from.deleted() {
 			e.renameFrom(from)
 		}
-		e.changed, e.binary, e.lines = true, p.binary, p.lines
+		e.changed, e.binary, e.lines, e.hunks = true, p.binary, p.lines, p.hunks
 	})
 }
 
@@ -92,7 +92,8 @@ func (c *comparison) readHiddenText(ctx context.Context) error {
 		for _, e := range some {
 			args = append(args, ":(literal)"+e.name, ":(literal)"+e.oldName)
 		}
-		if err := c.patch(ctx, args, func(e *entry, p filePatch) { e.lines = p.lines }); err != nil {
+		err := c.patch(ctx, args, func(e *entry, p filePatch) { e.lines, e.hunks = p.lines, p.hunks })
+		if err != nil {
 			return err
 		}
 	}
@@ -128,6 +129,7 @@ func (c *comparison) countWholeFiles(ctx context.Context) error {
 		if !e.wanted || !e.whole {
 			continue
 		}
+		e.hunks = nil
 		if !e.now.isFile() {
 			e.lines = []Range{{1, 1}} // the target of a link, or the commit of a submodule
 			continue

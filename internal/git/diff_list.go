@@ -26,6 +26,7 @@ type entry struct {
 
 	changed bool
 	lines   []Range
+	hunks   []Hunk
 	// binary is true if git gave no lines for it, and whole if all its lines count.
 	binary, whole bool
 }

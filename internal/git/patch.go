@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ type filePatch struct {
 	name, from string
 	binary     bool
 	lines      []Range
+	hunks      []Hunk
 }
 
 // A patchWriter reads a patch with no context as git writes it, and keeps nothing but its headers.
@@ -84,20 +86,28 @@ func (w *patchWriter) readHeader(line string) (err error) {
 	return nil
 }
 
-// readHunk notes the new lines of a header such as "@@ -3,2 +4,5 @@".
+// readHunk reads a header such as "@@ -3,2 +4,5 @@".
 func (w *patchWriter) readHunk(line string) error {
-	_, added, _ := strings.Cut(line, " +")
-	added, _, _ = strings.Cut(added, " ")
-	start, length, several := strings.Cut(added, ",")
-	from, err := strconv.Atoi(start)
-	n := 1
-	if err == nil && several {
-		n, err = strconv.Atoi(length)
+	old, rest, _ := strings.Cut(strings.TrimPrefix(line, "@@ -"), " +")
+	added, _, _ := strings.Cut(rest, " ")
+	removed, oldErr := parseRange(old)
+	lines, err := parseRange(added)
+	w.file.hunks = append(w.file.hunks, Hunk{removed, lines})
+	if lines.To >= lines.From {
+		w.file.lines = append(w.file.lines, lines)
 	}
-	if err == nil && n > 0 {
-		w.file.lines = append(w.file.lines, Range{from, from + n - 1})
+	return cmp.Or(oldErr, err)
+}
+
+// parseRange reads "4" or "4,5". With a length of 0, the number is that of the line before.
+func parseRange(text string) (Range, error) {
+	start, length, _ := strings.Cut(text, ",")
+	from, startErr := strconv.Atoi(start)
+	n, err := strconv.Atoi(cmp.Or(length, "1"))
+	if n == 0 {
+		from++
 	}
-	return err
+	return Range{from, from + n - 1}, cmp.Or(startErr, err)
 }
 
 func unquote(name string) (string, error) {

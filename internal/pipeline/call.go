@@ -164,6 +164,9 @@ func (c *call) maskRecord() {
 		for i := range c.rec.Change.Weakened {
 			hide.Each(&c.rec.Change.Weakened[i].Message)
 		}
+		for i := range c.rec.Change.Review {
+			hide.Each(&c.rec.Change.Review[i].Message)
+		}
 	}
 	if c.rec.Report != nil {
 		hide.All(c.rec.Report.Done)

@@ -89,10 +89,13 @@ func (k *changeCheck) row() (string, gates.Kind) {
 	return record.ChangeRow, gates.KindChange
 }
 
-// adapt has the gates name the reports that only the base's manifest reads.
+// adapt begins to read the changed source, and has the gates name the reports that only the base's manifest reads.
 func (k *changeCheck) adapt(ctx context.Context, s *Selection) {
 	if k.diff == nil || s.Exploratory() {
 		return
+	}
+	if s.Change {
+		k.diff.ReadAhead()
 	}
 	if _, changed := k.diff.File(k.diff.PathOf(k.m)); !changed {
 		return

@@ -93,6 +93,11 @@ var edits = []edit{
 			s.failed["lint"] = gates.ReasonFindings
 		}
 	}},
+	{"an old line gets a finding", featureSet{failOnChanged: true, failOnNever: false}, func(s *scenario) {
+		if s.addCode("# spreads"); !s.now[failOnNever] {
+			s.failed["lint"] = gates.ReasonFindings
+		}
+	}},
 	{"a test breaks", nil, func(s *scenario) {
 		s.addCode("# breaks " + s.target + ".a.one")
 		s.failed[s.target] = gates.ReasonTestsFailed

@@ -146,7 +146,7 @@ func (c runCall) runGates(ctx context.Context) {
 		return log
 	}
 	if c.diff != nil {
-		job.Change.Touches = c.diff.Touches
+		job.Change.Touches, job.Change.OnBase = c.diff.Touches, c.onBase
 	} else if c.noBase != nil {
 		job.Change = gates.Change{NoBase: c.noBase.Message, BaseRequired: c.noBase.Required}
 	}

@@ -18,6 +18,7 @@ import (
 //
 //	runs in FILE    the tests of that file cover it
 //	smells          the linter finds an error in it
+//	# spreads       the linter finds an error in the first line
 //	# ugly          the linter rewrites it
 //	# breaks TEST   that test fails
 //	# shakes TEST   that test fails at the first attempt of a run
@@ -72,6 +73,9 @@ func findings(lines []string) string {
 	for i, line := range lines {
 		if line == "smells" {
 			fmt.Fprintf(&found, `<error line="%d" severity="error" message="it smells"/>`, i+1)
+		}
+		if line == "# spreads" {
+			found.WriteString(`<error line="1" severity="error" message="it has spread"/>`)
 		}
 	}
 	return fmt.Sprintf(`<checkstyle><file name="%s">%s</file></checkstyle>`, code, &found)

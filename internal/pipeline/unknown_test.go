@@ -29,7 +29,7 @@ func (p *project) runIn(env pipeline.Env, req pipeline.Request) *record.Record {
 func (p *project) expectMessage(rec *record.Record, want string) {
 	p.t.Helper()
 	row, _ := rec.RowOfKind(gates.KindChange)
-	if said := row.Message + strings.Join(row.Warnings, " "); !strings.Contains(said, want) {
+	if said := fmt.Sprint(row.Message, row.Warnings, rec.Change.Review); !strings.Contains(said, want) {
 		p.t.Errorf("the change says %q, want %q", said, want)
 	}
 }

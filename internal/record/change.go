@@ -17,9 +17,30 @@ type Change struct {
 	Moved   []Move `json:"moved,omitempty"`
 	Renamed []Move `json:"renamed,omitempty"`
 
+	// Review lists what is not red, and should be seen.
+	Review []ReviewItem `json:"review"`
+
 	// Pending is true for a run of some gates, which leaves the verdict to a merge. BaseTests is for that merge.
 	Pending   bool        `json:"pending,omitempty"`
 	BaseTests []GateTests `json:"base_tests,omitempty"`
+}
+
+// ReviewKind sorts the items for review.
+type ReviewKind string
+
+// The kinds of item for review.
+const (
+	NotMeasured ReviewKind = "not_measured"
+	NotCompared ReviewKind = "not_compared"
+)
+
+// A ReviewItem is something about a change that decides nothing. It is at a file and a line, or is about a gate.
+type ReviewItem struct {
+	Kind    ReviewKind `json:"kind"`
+	Message string     `json:"message"`
+	File    string     `json:"file,omitempty"`
+	Line    int        `json:"line,omitempty"`
+	Gate    string     `json:"gate,omitempty"`
 }
 
 // WeakeningKind sorts weakenings for programs.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -60,15 +61,21 @@ func Read(path string) (*Record, error) {
 	for i := range r.Gates {
 		Migrate(&r.Gates[i])
 	}
+	if r.Change != nil && r.Change.Review == nil {
+		r.Change.Review = []ReviewItem{}
+	}
 	return &r, nil
 }
 
-// Migrate gives a row, and its cases, the kinds that earlier releases did not write.
+// Migrate gives a row, its cases and its findings the kinds and ages that earlier releases did not write.
 func Migrate(row *gates.Result) {
 	if row.Kind == "" && row.Name == NotesRow {
 		row.Kind = gates.KindReleaseNotes
 	}
 	row.Kind = cmp.Or(row.Kind, gates.KindGate)
+	if row.Findings != nil {
+		migrateFindings(row.Findings.Items)
+	}
 	// The case that stands in for a part repeats the part's own message.
 	messages := map[string]string{}
 	for _, p := range row.Parts {
@@ -80,5 +87,18 @@ func Migrate(row *gates.Result) {
 			c.Kind = report.StandIn
 		}
 		c.Kind = cmp.Or(c.Kind, report.KindOf(c))
+	}
+}
+
+// migrateFindings gives ages to findings that were judged by their lines alone.
+func migrateFindings(items []report.Finding) {
+	if !slices.ContainsFunc(items, func(f report.Finding) bool { return f.Changed && f.Age == "" }) {
+		return
+	}
+	for i, f := range items {
+		items[i].Age = report.AgeUnknown
+		if f.Changed {
+			items[i].Age = report.AgeNew
+		}
 	}
 }

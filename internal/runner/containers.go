@@ -225,11 +225,11 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 		return got.image, got.err
 	}
 	if c.Build != nil {
-		build := c.BuildIn(in.dir.Root)
+		build := c.BuildIn(in.dir.BuildRoot())
 		if cache, _ := filepath.Rel(build.Context, in.session.CacheDir); filepath.IsLocal(cache) {
 			build.Exclude = append(slices.Clip(build.Exclude), cache)
 		}
-		build.Replace = in.session.withoutLogins(in.dir.Root)
+		build.Replace = in.session.withoutLogins(in.dir.BuildRoot())
 		got.image, got.err = in.session.engine.Build(ctx, build, progress)
 	} else {
 		got.image, got.err = in.session.pull(ctx, c, progress)

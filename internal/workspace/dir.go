@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,12 +27,17 @@ type Dir struct {
 
 	// For a copy of the repository, top is its top, and realTop that of the user's own.
 	top, realTop string
+	// imagesFrom, if set, is the root that images are built from.
+	imagesFrom string
 	// lender is set if [Dir.Borrow] may take files.
 	lender *lender
 }
 
 // IsCopy reports whether [Dir.Lay] made the folder.
 func (d Dir) IsCopy() bool { return d.top != "" }
+
+// BuildRoot returns the root from which its gates' images are built.
+func (d Dir) BuildRoot() string { return cmp.Or(d.imagesFrom, d.Root) }
 
 // RealPaths returns a text with each path into a copy replaced by the same path in the user's repository.
 func (d Dir) RealPaths(text string) string { return strings.ReplaceAll(text, d.top, d.realTop) }

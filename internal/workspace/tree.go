@@ -26,7 +26,9 @@ type Tree struct {
 	Whole bool
 	// Borrows gives its gates the ignored files of the working tree that they name.
 	Borrows bool
-	Edits   []Edit
+	// TodaysImages has its gates' images built from the working tree.
+	TodaysImages bool
+	Edits        []Edit
 }
 
 // An Edit changes a copy.
@@ -55,6 +57,9 @@ func (d Dir) Lay(ctx context.Context, t Tree, place string) (_ *Copy, err error)
 	// What comes of a broken copy stays in that copy's scope.
 	c.Scope = Scope{cmp.Or(d.Scope.Name, t.Scope), d.Scope.Notes, d.Scope.LastUser}
 	c.Root, c.Reports = filepath.Join(c.top, folder), d.Reports
+	if t.TodaysImages {
+		c.imagesFrom = d.BuildRoot()
+	}
 	if t.Borrows && git.Exists(c.realTop) {
 		c.lender = &lender{root: d.Root}
 	}
@@ -120,6 +125,29 @@ func PutBack(commit string, keep func(name string) bool) Edit {
 		missing, err := git.Export(ctx, c.source.Root, commit, c.top, keep)
 		c.Missing = append(c.Missing, missing...)
 		return err
+	}
+}
+
+// FromWorkingTree is the edit that writes a file as the working tree has it, in place of the one named old.
+// Either name may be "". They start at the top, as does root, the project's folder today, which may have moved.
+func FromWorkingTree(name, old, root string) Edit {
+	return func(_ context.Context, c *Copy) error {
+		top, err := NewWriter(c.top)
+		if err != nil {
+			return err
+		}
+		defer top.Close()
+		if old != "" {
+			err = top.RemoveAll(old)
+		}
+		to := name
+		if Within(name, root) {
+			to = path.Join(Dir{Root: c.top}.Name(c.Root), below(name, root))
+		}
+		if name == "" || err != nil {
+			return err
+		}
+		return top.Add(to, c.source, name, 0)
 	}
 }
 

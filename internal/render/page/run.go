@@ -27,11 +27,19 @@ type run struct {
 	Coverage      *coverage
 	Timeline      *timeline
 	Findings      excerpt[view.Problem]
+	FindingsAside []findingList
+	Review        excerpt[view.ReviewItem]
 	NotesFindings excerpt[releasenotes.Finding]
 
 	// Merged and Earlier do not affect the verdict.
 	Merged  []record.Merged
 	Earlier []gate
+}
+
+// A findingList is findings that do not count, arranged for the template.
+type findingList struct {
+	Title    string
+	Findings excerpt[view.Problem]
 }
 
 func newRun(v *view.View) run {
@@ -50,6 +58,10 @@ func newRun(v *view.View) run {
 		Coverage:   newCoverage(v),
 		Timeline:   newTimeline(rows),
 		Findings:   excerptOf(v.Findings),
+		Review:     excerptOf(v.Review),
+	}
+	for _, list := range v.FindingsAside {
+		r.FindingsAside = append(r.FindingsAside, findingList{list.Title, excerptOf(list.Findings)})
 	}
 	if v.Dirty {
 		r.Headline.Word += " with uncommitted changes"

@@ -154,7 +154,7 @@ func evidenceOf(g gates.Gate) string {
 		kinds[0] += ", with at least " + textfmt.Count(g.MinTests, "test")
 	}
 	if len(g.FindingsFrom) > 0 {
-		kinds = append(kinds, fmt.Sprintf("fresh findings in %s, with fail_on: %s",
+		kinds = append(kinds, fmt.Sprintf("findings from %s, with fail_on: %s",
 			strings.Join(g.FindingsFrom, ", "), cmp.Or(g.FailOn, gates.FailOnError)))
 	}
 	if len(g.CoverageFrom) > 0 {

@@ -41,7 +41,7 @@ suites:
 	sections := strings.Split(described.String(), "\n\n")
 	for i, lines := range [][]string{
 		{
-			"inputs a copy of 2 files, from src", "evidence fresh findings in lint.sarif, with fail_on: error",
+			"inputs a copy of 2 files, from src", "evidence findings from lint.sarif, with fail_on: error",
 			"artifacts *.log", "retries 2", "reuse yes",
 		},
 		{"inputs as things are now, scr matches no file"},

@@ -75,6 +75,7 @@ func Comment(rec *record.Record, footer Footer) string {
 	d.items("", redGates(v.Groups), commentGates)
 	d.items("What went wrong", redProblems(v.Problems), commentProblems)
 	d.edits(v, "**Modified files**", commentHunks)
+	d.review(v.Review, "**For review**", commentProblems)
 	weakened, accepted := v.Guard.Weakenings, v.Guard.Accepted
 	d.items("Weakened checks", spans(weakened), commentProblems)
 	for _, a := range accepted[:min(len(accepted), len(weakened), commentProblems)] {

@@ -19,18 +19,27 @@ var levelIcons = map[report.Level]string{report.LevelError: "❌", report.LevelW
 
 func (d *Document) findings(v *view.View) {
 	findings := v.Findings
-	if len(findings) == 0 {
+	if len(findings)+len(v.FindingsAside) == 0 {
 		return
 	}
+	d.Add("### Findings\n\n")
 	shown := min(len(findings), openFindings)
-	if !d.Add("### Findings\n\n%s", findingsTable(findings[:shown])) {
+	if shown > 0 && !d.Add("%s", findingsTable(findings[:shown])) {
 		shown = 0
 	}
 	rest := findings[shown:min(len(findings), listedFindings)]
 	if len(rest) > 0 && d.Add("%s", Fold(textfmt.Count(len(rest), "more finding"), findingsTable(rest), false)) {
 		shown += len(rest)
 	}
-	d.leftOut(len(findings)-shown+v.UnlistedFindings, "more finding")
+	leftOut := len(findings) - shown + v.UnlistedFindings
+	for _, list := range v.FindingsAside {
+		listed := list.Findings[:min(len(list.Findings), listedItems)]
+		if !d.Add("%s", Fold(list.Title, findingsTable(listed), false)) {
+			listed = nil
+		}
+		leftOut += len(list.Findings) - len(listed)
+	}
+	d.leftOut(leftOut, "more finding")
 }
 
 func findingsTable(findings []view.Problem) string {

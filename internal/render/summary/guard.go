@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // weakened draws what a change weakened and the reasons given for it, which a reviewer must see even on a pass.
@@ -21,6 +22,18 @@ func (d *Document) weakened(g view.Guard) {
 		d.Add("> Accepted in %s: %s\n\n", Code(a.Commit[:min(len(a.Commit), 7)]), Text(a.Reason))
 	}
 	d.list("to review", texts(g.Weakenings), true)
+}
+
+// review draws what is not red, and should be seen.
+func (d *Document) review(items []view.ReviewItem, heading string, most int) {
+	if len(items) == 0 {
+		return
+	}
+	lines := make([]string, len(items))
+	for i, item := range items[:min(len(items), most)] {
+		lines[i] = span(item.Kind) + " " + linked(span(item.Place), item.Link) + ": " + span(item.Message)
+	}
+	d.Add("%s\n\n- %s\n\n", heading, textfmt.List(lines, most, "\n- "))
 }
 
 // texts returns a copy of lines in which as many as a list shows are escaped.

@@ -37,6 +37,7 @@ func RunView(v *view.View, reports string, limit int) string {
 	for _, warning := range v.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
 	}
+	d.review(v.Review, "### For review", listedItems)
 	d.logErrors(v.Problems)
 	d.missedLines(v)
 	d.weakened(v.Guard)

@@ -25,6 +25,14 @@ func (c *Console) guard(g view.Guard) {
 	c.titledList("Moved or renamed", g.Moves, shownItems)
 }
 
+func (c *Console) review(items []view.ReviewItem) {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = item.Kind + "  " + item.Place + "  " + item.Message
+	}
+	c.titledList("For review", lines, shownWeakenings)
+}
+
 func (c *Console) titledList(title string, items []string, most int) {
 	if len(items) == 0 {
 		return

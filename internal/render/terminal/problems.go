@@ -46,19 +46,26 @@ var levelMarks = map[report.Level]mark{
 	report.LevelNote:    {"·", Faint},
 }
 
+// findings prints those that count or may, and only sums up the rest.
 func (c *Console) findings(v *view.View) {
-	findings := v.Findings
-	if len(findings) == 0 {
-		return
-	}
-	shown := findings[:min(len(findings), shownFailures)]
+	shown := v.Findings[:min(len(v.Findings), shownFailures)]
 	for _, p := range shown {
-		c.problem(levelMarks[p.Level], p)
+		m := levelMarks[p.Level]
+		if p.Age == report.AgeNew && p.Red() { // a warning is as much to be fixed as an error
+			m = mark{"✗ new", Red}
+		}
+		c.problem(m, p)
 	}
-	if more := len(findings) + v.UnlistedFindings - len(shown); more > 0 {
+	if more := len(v.Findings) + v.UnlistedFindings - len(shown); more > 0 {
 		fmt.Fprintln(c, "… and", textfmt.Count(more, "more finding"))
 	}
-	fmt.Fprintln(c)
+	for _, list := range v.FindingsAside {
+		files := textfmt.Line(textfmt.List(list.Files(), shownItems, ", "), lineWidth)
+		fmt.Fprintln(c, c.Paint(Faint, "· "+list.Title+": "+files))
+	}
+	if len(shown)+len(v.FindingsAside) > 0 {
+		fmt.Fprintln(c)
+	}
 }
 
 func (c *Console) heading(m mark, p view.Problem) {

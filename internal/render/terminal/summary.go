@@ -49,6 +49,7 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 	if len(rec.Gates) > 0 {
 		fmt.Fprintln(c)
 	}
+	c.review(v.Review)
 	c.Outcome(rec, reports)
 	title := c.Paint(Bold+";"+marks[*rec.Verdict].color, v.Headline.Verdict)
 	if exceptions := v.Headline.Exceptions; exceptions != "" {

@@ -12,17 +12,16 @@ import (
 )
 
 // findingsOf returns a problem for each of a row's findings. Those that make a red gate red are its errors or,
-// under fail_on: changed, its errors and warnings in the change.
+// under fail_on: changed, its new errors and warnings.
 func findingsOf(row *gates.Result) (problems []Problem) {
 	if row.Findings == nil {
 		return nil
 	}
-	inChange := func(f report.Finding) bool { return f.Changed && f.Level != report.LevelNote }
-	byChange := slices.ContainsFunc(row.Findings.Items, inChange)
+	isNew := func(f report.Finding) bool { return f.Age == report.AgeNew && f.Level != report.LevelNote }
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
-		p := Problem{Origin: FromFinding, Level: f.Level, Title: cmp.Or(f.Rule, string(f.Level))}
-		p.failsGate = row.Verdict != gates.Passed && (inChange(f) || !byChange && f.Level == report.LevelError)
+		p := Problem{Origin: FromFinding, Level: f.Level, Age: f.Age, Title: cmp.Or(f.Rule, string(f.Level))}
+		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || f.Age == "" && f.Level == report.LevelError)
 		if f.Placed {
 			issue.File = f.File
 		} else {
@@ -32,6 +31,50 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 		problems = append(problems, p)
 	}
 	return problems
+}
+
+// Aside reports whether the problem is a finding that is not the change's, or is not known to be.
+func (p Problem) Aside() bool { return p.Age == report.AgeOld || p.Age == report.AgeUnknown }
+
+// A FindingList is the findings of one age that do not count.
+type FindingList struct {
+	// Title says how many they are, and why they do not count.
+	Title    string
+	Findings []Problem
+}
+
+// findingsAside lists the old findings, and then those that were not compared.
+func findingsAside(all []Problem) (lists []FindingList) {
+	for _, kind := range []struct {
+		age       report.Age
+		noun, why string
+	}{
+		{report.AgeOld, "old finding", ", which the base has too"},
+		{report.AgeUnknown, "finding", " off the changed lines, not compared with the base"},
+	} {
+		own := slices.DeleteFunc(slices.Clone(all), func(p Problem) bool { return p.Age != kind.age })
+		if len(own) > 0 {
+			lists = append(lists, FindingList{textfmt.Count(len(own), kind.noun) + kind.why, own})
+		}
+	}
+	return lists
+}
+
+// Files names the files that hold the findings, with how many each has, the most first.
+func (l FindingList) Files() (files []string) {
+	counts := map[string]int{}
+	for _, p := range l.Findings {
+		file := cmp.Or(p.Issues[0].File, p.externalFile, "no file")
+		if counts[file] == 0 {
+			files = append(files, file)
+		}
+		counts[file]++
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return counts[b] - counts[a] })
+	for i, file := range files {
+		files[i] = fmt.Sprintf("%s (%d)", file, counts[file])
+	}
+	return files
 }
 
 // sortedFindings returns the problems from linters, in the order of [View.Findings].
@@ -53,7 +96,7 @@ func countFindings(rows ...gates.Result) (sum gates.Findings, unlisted int) {
 	for _, row := range rows {
 		if f := row.Findings; f != nil {
 			sum.Errors, sum.Warnings = sum.Errors+f.Errors, sum.Warnings+f.Warnings
-			sum.Notes, sum.Suppressed = sum.Notes+f.Notes, sum.Suppressed+f.Suppressed
+			sum.Notes, sum.Suppressed, sum.Old = sum.Notes+f.Notes, sum.Suppressed+f.Suppressed, sum.Old+f.Old
 			unlisted += f.Errors + f.Warnings + f.Notes - len(f.Items)
 		}
 	}
@@ -71,6 +114,9 @@ func TallyFindings(rows ...gates.Result) string {
 		if part.n > 0 {
 			parts = append(parts, textfmt.Count(part.n, part.noun))
 		}
+	}
+	if sum.Old > 0 && len(parts) > 0 {
+		parts[len(parts)-1] += fmt.Sprintf(" (%d old)", sum.Old)
 	}
 	if sum.Suppressed > 0 {
 		parts = append(parts, fmt.Sprintf("%d suppressed", sum.Suppressed))

@@ -32,8 +32,9 @@ type Problem struct {
 	// Gates names the rows that have it, as in "unit" or "unit (3.12, 3.13)".
 	Gates  string
 	Origin Origin
-	// Level is a finding's. It is empty for any other origin.
+	// Level and Age are a finding's. They are empty for any other origin.
 	Level report.Level
+	Age   report.Age
 	// Title is a test's id or a finding's rule, or says what else went wrong.
 	Title string
 	// Cases holds the test as each of the rows ran it. It is empty for any other origin.
@@ -197,6 +198,7 @@ func redCases(row *gates.Result, newlyFailing map[record.Test]bool) []Problem {
 type identity struct {
 	origin             Origin
 	level              report.Level
+	age                report.Age
 	title, place, text string
 	// repeat counts the same problem within one row, where it stays apart.
 	repeat int
@@ -217,7 +219,9 @@ func (p Problem) identity() identity {
 	if p.Origin == FromVerdict {
 		text.WriteString(digits.ReplaceAllString(p.Issues[0].Detail, ""))
 	}
-	return identity{origin: p.Origin, level: p.Level, title: p.Title, place: p.Place(), text: text.String()}
+	return identity{
+		origin: p.Origin, level: p.Level, age: p.Age, title: p.Title, place: p.Place(), text: text.String(),
+	}
 }
 
 // dedupe returns the problems that are not yet in seen, and adds them to it. For each of the others,

@@ -3,6 +3,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
@@ -31,7 +33,9 @@ type View struct {
 	// Problems holds all that is wrong, the most useful first. A problem that several rows share is there once.
 	Problems []Problem
 	// Findings holds the problems from linters: those that make a gate red, then errors, warnings and notes.
-	Findings []Problem
+	// FindingsAside has those that are not the change's, which are in neither list.
+	Findings      []Problem
+	FindingsAside []FindingList
 	// UnlistedFindings counts the findings that the record counts and does not list.
 	UnlistedFindings int
 	// FindingsTally is [TallyFindings] for all rows.
@@ -40,7 +44,8 @@ type View struct {
 	// Flaky has a line for each test that passed after failing.
 	Flaky []string
 
-	// Guard and Changed are zero if the change was not judged.
+	// Guard, Changed and Review are zero if the change was not judged.
+	Review  []ReviewItem
 	Guard   Guard
 	Changed ChangedLines
 }
@@ -67,8 +72,10 @@ func Of(rec *record.Record) *View {
 			v.ReusedCount++
 		}
 	}
-	v.Problems = v.problems()
-	v.Findings = sortedFindings(v.Problems)
+	all := v.problems()
+	v.FindingsAside = findingsAside(sortedFindings(all))
+	v.Problems = slices.DeleteFunc(all, Problem.Aside)
+	v.Findings, v.Review = sortedFindings(v.Problems), v.review()
 	_, v.UnlistedFindings = countFindings(rec.Gates...)
 	v.Headline = v.headline()
 	return v

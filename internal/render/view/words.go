@@ -123,6 +123,9 @@ func (v *View) headline() Headline {
 	if c := v.Coverage; c != nil && c.Lines > 0 {
 		parts = append(parts, "coverage: "+textfmt.Percent(c.Covered, c.Lines)+"%")
 	}
+	if len(v.Review) > 0 {
+		parts = append(parts, fmt.Sprintf("%d for review", len(v.Review)))
+	}
 	if v.Incomplete() {
 		parts = append(parts, "incomplete")
 	}
