@@ -17,7 +17,7 @@ type Change struct {
 	Touches func(file string, line int) bool
 	// OnBase goes with Touches. It reports of each of a gate's findings whether the base has it too.
 	// What it runs for that writes to log.
-	// Its error says why it is not known, and wraps [ErrInfrastructure] if the base is not the cause.
+	// Its error says why the base may have more than those, and wraps [ErrInfrastructure] if the base is not the cause.
 	OnBase func(ctx context.Context, g Gate, findings []report.Finding, log io.Writer) ([]bool, error)
 	// Base is the base's commit, if it is known.
 	Base string
@@ -36,7 +36,9 @@ func (r *gateRun) ageFindings(ctx context.Context) {
 		return
 	}
 	var open []*report.Finding
+	toolFailed := false
 	for _, a := range r.facts.lastAttempts() {
+		toolFailed = toolFailed || a.Found.Findings.ToolFailure != ""
 		for i := range a.Found.Findings.Items {
 			f := &a.Found.Findings.Items[i]
 			f.Changed, f.Age = false, ""
@@ -49,7 +51,7 @@ func (r *gateRun) ageFindings(ctx context.Context) {
 			}
 		}
 	}
-	if slices.ContainsFunc(open, func(f *report.Finding) bool { return f.Level != report.LevelNote }) {
+	if !toolFailed && slices.ContainsFunc(open, func(f *report.Finding) bool { return f.Level != report.LevelNote }) {
 		r.compareWithBase(ctx, open)
 	}
 }
@@ -60,12 +62,12 @@ func (r *gateRun) compareWithBase(ctx context.Context, open []*report.Finding) {
 	for i, f := range open {
 		findings[i] = *f
 	}
-	r.say("Some findings lie off the changed lines, so they are sought on the base.")
+	r.say("Comparing the findings off the changed lines with the base's.")
 	log, _ := r.sideLogs.open("on the base")
 	old, err := r.Change.OnBase(ctx, r.gate, findings, log)
 	for i, f := range open {
 		switch {
-		case err == nil && old[i]:
+		case i < len(old) && old[i]:
 			f.Age = report.AgeOld
 		case err == nil || !f.Placed || r.Change.Touches(f.File, 0):
 			f.Age = report.AgeNew
@@ -88,7 +90,7 @@ func (g rules) newFindings(items []report.Finding) string {
 	}
 	n := 0
 	for _, f := range items {
-		if g.forbids(f) {
+		if g.Forbids(f) {
 			n++
 		}
 	}

@@ -77,8 +77,8 @@ func (f *Findings) tally() string {
 	return text
 }
 
-// forbids reports whether a finding makes the gate red.
-func (g rules) forbids(f report.Finding) bool {
+// Forbids reports whether a finding makes the gate red.
+func (g Gate) Forbids(f report.Finding) bool {
 	switch g.FailOn {
 	case FailOnNever:
 		return false

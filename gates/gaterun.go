@@ -70,7 +70,7 @@ func (r *gateRun) execute(ctx context.Context) {
 	r.Progress(Event{Gate: r.gate.Name})
 	if r.hasBase() && r.hook(ctx, RolePrecondition) {
 		r.Store.Begin(r.gate.Name)
-		if r.prepare(ctx) && r.borrow(ctx, RoleRunner) {
+		if r.prepare(ctx) && r.borrow(ctx, RoleRunner) && r.edit(ctx) {
 			r.runRunner(ctx)
 		}
 	}
@@ -116,6 +116,15 @@ func (r *gateRun) prepare(ctx context.Context) bool {
 		return false
 	}
 	return r.copyInputs(ctx) && r.hook(ctx, RolePreamble)
+}
+
+// edit calls [Options.BeforeRunner].
+func (r *gateRun) edit(ctx context.Context) bool {
+	if r.BeforeRunner == nil {
+		return true
+	}
+	err := r.BeforeRunner(r.gate.Name, r.work.Root)
+	return err == nil || r.stopAtInputs(ctx, err)
 }
 
 // watchWrites notes what is in the tree that the gate works in, before it writes its artifacts and outputs there.

@@ -81,6 +81,9 @@ func triesOf(attempts []attempt) (t tries) {
 
 // worthRetrying reports whether an attempt ended in one of the two ways that another attempt could make good.
 func (g rules) worthRetrying(a attempt) bool {
+	if g.FailOn == FailOnChanged { // it is not known yet which findings are new
+		g.FailOn = FailOnWarning
+	}
 	_, reason, _ := decide(g, tries{attempt: a})
 	return reason == ReasonTestsFailed || reason == ReasonNonzeroExit
 }
@@ -218,7 +221,7 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 			"so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
 	case g.lacksBase() && g.change.BaseRequired:
 		return Failed, ReasonNoBase, fmt.Sprintf("fail_on is changed, and there is no base: %s.", g.change.NoBase)
-	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.forbids):
+	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.Forbids):
 		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."

@@ -10,10 +10,23 @@ func (p *Plan) Select(keep func(Gate) bool) *Plan {
 }
 
 // Alone is [Plan.Select] with no needs but for outputs, so that no other gate is red in place of the chosen ones.
-func (p *Plan) Alone(keep func(Gate) bool) *Plan { return p.SelectWith(keep, Gate.hasOutputs) }
+func (p *Plan) Alone(keep func(Gate) bool) *Plan { return p.selectWith(keep, Gate.hasOutputs) }
 
-// SelectWith is [Plan.Select], but of the gates that are needed it takes only those that needed accepts.
-func (p *Plan) SelectWith(keep, needed func(Gate) bool) *Plan {
+// Prepared returns the plan for one gate, after the gates that it may need for their files: those with outputs, and
+// those in the root that read no report and that may accepts. The latter hold nothing back, so give it one job.
+func (p *Plan) Prepared(name string, may func(Gate) bool) *Plan {
+	prepared := p.selectWith(func(g Gate) bool { return g.Name == name }, func(g Gate) bool {
+		return g.hasOutputs() || len(g.Inputs)+len(g.FindingsFrom) == 0 && !g.CountsTests() && may(g)
+	})
+	all := prepared.Spec().Gates
+	for i, g := range all {
+		prepared.spec.Gates[i].Needs = namesOf(producersOf(all, g))
+	}
+	return prepared
+}
+
+// selectWith is [Plan.Select], but of the gates that are needed it takes only those that needed accepts.
+func (p *Plan) selectWith(keep, needed func(Gate) bool) *Plan {
 	spec := p.Spec()
 	for i, g := range spec.Gates {
 		others := slices.DeleteFunc(neededBy(p.spec.Gates, g), func(other Gate) bool { return !needed(other) })

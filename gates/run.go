@@ -33,6 +33,8 @@ type Options struct {
 	Change Change
 	// AllowEdits lets runners change tracked files, where it is not the project's own verdict that is sought.
 	AllowEdits bool
+	// BeforeRunner, if set, may edit the folder that a gate works in, once its preamble has run there.
+	BeforeRunner func(gate, root string) error
 	// Secrets are masked in logs, results and all that the stores are given.
 	Secrets []string
 	// Scratch is a folder below the root for the steps' own files. The default is a temporary one.
@@ -63,6 +65,8 @@ type Event struct {
 	Done       bool
 	// Parts is how many parts the gate has in this run, once that is known.
 	Parts int
+	// Trial, if set, says what is being tried with a gate that has already ended.
+	Trial string
 }
 
 // A run is what the gates of one call have in common.
@@ -95,7 +99,7 @@ func newRun(ctx context.Context, plan *Plan, o Options) (_ *run, err error) {
 	if o.Progress == nil {
 		o.Progress = func(Event) {}
 	}
-	o.Store = cmp.Or(o.Store, Store(nowhere{}))
+	o.Store = cmp.Or(o.Store, Discard)
 	r := &run{Options: o, gates: plan.spec.Gates, watcher: evidence.NewWatcher(o.Dir)}
 	r.slots = make(chan struct{}, o.Jobs)
 	for _, g := range r.gates {

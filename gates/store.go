@@ -22,6 +22,9 @@ type Store interface {
 	End(Result)
 }
 
+// Discard is a store that keeps nothing.
+var Discard Store = nowhere{}
+
 // nowhere is the store and the log of a caller that wants neither.
 type nowhere struct{}
 

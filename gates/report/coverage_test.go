@@ -276,6 +276,7 @@ func TestJoinCoverage(t *testing.T) {
 	}
 	want := &report.LineCoverage{
 		Files: 2, Lines: 6, Covered: 2, ByFile: byFile{"a": "10010", "b": "-0", "empty": ""},
+		ByReport:  map[string][]report.Lines{"a": {"0-010", "10-"}},
 		Unmatched: []string{"y", "z"}, Extensions: []string{".c", ".h"},
 	}
 	var stored *report.LineCoverage

@@ -79,6 +79,9 @@ func (o *outputReader) addText(text io.Reader, scan func(io.Reader) iter.Seq[Fin
 		if err := o.keep(o.cleaner, f); err != nil {
 			return err
 		}
+		if f.Rule == "E902" { // flake8 and ruff could not read what they were told to check
+			o.toolFailure = o.findings[len(o.findings)-1].Message
+		}
 	}
 	// A tool that has only errors about no file, such as a missing input, has checked nothing.
 	namesFile := func(f Finding) bool { return f.File != "" }

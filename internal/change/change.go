@@ -114,10 +114,12 @@ func (c *Change) File(path string) (File, bool) {
 	return c.Files[i], true
 }
 
-// Touches reports whether a line was added or edited. Line 0 stands for the file as a whole.
+// Touches reports whether a line was added or edited. Line 0 stands for the file as a whole,
+// unless that was only renamed.
 func (c *Change) Touches(path string, line int) bool {
 	f, changed := c.File(path)
-	return changed && !f.Deleted && (line == 0 || f.Has(line))
+	onlyRenamed := f.Old != "" && f.Old != f.Path && len(f.Lines)+len(f.Hunks) == 0
+	return changed && !f.Deleted && (line == 0 && !onlyRenamed || f.Has(line))
 }
 
 // Has reports whether a line of the file was added or edited.

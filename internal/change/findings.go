@@ -1,9 +1,13 @@
 package change
 
 import (
+	"fmt"
 	"regexp"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // A findingKey is equal for two findings that may be the same one.
@@ -13,43 +17,76 @@ type findingKey struct {
 	line                int
 }
 
-var numbers = regexp.MustCompile(`\d+`)
+var numbers = regexp.MustCompile(`\b\d+\b`)
 
-// PairFindings reports of each finding off the changed lines whether the base has it. One there stands for one here.
-//
-// They pair off by rule, file and line, through the change. What is left may have a line that the change does not
-// move, as where a tool writes line 1 for a whole file. A finding that is not placed goes by rule and file alone.
-// In each case those with the same message go first, so that the one which is left over is the new one.
-func (c *Change) PairFindings(now, base []report.Finding) (old []bool) {
+// A pairing is one way in which a finding may be one of the base's. It returns false for one that it does not take.
+type pairing func(f report.Finding, lineOnBase int) (findingKey, bool)
+
+// pairings go from the surest to the least. With the same message first, the one that is left over is the new one.
+var pairings = []pairing{
+	func(f report.Finding, line int) (findingKey, bool) {
+		return findingKey{f.Rule, f.File, numbers.ReplaceAllString(f.Message, ""), f.Placed, line}, true
+	},
+	// A message may be worded anew. With no rule, as from a compiler, it is all that tells two findings apart.
+	func(f report.Finding, line int) (findingKey, bool) {
+		return findingKey{f.Rule, f.File, "", f.Placed, line}, f.Rule != ""
+	},
+	// Some tools write line 1 for a whole file, whatever stands there.
+	func(f report.Finding, _ int) (findingKey, bool) {
+		return findingKey{f.Rule, f.File, numbers.ReplaceAllString(f.Message, ""), f.Placed, 1}, f.Line == 1
+	},
+}
+
+// PairFindings reports of each finding off the changed lines whether the base has it, and returns the rest of the
+// base's. One there stands for one here. A finding that is not placed has no line to go by.
+func (c *Change) PairFindings(now, base []report.Finding) (old []bool, rest []report.Finding) {
 	old, used := make([]bool, len(now)), make([]bool, len(base))
-	for _, way := range []struct{ byMessage, moved bool }{{true, true}, {false, true}, {true, false}} {
-		keyOf := func(f report.Finding) findingKey {
-			key := findingKey{rule: f.Rule, file: f.File, placed: f.Placed}
-			if way.byMessage {
-				key.message = numbers.ReplaceAllString(f.Message, "")
-			}
-			if f.Placed {
-				key.line = f.Line
-			}
-			return key
+	lineOf := func(f report.Finding) int {
+		if !f.Placed {
+			return 0
 		}
+		return f.Line
+	}
+	for _, keyOf := range pairings {
 		free := map[findingKey][]int{}
 		for j, f := range base {
-			if !used[j] {
-				free[keyOf(f)] = append(free[keyOf(f)], j)
+			if key, ok := keyOf(f, lineOf(f)); ok && !used[j] {
+				free[key] = append(free[key], j)
 			}
 		}
 		for i, f := range now {
+			line := lineOf(f)
 			if file, changed := c.File(f.File); changed && f.Placed {
-				f.File = file.Old
-				if way.moved && f.Line > 0 {
-					f.Line = file.OldLine(f.Line)
+				if f.File = file.Old; line > 0 {
+					line = file.OldLine(line)
 				}
 			}
-			if key := keyOf(f); !old[i] && len(free[key]) > 0 {
+			if key, ok := keyOf(f, line); ok && !old[i] && len(free[key]) > 0 {
 				old[i], used[free[key][0]], free[key] = true, true, free[key][1:]
 			}
 		}
 	}
-	return old
+	for j, f := range base {
+		if !used[j] {
+			rest = append(rest, f)
+		}
+	}
+	return old, rest
+}
+
+// NotCompared has an item for each gate with findings that could not be sought on the base.
+func NotCompared(rows []gates.Result) (items []record.ReviewItem) {
+	for _, row := range rows {
+		if row.Findings == nil || row.Verdict != gates.Passed {
+			continue
+		}
+		if left := filter(row.Findings.Items, func(f report.Finding) bool {
+			return f.Age == report.AgeUnknown && f.Level != report.LevelNote
+		}); len(left) > 0 {
+			items = append(items, record.ReviewItem{Kind: record.NotCompared, Gate: row.Name, Message: fmt.Sprintf(
+				"The base could not be checked, so %s outside the changed files may be new.",
+				textfmt.Count(len(left), "finding"))})
+		}
+	}
+	return items
 }

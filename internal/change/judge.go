@@ -74,6 +74,7 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 		return []gates.Ruling{ruling}, nil
 	}
 	rec, asked := f.Change.Record(), f.Manifest.Change
+	rec.Review = append(rec.Review, NotCompared(f.Rows)...)
 	if asked != nil && len(f.Manifest.CoverageGates()) > 0 {
 		rulings = append(rulings, coverage(f, rec))
 	}

@@ -22,6 +22,8 @@ type outline struct {
 	holders          []int32
 	statements       []source.Statement
 	onlyDeclarations bool
+	// listedWhole is true of Go, whose profile lists every line that it measures.
+	listedWhole bool
 	// edits is the changed lines, less those on which only a comment was edited,
 	// and with those that are code only since a comment around them was removed.
 	edits []Range
@@ -74,6 +76,7 @@ func (c *Change) outlineOf(ctx context.Context, f File, text []byte) *outline {
 // newOutline takes a file as it is now and, if that may show edits to comments, as it was.
 func newOutline(f File, now, old *source.File) *outline {
 	o := &outline{statements: now.Statements, onlyDeclarations: now.OnlyDeclarations(), edits: f.Lines}
+	o.listedWhole = strings.HasSuffix(f.Path, ".go")
 	for _, line := range now.Lines {
 		statement := int32(noCode)
 		if line.Kind == source.Code {
@@ -87,10 +90,11 @@ func newOutline(f File, now, old *source.File) *outline {
 	return o
 }
 
-var blockComment = regexp.MustCompile(`/\*|\*/|<!--|-->|"""|'''|^=(begin|end)`)
+// hidesLines matches what can keep other lines from being code: either end of a block comment, or Rust's mark of a test.
+var hidesLines = regexp.MustCompile(`/\*|\*/|<!--|-->|"""|'''|^=(begin|end)|#!?\[.*test`)
 
-// mayEditComments is a quick test of whether the old version is worth reading: a hunk has the start or the end of
-// a block comment, or a line that is the same on both sides up to where a comment could start.
+// mayEditComments is a quick test of whether the old version is worth reading: a hunk has what [hidesLines],
+// or a line that is the same on both sides up to where a comment could start.
 func mayEditComments(hunks []git.Hunk, oldText, text string) bool {
 	oldLines, lines := strings.Split(oldText, "\n"), strings.Split(text, "\n")
 	of := func(lines []string, r git.Range) []string {
@@ -104,7 +108,7 @@ func mayEditComments(hunks []git.Hunk, oldText, text string) bool {
 		}
 		sameStart := func(line string) bool { return start(line) != "" && starts[start(line)] }
 		return slices.ContainsFunc(of(lines, h.New), sameStart) ||
-			slices.ContainsFunc(slices.Concat(of(oldLines, h.Old), of(lines, h.New)), blockComment.MatchString)
+			slices.ContainsFunc(slices.Concat(of(oldLines, h.Old), of(lines, h.New)), hidesLines.MatchString)
 	})
 }
 
@@ -174,6 +178,8 @@ func (o *outline) statesOf(reports []report.Lines) report.Lines {
 			note(i + 1)
 			switch state, found := nearest[statement]; {
 			case statement == noCode:
+			case o.listedWhole && !o.statements[statement].Runs: // a variable is not the function in its value
+				joined[i] = max(joined[i], listed.At(i+1))
 			case found:
 				joined[i] = max(joined[i], state)
 			case listed.At(o.statements[statement].From) == report.LineMissed: // it starts on another's line

@@ -94,6 +94,23 @@ var sourceCases = []sourceCase{
 -pay() # second
 +pay()
 +lock()`, want: "0 of 1, missed [src/a.py:2]"},
+	{name: "a variable that holds a function", file: "a.go", reports: []report.Lines{"---00"}, diff: `
+ package a
+ var pay = command{
+-	name: "pay",
++	name: "settle",
+ 	run: func() {
+ 		charge()
+ 	},
+ }`, want: "0 of 0"},
+	{name: "an empty list", file: "a.py", reports: []report.Lines{"0"}, diff: `
+ pay(
+-    [],
++    {},
+ )`, want: "0 of 1, missed [src/a.py:2]"},
+	{name: "a test that becomes code", file: "a.rs", reports: []report.Lines{"0"}, diff: `
+-#[cfg(test)]
+ fn refund() -> u8 { 2 }`, want: "0 of 1, missed [src/a.rs:1]"},
 	{name: "tests beside the code", file: "a.rs", reports: []report.Lines{"0--1111"}, diff: `
 +fn refund() -> u8 { 2 }
 +#[cfg(test)]

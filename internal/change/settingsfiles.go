@@ -42,6 +42,8 @@ var lockFiles = []string{
 
 func isSettingsFile(file string) bool { return isNamed(settingsFiles, file) }
 
+func (f File) isSettings() bool { return isSettingsFile(f.Path) || isSettingsFile(f.Old) }
+
 func isNamed(patterns []string, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(pattern, path.Base(file))
@@ -50,7 +52,7 @@ func isNamed(patterns []string, file string) bool {
 
 // Settings returns the changed files that set up a checker: its settings, and the locks that go with those.
 func (c *Change) Settings() []File {
-	return filter(c.Files, func(f File) bool { return isSettingsFile(f.Path) || isNamed(lockFiles, f.Path) })
+	return filter(c.Files, func(f File) bool { return f.isSettings() || isNamed(lockFiles, f.Path) })
 }
 
 var (

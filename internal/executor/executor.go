@@ -88,6 +88,11 @@ func (e Executor) Resolve(ctx context.Context, job Job) ([]gates.Resolved, error
 	return gates.Resolve(ctx, job.Plan, e.options(job))
 }
 
+// Environment is [gates.Environment] for the gates of a job.
+func (e Executor) Environment(ctx context.Context, job Job) (map[string]string, error) {
+	return gates.Environment(ctx, job.Plan, e.options(job).Runner)
+}
+
 func (e Executor) options(job Job) gates.Options {
 	opts := job.Options
 	opts.Secrets = slices.Concat(e.Project.SecretValues(), job.Manifest.SecretValues())

@@ -45,6 +45,9 @@ func AsksForGuard(content []byte) (bool, error) {
 	return on, nil
 }
 
+// Guards reports whether the manifest asks for the guard.
+func (m *Manifest) Guards() bool { return m.Change != nil && m.Change.Guard }
+
 // JudgesFindingsByChange reports whether a gate has fail_on: changed.
 func (m *Manifest) JudgesFindingsByChange() bool {
 	return slices.ContainsFunc(m.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })

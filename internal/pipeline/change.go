@@ -115,6 +115,7 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 	if pending || k.diff != nil && s.NeedsChange() {
 		k.rec.Change = k.diff.Record()
 		k.rec.Change.Pending = pending
+		k.rec.Change.Review = append(k.rec.Change.Review, change.NotCompared(k.rec.Gates)...)
 	}
 	// Any job says this at once, since a merge that has the base cannot tell what the job missed without it.
 	lacksBase := k.noBase != nil && k.noBase.Required && !s.Exploratory() || k.guard != nil && k.guard.Failure != nil

@@ -86,7 +86,7 @@ func TestTheBaseRunsInItsOwnScopeAndIsReused(t *testing.T) {
 	p.expect("at first", strings.Join(p.ran, " "),
 		":t/unit :t/system/a :t/system/b base:t/unit base:t/system/a base:t/system/b")
 	p.run(pipeline.Request{Base: "main"})
-	p.expect("again", strings.Join(p.ran, " "), ":t/unit base:t/unit")
+	p.expect("again", strings.Join(p.ran, " "), ":t/unit")
 }
 
 func TestOnlyTheKeyTurnsTheBasesGuardOn(t *testing.T) {

@@ -72,9 +72,67 @@ func TestOneOldFindingStandsForOne(t *testing.T) {
 }
 
 func TestAFindingThatIsAlwaysOnTheFirstLine(t *testing.T) {
-	p := newLinted(t, "", testbed.Files{"src/a.py": "one\ntwo\n", "src/x.says": "src/a.py:2:1: D100 no summary\n"})
-	p.Write(testbed.Files{"src/a.py": "zero\none\ntwo\n"})
-	p.lint("passed, src/a.py:2 old")
+	p := newLinted(t, "", testbed.Files{"src/a.py": "one\ntwo\n", "src/x.says": "src/a.py:1:1: D100 no summary\n"})
+	p.Write(testbed.Files{"src/a.py": "two\n"})
+	p.lint("passed, src/a.py:1 old")
+}
+
+func TestAnotherFindingOnTheSameLineIsNew(t *testing.T) {
+	for _, tc := range []struct{ name, was, is, code, want string }{
+		{"with no rule", "src/a.go:2:1: a bad format", "src/a.go:2:1: undefined: Name", "1\n2\n3\n", "src/a.go:2"},
+		{"that has moved up", "src/a.go:2:1: v is unused", "src/a.go:2:1: v is unused", "1\n3\n", "src/a.go:2"},
+		{"a crash", "src/a.go:2:1: v is unused", "src/a.go:2:1: v is unused\nTraceback (most recent call last):",
+			"1\n2\n3\n", ":0"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			p := newLinted(t, "", testbed.Files{"src/a.go": "1\n2\n3\n", "src/x.says": tc.was + "\n"})
+			p.Write(testbed.Files{"src/a.go": tc.code, "src/x.says": tc.is + "\n"})
+			first := p.row(p.run(pipeline.Request{Base: "main"}), "lint", "fix the 1 that is new").Findings.Items[0]
+			p.expect("the new one", fmt.Sprintf("%s:%d", first.File, first.Line), tc.want)
+		})
+	}
+}
+
+func TestABaseThatStopsAtAMissingFile(t *testing.T) {
+	p := newScripted(t, `
+    - name: lint
+      findings_from: stdout
+      fail_on: changed
+      impl: "test -e dist && echo a.c:9:1: warning: odd || echo a.c:1:1: error: x.h: No such file or directory"
+`, testbed.Files{"a.c": "x\n"})
+	p.Write(testbed.Files{"dist/x.h": "", "README": "new"})
+	p.lint("passed, a.c:9 not_compared", "lacked a file")
+}
+
+func TestOnlyWhatPreparesFilesRunsOnTheBase(t *testing.T) {
+	p := newScripted(t, `
+    - {name: install, impl: install-nothing || true}
+    - {name: spell, command: {<<: *in, run: "test ! -e typo"}}
+    - name: lint
+      needs: [install, spell]
+      findings_from: stdout
+      fail_on: changed
+      command: {<<: *in, run: "echo a.py:1:1: E1 odd"}
+`, testbed.Files{"a.py": "x\n", "typo": ""})
+	p.Remove("typo")
+	p.lint("passed, a.py:1 old")
+	p.expectRan(":install-nothing :test :echo base:test base:echo")
+}
+
+func TestTheFindingsOfTheBaseAreStored(t *testing.T) {
+	p := newLinted(t, "", testbed.Files{"src/a.py": "todo\nfixme\n"})
+	p.run(pipeline.Request{})
+	p.Write(testbed.Files{"src/b.py": "one\n"})
+	p.lint("passed, src/a.py:1 old")
+	p.expectRan(":sh")
+
+	p.Write(testbed.Files{".flake8": "todo\nfixme\n"})
+	for _, ran := range []string{":sh base:sh", ":sh"} {
+		p.lint("passed, src/a.py:1 old, src/a.py:2 old")
+		p.expectRan(ran)
+	}
+	p.run(pipeline.Request{Base: "main", NoReuse: true})
+	p.expectRan(":sh base:sh")
 }
 
 func TestAFindingThatCannotBePlacedIsCompared(t *testing.T) {
@@ -120,6 +178,7 @@ func TestABaseThatCannotBeChecked(t *testing.T) {
 	p.Git("branch", "--force", "main")
 	p.Write(testbed.Files{"src/value": "1"})
 	p.lint("passed, src/a.py:1 not_compared, src/b.py:1 not_compared", "on the base, lint was failed")
+	p.expect("for review", fmt.Sprint(p.run(pipeline.Request{Base: "main"}).Change.Review[0].Kind), "not_compared")
 	p.Write(testbed.Files{"src/b.py": "todo\nmore\n"})
 	p.lint("failed (findings), src/b.py:1 new, src/a.py:1 not_compared")
 }
@@ -133,6 +192,7 @@ func TestWhatARunnerPrintsAndHowItExits(t *testing.T) {
 		finding:                      "passed",
 		finding + "; exit 1":         "passed",
 		finding + " >&2; exit 1":     "passed",
+		"echo x.py:0:1: E902 gone":   "failed (findings)",
 		finding + "; exit 2":         "failed (nonzero_exit)",
 		`echo '<checkstyle><file n'`: "failed (bad_report)",
 	} {

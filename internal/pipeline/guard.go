@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -27,13 +26,15 @@ type guard struct {
 	// base is the base as a tree, and copy is where its manifest was read.
 	base workspace.Tree
 	copy *workspace.Copy
+	// found holds the base's tests of the gates that this job has asked for.
+	found map[string]record.GateTests
 }
 
 // findGuard returns the guard if this manifest or the base's asks for it, or if it is not known that neither does.
 func findGuard(ctx context.Context, c *call) *guard {
 	name := nameOnBase(c.diff, c.diff.PathOf(c.m))
 	text, found, err := git.Content(ctx, c.diff.Top, c.diff.Base, name)
-	if err == nil && (c.m.Change == nil || !c.m.Change.Guard) {
+	if err == nil && !c.m.Guards() {
 		// A manifest that cannot even be read for that key has guarded nothing.
 		asks, unreadable := manifest.AsksForGuard([]byte(text))
 		if found && unreadable != nil {
@@ -45,6 +46,7 @@ func findGuard(ctx context.Context, c *call) *guard {
 		}
 	}
 	g := &guard{call: c, Guard: change.Guard{Dir: path.Dir(name), AfterReview: c.Event.AfterReview(), Failure: err}}
+	g.found = map[string]record.GateTests{}
 	g.base = workspace.Tree{Scope: "base", Commit: c.diff.Base, Folder: g.Dir, Borrows: true}
 	if found {
 		g.Failure = g.read(ctx, name)
@@ -129,36 +131,76 @@ func (g *guard) inBaseline(name string) (gates.Result, bool) {
 
 // findTests returns the base's tests of the gates that this job ran.
 // The base's gates that are no longer declared go with the first gate, so that one job of several runs them.
-func (g *guard) findTests(ctx context.Context, s *Selection) (found []record.GateTests) {
+func (g *guard) findTests(ctx context.Context, s *Selection) []record.GateTests {
 	declared, selected := g.m.Plan.Names(), s.Plan.Names()
 	rest, _ := g.m.Plan.Without(s.Skip)
 	first := slices.Concat(testGates(rest), rest.Spec().Gates)
 	takesRemoved := len(first) == 0 || slices.Contains(selected, first[0].Name)
-	var toRun []string
+	var names []string
 	for _, gate := range g.baseGates() {
-		row, known := g.inBaseline(gate.Name)
-		if known && row.Listed != nil { // a job answers for its own parts alone
-			own := slices.Sorted(slices.Values(s.ownParts(gate.Name, row.Listed)))
-			row.Cases = slices.DeleteFunc(slices.Clone(row.Cases), func(c report.Case) bool {
-				_, found := slices.BinarySearch(own, c.Part)
-				return !found
-			})
-		}
-		if !known && len(g.diff.Files) == 0 && !g.rec.Dirty { // the gates have just run on the base
-			row, known = g.rec.Row(gate.Name)
-		}
-		switch {
-		case !slices.Contains(selected, gate.Name) && (slices.Contains(declared, gate.Name) || !takesRemoved):
-		case known:
-			found = append(found, change.BaseTestsOf(row))
-		default:
-			toRun = append(toRun, gate.Name)
+		if slices.Contains(selected, gate.Name) || takesRemoved && !slices.Contains(declared, gate.Name) {
+			names = append(names, gate.Name)
 		}
 	}
-	if len(toRun) == 0 || g.unfinished() { // the guard then gives no verdict, so the base is not worth the wait
-		return found
+	if g.unfinished() { // the guard then gives no verdict, so the base is not worth the wait
+		return nil
 	}
-	return append(found, g.testsOfRun(ctx, s, toRun)...)
+	return g.testsOf(ctx, s, names)
+}
+
+// testsOf returns the base's tests of some of its gates, in the parts that fall to this job.
+// It runs the gates of which nothing else tells.
+func (g *guard) testsOf(ctx context.Context, s *Selection, names []string) (all []record.GateTests) {
+	var toRun []string
+	for _, name := range names {
+		if _, found := g.found[name]; found {
+			continue
+		}
+		if row, known := g.recall(ctx, s, name); known {
+			g.found[name] = change.BaseTestsOf(s.ownCases(row))
+		} else {
+			toRun = append(toRun, name)
+		}
+	}
+	if len(toRun) > 0 {
+		for _, tests := range g.testsOfRun(ctx, s, toRun) {
+			g.found[tests.Gate] = tests
+		}
+	}
+	for _, name := range names {
+		all = append(all, g.found[name])
+	}
+	return all
+}
+
+// recall returns a gate's result on the base, if the baseline, this run or the store has it.
+func (g *guard) recall(ctx context.Context, s *Selection, name string) (gates.Result, bool) {
+	if row, known := g.inBaseline(name); known {
+		return row, true
+	}
+	now, ran := g.rec.Row(name)
+	if ran && len(g.diff.Files) == 0 && !g.rec.Dirty { // the gates have just run on the base
+		return now, true
+	}
+	if g.layBase(ctx, manifest.Reach{InContainer: true}) != nil {
+		return gates.Result{}, false
+	}
+	row, found := g.stored(ctx, s, name).get(ctx)
+	// No key can say what a step on the host has, and for want of a tool or a variable it may skip a test.
+	return row, found && (!now.OnHost || now.Counts.Skipped <= row.Counts.Skipped)
+}
+
+func (g *guard) stored(ctx context.Context, s *Selection, name string) storedBase {
+	return runCall{g.call, s}.storedTests(ctx, g.diff.Base, g.Manifest, g.copy.Dir, name)
+}
+
+// layBase sees to it that there is a copy of the base for steps of some reach. One that is there suits containers.
+func (g *guard) layBase(ctx context.Context, reach manifest.Reach) (err error) {
+	if reach.OnHost || g.copy == nil {
+		g.close()
+		g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, reach)
+	}
+	return err
 }
 
 // unfinished reports whether the record has a gate whose own tests are not all known.
@@ -187,6 +229,11 @@ func (g *guard) testsOfRun(ctx context.Context, s *Selection, names []string) (f
 		}
 	}
 	g.doubt(ctx, s, found)
+	for _, row := range results { // what was borrowed is today's, and may be another tomorrow
+		if slices.Contains(names, row.Name) && isWhole(g.copy) && len(g.copy.Borrowed()) == 0 {
+			g.stored(ctx, s, row.Name).put(ctx, row)
+		}
+	}
 	return found
 }
 
@@ -196,13 +243,10 @@ func lostTests(gate, why string) record.GateTests {
 }
 
 // run runs some of the base's gates on the base.
-func (g *guard) run(ctx context.Context, s *Selection, names []string) (_ []gates.Result, err error) {
+func (g *guard) run(ctx context.Context, s *Selection, names []string) ([]gates.Result, error) {
 	plan := g.Manifest.Plan.Select(func(gate gates.Gate) bool { return slices.Contains(names, gate.Name) })
-	if reach := manifest.ReachOf(plan, nil); reach.OnHost || g.copy == nil { // a copy that is there suits containers
-		g.close()
-		if g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, reach); err != nil {
-			return nil, err
-		}
+	if err := g.layBase(ctx, manifest.ReachOf(plan, nil)); err != nil {
+		return nil, err
 	}
 	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(g.copy.Dir), g.diff.Base)}
 	job.Commit, job.Log = g.diff.Base, g.logs(", on the base")

@@ -65,7 +65,10 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 	for _, k := range checks {
 		k.adapt(bounded, s)
 	}
-	r.runGates(bounded)
+	servesAsBase := r.servesAsBase(bounded)
+	if r.runGates(bounded); servesAsBase {
+		r.storeAsBase(bounded)
+	}
 	for _, k := range checks {
 		started := time.Now()
 		k.gather(bounded, s)

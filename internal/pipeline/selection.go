@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
@@ -136,6 +137,18 @@ func (s *Selection) ownParts(gate string, parts []string) []string {
 		return parts
 	}
 	return s.partition.Parts(s.Shard.Index, gate, parts)
+}
+
+// ownCases leaves in a result of another run only the tests of the parts that fall to this one.
+func (s *Selection) ownCases(row gates.Result) gates.Result {
+	if row.Listed != nil {
+		own := slices.Sorted(slices.Values(s.ownParts(row.Name, row.Listed)))
+		row.Cases = slices.DeleteFunc(slices.Clone(row.Cases), func(c report.Case) bool {
+			_, found := slices.BinarySearch(own, c.Part)
+			return !found
+		})
+	}
+	return row
 }
 
 // Exploratory reports whether the run must leave the canonical results alone.

@@ -115,7 +115,7 @@ func TestTestsInASubmodule(t *testing.T) {
 		"failed; unit passed 1; change failed (weakened)")
 	p.Git("mv", "t/one", "t/two")
 	p.Write(testbed.Files{"gatehouse.yaml": fmt.Sprintf(manifest, "two")})
-	rec := p.run(pipeline.Request{Base: "HEAD"})
+	rec := p.run(pipeline.Request{Base: "HEAD", NoReuse: true})
 	p.expect("moved", verdicts(rec), "failed; unit passed 1; change failed (not_compared)")
 	p.expectMessage(rec, "without the submodule t/one")
 }

@@ -85,10 +85,10 @@ func (in *containers) fetchCommand(
 	}
 	dependsOn["the image of "+whose] = image.Digest() + " " + c.Platform.String()
 	for _, name := range slices.Concat(c.PassEnv, c.Secrets) {
-		dependsOn["the variable "+name] = in.session.fingerprint(step, name)
+		dependsOn[gates.OnVariable+name] = in.session.fingerprint(step, name)
 	}
 	for _, m := range c.Mounts {
-		dependsOn["the source of the mount "+m.Source], _ = mountSource(in.dir.Root, m)
+		dependsOn[gates.OnMount+m.Source], _ = mountSource(in.dir.Root, m)
 	}
 	return image.Digest(), nil
 }

@@ -10,7 +10,7 @@ func (o *outline) lines() []Line {
 	texts := slices.Collect(strings.Lines(o.text))
 	lines, code := make([]Line, len(texts)), make([][]byte, len(texts))
 	for _, tokens := range [][]node{o.tokens, o.directives} {
-		for _, t := range tokens {
+		for i, t := range tokens {
 			if t.docstring {
 				continue
 			}
@@ -23,7 +23,7 @@ func (o *outline) lines() []Line {
 			// A part keeps its line end, so a blank line within a string has code.
 			for part := range strings.Lines(t.Text) {
 				code[n] = append(code[n], part...)
-				if lines[n].Kind == Empty && t.isCode() {
+				if lines[n].Kind == Empty && (t.isCode() || opensEmptyPair(tokens[i:])) {
 					lines[n] = Line{Kind: Code, Statement: t.statement}
 				}
 				n++
@@ -38,6 +38,12 @@ func (o *outline) lines() []Line {
 }
 
 func (t node) isCode() bool { return !t.bracket && !t.isPunctuation() }
+
+// opensEmptyPair reports whether tokens start with brackets that close at once, as an empty list or a call does.
+func opensEmptyPair(tokens []node) bool {
+	return len(tokens) > 1 && tokens[0].Kind == Open && tokens[1].Kind == Close && tokens[0].statement >= 0 &&
+		tokens[1].Line == tokens[0].Line && tokens[1].Column == tokens[0].Column+1
+}
 
 // markTests marks the lines of inline tests, but for those that they share with other code.
 func (o *outline) markTests(lines []Line) {

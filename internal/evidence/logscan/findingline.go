@@ -27,6 +27,9 @@ var (
 	noLine = regexp.MustCompile(`^(?:([^\s:][^:]*?) ?: )?((?:fatal )?(?:error|warning)\b.*)`)
 	// linkerError has a section in place of a line, if the object has no debug information.
 	linkerError = regexp.MustCompile(`([^\s:]+):\(\.\S+\): ((?:undefined reference to|multiple definition of) .*)`)
+	// crash shows that a tool gave up, perhaps after some findings, and with the same exit code.
+	crash = regexp.MustCompile(`^Traceback \(most recent call last\):$|^Exception in thread ` +
+		`|^\s*(?:imports|package) \S+.*: (?:import cycle not allowed|build constraints exclude)|^found packages `)
 	// summary only says that there were errors.
 	summary = regexp.MustCompile(`^aborting due to |^could not compile |^Recipe .* failed|^script .* exited with code`)
 )
@@ -47,6 +50,9 @@ func parseFinding(line string) sighting {
 	}
 	if m := matchIf(line, ": ", noLine); m != nil {
 		return sighting{Finding: findingWithoutLine(m[1], m[2])}
+	}
+	if crash.MatchString(line) {
+		return sighting{Finding: report.Finding{Level: report.LevelError, Message: strings.TrimSpace(line)}}
 	}
 	return sighting{}
 }
