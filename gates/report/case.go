@@ -74,6 +74,8 @@ type Case struct {
 	ExpectedFailure bool    `json:"expected_failure,omitempty"`
 	// Selector is how the runner's command line names a red case, where that is known and differs from ID.
 	Selector string `json:"selector,omitempty"`
+	// Args is the same as separate arguments. It is not masked, and must never be shown.
+	Args []string `json:"-"`
 	// Part names the part of a split gate that ran the case.
 	Part string `json:"part,omitempty"`
 	// Issues holds all that went wrong; for a flaky case, in its earlier attempts.

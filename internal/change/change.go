@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/source"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -49,8 +50,10 @@ type Range struct{ From, To int }
 type Query struct {
 	// LeaveOut names absolute folders whose untracked files are no part of it.
 	LeaveOut []string
-	// Code and Tests are the manifest's entries if coverage is measured, which needs the changed lines of code.
-	Code, Tests []string
+	// Code and Tests are the manifest's entries, if Coverage or Guard is true. Both need the changed lines of code,
+	// and the guard those of the tests' source too.
+	Code, Tests     []string
+	Coverage, Guard bool
 	// Findings is true if a gate judges findings by the changed lines, of whatever file.
 	Findings bool
 }
@@ -70,8 +73,10 @@ func take(ctx context.Context, root, base string, q Query, limits git.Limits) (*
 		return slices.ContainsFunc(q.LeaveOut, func(folder string) bool { return strings.HasPrefix(full, folder+"/") })
 	}
 	changed, err := git.Diff(ctx, c.Top, base, git.DiffOptions{
-		Skip:   skip,
-		Lines:  func(name string) bool { return q.Findings || scope.IsCode(name) },
+		Skip: skip,
+		Lines: func(name string) bool {
+			return q.Findings || scope.IsCode(name) || q.Guard && scope.IsTest(name) && source.FamilyOf(name) != ""
+		},
 		Source: scope.IsCode,
 		Needs:  func(folder string) bool { return mayHaveCodeIn(scope, folder) },
 		Limits: limits,
@@ -85,6 +90,9 @@ func take(ctx context.Context, root, base string, q Query, limits git.Limits) (*
 			file.Lines = append(file.Lines, Range(r))
 		}
 		c.Files = append(c.Files, file)
+	}
+	if q.Guard && !q.Coverage {
+		scope.Code = nil
 	}
 	c.outlines = c.readSources(ctx, scope)
 	return c, nil

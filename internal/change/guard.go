@@ -24,6 +24,9 @@ type Guard struct {
 	LoadError, Failure error
 	// Tests has an entry for each gate of the base that counts tests.
 	Tests []record.GateTests
+	// Trials has an entry for each trial that was due in each job. Suppressions is from [Change.Suppressions].
+	Trials       []record.Trial
+	Suppressions []record.ReviewItem
 	// Files lists what git tracks.
 	Files []string
 	// Messages are those of the change's commits.
@@ -35,11 +38,15 @@ type Guard struct {
 // guard compares the tests and the manifest with the base's, and puts what it finds in the record.
 func guard(f Facts, rec *record.Change) gates.Ruling {
 	g := f.Guard
-	var unfinished []string
-	if g.Manifest != nil {
-		unfinished = compare(f, rec)
-	}
 	failures, gaps := g.unknown()
+	var unfinished, untried, cutShort []string
+	if g.Manifest != nil {
+		unfinished = compare(f, rec, len(failures)+len(gaps) == 0)
+	}
+	if len(unfinished) == 0 {
+		untried, cutShort = addTrials(f, rec)
+	}
+	failures, rec.Review = append(failures, cutShort...), append(rec.Review, g.Suppressions...)
 	// What the base itself kept from being compared matters only if the change touches a check.
 	var touched []string
 	if len(gaps) > 0 {
@@ -67,10 +74,13 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 		r.Message = fmt.Sprintf("%s The change touches %s, so a check may be gone. %s", notCompared(causesOf(gaps)),
 			textfmt.List(touched, 3, ", "), g.howToAccept("Make the base's gates work in a fresh checkout"))
 		gaps = nil // the message has them
+	case len(untried) > 0:
+		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
+			"The guard tries the base's checks on the new code once %s has passed.", textfmt.List(untried, 5, ", "))}
 	case len(rec.Weakened) > 0:
 		r = gates.Ruling{Verdict: gates.Passed, Message: weakened}
 	default:
-		r = gates.Ruling{Verdict: gates.Passed, Message: g.compared(len(gaps) == 0)}
+		r = gates.Ruling{Verdict: gates.Passed, Message: g.compared(len(gaps) == 0) + altered(rec.Review)}
 	}
 	if len(failures) > 0 {
 		r.Warnings = append(r.Warnings, notCompared(failures))
@@ -92,13 +102,17 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 }
 
 // compare puts in the record how the tests and the manifest differ from the base's.
-// It returns the gates whose present tests are not all known.
-func compare(f Facts, rec *record.Change) (unfinished []string) {
+// It returns the gates whose present tests are not all known. whole is true if the base's are.
+func compare(f Facts, rec *record.Change, whole bool) (unfinished []string) {
 	g := f.Guard
 	now, unfinished := presentTests(f)
-	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()))
-	var settings relaxations
 	base, present := g.Manifest.Plan.Spec().Gates, f.Manifest.Plan.Spec().Gates
+	var cells []string
+	for _, gate := range filter(present, func(gate gates.Gate) bool { return gate.Cell != nil }) {
+		cells = append(cells, gate.Name)
+	}
+	tests := compareTests(g.Tests, now, indexTestFiles(f.Change, f.scope()), cells...)
+	var settings relaxations
 	pairs := settings.compareGates(base, present, successors(g.Tests, tests), len(unfinished) == 0)
 	settings.compareWrites(pairs, base, present, f.scope(), g.Files)
 	settings.compareSkipped(g.Manifest.Plan, f.Manifest.Plan, f.Skip)
@@ -109,7 +123,22 @@ func compare(f Facts, rec *record.Change) (unfinished []string) {
 	}
 	rec.Weakened = append(rec.Weakened, slices.Concat(slices.Compact(settings), tests.weakened)...)
 	rec.Moved, rec.Renamed = tests.moved, tests.renamed
+	if whole && len(unfinished) == 0 {
+		for _, t := range tests.bornSkipped {
+			rec.Review = append(rec.Review, record.ReviewItem{Kind: record.ExpectedFailure, Gate: t.Gate, ID: t.ID,
+				Message: t.ID + " is new, and is skipped or expected to fail."})
+		}
+	}
 	return unfinished
+}
+
+// altered ends a message with how many of the base's tests fail on the new code, if any do.
+func altered(review []record.ReviewItem) string {
+	n := len(filter(review, func(item record.ReviewItem) bool { return item.Kind == record.Behaviour }))
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Behaviour changed: %s of the base would now fail.", textfmt.Count(n, "test"))
 }
 
 // A gap is something that the base itself kept from being compared: the tests of one gate, or else all of it.
@@ -239,6 +268,8 @@ func tally(weakened []record.Weakening) string {
 		record.WeakeningKind
 		noun, verb string
 	}{
+		{record.Unchecked, "failing test", "no longer checked"},
+		{record.SettingsRelaxed, "failure", "hidden by new settings"},
 		{record.TestVanished, "test", "vanished"},
 		{record.TestSkipped, "test", "skipped"},
 		{record.ManifestRelaxed, "setting", "loosened"},

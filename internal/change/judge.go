@@ -32,6 +32,8 @@ type Facts struct {
 
 func (f Facts) scope() Scope { return ScopeOf(f.Change, f.Manifest) }
 
+func (f Facts) scopes() Scopes { return ScopesOf(f.Change, f.Manifest, f.Guard.Manifest, f.Guard.Dir) }
+
 // WithoutSay returns the gates that give nothing to the change: the optional ones, and those that skip leaves out.
 func WithoutSay(m *manifest.Manifest, skip []string) map[string]bool {
 	names := map[string]bool{}
@@ -90,6 +92,7 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 		rulings = []gates.Ruling{{Verdict: gates.Passed, Message: textfmt.Count(rec.Files, "file") +
 			" changed. Nothing was checked; guard and min_coverage ask for that."}}
 	}
+	sortReview(rec.Review)
 	for i := range rulings {
 		rulings[i].Complete = rulings[i].Verdict != gates.NotRun && rulings[i].Reason != gates.ReasonNotCompared
 	}
@@ -103,4 +106,14 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 	}
 	last.Warnings = slices.Concat(last.Warnings, unmatchedWarnings(f), unseenWarnings(f))
 	return rulings, rec
+}
+
+// sortReview puts first what a reviewer most needs to know.
+func sortReview(items []record.ReviewItem) {
+	order := []record.ReviewKind{
+		record.Behaviour, record.Suppression, record.ExpectedFailure, record.NotMeasured, record.NotCompared,
+	}
+	slices.SortStableFunc(items, func(a, b record.ReviewItem) int {
+		return slices.Index(order, a.Kind) - slices.Index(order, b.Kind)
+	})
 }

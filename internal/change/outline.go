@@ -97,18 +97,16 @@ var hidesLines = regexp.MustCompile(`/\*|\*/|<!--|-->|"""|'''|^=(begin|end)|#!?\
 // or a line that is the same on both sides up to where a comment could start.
 func mayEditComments(hunks []git.Hunk, oldText, text string) bool {
 	oldLines, lines := strings.Split(oldText, "\n"), strings.Split(text, "\n")
-	of := func(lines []string, r git.Range) []string {
-		return lines[min(r.From-1, len(lines)):min(r.To, len(lines))]
-	}
 	start := func(line string) string { return strings.TrimSpace(line[:strings.IndexAny(line+"#", "#/")]) }
 	return slices.ContainsFunc(hunks, func(h git.Hunk) bool {
 		starts := map[string]bool{}
-		for _, line := range of(oldLines, h.Old) {
+		for _, line := range linesIn(oldLines, h.Old) {
 			starts[start(line)] = true
 		}
 		sameStart := func(line string) bool { return start(line) != "" && starts[start(line)] }
-		return slices.ContainsFunc(of(lines, h.New), sameStart) ||
-			slices.ContainsFunc(slices.Concat(of(oldLines, h.Old), of(lines, h.New)), hidesLines.MatchString)
+		added := linesIn(lines, h.New)
+		return slices.ContainsFunc(added, sameStart) ||
+			slices.ContainsFunc(slices.Concat(linesIn(oldLines, h.Old), added), hidesLines.MatchString)
 	})
 }
 

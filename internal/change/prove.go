@@ -126,6 +126,15 @@ func lacksName(c report.Case) bool {
 	})
 }
 
+// unboundName matches a name that the code itself lacks. A test seldom loses one of its own.
+var unboundName = regexp.MustCompile(`\b(?:NameError|ReferenceError)\b`)
+
+// ShowsBehaviour reports whether an old test failed on new code for what that code does, and not for what it is called.
+func ShowsBehaviour(c report.Case) bool {
+	return ranAndFailed(c) || c.Kind == report.Test && c.State.Red() &&
+		slices.ContainsFunc(c.Issues, func(issue report.Issue) bool { return unboundName.MatchString(issue.Message) })
+}
+
 // ranAndFailed counts an exception in the test itself, which is how many bugs show, and none in getting to it.
 func ranAndFailed(c report.Case) bool {
 	inSetup := slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {

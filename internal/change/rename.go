@@ -2,12 +2,15 @@ package change
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 // pairUp matches vanished tests with new ones, one to one, and returns for each the index of its match, or -1.
@@ -77,7 +80,8 @@ var word = regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+|\d+`)
 const (
 	sameFileAndName = iota
 	sameName
-	sameFunction // with other parameters
+	sameButForNumber // a case that has moved up, since an earlier one was dropped
+	sameFunction     // with other parameters
 	sameClass
 	sameFile
 	sameClassName // in another module or package
@@ -100,6 +104,9 @@ func traitsOf(tests []unmatched, files fileIndex) []traits {
 		if t[sameFile] = files.of(class); t[sameFile] != "" {
 			t[sameFileAndName] = t[sameFile] + "::" + name
 		}
+		if from, to, numbered := numberOf(test.id); numbered {
+			t[sameButForNumber] = test.id[:from] + test.id[to:]
+		}
 		t[sameClassName] = className.FindString(class)
 		// Jest, Mocha and CTest give a title and no class.
 		// Runners list a file's tests together, so the place stands for the file.
@@ -110,6 +117,33 @@ func traitsOf(tests []unmatched, files fileIndex) []traits {
 		all[i] = t
 	}
 	return all
+}
+
+// caseNumber finds the number that a runner gives a parametrised case, as in "adds[2]", "adds(int)[2] 20, 5",
+// "test_adds[order2-20]", "TestAdds/#02" and "Adds/2".
+var caseNumber = regexp.MustCompile(`\[(\d+)\]|[\[-][A-Za-z_]+(\d+)[-\]]|[#/](\d+)(?:$| )`)
+
+// numberOf returns where in an id the number of its case stands.
+func numberOf(id string) (from, to int, numbered bool) {
+	at := caseNumber.FindStringSubmatchIndex(id)
+	for i := 2; i < len(at); i += 2 {
+		if at[i] >= 0 {
+			return at[i], at[i+1], true
+		}
+	}
+	return 0, 0, false
+}
+
+// isLastNumber reports whether a test that vanished was the last of cases that differ only in their numbers.
+// It is then not known which of them was dropped.
+func isLastNumber(t test, old, now map[record.Test]bool) bool {
+	id := t.key().ID
+	from, to, numbered := numberOf(id)
+	n, _ := strconv.Atoi(id[from:to])
+	with := func(number int) record.Test {
+		return record.Test{Gate: t.Gate, ID: fmt.Sprintf("%s%0*d%s", id[:from], to-from, number, id[to:])}
+	}
+	return numbered && now[with(n-1)] && !old[with(n+1)]
 }
 
 // splitID parts an id into its class and its name.

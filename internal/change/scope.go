@@ -1,8 +1,10 @@
 package change
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -31,4 +33,29 @@ func (s Scope) Local(file string) (string, bool) {
 func (s Scope) lists(entries []string, file string) bool {
 	name, inside := s.Local(file)
 	return inside && workspace.Selects(entries, name)
+}
+
+// Scopes holds today's scope and the base's, so that a change cannot free a file from a trial by its own entries.
+type Scopes []Scope
+
+// ScopesOf returns the scopes of today's manifest and, if there is one, of the base's, which lay in a folder.
+func ScopesOf(c *Change, now, base *manifest.Manifest, baseDir string) Scopes {
+	scopes := Scopes{ScopeOf(c, now)}
+	if base != nil && base.Change != nil {
+		scopes = append(scopes, Scope{baseDir, base.Change.Code, base.Change.Tests})
+	}
+	return scopes
+}
+
+// IsTest reports whether a file is a test, a fixture or a runner's hook. Without tests, its name has to show that.
+func (all Scopes) IsTest(file string) bool {
+	return IsHook(file) || slices.ContainsFunc(all, func(s Scope) bool {
+		name, inside := s.Local(file)
+		return s.IsTest(file) || len(s.Tests) == 0 && inside && namedLikeATest.MatchString(name)
+	})
+}
+
+// IsCode reports whether a file is the product's.
+func (all Scopes) IsCode(file string) bool {
+	return slices.ContainsFunc(all, func(s Scope) bool { return s.IsCode(file) }) && !all.IsTest(file)
 }

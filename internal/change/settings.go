@@ -75,22 +75,32 @@ func notIn(all, others []gates.Gate) []gates.Gate {
 
 // Formers returns what each gate was on the base, by its name, for those that may no longer read all that they did.
 func Formers(now, base []gates.Gate) map[string]*gates.Gate {
-	formers, named, gone := map[string]*gates.Gate{}, byName(base), notIn(base, now)
+	formers := map[string]*gates.Gate{}
 	for _, g := range now {
-		was := named[g.Name]
-		if was == nil {
-			was = filter(gone, func(old gates.Gate) bool { return commandOf(old) == commandOf(g) })
-		}
-		if was == nil {
+		old, found := FormerOf(g, now, base)
+		if !found {
 			continue
 		}
-		old := was[0]
 		if narrows(old.ResultsFrom, g.ResultsFrom) || narrows(old.FindingsFrom, g.FindingsFrom) ||
 			narrows(old.CoverageFrom, g.CoverageFrom) {
 			formers[g.Name] = &old
 		}
 	}
 	return formers
+}
+
+// FormerOf returns what one of today's gates was on the base: the gate of its name, or one that is gone and had its
+// command.
+func FormerOf(g gates.Gate, now, base []gates.Gate) (gates.Gate, bool) {
+	i := slices.IndexFunc(base, func(old gates.Gate) bool { return old.Name == g.Name })
+	if i < 0 {
+		base = notIn(base, now)
+		i = slices.IndexFunc(base, func(old gates.Gate) bool { return commandOf(old) == commandOf(g) })
+	}
+	if i < 0 {
+		return gates.Gate{}, false
+	}
+	return base[i], true
 }
 
 // narrows reports whether a list of patterns has lost an entry, or gained one that excludes.
@@ -219,9 +229,9 @@ func (r *relaxations) compareSections(base, now *manifest.Manifest) {
 	}
 }
 
-// compareCode names the files that were code on the base, still exist, and are code no longer. tracked lists what
-// git tracks. A file that was merely moved out of code is left alone, unless the entries changed too
-// or now name nothing.
+// compareCode names the files, old and new, that the base would take for code, and today's manifest does not.
+// tracked lists what git tracks. A file that was merely moved out of code is left alone,
+// unless the entries changed too or now name nothing.
 func (r *relaxations) compareCode(was, is Scope, c *Change, tracked []string) {
 	files := filter(tracked, func(name string) bool {
 		_, changed := c.File(name)
@@ -236,8 +246,9 @@ func (r *relaxations) compareCode(was, is Scope, c *Change, tracked []string) {
 	for _, name := range files {
 		old := name
 		if f, changed := c.File(name); changed {
-			old = f.Old
-			if old == "" || old != name && (sameEntries || is.IsTest(name)) {
+			old = cmp.Or(f.Old, name)
+			isNewTest := f.Old == "" && is.IsTest(name) && namedLikeATest.MatchString(name)
+			if isNewTest || old != name && (sameEntries || is.IsTest(name)) {
 				continue
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -40,9 +41,20 @@ var lockFiles = []string{
 	"{uv,poetry,pdm}.lock", "*requirements*.txt", "Cargo.lock",
 }
 
+// hooks holds the names of the files that a test runner loads though nothing names them.
+var hooks = []string{
+	"conftest.py", "{site,user}customize.py", "{jest,vitest}.setup.*", "setupTests.*", "{spec,test}_helper.rb",
+}
+
+// IsHook reports whether a file is one that a test runner loads by itself, wherever it lies.
+func IsHook(file string) bool {
+	return isNamed(hooks, file) || strings.Contains("/"+file, "/__mocks__/")
+}
+
 func isSettingsFile(file string) bool { return isNamed(settingsFiles, file) }
 
-func (f File) isSettings() bool { return isSettingsFile(f.Path) || isSettingsFile(f.Old) }
+// IsSettings reports whether the file holds a checker's settings, or did.
+func (f File) IsSettings() bool { return isSettingsFile(f.Path) || isSettingsFile(f.Old) }
 
 func isNamed(patterns []string, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -52,7 +64,7 @@ func isNamed(patterns []string, file string) bool {
 
 // Settings returns the changed files that set up a checker: its settings, and the locks that go with those.
 func (c *Change) Settings() []File {
-	return filter(c.Files, func(f File) bool { return f.isSettings() || isNamed(lockFiles, f.Path) })
+	return filter(c.Files, func(f File) bool { return f.IsSettings() || isNamed(lockFiles, f.Path) })
 }
 
 var (
@@ -71,10 +83,7 @@ func (s Scope) MayBeTest(file string) bool {
 
 // changedChecks names the changed files that say what is checked: tests, checkers' settings and the manifest.
 func changedChecks(f Facts) (files []string) {
-	scopes := []Scope{f.scope()}
-	if base := f.Guard.Manifest; base != nil && base.Change != nil {
-		scopes = append(scopes, Scope{f.Guard.Dir, base.Change.Code, base.Change.Tests})
-	}
+	scopes := f.scopes()
 	checks := func(file string) bool {
 		return file != "" && (file == f.Change.PathOf(f.Manifest) || isSettingsFile(file) ||
 			slices.ContainsFunc(scopes, func(s Scope) bool { return s.MayBeTest(file) }))

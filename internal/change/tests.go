@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -22,7 +23,9 @@ func TestsOf(row gates.Result) record.GateTests {
 		case c.State == report.Skipped:
 			tests.Skipped = append(tests.Skipped, c.ID)
 		default:
-			tests.Ran = append(tests.Ran, c.ID)
+			if tests.Ran = append(tests.Ran, c.ID); c.State.Red() || c.Flaky {
+				tests.Failed = append(tests.Failed, c.ID)
+			}
 		}
 	}
 	if !whole {
@@ -61,11 +64,13 @@ func listOf(all []record.GateTests) []test {
 type testDiff struct {
 	weakened       []record.Weakening
 	moved, renamed []record.Move
+	// bornSkipped lists the new tests that no gate runs, or expects to pass.
+	bornSkipped []record.Test
 }
 
 // compareTests follows each test that ran on the base. While a gate's present tests are not all known,
-// any test may be among them, so none is called vanished.
-func compareTests(base, present []record.GateTests, files testFiles) (diff testDiff) {
+// any test may be among them, so none is called vanished. cells names today's gates that are cells of a matrix.
+func compareTests(base, present []record.GateTests, files testFiles, cells ...string) (diff testDiff) {
 	old, now := listOf(base), listOf(present)
 	allKnown := !slices.ContainsFunc(present, func(tests record.GateTests) bool { return tests.Unknown != "" })
 	listed := map[record.Weakening]bool{}
@@ -77,16 +82,23 @@ func compareTests(base, present []record.GateTests, files testFiles) (diff testD
 	}
 	var moved, renamed []int // in old
 	next := follow(old, now, files)
+	inOld, inNow := sync.OnceValue(keysOf(old)), sync.OnceValue(keysOf(now))
 	for i, j := range next {
 		switch was := old[i]; {
 		case !was.ran, !allKnown && (j < 0 || now[j].key() != was.key()):
 		case j < 0 && was.now > 0:
 			weaken(record.TestVanished, was, fmt.Sprintf("is the id of %s on the base, and of only %d now",
 				textfmt.Count(int(was.before), "test"), was.now))
+		case j < 0 && isLastNumber(was, inOld(), inNow()):
+			weaken(record.TestVanished, was, "ran on the base, and has vanished; "+
+				"its cases are numbered, so the one that was dropped may be an earlier one")
 		case j < 0:
 			weaken(record.TestVanished, was, "ran on the base, and has vanished")
 		case !now[j].ran:
 			weaken(record.TestSkipped, was, "ran on the base, and is now skipped")
+		case now[j].Gate != was.Gate && slices.Contains(cells, was.Gate) &&
+			inOld()[record.Test{Gate: now[j].Gate, ID: was.key().ID}]:
+			weaken(record.TestVanished, was, "ran in this cell on the base, and now runs only in others")
 		case now[j].key().ID != was.key().ID:
 			renamed = append(renamed, i)
 		case now[j].Gate != was.Gate:
@@ -101,5 +113,45 @@ func compareTests(base, present []record.GateTests, files testFiles) (diff testD
 		return moves
 	}
 	diff.moved, diff.renamed = movesOf(moved), movesOf(renamed)
+	diff.bornSkipped = bornSkipped(old, now, next)
 	return diff
+}
+
+func keysOf(tests []test) func() map[record.Test]bool {
+	return func() map[record.Test]bool {
+		keys := make(map[record.Test]bool, len(tests))
+		for _, t := range tests {
+			keys[t.key()] = true
+		}
+		return keys
+	}
+}
+
+// bornSkipped returns [testDiff.bornSkipped]. next is from [follow].
+func bornSkipped(old, now []test, next []int) (found []record.Test) {
+	isNew := map[string]bool{}
+	for _, t := range now {
+		if !t.ran && t.before == 0 {
+			isNew[t.key().ID] = true
+		}
+	}
+	if len(isNew) == 0 {
+		return nil
+	}
+	for i, t := range old {
+		if delete(isNew, t.key().ID); next[i] >= 0 {
+			delete(isNew, now[next[i]].key().ID)
+		}
+	}
+	for _, t := range now {
+		if t.ran {
+			delete(isNew, t.key().ID)
+		}
+	}
+	for _, t := range now {
+		if isNew[t.key().ID] {
+			found, isNew[t.key().ID] = append(found, t.Test), false
+		}
+	}
+	return found
 }

@@ -19,7 +19,7 @@ func (s *Step) weakened(g view.Guard) {
 	for _, a := range g.Accepted {
 		lines = append(lines, "Accepted, because: "+a.Reason)
 	}
-	lines = append(lines, textfmt.List(g.Weakenings, maxAnnotations, "\n"))
+	lines = append(lines, textfmt.List(g.Lines(), maxAnnotations, "\n"))
 	s.annotate("notice", []Annotation{{Title: "change: weakened checks", Message: strings.Join(lines, "\n")}})
 }
 

@@ -161,15 +161,23 @@ func (c *call) maskRecord() {
 		hide.Each(&c.rec.Issues[i].Message)
 	}
 	if c.rec.Change != nil {
-		for i := range c.rec.Change.Weakened {
-			hide.Each(&c.rec.Change.Weakened[i].Message)
-		}
-		for i := range c.rec.Change.Review {
-			hide.Each(&c.rec.Change.Review[i].Message)
+		maskFound(hide, c.rec.Change.Weakened, c.rec.Change.Review)
+		for i, trial := range c.rec.Change.Trials {
+			hide.Each(&c.rec.Change.Trials[i].Failure)
+			maskFound(hide, trial.Weakened, trial.Review)
 		}
 	}
 	if c.rec.Report != nil {
 		hide.All(c.rec.Report.Done)
+	}
+}
+
+func maskFound(hide evidence.Rewrite, weakened []record.Weakening, review []record.ReviewItem) {
+	for i := range weakened {
+		hide.Each(&weakened[i].Message)
+	}
+	for i := range review {
+		hide.Each(&review[i].Message)
 	}
 }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -17,7 +18,7 @@ import (
 // queryOf says what a manifest's checks need of the change.
 func queryOf(m *manifest.Manifest, leaveOut ...string) change.Query {
 	q := change.Query{LeaveOut: leaveOut, Findings: m.JudgesFindingsByChange()}
-	if m.Change != nil && len(m.CoverageGates()) > 0 {
+	if q.Coverage, q.Guard = m.Change != nil && len(m.CoverageGates()) > 0, m.Guards(); q.Coverage || q.Guard {
 		q.Code, q.Tests = m.Change.Code, m.Change.Tests
 	}
 	return q
@@ -124,6 +125,7 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 		k.hold.FirstRed = k.rec.Gates[red].Name
 	} else if k.guard != nil {
 		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
+		k.rec.Change.Trials = k.guard.runTrials(ctx, s)
 	}
 }
 
@@ -181,7 +183,10 @@ func (k *changeCheck) facts(ctx context.Context, jobs []shard.Folder) change.Fac
 		return change.Facts{NoBase: change.Failure(err)}
 	}
 	if k.guard != nil {
-		k.guard.Tests = k.guard.testsIn(jobs)
+		k.guard.Tests, k.guard.Suppressions = k.guard.testsIn(jobs), k.diff.Suppressions(ctx, k.guard.scopes())
+		for _, job := range jobs {
+			k.guard.Trials = append(k.guard.Trials, cmp.Or(job.Record.Change, new(record.Change)).Trials...)
+		}
 		facts.Guard = &k.guard.Guard
 	}
 	return facts

@@ -60,14 +60,9 @@ func (g *guard) runOnBrokenTests(
 	})
 	tree := g.base
 	tree.Scope = "prove" // the base's own caches stay as they are
-	tree.Edits = []workspace.Edit{func(ctx context.Context, c *workspace.Copy) error {
-		names, err := c.Walk(".")
-		if err != nil {
-			return err
-		}
-		isOther := func(name string) bool { return !scope.MayBeTest(path.Join(g.Dir, name)) }
-		return breakFiles(slices.DeleteFunc(names, isOther))(ctx, c)
-	}}
+	tree.Edits = []workspace.Edit{
+		workspace.BreakAll(func(name string) bool { return scope.MayBeTest(path.Join(g.Dir, name)) }),
+	}
 	broken, err := g.Site.Lay(ctx, g.Site.Dir, tree, manifest.ReachOf(plan, nil))
 	if err != nil {
 		return nil, err

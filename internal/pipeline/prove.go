@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -136,7 +135,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 	outcome, tests, message := change.Prove(results, oldResults)
 	if outcome == record.Unproved { // which says nothing unless the gates ran that copy's code
 		names := change.FilesToBreak(diff, leaveOut, putBack)
-		tree.Edits = append(tree.Edits, breakFiles(names))
+		tree.Edits = append(tree.Edits, workspace.Break(names))
 		broken, err := site.Lay(ctx, site.Dir, tree, reach)
 		if err != nil {
 			return nil, err
@@ -151,23 +150,4 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 	}
 	proof.Outcome, proof.Tests, proof.Message = outcome, append(proof.Tests, tests...), message
 	return proof, nil
-}
-
-// breakFiles is the edit that makes files of the root no source in any language. They keep their modes.
-func breakFiles(names []string) workspace.Edit {
-	const noSource = ")]} gatehouse broke this file on purpose\n"
-	return func(_ context.Context, c *workspace.Copy) error {
-		for _, name := range names {
-			mode := fs.FileMode(0o644)
-			if info, err := c.Files.Lstat(name); err == nil && info.IsDir() { // a submodule
-				continue
-			} else if err == nil {
-				mode |= info.Mode().Perm()
-			}
-			if err := c.Files.Write(name, strings.NewReader(noSource), mode); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
 }

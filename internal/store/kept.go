@@ -11,7 +11,22 @@ import (
 
 // KeepLog stores a gate's log, and returns its path from the reports folder, or "" if it could not be written.
 func (r *Results) KeepLog(gate string, content io.Reader) string {
-	return r.keepAs(gate, path.Join("logs"+r.folder.claim.Suffix, gate+".log"), 0o644, content)
+	return r.keepAs(gate, r.logOf(gate), 0o644, content)
+}
+
+// AppendLog adds to the log of a gate that has ended.
+func (r *Results) AppendLog(gate string, content io.Reader) {
+	name := r.logOf(gate)
+	kept, err := os.OpenInRoot(r.folder.Path, name)
+	if err == nil { // a shard that ran none of a gate's parts may have kept no log
+		defer kept.Close()
+		content = io.MultiReader(kept, content)
+	}
+	r.keepAs(gate, name, 0o644, content)
+}
+
+func (r *Results) logOf(gate string) string {
+	return path.Join("logs"+r.folder.claim.Suffix, gate+".log")
 }
 
 // KeepArtifact is as KeepLog, for a file with this path from the root.

@@ -119,41 +119,6 @@ func (c *Copy) copyWorkingTree(ctx context.Context, t Tree, folder string) error
 // below returns the path of a name from a folder that it lies in.
 func below(name, folder string) string { return path.Clean(strings.TrimPrefix(name+"/", folder+"/")) }
 
-// PutBack is the edit that writes files as a commit has them. keep picks them by their paths from the top.
-func PutBack(commit string, keep func(name string) bool) Edit {
-	return func(ctx context.Context, c *Copy) error {
-		missing, err := git.Export(ctx, c.source.Root, commit, c.top, keep)
-		c.Missing = append(c.Missing, missing...)
-		return err
-	}
-}
-
-// FromWorkingTree is the edit that writes a file as the working tree has it, in place of the one named old.
-// Either name may be "". They start at the top, as does root, the project's folder today, which may have moved.
-func FromWorkingTree(name, old, root string) Edit {
-	return func(_ context.Context, c *Copy) error {
-		top, err := NewWriter(c.top)
-		if err != nil {
-			return err
-		}
-		defer top.Close()
-		if old != "" {
-			err = top.RemoveAll(old)
-		}
-		to := name
-		if Within(name, root) {
-			to = path.Join(Dir{Root: c.top}.Name(c.Root), below(name, root))
-		}
-		if name == "" || err != nil {
-			return err
-		}
-		return top.Add(to, c.source, name, 0)
-	}
-}
-
-// Commit is the edit that makes a copy a repository with one commit. The edits after it are uncommitted changes.
-func Commit(ctx context.Context, c *Copy) error { return git.Create(ctx, c.top) }
-
 // Prepare readies a copy for gates, and leaves the user's own folder alone. done is as for [Dir.SetTimes].
 func (d Dir) Prepare(ctx context.Context, use Use) (done func(), err error) {
 	if !d.IsCopy() {

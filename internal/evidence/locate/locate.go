@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // Origin says how the runner that wrote a report saw the repository.
@@ -39,7 +40,8 @@ func (x *Index) File(f *report.File, from Origin) {
 			v.place(&c.Issues[k], c.Output)
 		}
 		if c.State.Red() {
-			c.Selector = v.selector(c, f.Path)
+			c.Args = v.selector(c, f.Path)
+			c.Selector = textfmt.Quote(c.Args)
 		}
 	}
 }

@@ -8,15 +8,14 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// selector returns the arguments, quoted for a shell, that make a runner run one red case.
+// selector returns the arguments that make a runner run one red case.
 // A report does not say which runner wrote it, so each is told by a sign of its own. Without one there is no selector.
-func (v *view) selector(c *report.Case, reportPath string) string {
+func (v *view) selector(c *report.Case, reportPath string) []string {
 	scope, name, ok := strings.Cut(c.ID, "::")
 	if !ok || len(c.Issues) == 0 {
-		return ""
+		return nil
 	}
 	var args []string
 	switch issue := c.Issues[0]; {
@@ -31,7 +30,38 @@ func (v *view) selector(c *report.Case, reportPath string) string {
 	case jvmClass.MatchString(scope) && jvmMethod.MatchString(name):
 		args = jvmArgs(scope, jvmMethod.FindStringSubmatch(name)[1], reportPath)
 	}
-	return textfmt.Quote(args)
+	return args
+}
+
+// Selecting returns the arguments that make one runner run several red cases, or nil if they are not known for each.
+func Selecting(cases []report.Case) []string {
+	var plain, goTests, listed []string
+	var option string
+	for _, c := range cases {
+		switch {
+		case len(c.Args) == 0:
+			return nil
+		case len(c.Args) == 3: // go test takes one pattern, so each subtest brings its whole test
+			test, _, _ := strings.Cut(c.Args[2], "/")
+			plain, goTests = append(plain, c.Args[0]), append(goTests, test)
+		case len(c.Args) == 1 && strings.HasPrefix(c.Args[0], "-"):
+			name, value, _ := strings.Cut(c.Args[0], "=")
+			option, listed = name, append(listed, value)
+		default:
+			plain = append(plain, c.Args...)
+		}
+	}
+	switch {
+	case goTests != nil:
+		slices.Sort(plain)
+		slices.Sort(goTests)
+		return append(slices.Compact(plain), "-run", strings.Join(slices.Compact(goTests), "|"))
+	case option == "--gtest_filter":
+		return []string{option + "=" + strings.Join(listed, ":")}
+	case option != "":
+		return []string{option + "=" + strings.Join(listed, ",")}
+	}
+	return plain
 }
 
 var (

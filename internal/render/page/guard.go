@@ -7,9 +7,10 @@ import (
 
 // A guard is what a change weakened, and the tests that it only moved or renamed.
 type guard struct {
-	Base            string
-	Accepted        []record.Acceptance
-	Weakened, Moves excerpt[string]
+	Base     string
+	Accepted []record.Acceptance
+	Weakened excerpt[view.Weakening]
+	Moves    excerpt[string]
 }
 
 // newGuard returns nil if the guard found nothing to show.

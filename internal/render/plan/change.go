@@ -35,7 +35,8 @@ func changeOf(s *pipeline.Selection) *Change {
 	if asked.Guard {
 		c.Checks = append(c.Checks,
 			"that the base's tests still run, and that its settings are not loosened; "+
-				"without a baseline of the base, the gates that count tests run there too")
+				"unless the base's tests are stored, the gates that count tests run there too",
+			"that edited tests and settings hide no failure; where code changed too, the base's run on it")
 	}
 	return c
 }

@@ -77,7 +77,7 @@ func Comment(rec *record.Record, footer Footer) string {
 	d.edits(v, "**Modified files**", commentHunks)
 	d.review(v.Review, "**For review**", commentProblems)
 	weakened, accepted := v.Guard.Weakenings, v.Guard.Accepted
-	d.items("Weakened checks", spans(weakened), commentProblems)
+	d.items("Weakened checks", withLinks(spans(v.Guard.Lines()), weakened), commentProblems)
 	for _, a := range accepted[:min(len(accepted), len(weakened), commentProblems)] {
 		d.Add("Accepted, because %s\n\n", span(a.Reason))
 	}

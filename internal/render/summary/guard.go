@@ -21,7 +21,17 @@ func (d *Document) weakened(g view.Guard) {
 	for _, a := range g.Accepted[:min(len(g.Accepted), listedItems)] {
 		d.Add("> Accepted in %s: %s\n\n", Code(a.Commit[:min(len(a.Commit), 7)]), Text(a.Reason))
 	}
-	d.list("to review", texts(g.Weakenings), true)
+	d.list("to review", withLinks(texts(g.Lines()), g.Weakenings), true)
+}
+
+// withLinks adds to the line of each weakening its links.
+func withLinks(lines []string, weakenings []view.Weakening) []string {
+	for i, w := range weakenings {
+		for _, link := range w.Links {
+			lines[i] += " · " + linked(link.Text, link.Address)
+		}
+	}
+	return lines
 }
 
 // review draws what is not red, and should be seen.

@@ -37,10 +37,10 @@ func RunView(v *view.View, reports string, limit int) string {
 	for _, warning := range v.Warnings {
 		d.Add("> ⚠️ %s\n\n", Text(warning))
 	}
+	d.weakened(v.Guard)
 	d.review(v.Review, "### For review", listedItems)
 	d.logErrors(v.Problems)
 	d.missedLines(v)
-	d.weakened(v.Guard)
 	d.gates(v.Groups)
 	d.failures(v.Problems)
 	d.edits(v, "### Modified files", listedItems)

@@ -16,7 +16,7 @@ func (c *Console) guard(g view.Guard) {
 	if g.NotJudged != "" {
 		fmt.Fprintf(c, "%s\n\n", c.Paint(Faint, g.NotJudged))
 	}
-	c.titledList("Weakened", g.Weakenings, shownWeakenings)
+	c.titledList("Weakened", g.Lines(), shownWeakenings)
 	var reasons []string
 	for _, a := range g.Accepted {
 		reasons = append(reasons, fmt.Sprintf("%s (%.7s)", a.Reason, a.Commit))
@@ -39,7 +39,7 @@ func (c *Console) titledList(title string, items []string, most int) {
 	}
 	items = slices.Clone(items)
 	for i := range items[:min(len(items), most)] {
-		items[i] = textfmt.Line(items[i], 500)
+		items[i] = textfmt.Line(items[i], 1000)
 	}
 	fmt.Fprintf(c, "%s\n  %s\n\n", c.Paint(Bold, title), textfmt.List(items, most, "\n  "))
 }

@@ -87,8 +87,11 @@ func (c *Console) write(p []byte) (int, error) {
 	return c.out.Write(p)
 }
 
-// Progress takes note of a gate or a part that begins or ends.
+// Progress takes note of a gate or a part that begins or ends. A trial prints nothing else, so it gets a line.
 func (c *Console) Progress(e gates.Event) {
+	if e.Trial != "" && !e.Done {
+		fmt.Fprintln(c, c.Paint(Faint, textfmt.Line("» trial of "+e.Gate+": "+e.Trial, 300)))
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.status != nil {
@@ -100,6 +103,8 @@ func (s *status) note(e gates.Event, now time.Time) {
 	switch i := slices.IndexFunc(s.running, func(a activity) bool { return a.gate == e.Gate }); {
 	case i < 0:
 		s.running = append(s.running, activity{gate: e.Gate, since: now})
+	case e.Trial != "":
+		s.running = slices.Delete(s.running, i, i+1)
 	case e.Part == "":
 		s.running, s.done = slices.Delete(s.running, i, i+1), s.done+1
 	default:

@@ -18,10 +18,17 @@ var renderedTypes = []string{
 // Link returns the address of some lines at the run's commit, or of the whole file if From is 0.
 // It is "" where the repository's address is not known, or the lines may not be the commit's.
 func (v *View) Link(at record.LineRange) string {
-	if v.Repository == "" || v.Commit == "" || v.Dirty || at.File == "" {
+	if v.Dirty {
 		return ""
 	}
-	link := v.Repository + "/blob/" + v.Commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
+	return v.linkAt(v.Commit, at)
+}
+
+func (v *View) linkAt(commit string, at record.LineRange) string {
+	if v.Repository == "" || commit == "" || at.File == "" {
+		return ""
+	}
+	link := v.Repository + "/blob/" + commit + (&url.URL{Path: "/" + at.File}).EscapedPath()
 	if at.From > 0 && slices.Contains(renderedTypes, strings.ToLower(path.Ext(at.File))) {
 		link += "?plain=1"
 	}

@@ -61,7 +61,6 @@ func Of(rec *record.Record) *View {
 		Groups:         groupRows(rec.Gates),
 		NotLoaded:      NotLoaded(rec.Gates...),
 		FindingsTally:  TallyFindings(rec.Gates...),
-		Guard:          guardOf(rec),
 		Changed:        changedLinesOf(rec),
 	}
 	if rec.Exploratory {
@@ -75,7 +74,7 @@ func Of(rec *record.Record) *View {
 	all := v.problems()
 	v.FindingsAside = findingsAside(sortedFindings(all))
 	v.Problems = slices.DeleteFunc(all, Problem.Aside)
-	v.Findings, v.Review = sortedFindings(v.Problems), v.review()
+	v.Findings, v.Guard, v.Review = sortedFindings(v.Problems), v.guard(), v.review()
 	_, v.UnlistedFindings = countFindings(rec.Gates...)
 	v.Headline = v.headline()
 	return v

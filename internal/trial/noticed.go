@@ -1,0 +1,146 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+)
+
+// explain finds the hunks that broke some old tests, and asks of each whether today's tests look at it.
+func (t *testsTrial) explain(ctx context.Context, broken []report.Case) error {
+	if len(broken) == 0 {
+		return nil
+	}
+	causes, err := t.findCauses(ctx, broken)
+	for _, c := range causes {
+		if err == nil {
+			err = t.judge(ctx, c)
+		}
+	}
+	return err
+}
+
+func (t *testsTrial) judge(ctx context.Context, c cause) error {
+	defer t.announce(t.gate.Name, "today's tests without the edit at "+c.String())()
+	noticed, doubt, err := t.isNoticed(ctx, c)
+	if err != nil {
+		return err
+	}
+	var steady map[string]bool
+	if !noticed && doubt == "" {
+		if steady, err = t.confirm(ctx, c); err != nil {
+			return err
+		}
+	}
+	place := c.hunks[0].Place()
+	for _, test := range c.tests {
+		fails := fmt.Sprintf("The base's %s fails with the edit at %s (%s)", test.ID, c, failureOf(test))
+		switch {
+		case noticed:
+			t.outcome.Review = append(t.outcome.Review, record.ReviewItem{
+				Kind: record.Behaviour, Gate: t.gate.Name, ID: test.ID, File: place.File, Line: max(place.From, 1),
+				Message: fmt.Sprintf("The base's %s now fails: %s.", test.ID, failureOf(test)),
+			})
+		case doubt != "":
+			notCompared(t.outcome, test.ID, "%s, and it is not known whether a test checks that edit: %s.", fails, doubt)
+		case !steady[report.Identity(test.ID)]:
+			notCompared(t.outcome, test.ID, "%s, but not each time, so it may be flaky.", fails)
+		default:
+			w := record.Weakening{
+				Kind: record.Unchecked, Gate: t.gate.Name, ID: test.ID, File: place.File, Line: max(place.From, 1),
+				Message: fails + ", and today's tests pass with or without it. Fix the code, or test what it does now.",
+			}
+			if len(test.Issues) > 0 && t.Scopes.IsTest(test.Issues[0].File) {
+				w.TestFile, w.TestLine = test.Issues[0].File, test.Issues[0].Line
+			}
+			t.outcome.Weakened = append(t.outcome.Weakened, w)
+		}
+	}
+	return nil
+}
+
+// isNoticed reports whether any of today's tests fails with some hunks taken back. If none does,
+// doubt names a gate that could not be asked.
+func (t *testsTrial) isNoticed(ctx context.Context, c cause) (noticed bool, doubt string, _ error) {
+	without := run{title: "today's tests, without " + c.String(), logOf: t.gate.Name, edits: t.Change.TakeBack(c.hunks)}
+	if args := t.selecting(c.tests); args != nil { // most often, the test that was updated is the one
+		quick := without
+		quick.gate, quick.Args = t.gate, args
+		if r, err := t.run(ctx, quick); err != nil || failsAny(r, t.passedInCopy) {
+			return err == nil, "", err
+		}
+	}
+	for _, g := range t.witnesses() {
+		without.gate = g
+		r, err := t.run(ctx, without)
+		switch {
+		case err != nil:
+			return false, "", err
+		case g.Name == t.gate.Name && failsAny(r, t.passedInCopy):
+			return true, "", nil
+		case g.CountsTests() && r.isWhole() && len(redTests(r)) == 0:
+			continue
+		case !g.CountsTests() && (r.Reason != gates.ReasonNonzeroExit || len(r.LogErrors) > 0): // a linter is no test
+			continue
+		}
+		// It may fail in any copy, as for want of git's history.
+		plain, err := t.runUnedited(ctx, g)
+		switch {
+		case err != nil:
+			return false, "", err
+		case failsAny(r, statesOf(plain.Result)), plain.Verdict == gates.Passed, plain.isWhole() && !r.isWhole():
+			return true, "", nil
+		case g.CountsTests() && !plain.isWhole():
+			doubt = fmt.Sprintf("%s does not run in a copy here (%s)", g.Name, plain.cause())
+		}
+	}
+	return false, doubt, nil
+}
+
+// failsAny reports whether a test failed that is known to be able to pass.
+func failsAny(r result, passes map[string]bool) bool {
+	return slices.ContainsFunc(redTests(r), func(c report.Case) bool { return passes[report.Identity(c.ID)] })
+}
+
+// witnesses returns the gates that may have a test of a hunk, with the one on trial first.
+// One that gives only an exit code may be a suite too.
+func (t *testsTrial) witnesses() []gates.Gate {
+	all := []gates.Gate{t.gate}
+	for _, g := range t.Plan.Spec().Gates {
+		mayTest := g.CountsTests() || isClosed(g) && len(g.FindingsFrom)+len(g.Outputs) == 0
+		if g.Name != t.gate.Name && !g.Optional && mayTest {
+			all = append(all, onlyTests(g))
+		}
+	}
+	return all
+}
+
+func (t *testsTrial) runUnedited(ctx context.Context, g gates.Gate) (result, error) {
+	if row, known := t.unedited[g.Name]; known {
+		return result{Result: row}, nil
+	}
+	r, err := t.run(ctx, run{title: "today's tests, as they are", logOf: t.gate.Name, gate: g})
+	if err == nil {
+		t.unedited[g.Name] = r.Result
+	}
+	return r, err
+}
+
+// confirm runs the old tests once more on either side of their cause. It returns those that do the same again.
+func (t *testsTrial) confirm(ctx context.Context, c cause) (steady map[string]bool, _ error) {
+	args := t.selecting(c.tests)
+	with, err := t.runOld(ctx, "the base's tests on the new code, again", nil, args)
+	if err != nil {
+		return nil, err
+	}
+	without, err := t.runOld(ctx, "the base's tests, again without "+c.String(), c.hunks, args)
+	steady, mended := map[string]bool{}, statesOf(without.Result)
+	for _, test := range redTests(with) {
+		steady[report.Identity(test.ID)] = mended[report.Identity(test.ID)]
+	}
+	return steady, err
+}

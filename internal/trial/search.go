@@ -1,0 +1,150 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+)
+
+const (
+	// A search may take searchTimes the gate's own time, or leastSearch if that is more.
+	searchTimes = 3
+	leastSearch = 2 * time.Minute
+	// mostSelected is how many tests are named on a command line.
+	mostSelected = 100
+)
+
+// A cause is some hunks, and the old tests that pass once those are taken back.
+type cause struct {
+	hunks []change.Hunk
+	tests []report.Case
+}
+
+func (c cause) String() string {
+	places := make([]string, len(c.hunks))
+	for i, h := range c.hunks {
+		places[i] = h.String()
+	}
+	return textfmt.List(places, 3, ", ")
+}
+
+// A search runs old tests that fail, with one set of hunks after another taken back. Its first error sticks.
+type search struct {
+	*testsTrial
+	// args selects those tests, if that is possible.
+	args []string
+	// tried holds, for each set, which tests passed.
+	tried map[string]map[string]bool
+	err   error
+}
+
+// findCauses seeks the hunks that broke each test, and notes the tests for which it finds none.
+func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (causes []cause, _ error) {
+	defer t.announce(t.gate.Name, "seeking the edit that broke "+textfmt.Count(len(broken), "old test"))()
+	limit := max(searchTimes*t.took, leastSearch)
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	s := &search{testsTrial: t, args: t.selecting(broken), tried: map[string]map[string]bool{}}
+	for _, c := range broken {
+		hunks, found := s.causeOf(bounded, c)
+		at := slices.IndexFunc(causes, func(known cause) bool { return slices.Equal(known.hunks, hunks) })
+		switch {
+		case found && at >= 0:
+			causes[at].tests = append(causes[at].tests, c)
+		case found:
+			causes = append(causes, cause{hunks, []report.Case{c}})
+		case s.err == nil:
+			notCompared(t.outcome, c.ID, "The base's %s fails, and not for an edit to code: %s.", c.ID, failureOf(c))
+		case bounded.Err() != nil && ctx.Err() == nil:
+			notCompared(t.outcome, c.ID, "The base's %s fails on the new code, and in %s it was not found why: %s.",
+				c.ID, textfmt.Duration(limit), failureOf(c))
+		default:
+			return nil, s.err
+		}
+	}
+	return causes, nil
+}
+
+// causeOf returns as few hunks as make a test pass when they are taken back.
+func (s *search) causeOf(ctx context.Context, c report.Case) (_ []change.Hunk, found bool) {
+	unknown := false
+	mends := func(set []int) bool {
+		states, known := s.statesWithout(ctx, set, c)
+		unknown = unknown || !known
+		return states[report.Identity(c.ID)]
+	}
+	all := make([]int, len(s.hunks))
+	for i := range all {
+		all[i] = i
+	}
+	if !mends(all) {
+		return nil, false
+	}
+	set := smallest(nil, all, mends)
+	if !mends(set) { // the hunks depend on each other in a way that halving cannot follow
+		set = all
+	}
+	return s.pick(set), !unknown
+}
+
+// smallest returns a part of candidates that mends a test together with kept, given that all of them do.
+func smallest(kept, candidates []int, mends func([]int) bool) []int {
+	if len(candidates) == 1 {
+		return candidates
+	}
+	a, b := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
+	for _, half := range [][]int{a, b} {
+		if mends(slices.Concat(kept, half)) {
+			return smallest(kept, half, mends)
+		}
+	}
+	ofA := smallest(slices.Concat(kept, b), a, mends)
+	return slices.Concat(ofA, smallest(slices.Concat(kept, ofA), b, mends))
+}
+
+func (s *search) pick(set []int) (hunks []change.Hunk) {
+	for _, i := range slices.Sorted(slices.Values(set)) {
+		hunks = append(hunks, s.hunks[i])
+	}
+	return hunks
+}
+
+// statesWithout returns which tests pass with a set of hunks taken back, unless an error keeps that from being known.
+func (s *search) statesWithout(ctx context.Context, set []int, c report.Case) (_ map[string]bool, known bool) {
+	key := fmt.Sprint(slices.Sorted(slices.Values(set)))
+	if states, known := s.tried[key]; known || s.err != nil {
+		return states, known
+	}
+	hunks := s.pick(set)
+	old, err := s.runOld(ctx, "the base's tests, without "+cause{hunks: hunks}.String(), hunks, s.args)
+	states := statesOf(old.Result)
+	if _, ran := states[report.Identity(c.ID)]; err == nil && !ran && s.args != nil && len(s.tried) == 0 {
+		s.args, s.gate.Args = nil, false // on the old code the test must run, so the runner did not take its selector
+		return s.statesWithout(ctx, set, c)
+	}
+	if s.err = err; err != nil {
+		return nil, false
+	}
+	s.tried[key] = states
+	return states, true
+}
+
+// selecting returns the arguments that have the gate run only some tests, or nil if it has to run all.
+func (t *testsTrial) selecting(cases []report.Case) []string {
+	if c, contained := t.gate.Command.(*command.Container); contained {
+		if _, takes := c.ScriptWithArguments(); !takes {
+			return nil
+		}
+	}
+	if !t.gate.Args || t.gate.Split != nil || len(cases) > mostSelected {
+		return nil
+	}
+	return locate.Selecting(cases)
+}

@@ -1,0 +1,241 @@
+// Package trial runs the base's checks on the new code: its tests, and its settings. What they find there, a change
+// has hidden from today's gates. Every run is on a fresh copy with caches of its own, and stores no pass.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+// Trials holds what the trials of one job share.
+type Trials struct {
+	Executor executor.Executor
+	// Dir is the tree under review, and Manifest its manifest. Plan holds all its gates that are not skipped.
+	Dir      workspace.Dir
+	Manifest *manifest.Manifest
+	Plan     *gates.Plan
+	// Base is the base's plan.
+	Base   *gates.Plan
+	Change *change.Change
+	Scopes change.Scopes
+
+	// Jobs, Share and Progress are as in [gates.Options].
+	Jobs     int
+	Share    func(gate string, parts []string) []string
+	Progress func(gates.Event)
+	// AppendLog adds to the log that is kept of a gate.
+	AppendLog func(gate string, content io.Reader)
+	// BaseTests returns the base's tests of some of its gates.
+	BaseTests func(ctx context.Context, names []string) []record.GateTests
+	// OnBase is [gates.Change.OnBase] for a plan's gate, with the base's own settings files.
+	OnBase func(ctx context.Context, plan *gates.Plan, gate string, of []report.Finding, log io.Writer) ([]bool, error)
+
+	hunks []change.Hunk
+	// unedited holds the results of today's gates on a copy with no edit.
+	unedited map[string]gates.Result
+}
+
+// Run makes the trials that are due for a job's gates, which have ended with these rows.
+// A gate that did not pass is not tried, and gets an empty entry.
+func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) (all []record.Trial) {
+	if t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}; len(t.hunks) == 0 {
+		return nil
+	}
+	for _, g := range t.triedGates() {
+		if !slices.Contains(names, g.Name) {
+			continue
+		}
+		today, ran := rowOf(g.Name) // a shard has no row of a gate whose parts all fell to others
+		for _, try := range []trial{t.oldTests(g, today), t.oldSettings(g, today)} {
+			if try == nil {
+				continue
+			}
+			outcome := record.Trial{Gate: g.Name}
+			if !ran || today.Verdict == gates.Passed {
+				if err := try(ctx, &outcome); err != nil {
+					outcome.Failure = strings.TrimSuffix(textfmt.Line(err.Error(), 300), ".")
+				}
+			}
+			all = append(all, outcome)
+		}
+	}
+	return all
+}
+
+// A trial notes what it finds. Its error is a failure of git, the disk or the engine. It is nil where none is due.
+type trial func(context.Context, *record.Trial) error
+
+// triedGates returns the gates that can be run again to no harm, with the first cell of a matrix for all.
+func (t *Trials) triedGates() []gates.Gate {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(t.Plan.Spec().Gates, func(g gates.Gate) bool {
+		if g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !isClosed(g) {
+			return true
+		}
+		if g.Cell == nil {
+			return false
+		}
+		repeats := seen[g.Cell.Gate]
+		seen[g.Cell.Gate] = true
+		return repeats
+	})
+}
+
+func isClosed(g gates.Gate) bool {
+	c, contained := g.Command.(*command.Container)
+	return contained && c.Closed()
+}
+
+// planOf returns the plan that runs a gate, which stands in for today's of its name.
+func (t *Trials) planOf(g gates.Gate) gates.Spec {
+	spec := t.Plan.Prepared(g.Name, func(gates.Gate) bool { return true }).Spec()
+	for i := range spec.Gates {
+		spec.Gates[i].Args = false
+	}
+	last := &spec.Gates[len(spec.Gates)-1]
+	g.Needs, g.Artifacts, g.Outputs, g.MinTests = last.Needs, nil, nil, 0
+	*last = g
+	return spec
+}
+
+// sees reports whether a changed file can reach a gate.
+func (t *Trials) sees(g gates.Gate, f change.File) bool {
+	return slices.ContainsFunc(t.planOf(g).Gates, func(g gates.Gate) bool {
+		c, contained := g.Command.(*command.Container)
+		inputs := change.Scope{Dir: t.Change.Dir, Code: g.Inputs}
+		return len(g.Inputs) == 0 || contained && len(c.Mounts) > 0 || inputs.IsCode(f.Path) || inputs.IsCode(f.Old)
+	})
+}
+
+// A run is one run of a gate on an edited copy of the working tree.
+type run struct {
+	// title heads its output in the log of the gate on trial, which logOf names.
+	title, logOf string
+	gate         gates.Gate
+	edits        []workspace.Edit
+	// Options may have Args, Share, BeforeRunner and Change.
+	gates.Options
+}
+
+// A result is that of a run's gate. If it was held back, it has the message of what did that.
+type result struct {
+	gates.Result
+	// borrowed lists what its copy took from the ignored files of the working tree.
+	borrowed []string
+}
+
+func (t *Trials) run(ctx context.Context, r run) (result, error) {
+	spec := t.planOf(r.gate)
+	plan, err := gates.NewPlan(spec)
+	if err != nil {
+		return refused(r.gate, err), nil
+	}
+	tree := workspace.Tree{Scope: "trial", Borrows: true, TodaysImages: true, Edits: r.edits}
+	dir, err := t.Executor.Lay(ctx, t.Dir, tree, manifest.ReachOf(plan, nil))
+	if err != nil {
+		return result{}, err
+	}
+	defer dir.Remove()
+	job := executor.Job{Manifest: t.Manifest, Options: r.Options}
+	if job.Plan, err = t.Change.PlanFor(dir.Dir, spec); err != nil {
+		return refused(r.gate, err), nil
+	}
+	job.Dir, job.AllowEdits, job.Change.Base, job.Store = dir.Dir, true, t.Change.Base, logStore{gates.Discard, t, r}
+	if job.Change.Touches == nil {
+		job.Change.NoBase = "this is a copy"
+	}
+	if len(spec.Gates) == 1 {
+		job.Jobs = t.Jobs
+	}
+	rows, err := t.Executor.Execute(ctx, job)
+	if err != nil {
+		return result{}, err
+	}
+	if i := slices.IndexFunc(rows, func(row gates.Result) bool { return row.Infrastructure }); i >= 0 {
+		return result{}, errors.New(rows[i].Message)
+	}
+	own := result{rows[len(rows)-1], dir.Borrowed()}
+	if red, _ := change.FirstRed(rows); own.HeldBack() {
+		own.Message, own.LogErrors = red.Name+": "+red.Message, red.LogErrors
+	}
+	own.Message = dir.RealPaths(own.Message)
+	for _, c := range own.Cases {
+		for i := range c.Issues {
+			c.Issues[i].Message = dir.RealPaths(c.Issues[i].Message)
+		}
+	}
+	return own, nil
+}
+
+// refused is the result of a gate whose keys, some from either side of the change, do not go together.
+func refused(g gates.Gate, err error) result {
+	return result{Result: gates.Result{Name: g.Name, Ruling: gates.Ruling{Verdict: gates.NotRun, Message: err.Error()}}}
+}
+
+// hasNoParts is true of a split gate whose parts all fell to other shards.
+func (r result) hasNoParts() bool { return len(r.Listed) > 0 && len(r.Parts) == 0 }
+
+// isWhole reports whether all of the gate's tests were built, loaded and run.
+func (r result) isWhole() bool { return change.TestsOf(r.Result).Unknown == "" }
+
+// obstacles returns what kept tests from running.
+func (r result) obstacles() []report.Issue {
+	issues := slices.Concat(r.LogErrors, r.RunErrors)
+	for _, c := range r.Cases {
+		if c.Kind != report.Test {
+			issues = append(issues, c.Issues...)
+		}
+	}
+	return issues
+}
+
+// cause says in a line why the gate is red.
+func (r result) cause() string {
+	cause := r.Message
+	if issues := r.obstacles(); len(issues) > 0 {
+		cause = logscan.Cause(issues[0])
+	}
+	return strings.TrimSuffix(textfmt.Line(cause, 300), ".")
+}
+
+// announce says what is being tried, until the function that it returns is called.
+func (t *Trials) announce(gate, what string) (done func()) {
+	t.Progress(gates.Event{Gate: gate, Trial: what})
+	return func() { t.Progress(gates.Event{Gate: gate, Trial: what, Done: true}) }
+}
+
+func notCompared(outcome *record.Trial, id, format string, args ...any) {
+	outcome.Review = append(outcome.Review,
+		record.ReviewItem{Kind: record.NotCompared, Gate: outcome.Gate, ID: id, Message: fmt.Sprintf(format, args...)})
+}
+
+// keptLogBytes bounds what one run adds to a gate's log.
+const keptLogBytes = 4 << 20
+
+// A logStore keeps nothing of a run but its output.
+type logStore struct {
+	gates.Store
+	trials *Trials
+	run    run
+}
+
+func (s logStore) KeepLog(gate string, content io.Reader) string {
+	heading := strings.NewReader(fmt.Sprintf("\n» trial of %s: %s\n", gate, textfmt.Line(s.run.title, 300)))
+	s.trials.AppendLog(s.run.logOf, io.MultiReader(heading, io.LimitReader(content, keptLogBytes)))
+	return ""
+}
