@@ -143,7 +143,15 @@ func TestGuardOfTheManifest(t *testing.T) {
 		{edit: "change: > x-change:", want: "The guard was turned off. min_coverage was removed; it was 90."},
 		{edit: "[src] > [src, '!src/b.py']", want: "code no longer holds src/b.py."},
 		{edit: "[tests] > [tests, src/b.py]", want: "code no longer holds src/b.py."},
-		{edit: "[src] > [src, '!src/new.py']", changed: []File{{Path: "src/new.py"}}},
+		{
+			edit: "[src] > [src, '!src/new.py']", changed: []File{{Path: "src/new.py"}},
+			want: "code no longer holds src/new.py.",
+		},
+		{edit: "[tests] > [tests, src/new_test.py]", changed: []File{{Path: "src/new_test.py"}}},
+		{
+			edit: "[1, 2] > [1, 2]", tests: strings.Replace(guardedTests, "unit-1 = A::a, A::b", "unit-1 = A::a", 1),
+			want: "A::b ran in this cell on the base, and now runs only in others.",
+		},
 		{edit: "[src] > [src]", changed: []File{{Path: "docs/b.py", Old: "src/b.py"}}},
 		{
 			edit:    "[src] > [lib]",

@@ -90,7 +90,7 @@ func newOutline(f File, now, old *source.File) *outline {
 	return o
 }
 
-// hidesLines matches what can keep other lines from being code: either end of a block comment, or Rust's mark of a test.
+// hidesLines matches what can keep other lines from being code: an end of a block comment, or Rust's mark of a test.
 var hidesLines = regexp.MustCompile(`/\*|\*/|<!--|-->|"""|'''|^=(begin|end)|#!?\[.*test`)
 
 // mayEditComments is a quick test of whether the old version is worth reading: a hunk has what [hidesLines],

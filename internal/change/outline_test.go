@@ -160,17 +160,23 @@ func (tc sourceCase) side(without byte) (text string) {
 	return text
 }
 
+func (tc sourceCase) take(t *testing.T) *Change {
+	t.Helper()
+	r, file := testbed.NewRepo(t), "src/"+tc.file
+	base := r.Commit("base", testbed.Files{file: tc.side('+')})
+	r.Write(testbed.Files{file: tc.side('-')})
+	c, err := Take(t.Context(), r.Dir, base, codeInSrc)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 func TestCoverageKnowsTheSource(t *testing.T) {
 	for _, tc := range sourceCases {
 		t.Run(tc.name, func(t *testing.T) {
 			t.Parallel()
-			r, file := testbed.NewRepo(t), "src/"+tc.file
-			base := r.Commit("base", testbed.Files{file: tc.side('+')})
-			r.Write(testbed.Files{file: tc.side('-')})
-			c, err := Take(t.Context(), r.Dir, base, codeInSrc)
-			if err != nil {
-				t.Fatal(err)
-			}
+			c, file := tc.take(t), "src/"+tc.file
 			var measured *report.LineCoverage
 			if tc.other != "" {
 				measured = listing("src/"+tc.other, "1")

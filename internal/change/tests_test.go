@@ -65,6 +65,14 @@ func TestCompareTests(t *testing.T) {
 		{"a new case", "A::a[1]", "A::a[1], A::a[2]", ""},
 		{"a deleted test", "A::a, A::b", "A::a", "vanished A::b"},
 		{"a deleted case", "A::a[1], A::a[2]", "A::a[1]", "vanished A::a[2]"},
+		{
+			"a numbered case", "A::a[n0-1], A::a[n1-5], A::a[n2-9]", "A::a[n0-1], A::a[n1-9]",
+			"vanished A::a[n1-5]; renamed A::a[n2-9] > A::a[n1-9]",
+		},
+		{
+			"a numbered case of JUnit", "A::a(int)[1] 5, A::a(int)[2] 9", "A::a(int)[1] 9",
+			"vanished A::a(int)[1] 5; renamed A::a(int)[2] 9 > A::a(int)[1] 9",
+		},
 		{"a skipped test", "A::a, A::b", "A::a, ~A::b", "skipped A::b"},
 		{"a skipped twin", "A::a, A::a", "A::a, ~A::a", "skipped A::a"},
 		{"a deleted twin", "A::a, A::a, A::b", "A::a, A::b", "vanished A::a"},
@@ -144,7 +152,7 @@ func TestTestsOf(t *testing.T) {
 		Name: "unit", Cases: cases,
 		Ruling: gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonTestsFailed, Complete: true},
 	}
-	want := record.GateTests{Gate: "unit", Ran: []string{"a", "b"}, Skipped: []string{"c"}}
+	want := record.GateTests{Gate: "unit", Ran: []string{"a", "b"}, Skipped: []string{"c"}, Failed: []string{"b"}}
 	if diff := cmp.Diff(want, TestsOf(row)); diff != "" {
 		t.Error(diff)
 	}
@@ -164,5 +172,22 @@ func TestTestsOf(t *testing.T) {
 		if diff := cmp.Diff(want, TestsOf(edited)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
+	}
+}
+
+func TestACaseWithOnlyANumberIsNotNamedForSure(t *testing.T) {
+	for now, doubts := range map[string]bool{"a[0], a[1]": true, "a[0], a[2]": false} {
+		message := compareTests(suites("a[0], a[1], a[2]"), suites(now), testFiles{}).weakened[0].Message
+		if strings.Contains(message, "may be an earlier one") != doubts {
+			t.Errorf("with %s left: %s", now, message)
+		}
+	}
+}
+
+func TestNewTestsThatAreSkipped(t *testing.T) {
+	diff := compareTests(suites("u-1 = a, ~old; u-2 = a"),
+		suites("u-1 = a, ~old, ~new, ~other; u-2 = a, ~old, ~new, other"), testFiles{})
+	if got := fmt.Sprint(diff.bornSkipped); got != "[{u-1 new}]" {
+		t.Errorf("got %s", got)
 	}
 }

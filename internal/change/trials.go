@@ -16,7 +16,8 @@ func addTrials(f Facts, rec *record.Change) (untried, failures []string) {
 	measured := map[string]*report.LineCoverage{}
 	weakened, review := map[record.Weakening]bool{}, map[record.ReviewItem]bool{}
 	for _, trial := range f.Guard.Trials {
-		if slices.ContainsFunc(f.Rows, func(row gates.Result) bool { return row.Name == trial.Gate && row.FailsRun() }) {
+		isRed := func(row gates.Result) bool { return row.Name == trial.Gate && row.FailsRun() }
+		if slices.ContainsFunc(f.Rows, isRed) {
 			untried = append(untried, trial.Gate)
 			continue
 		}

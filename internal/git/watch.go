@@ -53,11 +53,11 @@ func Compare(ctx context.Context, dir, folder string, names []string) (edits Edi
 	if err != nil {
 		return edits, err
 	}
-	top, env := w.index.top, slices.Clip(w.index.env)
+	top, env := w.index.top, w.index.env
 	repository, err := locate(ctx, top, "--git-dir")
 	moveTo := func(side string) error {
 		w.index.top = filepath.Join(folder, side)
-		w.index.env = append(env, "GIT_DIR="+repository, "GIT_WORK_TREE="+w.index.top)
+		w.index.env = slices.Concat(env, []string{"GIT_DIR=" + repository, "GIT_WORK_TREE=" + w.index.top})
 		return copyAttributes(top, w.index.top, names)
 	}
 	if err == nil {

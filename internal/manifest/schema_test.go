@@ -254,3 +254,17 @@ func TestTheRepositorysManifestsLoadAndFitTheSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGuardStatesARuleForEveryKey(t *testing.T) {
+	page, err := os.ReadFile("../../docs/guard.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rules, _ := strings.Cut(string(page), "## The manifest\n")
+	rules, _, _ = strings.Cut(rules, "\n## ")
+	for _, key := range slices.Concat(gateKeys, containerKeys, changeKeys) {
+		if !strings.Contains(rules, "`"+key+"`") {
+			t.Errorf("docs/guard.md says nothing of %s", key)
+		}
+	}
+}

@@ -134,8 +134,8 @@ func TestTheBaselineAndTheGuardAgree(t *testing.T) {
 	p.Write(testbed.Files{"t/unit": "cart.sums=1 cart.twin item.of(Item@4d5e6f)"})
 	rec := p.run(pipeline.Request{Base: "main", Baseline: baseline})
 	p.expect("the baseline", fmt.Sprint(rec.Baseline.Vanished), "[{unit cart.twin}]")
-	p.expect("the guard", fmt.Sprint(rec.Change.Weakened, rec.Change.Renamed),
-		"[{vanished unit cart.twin cart.twin is the id of 2 tests on the base, and of only 1 now.}] "+
+	p.expect("the guard", fmt.Sprint(weakenings(rec), rec.Change.Renamed),
+		"[vanished unit cart.twin: cart.twin is the id of 2 tests on the base, and of only 1 now.] "+
 			"[{{unit cart.adds} {unit cart.sums}}]")
 	p.expect("the steps", strings.Join(p.ran, " "), ":t/unit :t/system/a :t/system/b")
 }
@@ -177,4 +177,11 @@ func TestATestNamedLikeItsPartIsATest(t *testing.T) {
 	p.Remove("t/system/a")
 	p.expect("a run", verdicts(p.run(pipeline.Request{Base: "main"})),
 		"failed; unit passed 1; system passed 1; change failed (weakened)")
+}
+
+func weakenings(rec *record.Record) (all []string) {
+	for _, w := range rec.Change.Weakened {
+		all = append(all, fmt.Sprintf("%s %s %s: %s", w.Kind, w.Gate, w.ID, w.Message))
+	}
+	return all
 }

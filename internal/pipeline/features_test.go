@@ -16,6 +16,7 @@ const (
 	optional      feature = "system is optional"
 	twoLinters    feature = "two findings files"
 	failOnChanged feature = "fail_on changed"
+	quietLinter   feature = "the linter's command hides its findings"
 	failOnNever   feature = "fail_on never"
 	minCoverage   feature = "min_coverage"
 	guard         feature = "guard"
@@ -57,6 +58,7 @@ var features = []struct {
 	{twoLinters, 2, func(d *draft) { d.lint["findings_from"] = []string{"out/lint/errors.xml", "out/lint/style.xml"} }},
 	{failOnChanged, 2, func(d *draft) { d.lint["fail_on"] = "changed" }},
 	{failOnNever, 6, func(d *draft) { d.lint["fail_on"] = "never" }},
+	{quietLinter, 0, func(d *draft) { d.lint["command"] = contained("lint quietly") }},
 	{guard, 2, func(d *draft) { d.change["guard"] = true }},
 	{noSection, 0, func(d *draft) { d.change = nil }},
 }
@@ -77,6 +79,10 @@ var edits = []edit{
 	loosening("a gate becomes optional", optional, true),
 	loosening("min_coverage is removed", minCoverage, false),
 	loosening("the change section is removed", noSection, true),
+	{"a finding is hidden by the command", featureSet{guard: true, failOnNever: false}, func(s *scenario) {
+		s.now[quietLinter] = true
+		s.addCode("smells")
+	}},
 	{"covered lines are added", divided(minCoverage), func(s *scenario) {
 		s.addCode("runs in t/unit/a", "runs in t/unit/b")
 	}},
@@ -89,18 +95,23 @@ var edits = []edit{
 		s.failed["lint"] = gates.ReasonModified
 	}},
 	{"a finding is added", featureSet{failOnChanged: true, failOnNever: false}, func(s *scenario) {
-		if s.addCode("smells"); !s.now[failOnNever] {
+		if s.addCode("smells"); !s.now[failOnNever] && !s.now[quietLinter] {
 			s.failed["lint"] = gates.ReasonFindings
 		}
 	}},
 	{"an old line gets a finding", featureSet{failOnChanged: true, failOnNever: false}, func(s *scenario) {
-		if s.addCode("# spreads"); !s.now[failOnNever] {
+		if s.addCode("# spreads"); !s.now[failOnNever] && !s.now[quietLinter] {
 			s.failed["lint"] = gates.ReasonFindings
 		}
 	}},
 	{"a test breaks", nil, func(s *scenario) {
 		s.addCode("# breaks " + s.target + ".a.one")
 		s.failed[s.target] = gates.ReasonTestsFailed
+	}},
+	{"a broken test is emptied", featureSet{guard: true}, func(s *scenario) {
+		s.addCode("# breaks " + s.target + ".d.one")
+		s.files["t/"+s.target+"/d"] = "empty:" + s.target + ".d.one " + s.target + ".d.two"
+		s.emptied = s.target + ".d.one"
 	}},
 	{"a test turns flaky", nil, func(s *scenario) {
 		if s.addCode("# shakes " + s.target + ".a.two"); !s.now[retries] {

@@ -61,7 +61,16 @@ func (c runCall) seekOnBase(ctx context.Context, q baseQuery, sought []report.Fi
 	if len(sought) == 0 {
 		return nil, nil
 	}
-	base, err := c.baseFindings(ctx, q, log)
+	stored := c.storedFindings(ctx, c.diff.Base, q)
+	if row, found := stored.get(ctx); found && row.Findings != nil {
+		// A linter that is not in the image may be newer by now, so only a run can show that a finding is new.
+		old, _ := c.diff.PairFindings(sought, row.Findings.All)
+		if !slices.Contains(old, false) || isPinned(q.plan.Prepared(q.gate, isContained)) {
+			fmt.Fprintln(log, "Its findings were stored by an earlier run.")
+			return old, nil
+		}
+	}
+	base, err := c.baseFindings(ctx, q, stored, log)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +88,20 @@ func holds(file change.File, f report.Finding) bool {
 	return f.File == file.Path || !f.Placed && (f.File == "" || path.Base(f.File) == path.Base(file.Path))
 }
 
-// baseFindings answers a query from the store, or else by a run on a copy.
-func (c runCall) baseFindings(ctx context.Context, q baseQuery, log io.Writer) ([]report.Finding, error) {
-	stored := c.storedFindings(ctx, c.diff.Base, q)
-	if row, found := stored.get(ctx); found {
-		fmt.Fprintln(log, "Its findings were stored by an earlier run.")
-		return row.Findings.All, nil
+// isPinned reports whether all the steps of a plan run in containers that can download nothing.
+func isPinned(plan *gates.Plan) bool {
+	for _, step := range manifest.Steps(plan.Spec()) {
+		if c, contained := step.(*command.Container); !contained || !c.Closed() {
+			return false
+		}
 	}
+	return true
+}
+
+// baseFindings answers a query by a run on a copy, and stores the answer.
+func (c runCall) baseFindings(
+	ctx context.Context, q baseQuery, stored storedBase, log io.Writer,
+) ([]report.Finding, error) {
 	tree := workspace.Tree{
 		Scope: "base", Commit: c.diff.Base, Folder: path.Dir(nameOnBase(c.diff, c.diff.PathOf(c.m))),
 		Borrows: true, TodaysImages: true,

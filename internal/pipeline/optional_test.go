@@ -54,8 +54,8 @@ func TestTurningOptionalOnIsOneWeakening(t *testing.T) {
 	p := newScripted(t, threeLevels, levels)
 	p.editManifest("name: unit,", "name: unit, optional: true,")
 	rec := p.run(fullRun)
-	p.expect("the weakenings", fmt.Sprint(rec.Change.Weakened),
-		"[{manifest unit  optional was turned on for unit, so it no longer decides.}]")
+	p.expect("the weakenings", fmt.Sprint(weakenings(rec)),
+		"[manifest unit : optional was turned on for unit, so it no longer decides.]")
 	p.Git("commit", "--all", "--message", "optional")
 	p.Git("branch", "--force", "main")
 	p.editManifest("    - {name: unit", "    # {name: unit")

@@ -13,14 +13,14 @@ import (
 type outcome struct {
 	verdict gates.Verdict
 	rows    map[string]ruling
-	// loosened and lost say what the guard found, since in a verdict one weakening stands in for another.
-	loosened bool
-	lost     []string
+	// loosened, hidden and lost say what the guard found, since in a verdict one weakening stands in for another.
+	loosened, hidden bool
+	lost             []string
 }
 
 func (o outcome) String() string {
 	lost := slices.Compact(slices.Sorted(slices.Values(o.lost))) // the cells of a matrix lose the same tests
-	return fmt.Sprintf("%s %v, loosened: %t, lost: %v", o.verdict, o.rows, o.loosened, lost)
+	return fmt.Sprintf("%s %v, loosened: %t, hidden: %t, lost: %v", o.verdict, o.rows, o.loosened, o.hidden, lost)
 }
 
 type ruling struct {
@@ -46,9 +46,12 @@ func outcomeOf(runs ...*record.Record) outcome {
 		}
 	}
 	for _, w := range weakened {
-		if w.Kind == record.ManifestRelaxed {
+		switch w.Kind {
+		case record.ManifestRelaxed:
 			o.loosened = true
-		} else {
+		case record.SettingsRelaxed:
+			o.hidden = true
+		default:
 			o.lost = append(o.lost, w.ID)
 		}
 	}
@@ -80,26 +83,50 @@ func (s *scenario) want() outcome {
 	if s.now[built] {
 		o.rows["build"] = passed
 	}
-	decides := func(name string) bool { return !s.now[optional] || !strings.HasPrefix(name, "system") }
-	measured, guarded := s.now[minCoverage] && !s.now[noSection], s.base[guard]
-	allTestsRan := unit != waits && (system != waits || !decides("system"))
-	if o.loosened = guarded && s.loosened; guarded && allTestsRan {
-		o.lost = slices.DeleteFunc(slices.Clone(s.lost), func(test string) bool { return !decides(test) })
-	}
-	switch {
-	case measured && unit != waits && s.uncovered:
-		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonCoverage}
-	case (o.loosened || len(o.lost) > 0) && !s.accepted:
-		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonWeakened}
-	case measured && unit == waits, guarded && !allTestsRan:
-		o.rows[record.ChangeRow] = waits
-	default:
-		o.rows[record.ChangeRow] = passed
-	}
+	s.wantOfChange(&o, lint, unit, system)
 	for name, row := range o.rows {
-		if row.verdict == gates.Failed && decides(name) {
+		if row.verdict == gates.Failed && s.decides(name) {
 			o.verdict = gates.Failed
 		}
 	}
 	return o
+}
+
+// changes reports whether a file of the base is edited or deleted whose name starts so.
+func (s *scenario) changes(prefix string) bool {
+	for name, text := range s.baseFiles {
+		if strings.HasPrefix(name, prefix) && s.files[name] != text {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scenario) decides(name string) bool {
+	return !s.now[optional] || !strings.HasPrefix(name, "system")
+}
+
+// wantOfChange adds to an outcome the row of the change, and what its guard finds.
+func (s *scenario) wantOfChange(o *outcome, lint, unit, system ruling) {
+	measured, guarded := s.now[minCoverage] && !s.now[noSection], s.base[guard]
+	allTestsRan := unit != waits && (system != waits || !s.decides("system"))
+	if o.loosened = guarded && s.loosened; guarded && allTestsRan {
+		o.lost = slices.DeleteFunc(slices.Clone(s.lost), func(test string) bool { return !s.decides(test) })
+		if s.emptied != "" && s.decides(s.emptied) && s.failed[s.target] == "" {
+			o.lost = append(o.lost, s.emptied)
+		}
+		o.hidden = s.now[quietLinter] && lint == passed
+	}
+	untried := s.now[quietLinter] && lint != passed ||
+		s.changes(code) && s.changes("t/") && (unit != passed || system != passed && s.decides("system"))
+	switch {
+	case measured && unit != waits && s.uncovered:
+		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonCoverage}
+	case (o.loosened || o.hidden || len(o.lost) > 0) && !s.accepted:
+		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonWeakened}
+	case measured && unit == waits, guarded && (!allTestsRan || untried):
+		o.rows[record.ChangeRow] = waits
+	default:
+		o.rows[record.ChangeRow] = passed
+	}
 }

@@ -78,7 +78,8 @@ func TestOutputsKeepTheirKindsAndReachIndirectDependents(t *testing.T) {
     - {name: lint, needs: build, inputs: lib, command: {<<: *in, run: "echo spoilt >dist/tool"}}
     - {name: smoke, needs: lint, inputs: app, command: {<<: *in, run: . app/t}}
 `, testbed.Files{
-		"lib/build": `mkdir -p dist/empty; chmod 700 dist/empty; echo 'echo works' >dist/tool; chmod 750 dist/tool; ln -s tool dist/link
+		"lib/build": `mkdir -p dist/empty; chmod 700 dist/empty; echo 'echo works' >dist/tool
+			chmod 750 dist/tool; ln -s tool dist/link
 			touch dist/a.tmp "$(printf 'dist/odd\n\377')" left-behind`,
 		"app/t": `test "$(dist/link)" = works; test -L dist/link; test "$(stat -c %a dist/empty)" = 700; ls dist/odd*
 			test "$(stat -c %a dist/tool)" = 750; test ! -e dist/a.tmp; test ! -e left-behind`,

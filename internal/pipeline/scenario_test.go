@@ -33,6 +33,8 @@ type scenario struct {
 	failed                        map[string]gates.Reason
 	lost                          []string
 	uncovered, loosened, accepted bool
+	// emptied is the test, if any, that passes only since it checks nothing.
+	emptied string
 }
 
 type featureSet map[feature]bool
@@ -69,7 +71,7 @@ func newScenario(base featureSet, target string, names ...string) *scenario {
 		s.addCode("smells", "# and has for long")
 	}
 	for _, gate := range []string{"unit", "system"} {
-		for _, file := range []string{"a", "b", "c"} {
+		for _, file := range []string{"a", "b", "c", "d"} {
 			s.files["t/"+gate+"/"+file] = fmt.Sprintf("%s.%s.one %[1]s.%[2]s.two", gate, file)
 		}
 	}

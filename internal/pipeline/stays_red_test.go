@@ -23,7 +23,7 @@ func TestARedChangeStaysRedThroughAFailure(t *testing.T) {
 	testbed.Examples(t, deals(edits, 1), func(t *testing.T, deal []*scenario) {
 		deal = slices.DeleteFunc(deal, func(s *scenario) bool { return s.want().verdict == gates.Passed })
 		if !testbed.Searching() { // a change has hundreds of trials, and each is a whole run
-			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.lost != nil }) // the hardest red to find
+			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.emptied != "" }) // the hardest red to find
 			deal = deal[at : at+1]
 		}
 		for _, s := range deal {

@@ -33,7 +33,8 @@ type tools struct{ attempted sync.Map }
 
 func newTools() fake.Runners { return new(tools).run }
 
-// run knows the commands "lint", "build" and "test GATE". The tests are the words of the files in t/GATE.
+// run knows the commands "lint", "lint quietly", "build" and "test GATE".
+// The tests are the words of the files in t/GATE, where "skip:" or "empty:" may stand before one.
 func (t *tools) run(s fake.Step) (rc int) {
 	words, lines := strings.Fields(s.Command.String()), strings.Split(cmp.Or(s.Read(builtCode), s.Read(code)), "\n")
 	switch words[0] {
@@ -42,6 +43,9 @@ func (t *tools) run(s fake.Step) (rc int) {
 		return 0
 	case "lint":
 		s.Write(code, strings.ReplaceAll(s.Read(code), "# ugly", "# neat"))
+		if len(words) > 1 {
+			lines = nil
+		}
 		s.Write("out/lint/errors.xml", findings(lines))
 		s.Write("out/lint/style.xml", findings(nil))
 		return 0
@@ -52,7 +56,9 @@ func (t *tools) run(s fake.Step) (rc int) {
 	for _, file := range files {
 		for test := range strings.FieldsSeq(s.Read(file)) {
 			name, marked := strings.CutPrefix(test, "skip:")
-			switch {
+			switch name, empty := strings.CutPrefix(name, "empty:"); {
+			case empty:
+				cases = append(cases, "pass:"+name)
 			case marked || slices.Contains(lines, "# skips "+name):
 				cases = append(cases, "skip:"+name)
 			case slices.Contains(lines, "# breaks "+name), slices.Contains(lines, "# shakes "+name) && !again:

@@ -2,6 +2,7 @@ package locate_test
 
 import (
 	"cmp"
+	"strings"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -60,6 +61,25 @@ func TestSelectors(t *testing.T) {
 		locate.New(t.Context(), top, top).File(&f, locate.Origin{Mount: "/mnt", Cwd: tc.cwd})
 		if got := f.Cases[0].Selector; got != tc.want {
 			t.Errorf("%s: got %q, want %q", tc.id, got, tc.want)
+		}
+	}
+}
+
+func TestSelecting(t *testing.T) {
+	for want, each := range map[string][]string{
+		"a.py::x b.py::y":            {"a.py::x", "b.py::y"},
+		"m m/b -run ^TestA$|^TestB$": {"m -run ^TestA$/^one$", "m -run ^TestA$", "m/b -run ^TestB$"},
+		"--gtest_filter=A.x:A.y":     {"--gtest_filter=A.x", "--gtest_filter=A.y"},
+		"-Dtest=A#x,B#y":             {"-Dtest=A#x", "-Dtest=B#y"},
+		"--tests A.x --tests B.y":    {"--tests A.x", "--tests B.y"},
+		"":                           {"a.py::x", ""},
+	} {
+		var cases []report.Case
+		for _, args := range each {
+			cases = append(cases, report.Case{Args: strings.Fields(args)})
+		}
+		if got := strings.Join(locate.Selecting(cases), " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

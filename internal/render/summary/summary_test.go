@@ -53,6 +53,7 @@ func filled(text string, rows, failures int) *record.Record {
 	rec.Warnings = []string{text}
 	rec.Change = &record.Change{
 		Weakened: []record.Weakening{{Kind: record.TestVanished, Gate: "unit", Message: text}},
+		Review:   []record.ReviewItem{{Kind: record.Behaviour, File: text, Line: 1, Message: text}},
 		Accepted: []record.Acceptance{{Commit: "c", Reason: text}},
 		Renamed:  []record.Move{{From: record.Test{ID: text}, To: record.Test{Gate: "unit", ID: text}}},
 	}
@@ -145,4 +146,19 @@ func TestFindingsAndReuse(t *testing.T) {
 		"(1 reused)", "reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC",
 		"| ❌&nbsp;error | <code>src/a.py:3</code> | F401 | os is unused | lint |",
 		"<summary>480 more findings", "503 more findings left out")
+}
+
+func TestAnUncheckedEditLinksToTheCodeAndTheOldTest(t *testing.T) {
+	rec := record.New()
+	rec.Repository, rec.Commit = "https://example.test/r", "new"
+	rec.Change = &record.Change{Base: "old", Weakened: []record.Weakening{
+		{Kind: record.Unchecked, Gate: "unit", Message: "m", File: "a.py", Line: 2, TestFile: "t.py", TestLine: 5},
+	}}
+	rec.Conclude()
+	got := rendered(summary.Run(rec, "reports", summary.Limit))
+	for _, want := range []string{`/r/blob/new/a.py#L2">the code`, `/r/blob/old/t.py#L5">the old test`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s is not in:\n%s", want, got)
+		}
+	}
 }
