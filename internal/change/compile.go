@@ -3,7 +3,6 @@ package change
 import (
 	"path"
 	"regexp"
-	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 )
@@ -17,9 +16,12 @@ var (
 
 	compileRule = regexp.MustCompile(`^(?:E999|E0001|typecheck|compile|syntax|syntax-error|invalid-syntax|SyntaxError` +
 		`|clang-diagnostic-error|(?:TS|CS)\d+)$`)
-	compileMessage = regexp.MustCompile(`(?i)syntax ?error|invalid syntax|parsing error|\(typecheck\)$|^undefined: ` +
-		`|imported and not used|^cannot use |redeclared|has no field or method|requires go1\.|^expected ` +
+	compileMessage = regexp.MustCompile(`(?i)syntax ?error|invalid syntax|parsing error` +
 		`|^Module .* has no attribute|Definition for rule .* was not found`)
+	// goCompileMessage matches the errors that go vet and its like pass on from Go's type checker.
+	goCompileMessage = regexp.MustCompile(`\(typecheck\)$|undefined|(?:and|is) not used|redeclared|requires go1\.` +
+		`|^(?:cannot|expected|too many|not enough|invalid|missing return|unknown field|assignment mismatch)\b` +
+		`|mismatched types|does not implement|is not a type`)
 	// strictnessRule matches what tsc reports only since strict, noUnusedLocals or their like ask for it.
 	strictnessRule = regexp.MustCompile(`^TS(?:70(?:0[568]|19|2[29]|3[0-4]|53)|253[123]|2564|1804[6-9]|6133|6196)$`)
 )
@@ -38,8 +40,10 @@ func IsCompileError(f report.Finding) bool {
 		return true
 	case extension == ".rs": // rustc's own errors have a code
 		return rustcCode.MatchString(f.Rule)
-	default: // go vet and pyflakes name no rule, and neither do compilers
-		return f.Rule == "" && !slices.Contains([]string{".go", ".py", ".pyi"}, extension)
+	case extension == ".go":
+		return f.Rule == "" && goCompileMessage.MatchString(f.Message)
+	default: // compilers name no rule, and Python has none that would print this
+		return f.Rule == "" && extension != ".py" && extension != ".pyi"
 	}
 }
 

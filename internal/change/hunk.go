@@ -18,20 +18,24 @@ type Hunk struct {
 	lines *git.Hunk
 }
 
-// HunksOf returns the hunks of the product's files, in order.
+// HunksOf returns the hunks of the product's files, first those of some lines and then those of a whole file.
 func (c *Change) HunksOf(scopes Scopes) (hunks []Hunk) {
+	var whole []Hunk
 	for i := range c.Files {
-		switch f := &c.Files[i]; {
-		case !scopes.IsCode(f.Path):
-		case f.Old == "" || f.Deleted || len(f.Hunks) == 0:
-			hunks = append(hunks, Hunk{file: f})
-		default:
-			for k := range f.Hunks {
+		f := &c.Files[i]
+		if !scopes.IsCode(f.Path) {
+			continue
+		}
+		if f.Old != f.Path || f.Deleted || len(f.Hunks) == 0 {
+			whole = append(whole, Hunk{file: f})
+		}
+		for k := range f.Hunks {
+			if f.Old != "" && !f.Deleted {
 				hunks = append(hunks, Hunk{f, &f.Hunks[k]})
 			}
 		}
 	}
-	return hunks
+	return append(hunks, whole...)
 }
 
 // Place returns the hunk's lines, or the line before those that it removed. A whole file has none.
@@ -58,6 +62,7 @@ func (c *Change) TakeBack(hunks []Hunk) []workspace.Edit {
 	for _, h := range hunks {
 		if h.lines == nil {
 			whole = append(whole, *h.file)
+			delete(inParts, h.file)
 		} else {
 			inParts[h.file] = append(inParts[h.file], *h.lines)
 		}

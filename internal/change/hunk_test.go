@@ -78,6 +78,8 @@ func TestIsCompileError(t *testing.T) {
 		"a.c|-Wunused-variable|unused variable 'a'":         false,
 		"a.rs||unneeded return statement":                   false,
 		"a.py|import-not-found|Cannot find a stub":          true,
+		"a.py|E302|expected 2 blank lines":                  false,
+		"a.go||too many arguments in call to rate":          true,
 		"a.py|E999|SyntaxError":                             true,
 		"a.go||undefined: Total":                            true,
 		"a.go|typecheck|not enough arguments":               true,

@@ -89,13 +89,19 @@ func Formers(now, base []gates.Gate) map[string]*gates.Gate {
 	return formers
 }
 
-// FormerOf returns what one of today's gates was on the base: the gate of its name, or one that is gone and had its
-// command.
+// FormerOf returns what one of today's gates was on the base: the gate of its name, one that is gone and had its
+// command, or the only one with tests that is gone, if this is the only such gate that is new.
 func FormerOf(g gates.Gate, now, base []gates.Gate) (gates.Gate, bool) {
 	i := slices.IndexFunc(base, func(old gates.Gate) bool { return old.Name == g.Name })
+	var added []gates.Gate
 	if i < 0 {
-		base = notIn(base, now)
+		base, added = notIn(base, now), notIn(now, base)
 		i = slices.IndexFunc(base, func(old gates.Gate) bool { return commandOf(old) == commandOf(g) })
+	}
+	if i < 0 && g.CountsTests() && len(filter(added, gates.Gate.CountsTests)) == 1 {
+		if base = filter(base, gates.Gate.CountsTests); len(base) == 1 {
+			i = 0
+		}
 	}
 	if i < 0 {
 		return gates.Gate{}, false

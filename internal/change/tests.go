@@ -90,8 +90,9 @@ func compareTests(base, present []record.GateTests, files testFiles, cells ...st
 			weaken(record.TestVanished, was, fmt.Sprintf("is the id of %s on the base, and of only %d now",
 				textfmt.Count(int(was.before), "test"), was.now))
 		case j < 0 && isLastNumber(was, inOld(), inNow()):
-			weaken(record.TestVanished, was, "ran on the base, and has vanished; "+
-				"its cases are numbered, so the one that was dropped may be an earlier one")
+			from, to, _ := numberOf(was.ID)
+			was.ID = was.ID[:from] + "…" + was.ID[to:]
+			weaken(record.TestVanished, was, "has a case fewer than on the base; only numbers tell its cases apart")
 		case j < 0:
 			weaken(record.TestVanished, was, "ran on the base, and has vanished")
 		case !now[j].ran:

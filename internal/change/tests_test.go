@@ -64,7 +64,7 @@ func TestCompareTests(t *testing.T) {
 		{"a new test", "A::a", "A::a, ~A::b, A::c", ""},
 		{"a new case", "A::a[1]", "A::a[1], A::a[2]", ""},
 		{"a deleted test", "A::a, A::b", "A::a", "vanished A::b"},
-		{"a deleted case", "A::a[1], A::a[2]", "A::a[1]", "vanished A::a[2]"},
+		{"a deleted case", "A::a[1], A::a[5]", "A::a[1]", "vanished A::a[5]"},
 		{
 			"a numbered case", "A::a[n0-1], A::a[n1-5], A::a[n2-9]", "A::a[n0-1], A::a[n1-9]",
 			"vanished A::a[n1-5]; renamed A::a[n2-9] > A::a[n1-9]",
@@ -178,7 +178,7 @@ func TestTestsOf(t *testing.T) {
 func TestACaseWithOnlyANumberIsNotNamedForSure(t *testing.T) {
 	for now, doubts := range map[string]bool{"a[0], a[1]": true, "a[0], a[2]": false} {
 		message := compareTests(suites("a[0], a[1], a[2]"), suites(now), testFiles{}).weakened[0].Message
-		if strings.Contains(message, "may be an earlier one") != doubts {
+		if strings.Contains(message, "a[…] has a case fewer") != doubts {
 			t.Errorf("with %s left: %s", now, message)
 		}
 	}

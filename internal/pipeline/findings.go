@@ -127,8 +127,8 @@ func (c runCall) baseFindings(
 	switch {
 	case slices.ContainsFunc(results, func(row gates.Result) bool { return row.Infrastructure }):
 		return nil, fmt.Errorf("%w (%s)", gates.ErrInfrastructure, strings.TrimSuffix(red.Message, "."))
-	case own.Findings != nil && ranThrough(own):
-		if isWhole(base) && len(base.Borrowed()) == 0 {
+	case own.Findings != nil && own.Complete && (own.Verdict == gates.Passed || own.Reason == gates.ReasonTestsFailed):
+		if isOnlyItsCommit(base) {
 			stored.put(ctx, own)
 		}
 		return own.Findings.All, nil

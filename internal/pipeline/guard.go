@@ -229,8 +229,8 @@ func (g *guard) testsOfRun(ctx context.Context, s *Selection, names []string) (f
 		}
 	}
 	g.doubt(ctx, s, found)
-	for _, row := range results { // what was borrowed is today's, and may be another tomorrow
-		if slices.Contains(names, row.Name) && isWhole(g.copy) && len(g.copy.Borrowed()) == 0 {
+	for _, row := range results {
+		if slices.Contains(names, row.Name) && isOnlyItsCommit(g.copy) {
 			g.stored(ctx, s, row.Name).put(ctx, row)
 		}
 	}

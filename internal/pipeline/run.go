@@ -66,7 +66,8 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		k.adapt(bounded, s)
 	}
 	servesAsBase := r.servesAsBase(bounded)
-	if r.runGates(bounded); servesAsBase {
+	r.runGates(bounded)
+	if servesAsBase {
 		r.storeAsBase(bounded)
 	}
 	for _, k := range checks {

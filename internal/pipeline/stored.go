@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"encoding/json"
+	"os"
 	"runtime"
 	"time"
 
@@ -52,6 +53,9 @@ func (c runCall) storedFindings(ctx context.Context, commit string, q baseQuery)
 	return s
 }
 
+// selectingVariables can choose the tests of a runner on the host, which gets every variable.
+var selectingVariables = []string{"GOFLAGS", "PYTEST_ADDOPTS", "NODE_OPTIONS", "MAVEN_ARGS", "GTEST_FILTER"}
+
 func (c runCall) stored(ctx context.Context, commit string, job executor.Job, name string) storedBase {
 	if job.Passes == nil {
 		return storedBase{}
@@ -61,6 +65,11 @@ func (c runCall) stored(ctx context.Context, commit string, job executor.Job, na
 		return storedBase{}
 	}
 	environment["the platform"] = runtime.GOOS + "/" + runtime.GOARCH
+	if manifest.ReachOf(job.Plan, nil).OnHost {
+		for _, name := range selectingVariables {
+			environment[name] = os.Getenv(name)
+		}
+	}
 	definition, _ := json.Marshal(job.Plan.WithFormer(nil).Spec().Gates)
 	return storedBase{store: job.Passes, commit: commit, noReuse: job.NoReuse != "", key: passes.Key{
 		Gate: name, Definition: string(definition), Version: version.Exact(), Folder: c.rec.File,
@@ -79,14 +88,14 @@ func (s storedBase) get(ctx context.Context) (row gates.Result, found bool) {
 	return row, err == nil
 }
 
-// put stores what a comparison needs of a result, if that is all there.
+// put stores what a comparison needs of a plain pass of a whole gate. A red may be chance, and may have cut it short.
 func (s storedBase) put(ctx context.Context, row gates.Result) {
-	if s.store == nil || !ranThrough(row) || len(row.Parts) < len(row.Listed) || change.TestsOf(row).Unknown != "" {
+	if s.store == nil || !isPlainPass(row) {
 		return
 	}
 	kept := gates.Result{Name: row.Name, Ruling: row.Ruling, Listed: row.Listed}
 	for _, c := range row.Cases {
-		kept.Cases = append(kept.Cases, report.Case{ID: c.ID, State: c.State, Flaky: c.Flaky, Part: c.Part})
+		kept.Cases = append(kept.Cases, report.Case{ID: c.ID, State: c.State, Part: c.Part})
 	}
 	if row.Findings != nil {
 		kept.Findings = &gates.Findings{Items: row.Findings.All}
@@ -96,13 +105,12 @@ func (s storedBase) put(ctx context.Context, row gates.Result) {
 	}
 }
 
-// ranThrough reports whether a gate checked all that it has to, whatever its tests said.
-func ranThrough(row gates.Result) bool {
-	return row.Complete && (row.Verdict == gates.Passed || row.Reason == gates.ReasonTestsFailed)
+func isPlainPass(row gates.Result) bool {
+	return row.Verdict == gates.Passed && row.Complete && row.Counts.Flaky == 0 && len(row.Parts) == len(row.Listed)
 }
 
-// isWhole reports whether a copy has all the files of its commit.
-func isWhole(base *workspace.Copy) bool { return len(base.Missing) == 0 }
+// isOnlyItsCommit reports whether a copy has all the files of its commit, and took none from the working tree.
+func isOnlyItsCommit(base *workspace.Copy) bool { return len(base.Missing)+len(base.Borrowed()) == 0 }
 
 // servesAsBase reports whether the tree is a commit with nothing edited or added, which a later change may be
 // compared with. It is asked before any step runs.
@@ -120,7 +128,7 @@ func (c runCall) servesAsBase(ctx context.Context) bool {
 func (c runCall) storeAsBase(ctx context.Context) {
 	for _, g := range c.s.Plan.Spec().Gates {
 		row, ran := c.rec.Row(g.Name)
-		if !ran || c.rec.Dirty || !ranThrough(row) {
+		if !ran || c.rec.Dirty || !isPlainPass(row) {
 			continue
 		}
 		if c.m.Guards() && g.GivesTests() {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -21,6 +22,11 @@ func (g *guard) runTrials(ctx context.Context, s *Selection) []record.Trial {
 		Executor: g.Site.Executor, Dir: g.Site.Dir, Manifest: g.m, Plan: plan,
 		Base: g.Manifest.Plan, Change: g.diff, Scopes: g.scopes(),
 		Jobs: s.Jobs, Share: s.ownParts, Progress: g.Console.Progress, AppendLog: g.results.AppendLog,
+	}
+	for _, gate := range testGates(g.m.Plan) {
+		if !slices.Contains(plan.Names(), gate.Name) {
+			trials.Skipped = append(trials.Skipped, gate.Name)
+		}
 	}
 	trials.BaseTests = func(ctx context.Context, names []string) []record.GateTests { return g.testsOf(ctx, s, names) }
 	trials.OnBase = func(

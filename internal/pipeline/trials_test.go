@@ -151,6 +151,10 @@ func TestAnotherGateMayCheckTheEdit(t *testing.T) {
 		pipeline.Request{Base: "main", Gates: []string{"unit"}},
 		pipeline.Request{Base: "main", Gates: []string{"system"}},
 	)), "passed; unit passed 2; system passed 2; change passed")
+	rec := p.run(pipeline.Request{Base: "main", Skip: []string{"system"}})
+	if !green(rec) || !strings.Contains(fmt.Sprint(rec.Change.Review), "system is skipped") {
+		t.Errorf("with it skipped: %s, %v", verdicts(rec), rec.Change.Review)
+	}
 }
 
 func TestATestThatFailsInEveryCopyChecksNothing(t *testing.T) {
@@ -202,6 +206,42 @@ func TestOneCellOfAMatrixIsTried(t *testing.T) {
 	if p.guard("passed"); p.trialRuns() != 1 {
 		t.Errorf("it ran %q", p.ran)
 	}
+}
+
+func TestACellWithTestsOfItsOwnIsTried(t *testing.T) {
+	gate := strings.NewReplacer("unit,", "unit, matrix: {v: [1, 2]},", "t/unit*", "t/${{ matrix.v }}*").Replace(unitGate)
+	p := newShop(t, gate, testbed.Files{"t/1.py": checksTax, "t/2.py": checksFee})
+	p.reprice("fee=1", "fee=0")
+	p.Write(testbed.Files{"t/2.py": emptiedFee})
+	p.guard("failed (weakened); unchecked shop::fee src/prices:1")
+}
+
+func TestAnEditInARenamedFile(t *testing.T) {
+	p := newShop(t, unitGate, testbed.Files{
+		"src/index": "src/prices", "t/unit.py": "fee grep -q fee=1 $(cat src/index)\n",
+	})
+	p.Remove("src/prices")
+	p.Write(testbed.Files{
+		"src/index": "src/costs", "src/costs": strings.Replace(prices, "fee=1", "fee=0", 1), "t/unit.py": emptiedFee,
+	})
+	p.guard("failed (weakened); unchecked shop::fee src/costs:1")
+}
+
+func TestAChanceFailureChecksNothing(t *testing.T) {
+	// It fails the first time that it meets the old fee in a trial, which is not on the base.
+	const odd = "odd ! test -e t/unit3.py || ! grep -q fee=1 src/prices || ! mkdir $ROOT/dist\n"
+	p := newShop(t, unitGate, nil)
+	p.reprice("fee=1", "fee=0")
+	p.Write(testbed.Files{"t/unit.py": emptiedFee + checksTax, "t/unit3.py": odd})
+	p.guard("failed (weakened); unchecked shop::fee src/prices:1")
+}
+
+func TestARedRunIsNotStoredAsTheBase(t *testing.T) {
+	p := newShop(t, unitGate, testbed.Files{"t/unit2.py": "odd ! mkdir $ROOT/dist\n"})
+	p.run(pipeline.Request{})
+	p.Write(testbed.Files{"README": "text"})
+	p.guard("passed")
+	p.expectRan(":GATE=unit base:GATE=unit")
 }
 
 func TestTheBaseIsRunOnce(t *testing.T) {

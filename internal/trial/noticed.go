@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -70,35 +71,73 @@ func (t *testsTrial) isNoticed(ctx context.Context, c cause) (noticed bool, doub
 	if args := t.selecting(c.tests); args != nil { // most often, the test that was updated is the one
 		quick := without
 		quick.gate, quick.Args = t.gate, args
-		if r, err := t.run(ctx, quick); err != nil || failsAny(r, t.passedInCopy) {
+		if r, err := t.run(ctx, quick); err != nil || failsAny(r, c.identities()) {
 			return err == nil, "", err
 		}
 	}
+	if len(t.Skipped) > 0 {
+		doubt = t.Skipped[0] + " is skipped"
+	}
 	for _, g := range t.witnesses() {
 		without.gate = g
-		r, err := t.run(ctx, without)
-		switch {
-		case err != nil:
-			return false, "", err
-		case g.Name == t.gate.Name && failsAny(r, t.passedInCopy):
-			return true, "", nil
-		case g.CountsTests() && r.isWhole() && len(redTests(r)) == 0:
-			continue
-		case !g.CountsTests() && (r.Reason != gates.ReasonNonzeroExit || len(r.LogErrors) > 0): // a linter is no test
-			continue
+		noticed, why, err := t.ask(ctx, without, c)
+		if noticed || err != nil {
+			return noticed, "", err
 		}
-		// It may fail in any copy, as for want of git's history.
-		plain, err := t.runUnedited(ctx, g)
-		switch {
-		case err != nil:
-			return false, "", err
-		case failsAny(r, statesOf(plain.Result)), plain.Verdict == gates.Passed, plain.isWhole() && !r.isWhole():
-			return true, "", nil
-		case g.CountsTests() && !plain.isWhole():
-			doubt = fmt.Sprintf("%s does not run in a copy here (%s)", g.Name, plain.cause())
-		}
+		doubt = cmp.Or(doubt, why)
 	}
 	return false, doubt, nil
+}
+
+// ask is isNoticed for one gate.
+func (t *testsTrial) ask(ctx context.Context, without run, c cause) (noticed bool, doubt string, _ error) {
+	g := without.gate
+	first, err := t.run(ctx, without)
+	if err != nil || !objects(g, first) {
+		return false, "", err
+	}
+	if failsAny(first, c.identities()) {
+		return true, "", nil
+	}
+	// It may fail in any copy, as for want of git's history, or by chance.
+	plain, err := t.runUnedited(ctx, g)
+	if err != nil {
+		return false, "", err
+	}
+	if g.CountsTests() && !plain.isWhole() && !failsAny(first, statesOf(plain.Result)) {
+		return false, fmt.Sprintf("%s does not run in a copy here (%s)", g.Name, plain.cause()), nil
+	}
+	if !g.CountsTests() || !first.isWhole() {
+		return !objects(g, plain) || g.CountsTests(), "", nil
+	}
+	suspects, passes := map[string]bool{}, statesOf(plain.Result)
+	for _, test := range redTests(first) {
+		if id := report.Identity(test.ID); passes[id] {
+			suspects[id] = true
+		}
+	}
+	if len(suspects) == 0 {
+		return false, "", nil
+	}
+	second, err := t.run(ctx, without)
+	return failsAny(second, suspects), "", err
+}
+
+// objects reports whether a gate's tests failed, or did not all run. What prints a linter's errors has no tests.
+func objects(g gates.Gate, r result) bool {
+	if g.CountsTests() {
+		return !r.isWhole() || len(redTests(r)) > 0
+	}
+	return r.Reason == gates.ReasonNonzeroExit && len(r.LogErrors) == 0
+}
+
+// identities holds those of the old tests, which are known to work in a copy.
+func (c cause) identities() map[string]bool {
+	ids := map[string]bool{}
+	for _, test := range c.tests {
+		ids[report.Identity(test.ID)] = true
+	}
+	return ids
 }
 
 // failsAny reports whether a test failed that is known to be able to pass.

@@ -35,7 +35,7 @@ type settingsTrial struct {
 // oldSettings is due if the base had the gate, and its command, its inputs or a settings file that it sees changed.
 func (t *Trials) oldSettings(g gates.Gate, today gates.Result) trial {
 	old, found := change.FormerOf(g, t.Plan.Spec().Gates, t.Base.Spec().Gates)
-	if !found || old.Optional {
+	if !found || old.Optional || len(t.cellsBefore(g)) > 0 {
 		return nil
 	}
 	st := settingsTrial{Trials: t, gate: g, today: today}
@@ -45,7 +45,8 @@ func (t *Trials) oldSettings(g gates.Gate, today gates.Result) trial {
 		st.gate, st.gate.Command, changed = old, was, append(changed, "command")
 		st.gate.Name, st.gate.Cell, st.gate.Precondition, st.gate.Preamble = g.Name, g.Cell, g.Precondition, g.Preamble
 	}
-	if st.gate.Inputs = old.Inputs; !slices.Equal(old.Inputs, g.Inputs) {
+	st.gate.Inputs = old.Inputs
+	if !slices.Equal(old.Inputs, g.Inputs) {
 		changed = append(changed, "inputs")
 	}
 	for _, f := range t.Change.Files {
@@ -160,9 +161,10 @@ func (t *settingsTrial) runOnce(ctx context.Context, again string) (result, erro
 			early = append(early, f)
 		case f.Old == f.Path:
 			text, _, err := git.Content(ctx, t.Change.Top, t.Change.Base, f.Old)
-			if late[name] = &text; err != nil {
+			if err != nil {
 				return result{}, err
 			}
+			late[name] = &text
 		default:
 			late[name], early = nil, append(early, change.File{Old: f.Old, Deleted: true})
 		}

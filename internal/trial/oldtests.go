@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
@@ -25,8 +27,8 @@ type testsTrial struct {
 	outcome *record.Trial
 	// took is the gate's own time.
 	took time.Duration
-	// passedInCopy holds the tests that are known to work in a copy.
-	passedInCopy map[string]bool
+	// needsAll is set once a test has shown that it cannot be selected.
+	needsAll bool
 }
 
 // oldTests is due if a file of tests that the gate sees was edited or deleted, or a hook was added.
@@ -35,13 +37,22 @@ func (t *Trials) oldTests(g gates.Gate, today gates.Result) trial {
 		return !t.Scopes.IsTest(f.Path) && (f.Old == "" || !t.Scopes.IsTest(f.Old))
 	})
 	due := slices.ContainsFunc(files, func(f change.File) bool { return hides(f) && t.sees(g, f) })
-	if !g.CountsTests() || !due {
+	isTwin := func(cell gates.Gate) bool { return selectionOf(cell) == selectionOf(g) }
+	if !g.CountsTests() || !due || slices.ContainsFunc(t.cellsBefore(g), isTwin) {
 		return nil
 	}
 	return func(ctx context.Context, outcome *record.Trial) error {
-		tt := testsTrial{t, onlyTests(g), files, outcome, seconds(today), map[string]bool{}}
+		tt := testsTrial{Trials: t, gate: onlyTests(g), files: files, outcome: outcome, took: seconds(today)}
 		return tt.try(ctx)
 	}
+}
+
+// selectionOf returns all that a gate says about which tests it runs.
+func selectionOf(g gates.Gate) string {
+	if c, contained := g.Command.(*command.Container); contained {
+		return fmt.Sprint(c, c.Cwd, c.Env, g.Inputs, g.Split)
+	}
+	return fmt.Sprint(g.Command, g.Split)
 }
 
 // hides reports whether the change to a file of tests could keep an old test from failing.
@@ -53,7 +64,8 @@ func seconds(row gates.Result) time.Duration {
 
 // onlyTests returns a gate without what else it would be judged by.
 func onlyTests(g gates.Gate) gates.Gate {
-	if g.CoverageFrom = nil; g.FailOn != "" || len(g.FindingsFrom) > 0 {
+	g.CoverageFrom = nil
+	if g.FailOn != "" || len(g.FindingsFrom) > 0 {
 		g.FailOn = gates.FailOnNever
 	}
 	return g
@@ -63,6 +75,9 @@ func (t *testsTrial) try(ctx context.Context) error {
 	own := t.baseTestsOf(ctx, t.isOwn)
 	if len(own) > 0 && !slices.ContainsFunc(own, func(tests record.GateTests) bool { return tests.Unknown == "" }) {
 		return nil // no test is known to have passed, which the guard says itself
+	}
+	if t.repeatsCells(ctx, own) {
+		return nil
 	}
 	old, err := t.runLoadable(ctx)
 	if err != nil || old.hasNoParts() {
@@ -81,11 +96,32 @@ func (t *testsTrial) try(ctx context.Context) error {
 			notCompared(t.outcome, c.ID, "The base's %s cannot be tried on the new code: %s.", c.ID, failureOf(c))
 		}
 	}
-	if n := unreached(old, own); n > 0 && len(failing) > 0 && old.isWhole() {
-		notCompared(t.outcome, "", "On the new code the base's tests stop at a failure, which leaves %s untried.",
+	if n := unreached(old, own); n > 0 && old.isWhole() && len(t.outcome.Review) == 0 {
+		notCompared(t.outcome, "", "With the base's tests put back, today's gate leaves out %s that it ran there.",
 			textfmt.Count(n, "test"))
 	}
 	return t.explain(ctx, broken)
+}
+
+// repeatsCells reports whether, on the base, earlier cells of the gate's matrix ran all of its tests.
+func (t *testsTrial) repeatsCells(ctx context.Context, own []record.GateTests) bool {
+	left := map[string]bool{}
+	for _, tests := range own {
+		for _, id := range tests.Ran {
+			left[report.Identity(id)] = true
+		}
+	}
+	for _, cell := range t.cellsBefore(t.gate) {
+		for _, tests := range t.baseTestsOf(ctx, func(old gates.Gate) bool { return old.Name == cell.Name }) {
+			for _, id := range tests.Ran {
+				delete(left, report.Identity(id))
+			}
+		}
+		if len(left) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // runLoadable runs the base's tests. One file that does not build or load may stop them all,
@@ -124,15 +160,11 @@ func (t *testsTrial) runLoadable(ctx context.Context) (old result, err error) {
 
 // runOld runs the base's tests, or those that args select, with some hunks taken back.
 func (t *testsTrial) runOld(ctx context.Context, title string, hunks []change.Hunk, args []string) (result, error) {
-	old, err := t.run(ctx, run{
+	return t.run(ctx, run{
 		title: title, logOf: t.gate.Name, gate: t.gate,
 		edits:   slices.Concat(t.Change.PutBack(t.files), t.Change.TakeBack(hunks)),
 		Options: gates.Options{Args: args, Share: t.Share},
 	})
-	for id, passed := range statesOf(old.Result) {
-		t.passedInCopy[id] = t.passedInCopy[id] || passed
-	}
-	return old, err
 }
 
 // checkBorrowed finds out whether the gate ran the base's tests, or a build of today's that git ignores.
@@ -184,24 +216,23 @@ func (t *testsTrial) passedOnBase(ctx context.Context, cases []report.Case, own 
 			}
 		}
 	}
-	if note(own); slices.ContainsFunc(cases, func(c report.Case) bool {
+	isUnknown := func(c report.Case) bool {
 		_, known := passed[report.Identity(c.ID)]
 		return !known
-	}) {
+	}
+	note(own)
+	if slices.ContainsFunc(cases, isUnknown) {
 		note(t.baseTestsOf(ctx, func(gates.Gate) bool { return true }))
 	}
 	return slices.DeleteFunc(cases, func(c report.Case) bool { return !passed[report.Identity(c.ID)] })
 }
 
-// unreached counts the base's tests that a run of them does not mention.
+// unreached counts the base's tests that a run of them left out or skipped.
 func unreached(old result, own []record.GateTests) (n int) {
-	listed := map[string]bool{}
-	for _, c := range old.Cases {
-		listed[report.Identity(c.ID)] = true
-	}
+	states := statesOf(old.Result)
 	for _, tests := range own {
 		for _, id := range tests.Ran {
-			if !listed[report.Identity(id)] {
+			if _, ran := states[report.Identity(id)]; !ran {
 				n++
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/locate"
@@ -38,8 +39,7 @@ func (c cause) String() string {
 // A search runs old tests that fail, with one set of hunks after another taken back. Its first error sticks.
 type search struct {
 	*testsTrial
-	// args selects those tests, if that is possible.
-	args []string
+	broken []report.Case
 	// tried holds, for each set, which tests passed.
 	tried map[string]map[string]bool
 	err   error
@@ -51,7 +51,7 @@ func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (caus
 	limit := max(searchTimes*t.took, leastSearch)
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	s := &search{testsTrial: t, args: t.selecting(broken), tried: map[string]map[string]bool{}}
+	s := &search{testsTrial: t, broken: broken, tried: map[string]map[string]bool{}}
 	for _, c := range broken {
 		hunks, found := s.causeOf(bounded, c)
 		at := slices.IndexFunc(causes, func(known cause) bool { return slices.Equal(known.hunks, hunks) })
@@ -76,13 +76,17 @@ func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (caus
 func (s *search) causeOf(ctx context.Context, c report.Case) (_ []change.Hunk, found bool) {
 	unknown := false
 	mends := func(set []int) bool {
-		states, known := s.statesWithout(ctx, set, c)
+		states, known := s.statesWithout(ctx, set)
 		unknown = unknown || !known
 		return states[report.Identity(c.ID)]
 	}
 	all := make([]int, len(s.hunks))
 	for i := range all {
 		all[i] = i
+	}
+	if !mends(all) && s.err == nil && s.selecting(s.broken) != nil { // it may need a test that runs before it
+		s.needsAll = true
+		clear(s.tried)
 	}
 	if !mends(all) {
 		return nil, false
@@ -117,34 +121,33 @@ func (s *search) pick(set []int) (hunks []change.Hunk) {
 }
 
 // statesWithout returns which tests pass with a set of hunks taken back, unless an error keeps that from being known.
-func (s *search) statesWithout(ctx context.Context, set []int, c report.Case) (_ map[string]bool, known bool) {
+func (s *search) statesWithout(ctx context.Context, set []int) (_ map[string]bool, known bool) {
 	key := fmt.Sprint(slices.Sorted(slices.Values(set)))
 	if states, known := s.tried[key]; known || s.err != nil {
 		return states, known
 	}
 	hunks := s.pick(set)
-	old, err := s.runOld(ctx, "the base's tests, without "+cause{hunks: hunks}.String(), hunks, s.args)
-	states := statesOf(old.Result)
-	if _, ran := states[report.Identity(c.ID)]; err == nil && !ran && s.args != nil && len(s.tried) == 0 {
-		s.args, s.gate.Args = nil, false // on the old code the test must run, so the runner did not take its selector
-		return s.statesWithout(ctx, set, c)
-	}
-	if s.err = err; err != nil {
+	old, err := s.runOld(ctx, "the base's tests, without "+cause{hunks: hunks}.String(), hunks, s.selecting(s.broken))
+	if err != nil {
+		s.err = err
 		return nil, false
 	}
-	s.tried[key] = states
-	return states, true
+	s.tried[key] = statesOf(old.Result)
+	return s.tried[key], true
 }
 
 // selecting returns the arguments that have the gate run only some tests, or nil if it has to run all.
 func (t *testsTrial) selecting(cases []report.Case) []string {
-	if c, contained := t.gate.Command.(*command.Container); contained {
-		if _, takes := c.ScriptWithArguments(); !takes {
-			return nil
-		}
-	}
-	if !t.gate.Args || t.gate.Split != nil || len(cases) > mostSelected {
+	if t.needsAll || !takesSelectors(t.gate) || len(cases) > mostSelected {
 		return nil
 	}
 	return locate.Selecting(cases)
+}
+
+func takesSelectors(g gates.Gate) bool {
+	takes := g.Args && g.Split == nil
+	if c, contained := g.Command.(*command.Container); contained && takes {
+		_, takes = c.ScriptWithArguments()
+	}
+	return takes
 }

@@ -29,6 +29,8 @@ type Trials struct {
 	Dir      workspace.Dir
 	Manifest *manifest.Manifest
 	Plan     *gates.Plan
+	// Skipped names the gates with tests that are left out.
+	Skipped []string
 	// Base is the base's plan.
 	Base   *gates.Plan
 	Change *change.Change
@@ -53,7 +55,8 @@ type Trials struct {
 // Run makes the trials that are due for a job's gates, which have ended with these rows.
 // A gate that did not pass is not tried, and gets an empty entry.
 func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) (all []record.Trial) {
-	if t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}; len(t.hunks) == 0 {
+	t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}
+	if len(t.hunks) == 0 {
 		return nil
 	}
 	for _, g := range t.triedGates() {
@@ -80,20 +83,27 @@ func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (ga
 // A trial notes what it finds. Its error is a failure of git, the disk or the engine. It is nil where none is due.
 type trial func(context.Context, *record.Trial) error
 
-// triedGates returns the gates that can be run again to no harm, with the first cell of a matrix for all.
+// triedGates returns the gates that can be run again to no harm.
 func (t *Trials) triedGates() []gates.Gate {
-	seen := map[string]bool{}
 	return slices.DeleteFunc(t.Plan.Spec().Gates, func(g gates.Gate) bool {
-		if g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !isClosed(g) {
-			return true
-		}
-		if g.Cell == nil {
-			return false
-		}
-		repeats := seen[g.Cell.Gate]
-		seen[g.Cell.Gate] = true
-		return repeats
+		return g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !isClosed(g)
 	})
+}
+
+// cellsBefore returns the cells of a gate's matrix that come before it. The first is tried for all that are like it.
+func (t *Trials) cellsBefore(g gates.Gate) (cells []gates.Gate) {
+	if g.Cell == nil {
+		return nil
+	}
+	for _, other := range t.triedGates() {
+		if other.Name == g.Name {
+			break
+		}
+		if other.Cell != nil && other.Cell.Gate == g.Cell.Gate {
+			cells = append(cells, other)
+		}
+	}
+	return cells
 }
 
 func isClosed(g gates.Gate) bool {
