@@ -62,6 +62,7 @@ const (
 	ReasonWeakened     Reason = "weakened"
 	ReasonModified     Reason = "modified"
 	ReasonOutputs      Reason = "outputs"
+	ReasonMutants      Reason = "mutants"
 	ReasonSkipped      Reason = "skipped"
 )
 

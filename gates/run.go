@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -67,6 +68,8 @@ type Event struct {
 	Parts int
 	// Trial, if set, says what is being tried with a gate that has already ended.
 	Trial string
+	// Until, if set, is when the trial's time is up.
+	Until time.Time
 }
 
 // A run is what the gates of one call have in common.

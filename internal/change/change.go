@@ -50,10 +50,10 @@ type Range struct{ From, To int }
 type Query struct {
 	// LeaveOut names absolute folders whose untracked files are no part of it.
 	LeaveOut []string
-	// Code and Tests are the manifest's entries, if Coverage or Guard is true. Both need the changed lines of code,
-	// and the guard those of the tests' source too.
-	Code, Tests     []string
-	Coverage, Guard bool
+	// Code and Tests are the manifest's entries, if Source or Guard is true. Both need the changed lines of code.
+	// Coverage and mutants need its source as well, and the guard the changed lines of the tests' source.
+	Code, Tests   []string
+	Source, Guard bool
 	// Findings is true if a gate judges findings by the changed lines, of whatever file.
 	Findings bool
 }
@@ -91,7 +91,7 @@ func take(ctx context.Context, root, base string, q Query, limits git.Limits) (*
 		}
 		c.Files = append(c.Files, file)
 	}
-	if q.Guard && !q.Coverage {
+	if q.Guard && !q.Source {
 		scope.Code = nil
 	}
 	c.outlines = c.readSources(ctx, scope)

@@ -2,13 +2,11 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -29,10 +27,6 @@ type Guard struct {
 	Suppressions []record.ReviewItem
 	// Files lists what git tracks.
 	Files []string
-	// Messages are those of the change's commits.
-	Messages []git.Message
-	// AfterReview is as in [Event]. A weakening is then only a warning.
-	AfterReview bool
 }
 
 // guard compares the tests and the manifest with the base's, and puts what it finds in the record.
@@ -53,9 +47,9 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 		touched = changedChecks(f)
 	}
 	if len(rec.Weakened)+len(touched) > 0 {
-		rec.Accepted = acceptances(g.Messages)
+		rec.Accepted = acceptances(f.Messages)
 	}
-	excused := len(rec.Accepted) > 0 || g.AfterReview
+	excused := len(rec.Accepted) > 0 || f.AfterReview
 
 	weakened := "The change weakens the checks: " + tally(rec.Weakened) + "."
 	notCompared := func(causes []string) string {
@@ -64,7 +58,7 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 	r := gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonNotCompared}
 	switch {
 	case len(rec.Weakened) > 0 && !excused:
-		r.Reason, r.Message = gates.ReasonWeakened, weakened+" "+g.howToAccept("Undo that")
+		r.Reason, r.Message = gates.ReasonWeakened, weakened+" "+f.howToAccept("Undo that")
 	case len(unfinished) > 0: // the base may not have been run for that very reason
 		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
 			"The guard needs all the tests of %s, which did not get that far.", textfmt.List(unfinished, 5, ", "))}
@@ -72,7 +66,7 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 		r.Message, failures = notCompared(failures)+" Fix that, and run again.", nil
 	case len(touched) > 0 && !excused:
 		r.Message = fmt.Sprintf("%s The change touches %s, so a check may be gone. %s", notCompared(causesOf(gaps)),
-			textfmt.List(touched, 3, ", "), g.howToAccept("Make the base's gates work in a fresh checkout"))
+			textfmt.List(touched, 3, ", "), f.howToAccept("Make the base's gates work in a fresh checkout"))
 		gaps = nil // the message has them
 	case len(untried) > 0:
 		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds, Message: fmt.Sprintf(
@@ -95,8 +89,7 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 	if r.Verdict == gates.Passed && len(rec.Accepted) > 0 {
 		r.Message += " A commit gives the reason."
 	} else if r.Verdict == gates.Passed && len(rec.Weakened) > 0 {
-		r.Warnings = append(r.Warnings,
-			weakened+" No commit has a Weakens-Gates line, but a squash may have lost it, so here that is not red.")
+		r.Warnings = append(r.Warnings, weakened+squashExcuse)
 	}
 	return r
 }
@@ -240,25 +233,6 @@ func successors(base []record.GateTests, diff testDiff) map[string][]string {
 		delete(found, gate)
 	}
 	return found
-}
-
-var weakensGates = regexp.MustCompile(`(?im)^[ \t]*Weakens-Gates:[ \t]*(\S.*)$`)
-
-func acceptances(messages []git.Message) (found []record.Acceptance) {
-	for _, message := range messages {
-		for _, line := range weakensGates.FindAllStringSubmatch(message.Text, -1) {
-			found = append(found, record.Acceptance{Commit: message.Commit, Reason: textfmt.Line(line[1], 500)})
-		}
-	}
-	return found
-}
-
-func (g *Guard) howToAccept(fix string) string {
-	advice := fix + `, or accept it with a line "Weakens-Gates: <reason>" in a commit message.`
-	if slices.ContainsFunc(g.Messages, func(m git.Message) bool { return m.First }) {
-		return advice + " This clone may lack the earlier commits of the change; fetch-depth: 0 brings them."
-	}
-	return advice
 }
 
 // tally counts a test once, however many gates ran it.

@@ -184,12 +184,12 @@ func TestGuardOfTheManifest(t *testing.T) {
 
 func TestGuardVerdict(t *testing.T) {
 	fewer := strings.ReplaceAll(guardedTests, "A::b", "~A::b")
-	said := func(text string) func(*Guard) {
-		return func(g *Guard) { g.Messages = []git.Message{{Commit: "c", Text: text}} }
+	said := func(text string) func(*Facts) {
+		return func(f *Facts) { f.Messages = []git.Message{{Commit: "c", Text: text}} }
 	}
 	for _, tc := range []struct {
 		name, tests      string
-		edit             func(*Guard)
+		edit             func(*Facts)
 		verdict          gates.Verdict
 		message, warning string
 	}{
@@ -203,26 +203,26 @@ func TestGuardVerdict(t *testing.T) {
 			gates.Passed, "gives the reason", "",
 		},
 		{
-			"a shallow clone", fewer, func(g *Guard) { g.Messages = []git.Message{{First: true}} },
+			"a shallow clone", fewer, func(f *Facts) { f.Messages = []git.Message{{First: true}} },
 			gates.Failed, "fetch-depth", "",
 		},
-		{"after review", fewer, func(g *Guard) { g.AfterReview = true }, gates.Passed, "1 test skipped", "squash"},
+		{"after review", fewer, func(f *Facts) { f.AfterReview = true }, gates.Passed, "1 test skipped", "squash"},
 		{
 			"an unfinished gate", strings.Replace(fewer, "system", "system?", 1), said("Weakens-Gates: yes"),
 			gates.NotRun, "tests of system", "",
 		},
 		{
-			"no counts on the base", guardedTests, func(g *Guard) { g.Tests = suites("system? = ") },
+			"no counts on the base", guardedTests, func(f *Facts) { f.Guard.Tests = suites("system? = ") },
 			gates.Passed, "no test of the base was compared", "system was killed",
 		},
 		{
-			"no manifest on the base", fewer, func(g *Guard) { g.Manifest, g.Tests = nil, nil },
+			"no manifest on the base", fewer, func(f *Facts) { f.Guard.Manifest, f.Guard.Tests = nil, nil },
 			gates.Passed, "has no manifest", "",
 		},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			f := guardedFacts(t, guarded, tc.tests)
-			tc.edit(f.Guard)
+			tc.edit(&f)
 			rec := new(record.Change)
 			o := guard(f, rec)
 			warnings := strings.Join(o.Warnings, " ")

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -28,6 +29,12 @@ type Facts struct {
 	Files []string
 	// Guard is nil if the guard is off.
 	Guard *Guard
+	// MutantRuns has what each job found, if the manifest asks for mutants.
+	MutantRuns []record.MutantRun
+	// Messages are those of the change's commits, if there may be something to accept.
+	Messages []git.Message
+	// AfterReview is as in [Event]. What a commit could accept is then only a warning.
+	AfterReview bool
 }
 
 func (f Facts) scope() Scope { return ScopeOf(f.Change, f.Manifest) }
@@ -87,6 +94,9 @@ func Judge(f Facts) (rulings []gates.Ruling, _ *record.Change) {
 	}
 	if f.Guard != nil {
 		rulings = append(rulings, guard(f, rec))
+	}
+	if f.Manifest.Mutates() {
+		rulings = append(rulings, judgeMutants(f, rec))
 	}
 	if len(rulings) == 0 {
 		rulings = []gates.Ruling{{Verdict: gates.Passed, Message: textfmt.Count(rec.Files, "file") +

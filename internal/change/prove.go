@@ -110,6 +110,7 @@ func FirstRed(rows []gates.Result) (gates.Result, bool) {
 
 // missingName matches how languages say that a name or a module does not exist.
 var missingName = regexp.MustCompile(`\b(?:ImportError|ModuleNotFoundError|NameError|ReferenceError|LoadError` +
+	`|UnboundLocalError` +
 	`|NoSuchMethodError|NoSuchFieldError|NoClassDefFoundError|ClassNotFoundException|MissingMethodException)\b` +
 	`|AttributeError: (?:module|type object|'\w+' object|<)|unexpected keyword argument|undefined method` +
 	`|is not a (?:function|constructor)|Cannot find (?:module|package)|does not provide an export` +
@@ -118,8 +119,8 @@ var missingName = regexp.MustCompile(`\b(?:ImportError|ModuleNotFoundError|NameE
 // ofNothing matches a name that is sought in a null value, which is how many real bugs show.
 var ofNothing = regexp.MustCompile(`'NoneType' object|for nil\b`)
 
-// lacksName reports whether a test failed only because a name or a module does not exist.
-func lacksName(c report.Case) bool {
+// LacksName reports whether a test failed only because a name or a module does not exist.
+func LacksName(c report.Case) bool {
 	return len(c.Issues) > 0 && !slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
 		cause := logscan.Cause(issue)
 		return !missingName.MatchString(cause) || ofNothing.MatchString(cause)
@@ -127,7 +128,7 @@ func lacksName(c report.Case) bool {
 }
 
 // unboundName matches a name that the code itself lacks. A test seldom loses one of its own.
-var unboundName = regexp.MustCompile(`\b(?:NameError|ReferenceError)\b`)
+var unboundName = regexp.MustCompile(`\b(?:NameError|ReferenceError|UnboundLocalError)\b`)
 
 // ShowsBehaviour reports whether an old test failed on new code for what that code does, and not for what it is called.
 func ShowsBehaviour(c report.Case) bool {
@@ -140,6 +141,6 @@ func ranAndFailed(c report.Case) bool {
 	inSetup := slices.ContainsFunc(c.Issues, func(issue report.Issue) bool {
 		return strings.HasPrefix(issue.Message, "failed on setup")
 	})
-	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && !lacksName(c) &&
+	return (c.State == report.AssertError || c.State == report.ScriptError) && !inSetup && !LacksName(c) &&
 		c.Kind == report.Test
 }

@@ -222,6 +222,9 @@ func (r *relaxations) compareSections(base, now *manifest.Manifest) {
 	if was.Guard && !is.Guard {
 		r.add("", "The guard was turned off.")
 	}
+	if was.Mutate > 0 && is.Mutate == 0 {
+		r.add("", "mutate was removed, so no mutant is tried.")
+	}
 	switch {
 	case was.MinCoverage == nil:
 		return

@@ -61,6 +61,15 @@ func (e Executor) Lay(
 	return dir.Lay(ctx, tree, place)
 }
 
+// Twin is [workspace.Copy.Twin], for steps in containers. The caller removes the twin.
+func (e Executor) Twin(of *workspace.Copy) (*workspace.Copy, error) {
+	place, err := e.Folder.NewPlace(true)
+	if err != nil {
+		return nil, err
+	}
+	return of.Twin(place)
+}
+
 // Execute runs a job, and returns the results in the plan's order. The error is for a job that could not begin.
 func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) {
 	opts, spec := e.options(job), job.Plan.Spec()

@@ -3,6 +3,7 @@ package github
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,7 +72,7 @@ func (s *Step) annotate(level string, list []Annotation) {
 // annotateRun annotates a run. Within each level, what is about the run comes before a linter's findings.
 func (s *Step) annotateRun(v *view.View) {
 	var red []view.Problem
-	warnings, notices := append(flakyOf(v), warningsOf(v)...), reusedOf(v)
+	warnings, notices := slices.Concat(flakyOf(v), warningsOf(v), survivorsOf(v)), reusedOf(v)
 	for _, p := range v.Problems {
 		switch {
 		case p.Red() && !p.Optional():
@@ -88,6 +89,15 @@ func (s *Step) annotateRun(v *view.View) {
 	s.weakened(v.Guard)
 	// Errors and weakened may each have used one notice.
 	s.annotate("notice", notices[:min(len(notices), maxAnnotations-2)])
+}
+
+func survivorsOf(v *view.View) (all []Annotation) {
+	for _, s := range v.Survivors {
+		all = append(all, Annotation{
+			Title: "a mutant survived", File: s.File, Line: s.Line, Message: view.NoTestNoticed + "\n" + s.Diff(),
+		})
+	}
+	return all
 }
 
 // reusedOf names all the gates that were reused, in one annotation.

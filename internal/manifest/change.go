@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
-var changeKeys = []string{"code", "tests", "min_coverage", "allow_missed", "guard"}
+var changeKeys = []string{"code", "tests", "min_coverage", "allow_missed", "guard", "mutate"}
 
 // Change says how to judge a change against its base.
 type Change struct {
@@ -23,6 +25,8 @@ type Change struct {
 	MinCoverage *float64
 	AllowMissed int
 	Guard       bool
+	// Mutate is the most time to spend on mutants, or 0 if there are to be none.
+	Mutate time.Duration
 }
 
 // LoadOther reads another version of the manifest, such as the base's, as strictly as this one was read.
@@ -48,6 +52,15 @@ func AsksForGuard(content []byte) (bool, error) {
 // Guards reports whether the manifest asks for the guard.
 func (m *Manifest) Guards() bool { return m.Change != nil && m.Change.Guard }
 
+// Mutates reports whether the manifest asks for mutants.
+func (m *Manifest) Mutates() bool { return m.Change != nil && m.Change.Mutate > 0 }
+
+// RunsMutants reports whether a gate has tests that a mutant may be given, since it can reach nothing from there.
+func RunsMutants(g gates.Gate) bool {
+	c, contained := g.Command.(*command.Container)
+	return g.GivesTests() && contained && c.Closed()
+}
+
 // JudgesFindingsByChange reports whether a gate has fail_on: changed.
 func (m *Manifest) JudgesFindingsByChange() bool {
 	return slices.ContainsFunc(m.Plan.Spec().Gates, func(g gates.Gate) bool { return g.FailOn == gates.FailOnChanged })
@@ -55,7 +68,7 @@ func (m *Manifest) JudgesFindingsByChange() bool {
 
 // NeedsBase reports whether the manifest asks for a check that cannot be made without a base.
 func (m *Manifest) NeedsBase() bool {
-	return m.Change != nil && (m.Change.Guard || m.Change.MinCoverage != nil) ||
+	return m.Change != nil && (m.Change.Guard || m.Change.MinCoverage != nil) || m.Mutates() ||
 		slices.ContainsFunc(m.Plan.Spec().Gates, gates.Gate.NeedsBase)
 }
 
@@ -98,6 +111,11 @@ func (l *loader) change(v value) {
 		m.refuse("min_coverage", "has no coverage to judge; add coverage_from to a gate that is not optional")
 	}
 	c.AllowMissed = m.get("allow_missed").count()
+	c.Mutate = m.get("mutate").duration()
+	if l.m.Plan != nil && !slices.ContainsFunc(l.m.Plan.Spec().Gates, RunsMutants) {
+		m.refuse("mutate", "has no gate to run mutants in; that takes one which counts tests, is not optional, "+
+			"and runs in a container with network: none or services")
+	}
 	if _, taken := l.names.meaning[record.ChangeRow]; taken {
 		v.errorf("adds a row named %q, which is already the name of a gate; call the gate something else",
 			record.ChangeRow)

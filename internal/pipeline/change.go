@@ -18,7 +18,8 @@ import (
 // queryOf says what a manifest's checks need of the change.
 func queryOf(m *manifest.Manifest, leaveOut ...string) change.Query {
 	q := change.Query{LeaveOut: leaveOut, Findings: m.JudgesFindingsByChange()}
-	if q.Coverage, q.Guard = m.Change != nil && len(m.CoverageGates()) > 0, m.Guards(); q.Coverage || q.Guard {
+	q.Source, q.Guard = m.Change != nil && len(m.CoverageGates()) > 0 || m.Mutates(), m.Guards()
+	if q.Source || q.Guard {
 		q.Code, q.Tests = m.Change.Code, m.Change.Tests
 	}
 	return q
@@ -123,11 +124,18 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 	k.leftToMerge = !s.full() && !lacksBase
 	if red := slices.IndexFunc(k.rec.Gates, gates.Result.FailsRun); s.FailFast && red >= 0 {
 		k.hold.FirstRed = k.rec.Gates[red].Name
-	} else if k.guard != nil {
+		return
+	}
+	if k.guard != nil {
 		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
 		k.rec.Change.Trials = k.guard.runTrials(ctx, s)
 	}
+	if k.m.Mutates() && k.diff != nil && !s.Exploratory() && !slices.ContainsFunc(k.rec.Gates, failsAsGate) {
+		k.rec.Change.MutantRun = k.runMutants(ctx, s)
+	}
 }
+
+func failsAsGate(row gates.Result) bool { return row.Kind == gates.KindGate && row.FailsRun() }
 
 // isAskedFor reports whether a manifest asks for the check, or a failure hides whether the base's does.
 func (k *changeCheck) isAskedFor() bool {
@@ -182,12 +190,25 @@ func (k *changeCheck) facts(ctx context.Context, jobs []shard.Folder) change.Fac
 	if facts.Files, err = git.Files(ctx, k.diff.Top); err != nil {
 		return change.Facts{NoBase: change.Failure(err)}
 	}
-	if k.guard != nil {
-		k.guard.Tests, k.guard.Suppressions = k.guard.testsIn(jobs), k.diff.Suppressions(ctx, k.guard.scopes())
-		for _, job := range jobs {
-			k.guard.Trials = append(k.guard.Trials, cmp.Or(job.Record.Change, new(record.Change)).Trials...)
+	if k.guard != nil || k.m.Mutates() {
+		if facts.Messages, err = git.Messages(ctx, k.diff.Top, k.diff.Base); err != nil {
+			return change.Facts{NoBase: change.Failure(err)}
 		}
-		facts.Guard = &k.guard.Guard
+	}
+	for i := range facts.Messages { // before a reason in one is cut short
+		facts.Messages[i].Text = k.mask.String(facts.Messages[i].Text)
+	}
+	facts.AfterReview = k.Event.AfterReview()
+	var trials []record.Trial
+	for _, job := range jobs {
+		found := cmp.Or(job.Record.Change, new(record.Change))
+		if trials = append(trials, found.Trials...); found.MutantRun != nil {
+			facts.MutantRuns = append(facts.MutantRuns, *found.MutantRun)
+		}
+	}
+	if g := k.guard; g != nil {
+		g.Tests, g.Trials, g.Suppressions = g.testsIn(jobs), trials, k.diff.Suppressions(ctx, g.scopes())
+		facts.Guard = &g.Guard
 	}
 	return facts
 }

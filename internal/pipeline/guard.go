@@ -45,7 +45,7 @@ func findGuard(ctx context.Context, c *call) *guard {
 			return nil
 		}
 	}
-	g := &guard{call: c, Guard: change.Guard{Dir: path.Dir(name), AfterReview: c.Event.AfterReview(), Failure: err}}
+	g := &guard{call: c, Guard: change.Guard{Dir: path.Dir(name), Failure: err}}
 	g.found = map[string]record.GateTests{}
 	g.base = workspace.Tree{Scope: "base", Commit: c.diff.Base, Folder: g.Dir, Borrows: true}
 	if found {
@@ -79,12 +79,6 @@ func nameOnBase(diff *change.Change, name string) string {
 func (g *guard) read(ctx context.Context, name string) (err error) {
 	if g.Files, err = git.Tracked(ctx, g.diff.Top); err != nil {
 		return err
-	}
-	if g.Messages, err = git.Messages(ctx, g.diff.Top, g.diff.Base); err != nil {
-		return err
-	}
-	for i := range g.Messages { // before a reason in one is cut short
-		g.Messages[i].Text = g.mask.String(g.Messages[i].Text)
 	}
 	if g.copy, err = g.Site.Lay(ctx, g.Site.Dir, g.base, manifest.Reach{InContainer: true}); err != nil {
 		return fmt.Errorf("its copy could not be made (%w)", err)

@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/trial"
 )
 
@@ -17,14 +18,9 @@ func (g *guard) runTrials(ctx context.Context, s *Selection) []record.Trial {
 	if g.Manifest == nil || g.unfinished() {
 		return nil
 	}
-	plan, _ := g.m.Plan.Without(s.Skip)
-	trials := trial.Trials{
-		Executor: g.Site.Executor, Dir: g.Site.Dir, Manifest: g.m, Plan: plan,
-		Base: g.Manifest.Plan, Change: g.diff, Scopes: g.scopes(),
-		Jobs: s.Jobs, Share: s.ownParts, Progress: g.Console.Progress, AppendLog: g.results.AppendLog,
-	}
+	trials := trial.Trials{Job: g.trialJob(s, g.scopes()), Base: g.Manifest.Plan}
 	for _, gate := range testGates(g.m.Plan) {
-		if !slices.Contains(plan.Names(), gate.Name) {
+		if !slices.Contains(trials.Plan.Names(), gate.Name) {
 			trials.Skipped = append(trials.Skipped, gate.Name)
 		}
 	}
@@ -38,3 +34,24 @@ func (g *guard) runTrials(ctx context.Context, s *Selection) []record.Trial {
 }
 
 func (g *guard) scopes() change.Scopes { return change.ScopesOf(g.diff, g.m, g.Manifest, g.Dir) }
+
+// runMutants tries the mutants of the change in the gates that this job ran.
+func (c *call) runMutants(ctx context.Context, s *Selection) *record.MutantRun {
+	run := c.trialJob(s, change.ScopesOf(c.diff, c.m, nil, "")).Mutate(ctx, c.rec.Gates)
+	shown := func(line string) string { return textfmt.Cut(c.mask.String(textfmt.Clean(line)), 240) }
+	for i := range run.Mutants {
+		m := &run.Mutants[i]
+		m.From, m.To = shown(m.From), shown(m.To)
+	}
+	run.Failure = c.mask.String(run.Failure)
+	maskFound(c.mask.String, nil, run.Review)
+	return run
+}
+
+func (c *call) trialJob(s *Selection, scopes change.Scopes) trial.Job {
+	plan, _ := c.m.Plan.Without(s.Skip)
+	return trial.Job{
+		Executor: c.Site.Executor, Dir: c.Site.Dir, Manifest: c.m, Plan: plan, Change: c.diff, Scopes: scopes,
+		Jobs: s.Jobs, Share: s.ownParts, Progress: c.Console.Progress, AppendLog: c.results.AppendLog,
+	}
+}

@@ -19,6 +19,9 @@ type Change struct {
 	Moved   []Move `json:"moved,omitempty"`
 	Renamed []Move `json:"renamed,omitempty"`
 
+	// Mutants is set if the manifest asks for them, and the gates passed.
+	Mutants *Mutants `json:"mutants,omitempty"`
+
 	// Review lists what is not red, and should be seen.
 	Review []ReviewItem `json:"review"`
 
@@ -26,6 +29,7 @@ type Change struct {
 	Pending   bool        `json:"pending,omitempty"`
 	BaseTests []GateTests `json:"base_tests,omitempty"`
 	Trials    []Trial     `json:"trials,omitempty"`
+	MutantRun *MutantRun  `json:"mutant_run,omitempty"`
 }
 
 // A Trial is what came of running one gate on the new code, with the base's tests or with its settings.

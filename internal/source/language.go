@@ -23,25 +23,28 @@ type language struct {
 	extensions string
 	tokens     func(ctx context.Context, text string) ([]Token, error)
 	statements func(*outline) error
+	// dialect is nil for a language that has no mutants.
+	dialect func() *dialect
 }
 
 var languages = []language{
-	{"python", ".py .pyi .pyw", lexer(pythonRules), pythonStatements},
-	{"javascript", ".js .jsx .mjs .cjs .tsx", lexer(jsxRules), braces(scriptGrammar)},
-	{"javascript", ".ts .mts .cts", lexer(scriptRules), braces(scriptGrammar)},
-	{"javascript", ".vue .svelte", lexer(componentRules), braces(scriptGrammar)},
-	{"go", ".go", goTokens, goStatements},
-	{"jvm", ".java", lexer(javaRules), braces(javaGrammar)},
-	{"jvm", ".kt", lexer(kotlinRules), braces(kotlinGrammar)},
-	{"jvm", ".scala", lexer(scalaRules), braces(scalaGrammar)},
-	{"c", ".c .h", lexer(cRules), braces(cGrammar)},
-	{"c", ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .ipp .tpp .inl", lexer(cRules), braces(cGrammar)},
-	{"csharp", ".cs", lexer(csharpRules), braces(csharpGrammar)},
-	{"rust", ".rs", lexer(rustRules), braces(rustGrammar)},
-	{"ruby", ".rb", lexer(rubyRules), braces(rubyGrammar)},
-	{"php", ".php", lexer(phpRules), braces(phpGrammar)},
-	{"swift", ".swift", lexer(swiftRules), braces(swiftGrammar)},
-	{"dart", ".dart", lexer(dartRules), braces(dartGrammar)},
+	{"python", ".py .pyi .pyw", lexer(pythonRules), pythonStatements, pythonDialect},
+	{"javascript", ".js .jsx .mjs .cjs", lexer(jsxRules), braces(scriptGrammar), scriptDialect},
+	{"javascript", ".tsx", lexer(jsxRules), braces(scriptGrammar), typeScriptDialect},
+	{"javascript", ".ts .mts .cts", lexer(scriptRules), braces(scriptGrammar), typeScriptDialect},
+	{"javascript", ".vue .svelte", lexer(componentRules), braces(scriptGrammar), scriptDialect},
+	{"go", ".go", goTokens, goStatements, goDialect},
+	{"jvm", ".java", lexer(javaRules), braces(javaGrammar), javaDialect},
+	{"jvm", ".kt", lexer(kotlinRules), braces(kotlinGrammar), nil},
+	{"jvm", ".scala", lexer(scalaRules), braces(scalaGrammar), nil},
+	{"c", ".c .h", lexer(cRules), braces(cGrammar), cDialect},
+	{"c", ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .ipp .tpp .inl", lexer(cRules), braces(cGrammar), cDialect},
+	{"csharp", ".cs", lexer(csharpRules), braces(csharpGrammar), csharpDialect},
+	{"rust", ".rs", lexer(rustRules), braces(rustGrammar), rustDialect},
+	{"ruby", ".rb", lexer(rubyRules), braces(rubyGrammar), nil},
+	{"php", ".php", lexer(phpRules), braces(phpGrammar), nil},
+	{"swift", ".swift", lexer(swiftRules), braces(swiftGrammar), nil},
+	{"dart", ".dart", lexer(dartRules), braces(dartGrammar), nil},
 }
 
 func languageOf(name string) *language {

@@ -74,23 +74,33 @@ func (f *File) OnlyDeclarations() bool { return f.onlyDeclarations }
 // Read reads text in the language that name implies. It returns an error for an unknown language, a file past a
 // limit, or text that it cannot be sure of, such as an open string or bracket. It is safe for concurrent use.
 func Read(ctx context.Context, name string, text []byte) (*File, error) {
+	return examine(ctx, name, text, func(_ context.Context, file *File, _ *outline) (*File, error) {
+		return file, nil
+	})
+}
+
+// examine reads a file and passes it to use, both within the limits.
+func examine[T any](
+	ctx context.Context, name string, text []byte, use func(context.Context, *File, *outline) (T, error),
+) (T, error) {
+	var none T
 	lang := languageOf(name)
 	if lang == nil {
-		return nil, errors.New("its language is not known")
+		return none, errors.New("its language is not known")
 	}
 	if len(text) > MaxSize {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
+		return none, fmt.Errorf("it is larger than %d MiB", MaxSize>>20)
 	}
 	plain := strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n")
 	// Compilers end a line at a lone carriage return and git does not, so code could hide in a comment.
 	if strings.ContainsAny(plain, "\r\x00") {
-		return nil, errors.New("it has a NUL byte, or a carriage return that ends no line")
+		return none, errors.New("it has a NUL byte, or a carriage return that ends no line")
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, fmt.Errorf("it took more than %s to read", MaxTime))
 	defer cancel()
 
 	// A match cannot be interrupted, so the work is done aside. It stops by itself at the next token.
-	var file *File
+	var result T
 	done := make(chan error, 1)
 	go func() {
 		defer func() { // no caller could recover on this goroutine
@@ -98,29 +108,31 @@ func Read(ctx context.Context, name string, text []byte) (*File, error) {
 				done <- fmt.Errorf("the reader crashed: %v", cause)
 			}
 		}()
-		var err error
-		file, err = read(ctx, lang, name, plain)
+		file, o, err := read(ctx, lang, name, plain)
+		if err == nil {
+			result, err = use(ctx, file, o)
+		}
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return file, err
+		return result, err
 	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+		return none, context.Cause(ctx)
 	}
 }
 
-func read(ctx context.Context, lang *language, name, text string) (*File, error) {
+func read(ctx context.Context, lang *language, name, text string) (*File, *outline, error) {
 	tokens, err := lang.tokens(ctx, text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	o, err := newOutline(text, tokens)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if err := lang.statements(o); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	file := &File{Lines: o.lines(), Statements: o.statements, Tokens: tokens, onlyDeclarations: !o.hasCode}
 	if strings.HasSuffix(name, "_test.go") {
@@ -134,5 +146,5 @@ func read(ctx context.Context, lang *language, name, text string) (*File, error)
 			file.Statements[i].Runs = false
 		}
 	}
-	return file, nil
+	return file, o, nil
 }

@@ -1,5 +1,5 @@
-// Package trial runs the base's checks on the new code: its tests, and its settings. What they find there, a change
-// has hidden from today's gates. Every run is on a fresh copy with caches of its own, and stores no pass.
+// Package trial runs gates on edited copies of a change, to learn what their passes are worth: with the base's tests,
+// with the base's settings, and with mutants. The copies have caches of their own, and no pass is stored or reused.
 package trial
 
 import (
@@ -22,19 +22,15 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// Trials holds what the trials of one job share.
-type Trials struct {
+// A Job holds what the trials of one job share.
+type Job struct {
 	Executor executor.Executor
 	// Dir is the tree under review, and Manifest its manifest. Plan holds all its gates that are not skipped.
 	Dir      workspace.Dir
 	Manifest *manifest.Manifest
 	Plan     *gates.Plan
-	// Skipped names the gates with tests that are left out.
-	Skipped []string
-	// Base is the base's plan.
-	Base   *gates.Plan
-	Change *change.Change
-	Scopes change.Scopes
+	Change   *change.Change
+	Scopes   change.Scopes
 
 	// Jobs, Share and Progress are as in [gates.Options].
 	Jobs     int
@@ -42,68 +38,6 @@ type Trials struct {
 	Progress func(gates.Event)
 	// AppendLog adds to the log that is kept of a gate.
 	AppendLog func(gate string, content io.Reader)
-	// BaseTests returns the base's tests of some of its gates.
-	BaseTests func(ctx context.Context, names []string) []record.GateTests
-	// OnBase is [gates.Change.OnBase] for a plan's gate, with the base's own settings files.
-	OnBase func(ctx context.Context, plan *gates.Plan, gate string, of []report.Finding, log io.Writer) ([]bool, error)
-
-	hunks []change.Hunk
-	// unedited holds the results of today's gates on a copy with no edit.
-	unedited map[string]gates.Result
-}
-
-// Run makes the trials that are due for a job's gates, which have ended with these rows.
-// A gate that did not pass is not tried, and gets an empty entry.
-func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) (all []record.Trial) {
-	t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}
-	if len(t.hunks) == 0 {
-		return nil
-	}
-	for _, g := range t.triedGates() {
-		if !slices.Contains(names, g.Name) {
-			continue
-		}
-		today, ran := rowOf(g.Name) // a shard has no row of a gate whose parts all fell to others
-		for _, try := range []trial{t.oldTests(g, today), t.oldSettings(g, today)} {
-			if try == nil {
-				continue
-			}
-			outcome := record.Trial{Gate: g.Name}
-			if !ran || today.Verdict == gates.Passed {
-				if err := try(ctx, &outcome); err != nil {
-					outcome.Failure = strings.TrimSuffix(textfmt.Line(err.Error(), 300), ".")
-				}
-			}
-			all = append(all, outcome)
-		}
-	}
-	return all
-}
-
-// A trial notes what it finds. Its error is a failure of git, the disk or the engine. It is nil where none is due.
-type trial func(context.Context, *record.Trial) error
-
-// triedGates returns the gates that can be run again to no harm.
-func (t *Trials) triedGates() []gates.Gate {
-	return slices.DeleteFunc(t.Plan.Spec().Gates, func(g gates.Gate) bool {
-		return g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !isClosed(g)
-	})
-}
-
-// cellsBefore returns the cells of a gate's matrix that come before it. The first is tried for all that are like it.
-func (t *Trials) cellsBefore(g gates.Gate) (cells []gates.Gate) {
-	if g.Cell == nil {
-		return nil
-	}
-	for _, other := range t.triedGates() {
-		if other.Name == g.Name {
-			break
-		}
-		if other.Cell != nil && other.Cell.Gate == g.Cell.Gate {
-			cells = append(cells, other)
-		}
-	}
-	return cells
 }
 
 func isClosed(g gates.Gate) bool {
@@ -112,7 +46,7 @@ func isClosed(g gates.Gate) bool {
 }
 
 // planOf returns the plan that runs a gate, which stands in for today's of its name.
-func (t *Trials) planOf(g gates.Gate) gates.Spec {
+func (t Job) planOf(g gates.Gate) gates.Spec {
 	spec := t.Plan.Prepared(g.Name, func(gates.Gate) bool { return true }).Spec()
 	for i := range spec.Gates {
 		spec.Gates[i].Args = false
@@ -124,7 +58,7 @@ func (t *Trials) planOf(g gates.Gate) gates.Spec {
 }
 
 // sees reports whether a changed file can reach a gate.
-func (t *Trials) sees(g gates.Gate, f change.File) bool {
+func (t Job) sees(g gates.Gate, f change.File) bool {
 	return slices.ContainsFunc(t.planOf(g).Gates, func(g gates.Gate) bool {
 		c, contained := g.Command.(*command.Container)
 		inputs := change.Scope{Dir: t.Change.Dir, Code: g.Inputs}
@@ -134,11 +68,11 @@ func (t *Trials) sees(g gates.Gate, f change.File) bool {
 
 // A run is one run of a gate on an edited copy of the working tree.
 type run struct {
-	// title heads its output in the log of the gate on trial, which logOf names.
+	// title heads its output in the log of the gate that logOf names, if any.
 	title, logOf string
 	gate         gates.Gate
 	edits        []workspace.Edit
-	// Options may have Args, Share, BeforeRunner and Change.
+	// Options may have Args, Share, Jobs, Log, BeforeRunner and Change.
 	gates.Options
 }
 
@@ -149,7 +83,7 @@ type result struct {
 	borrowed []string
 }
 
-func (t *Trials) run(ctx context.Context, r run) (result, error) {
+func (t Job) run(ctx context.Context, r run) (result, error) {
 	spec := t.planOf(r.gate)
 	plan, err := gates.NewPlan(spec)
 	if err != nil {
@@ -161,6 +95,11 @@ func (t *Trials) run(ctx context.Context, r run) (result, error) {
 		return result{}, err
 	}
 	defer dir.Remove()
+	return t.runIn(ctx, dir, spec, r)
+}
+
+// runIn runs the gates of a spec on a copy that is there, for the result of the last.
+func (t Job) runIn(ctx context.Context, dir *workspace.Copy, spec gates.Spec, r run) (_ result, err error) {
 	job := executor.Job{Manifest: t.Manifest, Options: r.Options}
 	if job.Plan, err = t.Change.PlanFor(dir.Dir, spec); err != nil {
 		return refused(r.gate, err), nil
@@ -169,7 +108,7 @@ func (t *Trials) run(ctx context.Context, r run) (result, error) {
 	if job.Change.Touches == nil {
 		job.Change.NoBase = "this is a copy"
 	}
-	if len(spec.Gates) == 1 {
+	if len(spec.Gates) == 1 && job.Jobs == 0 {
 		job.Jobs = t.Jobs
 	}
 	rows, err := t.Executor.Execute(ctx, job)
@@ -224,7 +163,7 @@ func (r result) cause() string {
 }
 
 // announce says what is being tried, until the function that it returns is called.
-func (t *Trials) announce(gate, what string) (done func()) {
+func (t Job) announce(gate, what string) (done func()) {
 	t.Progress(gates.Event{Gate: gate, Trial: what})
 	return func() { t.Progress(gates.Event{Gate: gate, Trial: what, Done: true}) }
 }
@@ -240,12 +179,15 @@ const keptLogBytes = 4 << 20
 // A logStore keeps nothing of a run but its output.
 type logStore struct {
 	gates.Store
-	trials *Trials
-	run    run
+	job Job
+	run run
 }
 
 func (s logStore) KeepLog(gate string, content io.Reader) string {
+	if s.run.logOf == "" {
+		return ""
+	}
 	heading := strings.NewReader(fmt.Sprintf("\n» trial of %s: %s\n", gate, textfmt.Line(s.run.title, 300)))
-	s.trials.AppendLog(s.run.logOf, io.MultiReader(heading, io.LimitReader(content, keptLogBytes)))
+	s.job.AppendLog(s.run.logOf, io.MultiReader(heading, io.LimitReader(content, keptLogBytes)))
 	return ""
 }

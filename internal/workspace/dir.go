@@ -31,6 +31,8 @@ type Dir struct {
 	imagesFrom string
 	// lender is set if [Dir.Borrow] may take files.
 	lender *lender
+	// keepsTimes is true of a [Copy.Twin].
+	keepsTimes bool
 }
 
 // IsCopy reports whether [Dir.Lay] made the folder.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 )
@@ -119,4 +120,16 @@ func (w Writer) Overwrite(name, text string) error {
 		mode |= info.Mode().Perm()
 	}
 	return w.Write(name, strings.NewReader(text), mode)
+}
+
+// Touch is the edit that gives files of the root the present time, so that no build of them seems up to date.
+func Touch(names []string) Edit {
+	return func(_ context.Context, c *Copy) error {
+		for _, name := range names {
+			if err := c.Files.Chtimes(name, time.Time{}, time.Now()); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }

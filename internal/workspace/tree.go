@@ -124,6 +124,12 @@ func (d Dir) Prepare(ctx context.Context, use Use) (done func(), err error) {
 	if !d.IsCopy() {
 		return func() {}, nil
 	}
+	if d.keepsTimes {
+		for _, cache := range use.Caches {
+			d.Scope.Forget(cache)
+		}
+		return func() {}, nil
+	}
 	defer AdoptAll(d.top)
 	var files []Summed
 	if len(use.Caches) > 0 {

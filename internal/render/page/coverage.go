@@ -1,6 +1,8 @@
 package page
 
 import (
+	"cmp"
+
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
@@ -25,8 +27,16 @@ func newCoverage(v *view.View) *coverage {
 	}
 	changed := v.Changed
 	sources := make([]changedFile, len(changed.Sources))
+	survivors := map[string]map[int]string{}
+	for _, s := range v.Survivors {
+		if survivors[s.File] == nil {
+			survivors[s.File] = map[int]string{}
+		}
+		survivors[s.File][s.Line] = s.To
+	}
 	for i, s := range changed.Sources {
-		sources[i] = changedFile{Source: s, Open: s.Covered < s.Lines && i < openSources}
+		open := (s.Covered < s.Lines || survivors[s.File] != nil) && i < openSources
+		sources[i] = changedFile{s, open, survivors[s.File]}
 	}
 	return &coverage{
 		Changed:    changed.Tally,
@@ -40,12 +50,17 @@ func newCoverage(v *view.View) *coverage {
 type changedFile struct {
 	record.Source
 	Open bool
+	// survivors holds, by line, the text of each mutant that no test noticed.
+	survivors map[int]string
 }
 
 // Status says how many of the file's changed lines were missed.
 func (s changedFile) Status() status {
 	if missed := s.Lines - s.Covered; missed > 0 {
 		return status{number(missed) + " missed", lookFail}
+	}
+	if len(s.survivors) > 0 {
+		return status{number(len(s.survivors)) + " survived", lookWarn}
 	}
 	return status{"all run", lookPass}
 }
@@ -59,6 +74,8 @@ type sourceLine struct {
 	Number  int
 	Text    string
 	Changed bool
+	// Mutant is what the line can be changed to, with no test noticing.
+	Mutant string
 }
 
 var lineStatuses = map[report.LineState]status{
@@ -72,12 +89,12 @@ func (s changedFile) Listings() [][]sourceLine {
 	for i, e := range s.Excerpts {
 		for k, text := range e.Text {
 			state := e.States.At(k + 1)
-			listings[i] = append(listings[i], sourceLine{
-				lineStatuses[state],
-				e.From + k,
-				text,
-				state != record.Unchanged,
-			})
+			line := sourceLine{status: lineStatuses[state], Number: e.From + k, Text: text}
+			line.Changed = state != record.Unchanged
+			if to, survived := s.survivors[line.Number]; survived {
+				line.status, line.Mutant = status{"survived", lookWarn}, cmp.Or(to, "nothing")
+			}
+			listings[i] = append(listings[i], line)
 		}
 	}
 	return listings

@@ -29,6 +29,7 @@ type run struct {
 	Findings      excerpt[view.Problem]
 	FindingsAside []findingList
 	Review        excerpt[view.ReviewItem]
+	Survivors     excerpt[view.Survivor]
 	NotesFindings excerpt[releasenotes.Finding]
 
 	// Merged and Earlier do not affect the verdict.
@@ -59,6 +60,7 @@ func newRun(v *view.View) run {
 		Timeline:   newTimeline(rows),
 		Findings:   excerptOf(v.Findings),
 		Review:     excerptOf(v.Review),
+		Survivors:  excerptOf(v.Survivors),
 	}
 	for _, list := range v.FindingsAside {
 		r.FindingsAside = append(r.FindingsAside, findingList{list.Title, excerptOf(list.Findings)})

@@ -38,6 +38,10 @@ func changeOf(s *pipeline.Selection) *Change {
 				"unless the base's tests are stored, the gates that count tests run there too",
 			"that edited tests and settings hide no failure; where code changed too, the base's run on it")
 	}
+	if asked.Mutate > 0 {
+		c.Checks = append(c.Checks,
+			"that tests notice mutants of the changed lines, for at most "+textfmt.Duration(asked.Mutate))
+	}
 	return c
 }
 
@@ -49,6 +53,6 @@ func (t *text) change(c *Change) {
 	t.line("base", c.Base)
 	t.line("code", strings.Join(c.Code, ", "))
 	t.line("tests", strings.Join(c.Tests, ", "))
-	t.line("checks", cmp.Or(strings.Join(c.Checks, "\n"), "nothing, since neither min_coverage nor guard is set"))
+	t.line("checks", cmp.Or(strings.Join(c.Checks, "\n"), "nothing, since none of min_coverage, guard and mutate is set"))
 	t.WriteString("\n")
 }

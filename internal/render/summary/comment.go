@@ -76,6 +76,7 @@ func Comment(rec *record.Record, footer Footer) string {
 	d.items("What went wrong", redProblems(v.Problems), commentProblems)
 	d.edits(v, "**Modified files**", commentHunks)
 	d.review(v.Review, "**For review**", commentProblems)
+	d.survivors(v.Survivors, "**Surviving mutants**", commentHunks)
 	weakened, accepted := v.Guard.Weakenings, v.Guard.Accepted
 	d.items("Weakened checks", withLinks(spans(v.Guard.Lines()), weakened), commentProblems)
 	for _, a := range accepted[:min(len(accepted), len(weakened), commentProblems)] {

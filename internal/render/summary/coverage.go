@@ -51,3 +51,17 @@ func linked(text, address string) string {
 	}
 	return `<a href="` + html.EscapeString(address) + `">` + text + "</a>"
 }
+
+// survivors draws up to so many of the mutants that no test noticed, as small diffs.
+func (d *Document) survivors(all []view.Survivor, heading string, most int) {
+	if len(all) == 0 {
+		return
+	}
+	d.Add("%s\n\n", heading)
+	for _, s := range all[:min(len(all), most)] {
+		d.Add("%s: %s\n\n%s", linked(span(s.Place()), s.Link), view.NoTestNoticed, diffBlock(s.Diff()))
+	}
+	if more := len(all) - most; more > 0 {
+		d.Add("The record has %s.\n\n", textfmt.Count(more, "more survivor"))
+	}
+}

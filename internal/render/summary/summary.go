@@ -41,6 +41,7 @@ func RunView(v *view.View, reports string, limit int) string {
 	d.review(v.Review, "### For review", listedItems)
 	d.logErrors(v.Problems)
 	d.missedLines(v)
+	d.survivors(v.Survivors, "### Surviving mutants", listedRanges)
 	d.gates(v.Groups)
 	d.failures(v.Problems)
 	d.edits(v, "### Modified files", listedItems)

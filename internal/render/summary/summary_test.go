@@ -54,6 +54,7 @@ func filled(text string, rows, failures int) *record.Record {
 	rec.Change = &record.Change{
 		Weakened: []record.Weakening{{Kind: record.TestVanished, Gate: "unit", Message: text}},
 		Review:   []record.ReviewItem{{Kind: record.Behaviour, File: text, Line: 1, Message: text}},
+		Mutants:  &record.Mutants{Survivors: []record.Mutant{{File: text, Line: 1, From: text, To: text}}},
 		Accepted: []record.Acceptance{{Commit: "c", Reason: text}},
 		Renamed:  []record.Move{{From: record.Test{ID: text}, To: record.Test{Gate: "unit", ID: text}}},
 	}

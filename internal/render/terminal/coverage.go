@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"fmt"
+
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
@@ -21,4 +23,17 @@ func (c *Console) missedLines(changed view.ChangedLines) {
 		lines = append(lines, f.File+":"+textfmt.List(ranges, shownMissed, ", "))
 	}
 	c.titledList("Missed lines", lines, shownMissed)
+}
+
+// survivors prints the mutants that no test noticed, as small diffs.
+func (c *Console) survivors(all []view.Survivor) {
+	if len(all) == 0 {
+		return
+	}
+	items := make([]string, len(all))
+	for i, s := range all[:min(len(all), shownMissed)] {
+		items[i] = textfmt.Line(s.Place(), 500) + "\n    " + c.Paint(Red, "- "+textfmt.Line(s.From, 240)) +
+			"\n    " + c.Paint(Green, "+ "+textfmt.Line(s.To, 240))
+	}
+	fmt.Fprintf(c, "%s\n  %s\n\n", c.Paint(Bold, "No test notices these edits"), textfmt.List(items, shownMissed, "\n  "))
 }

@@ -32,7 +32,7 @@ type status struct {
 
 type activity struct {
 	gate             string
-	since            time.Time
+	since, until     time.Time
 	parts, partsDone int
 }
 
@@ -89,7 +89,7 @@ func (c *Console) write(p []byte) (int, error) {
 
 // Progress takes note of a gate or a part that begins or ends. A trial prints nothing else, so it gets a line.
 func (c *Console) Progress(e gates.Event) {
-	if e.Trial != "" && !e.Done {
+	if e.Trial != "" && e.Part == "" && !e.Done {
 		fmt.Fprintln(c, c.Paint(Faint, textfmt.Line("» trial of "+e.Gate+": "+e.Trial, 300)))
 	}
 	c.mu.Lock()
@@ -102,8 +102,8 @@ func (c *Console) Progress(e gates.Event) {
 func (s *status) note(e gates.Event, now time.Time) {
 	switch i := slices.IndexFunc(s.running, func(a activity) bool { return a.gate == e.Gate }); {
 	case i < 0:
-		s.running = append(s.running, activity{gate: e.Gate, since: now})
-	case e.Trial != "":
+		s.running = append(s.running, activity{gate: e.Gate, since: now, until: e.Until, parts: e.Parts})
+	case e.Trial != "" && e.Part == "":
 		s.running = slices.Delete(s.running, i, i+1)
 	case e.Part == "":
 		s.running, s.done = slices.Delete(s.running, i, i+1), s.done+1
@@ -119,7 +119,10 @@ func (s *status) line(now time.Time) string {
 	var pieces []string
 	for _, a := range s.running {
 		piece := a.gate + " " + textfmt.Duration(now.Sub(a.since).Truncate(time.Second))
-		if a.parts > 0 {
+		if left := a.until.Sub(now); left > 0 {
+			piece += fmt.Sprintf(" (%d/%d mutants, at most %s left)",
+				a.partsDone, a.parts, textfmt.Duration(left.Truncate(time.Second)))
+		} else if a.parts > 0 {
 			piece += fmt.Sprintf(" (%d/%d parts)", a.partsDone, a.parts)
 		}
 		pieces = append(pieces, piece)

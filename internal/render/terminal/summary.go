@@ -35,6 +35,7 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 	c.edits(v)
 	c.titledList("Flaky: passed after failing", v.Flaky, shownFailures)
 	c.missedLines(v.Changed)
+	c.survivors(v.Survivors)
 	c.guard(v.Guard)
 	if rec.Baseline != nil {
 		c.changes(rec.Baseline)

@@ -44,10 +44,11 @@ type View struct {
 	// Flaky has a line for each test that passed after failing.
 	Flaky []string
 
-	// Guard, Changed and Review are zero if the change was not judged.
-	Review  []ReviewItem
-	Guard   Guard
-	Changed ChangedLines
+	// Guard, Survivors, Changed and Review are zero if the change was not judged.
+	Review    []ReviewItem
+	Guard     Guard
+	Survivors []Survivor
+	Changed   ChangedLines
 }
 
 // Of returns the view of a record, which need not be concluded.
@@ -75,6 +76,7 @@ func Of(rec *record.Record) *View {
 	v.FindingsAside = findingsAside(sortedFindings(all))
 	v.Problems = slices.DeleteFunc(all, Problem.Aside)
 	v.Findings, v.Guard, v.Review = sortedFindings(v.Problems), v.guard(), v.review()
+	v.Survivors = v.survivors()
 	_, v.UnlistedFindings = countFindings(rec.Gates...)
 	v.Headline = v.headline()
 	return v

@@ -1,0 +1,230 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/source"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+const (
+	// A mutant may take limitTimes as long as the unmutated copy, and limitMore.
+	limitTimes = 3
+	limitMore  = 10 * time.Second
+	// mutantMemory bounds a container that has no bound of its own.
+	mutantMemory = 4 << 30
+)
+
+// A suite is one gate, made ready for mutants.
+type suite struct {
+	Job
+	gate  gates.Gate
+	today gates.Result
+	// files names those that have mutants, from the top.
+	files []string
+
+	// original is the tree as the runner finds it, and each worker has a twin of it.
+	original *workspace.Copy
+	workers  []*worker
+	setup
+	// first selects the change's own tests, if that is possible.
+	first []string
+}
+
+// A setup is a way to run a suite's mutants, and what the unmutated copy showed of it.
+type setup struct {
+	// spec holds what runs for each mutant.
+	spec gates.Spec
+	// steady holds the tests that pass with no mutant, limit the time for one, and printed the size of its output.
+	steady  map[string]bool
+	limit   time.Duration
+	printed int64
+	// unreached lists the languages whose files the tests do not see.
+	unreached []source.Family
+}
+
+// open prepares the tree, and finds the least that must run for an edit to reach the tests.
+func (s *suite) open(ctx context.Context) error {
+	whole := s.planOf(onlyTests(s.gate))
+	prepares := len(whole.Gates) > 1 || s.gate.Preamble != nil
+	if err := s.prepare(ctx, &whole, prepares); err != nil {
+		return err
+	}
+	if prepares { // Python's bytecode is taken for that of any source from the same second
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
+	w, err := s.worker(0)
+	if err != nil {
+		return err
+	}
+	alone := whole
+	alone.Gates = []gates.Gate{whole.Gates[len(whole.Gates)-1]}
+	alone.Gates[0].Preamble, alone.Gates[0].Needs = nil, nil
+	err = s.adopt(ctx, w, alone)
+	if prepares && isUnfit(err) {
+		err = s.adopt(ctx, w, whole)
+	} else if quick := s.setup; prepares && err == nil && len(quick.unreached) > 0 {
+		if err = s.adopt(ctx, w, whole); isUnfit(err) || err == nil && len(s.unreached) >= len(quick.unreached) {
+			s.setup, err = quick, nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.selectOwnTests(ctx, w)
+}
+
+func isUnfit(err error) bool {
+	_, is := errors.AsType[unfit](err)
+	return is
+}
+
+// prepare lays the original, and runs in it all that comes before the runner, as the real run did.
+func (s *suite) prepare(ctx context.Context, spec *gates.Spec, prepares bool) (err error) {
+	tree := workspace.Tree{Scope: "mutants", Borrows: true, TodaysImages: true}
+	reach := manifest.ReachOf(s.Plan.Prepared(s.gate.Name, func(gates.Gate) bool { return true }), nil)
+	if s.original, err = s.Executor.Lay(ctx, s.Dir, tree, reach); err != nil {
+		return err
+	}
+	// From here on they all work in the one tree, so that what they leave stays there for each mutant.
+	var given workspace.Places
+	for i, g := range spec.Gates {
+		if err := s.original.Borrow(ctx, g.Inputs, nil, given); err != nil {
+			return err
+		}
+		given = append(given, g.Outputs)
+		spec.Gates[i].Inputs, spec.Gates[i].Outputs = nil, nil
+	}
+	reached := false
+	r := run{title: "preparing for mutants", logOf: s.gate.Name, gate: s.gate}
+	if !prepares {
+		r.logOf = ""
+	}
+	r.BeforeRunner = func(gate, _ string) error {
+		if reached = gate == s.gate.Name; reached {
+			return errors.New("the tree is ready")
+		}
+		return nil
+	}
+	prepared, err := s.runIn(ctx, s.original, *spec, r)
+	if err == nil && !reached {
+		return unfit("the gate cannot be prepared in a copy: " + prepared.cause())
+	}
+	return err
+}
+
+// adopt has mutants run by a spec, if its tests pass as they are.
+func (s *suite) adopt(ctx context.Context, w *worker, spec gates.Spec) (err error) {
+	s.setup = setup{}
+	if s.spec, err = confined(spec); err != nil {
+		return err
+	}
+	started := time.Now()
+	plain, err := s.runEdited(ctx, w, run{title: "with no mutant", logOf: s.gate.Name})
+	if err != nil {
+		return err
+	}
+	s.limit, s.printed, s.steady = limitTimes*time.Since(started)+limitMore, plain.printed, map[string]bool{}
+	today := statesOf(s.today)
+	for id, passed := range statesOf(plain.Result) {
+		if passed && today[id] {
+			s.steady[id] = true
+		}
+	}
+	for _, c := range s.today.Cases {
+		if c.Flaky {
+			delete(s.steady, report.Identity(c.ID))
+		}
+	}
+	if !plain.isWhole() || len(s.steady) == 0 {
+		return unfit("with no network, and no mutant, its tests do not run in a copy: " + whyRed(plain.result))
+	}
+	return s.checkReach(ctx, w)
+}
+
+// checkReach breaks the files outright. Each language goes alone, since a build may be needed for only one.
+func (s *suite) checkReach(ctx context.Context, w *worker) error {
+	byKind := map[source.Family][]string{}
+	for _, file := range s.files {
+		name, _ := change.Scope{Dir: s.Change.Dir}.Local(file)
+		kind := source.FamilyOf(file)
+		byKind[kind] = append(byKind[kind], name)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		r := run{title: "with the changed code broken outright", logOf: s.gate.Name}
+		r.edits = []workspace.Edit{workspace.Break(byKind[kind])}
+		w.touched = append(w.touched, byKind[kind]...)
+		broken, err := s.runEdited(ctx, w, r)
+		if err != nil {
+			return err
+		}
+		if s.outcomeOf(broken, s.steady) == record.Survived {
+			s.unreached = append(s.unreached, kind)
+		}
+	}
+	return nil
+}
+
+// confined returns a spec in which no step has a network or runs on the host, and none is tried twice.
+func confined(spec gates.Spec) (_ gates.Spec, err error) {
+	confine := func(step gates.Command) gates.Command {
+		c, contained := step.(*command.Container)
+		if !contained {
+			if step != nil {
+				err = unfit("its runner does not work without a step on the host, where no mutant may run")
+			}
+			return step
+		}
+		closed := *c
+		if !c.Closed() {
+			closed.Network = "none"
+		}
+		closed.Memory = cmp.Or(c.Memory, mutantMemory)
+		return &closed
+	}
+	spec.Precondition, spec.Gates = nil, slices.Clone(spec.Gates)
+	for i := range spec.Gates {
+		g := &spec.Gates[i]
+		g.Precondition, g.Preamble, g.Command, g.Retries = nil, confine(g.Preamble), confine(g.Command), 0
+		if g.Split != nil && g.Split.Discover != nil {
+			g.Split = &gates.Split{Discover: confine(g.Split.Discover), Timeout: g.Split.Timeout}
+		}
+	}
+	return spec, err
+}
+
+// sharedSafely matches the usual caches of downloads, and of builds that go by content.
+var sharedSafely = regexp.MustCompile(`/(?:\.(?:cache|m2|npm|yarn|gradle|cargo|nuget)|go)(?:/|$)`)
+
+// width returns how many mutants may run at once. They share caches, so a build folder in one allows only one.
+func (s *suite) width() int {
+	for _, step := range manifest.Steps(s.spec) {
+		for _, cache := range step.(*command.Container).Caches {
+			if !sharedSafely.MatchString(cache.Path) {
+				return 1
+			}
+		}
+	}
+	return max(s.Jobs, 1)
+}
+
+func (s *suite) close() {
+	for _, w := range s.workers {
+		w.Remove()
+	}
+	if s.original != nil {
+		s.original.Remove()
+	}
+}

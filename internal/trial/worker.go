@@ -1,0 +1,156 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+	"github.com/gatehouse-ci/gatehouse/internal/source"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
+)
+
+// A mutant may print floodTimes as much as the unmutated copy, and floodMore.
+const (
+	floodTimes = 10
+	floodMore  = 16 << 20
+)
+
+// A worker is a tree in which one mutant after another runs.
+type worker struct {
+	*workspace.Copy
+	// touched names the files that were edited in it, from the root. A cache may hold a build of those edits.
+	touched []string
+}
+
+func (s *suite) worker(n int) (*worker, error) {
+	if n < len(s.workers) {
+		return s.workers[n], nil
+	}
+	twin, err := s.Executor.Twin(s.original)
+	if err != nil {
+		return nil, err
+	}
+	s.workers = append(s.workers, &worker{Copy: twin})
+	return s.workers[len(s.workers)-1], nil
+}
+
+// try runs the change's own tests on a mutant and, unless those settle it, the whole gate.
+func (s *suite) try(ctx context.Context, w *worker, m change.Mutant) (record.MutantOutcome, error) {
+	if slices.Contains(s.unreached, source.FamilyOf(m.File)) {
+		return record.Unreached, nil
+	}
+	if name, _ := (change.Scope{Dir: s.Change.Dir}).Local(m.File); !slices.Contains(w.touched, name) {
+		w.touched = append(w.touched, name)
+	}
+	r := run{edits: []workspace.Edit{workspace.Rewrite(m.File, func(_ context.Context, text string) (string, error) {
+		return string(m.Apply([]byte(text))), nil
+	})}}
+	if s.first != nil {
+		r.Args = s.first
+		own, err := s.runEdited(ctx, w, r)
+		if outcome := s.outcomeOf(own, nil); err != nil || outcome != record.Survived {
+			return outcome, err
+		}
+	}
+	r.Args = nil
+	all, err := s.runEdited(ctx, w, r)
+	return s.outcomeOf(all, s.steady), err
+}
+
+// A boundedResult is that of a run with limits.
+type boundedResult struct {
+	result
+	overran bool
+	printed int64
+}
+
+var errOverran = errors.New("it overran")
+
+// runEdited runs the suite on a worker's tree, which is first put back and then edited.
+func (s *suite) runEdited(ctx context.Context, w *worker, r run) (boundedResult, error) {
+	if err := w.Reset(ctx, s.original); err != nil {
+		return boundedResult{}, err
+	}
+	for _, edit := range append(slices.Clip(r.edits), workspace.Touch(w.touched)) {
+		if err := edit(ctx, w.Copy); err != nil {
+			return boundedResult{}, err
+		}
+	}
+	bounded, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	output := &meter{stop: stop}
+	if s.limit > 0 {
+		output.most = floodTimes*s.printed + floodMore
+		defer time.AfterFunc(s.limit, func() { stop(errOverran) }).Stop()
+	}
+	r.gate, r.Jobs, r.Share, r.Log = s.gate, 1, s.Share, func(string) io.WriteCloser { return output }
+	spec := s.spec
+	spec.Gates = slices.Clone(spec.Gates)
+	ran, err := s.runIn(bounded, w.Copy, spec, r)
+	if errors.Is(context.Cause(bounded), errOverran) {
+		return boundedResult{overran: true}, ctx.Err()
+	}
+	return boundedResult{result: ran, printed: output.size.Load()}, cmp.Or(ctx.Err(), err)
+}
+
+// A meter counts what a run prints, and stops it past a limit, if there is one.
+type meter struct {
+	size atomic.Int64
+	most int64
+	stop context.CancelCauseFunc
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	if size := m.size.Add(int64(len(p))); m.most > 0 && size > m.most {
+		m.stop(errOverran)
+	}
+	return len(p), nil
+}
+
+func (m *meter) Close() error { return nil }
+
+// outcomeOf says what a run shows of its mutant. To survive, it has to pass each of the wanted tests.
+func (s *suite) outcomeOf(r boundedResult, wanted map[string]bool) record.MutantOutcome {
+	if r.overran || r.Reason == gates.ReasonTimeout || r.Reason == gates.ReasonOutOfMemory {
+		return record.TimedOut
+	}
+	outcome := record.Survived
+	for _, c := range redTests(r.result) {
+		switch {
+		case !s.steady[report.Identity(c.ID)]:
+		case overran(c):
+			outcome = outcome.With(record.TimedOut)
+		case change.LacksName(c):
+			outcome = outcome.With(record.NotBuilt)
+		default:
+			return record.Killed
+		}
+	}
+	states := statesOf(r.Result)
+	for id := range wanted {
+		if !states[id] {
+			return outcome.With(record.NotBuilt)
+		}
+	}
+	if !r.isWhole() {
+		return outcome.With(record.NotBuilt)
+	}
+	return outcome
+}
+
+// runnerLimit matches how runners and languages say that a test took too long, or too much memory.
+var runnerLimit = regexp.MustCompile(`MemoryError|out of memory|Failed: Timeout|Exceeded timeout of|Timeout of \d+ms`)
+
+func overran(c report.Case) bool {
+	return c.State == report.TimeoutError ||
+		slices.ContainsFunc(c.Issues, func(issue report.Issue) bool { return runnerLimit.MatchString(issue.Message) })
+}
