@@ -82,7 +82,8 @@ func cDialect() *dialect {
 
 func csharpDialect() *dialect {
 	return &dialect{
-		keywords:  setOf(commonKeywords + "case switch do throw new goto operator await yield is as in and or not when"),
+		keywords: setOf(commonKeywords + `case switch do throw new goto operator await yield is as in and or not
+			when`),
 		constants: setOf("const"),
 		nothing:   "default", semicolons: true, generics: true, mustSet: true,
 	}

@@ -121,7 +121,7 @@ func (m *mutator) firstEdit(from, to int) *edit {
 			if m.spared[i] {
 				continue
 			}
-			if e := kind(i); e != nil && m.onOneLine(e.span) && m.source(e.span) != e.text {
+			if e := kind(i); e != nil && e.last < to && m.onOneLine(e.span) && m.source(e.span) != e.text {
 				return e
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// These match a call's path in lower case, with a dot between its names.
+// The patterns for calls match a path in lower case, with a dot between its names.
 var (
 	// noisyCall spares its whole statement: it logs, prints, asserts, waits, imports or sets a capacity.
 	noisyCall = regexp.MustCompile(`(?:^|\.)_*(?:\w*logger|\w+_log|[sgkm]?log|logging|logrus|zap|console|tracing|` +
@@ -16,7 +16,9 @@ var (
 		`reserve|grow|ensurecapacity|import_module)$|^task\.delay$`)
 	// noisyArguments spares only its arguments: a message, a capacity or a time limit.
 	noisyArguments = regexp.MustCompile(`(?:^|\.)(?:\w*(?:timeout|deadline|capacity)|setinterval|errorf|expect|` +
-		`stringbuilder|typevar)$|^errors\.(?:new|wrapf?)$|^time\.(?:after|newtimer|newticker)$`)
+		`stringbuilder|typevar|configureawait)$|^errors\.(?:new|wrapf?)$|^time\.(?:after|newtimer|newticker)$`)
+	// logLevel is a method that logs, whatever its receiver is called, if it takes a string and makes a statement.
+	logLevel = regexp.MustCompile(`(?i)^_*(?:log|trace|info|information|verbose|error|exception|critical|fatal)f?$`)
 	// noisyName spares the value that it is given.
 	noisyName = regexp.MustCompile(`(?i)(?:timeout|delay|capacity)(?:_?(?:ms|s|secs?|seconds|millis))?$`)
 )
@@ -36,7 +38,8 @@ func (m *mutator) spare() {
 	}
 	m.spared = make([]bool, len(m.tokens))
 	for i, t := range m.tokens {
-		if t.statement < 0 || !m.statements[t.statement].Runs {
+		inElement := strings.HasPrefix(m.at(m.parents[i]).Text, "<") // of JSX, and outside its braces
+		if inElement || t.statement < 0 || !m.statements[t.statement].Runs {
 			m.spared[i] = true
 		}
 		if s, ok := m.noiseAt(i); ok {
@@ -61,7 +64,7 @@ func (m *mutator) noiseAt(i int) (span, bool) {
 	switch {
 	case t.Kind != Word:
 		return s, false
-	case t.is("TYPE_CHECKING", "cout", "cerr", "clog"), m.matches(i, "__name__", "=="),
+	case t.is("TYPE_CHECKING", "cout", "cerr", "clog"), m.matches(i, "__name__", "==") && !m.at(i-1).is("."),
 		m.matches(i, "require", ".", "main"), s.first == i && t.is("assert", "raise", "throw"):
 		return s, true
 	case m.at(i+1).is("=", ":", ":=") && noisyName.MatchString(t.Text):
@@ -87,7 +90,7 @@ func (m *mutator) noiseOfCall(open int) span {
 	s, arguments, callee := m.statementOf(open), span{open, m.at(open).partner}, m.at(name).Text
 	switch lower := strings.ToLower(path); {
 	case noisyCall.MatchString(lower) && (s.first == first || first < name || m.tails || m.at(first-1).is("await")),
-		m.mustUse && s.first == first && callee == "Fatal":
+		logLevel.MatchString(callee) && m.at(open+1).Kind == String && m.pathEnd(s.first) > arguments.last:
 		return s
 	case path == "make" && m.mustUse:
 		return m.capacityOf(arguments)

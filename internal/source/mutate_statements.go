@@ -157,7 +157,8 @@ func (m *mutator) balanced(s span) bool {
 func (m *mutator) removal(i int) *edit {
 	s := m.statementOf(i)
 	if s.first != i || !m.startsLine(i) || !m.onOneLine(s) || m.at(s.last+1).Line == m.at(i).Line ||
-		m.semicolons && !m.at(s.last).is(";") || !m.balanced(s) || !m.inFunction(i) || !m.removable(s) || !m.canDrop(s) {
+		m.semicolons && !m.at(s.last).is(";") || !m.balanced(s) ||
+		!m.inFunction(i) || !m.removable(s) || !m.canDrop(s) {
 		return nil
 	}
 	switch before := m.at(i - 1); {

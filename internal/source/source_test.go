@@ -187,8 +187,13 @@ func FuzzRead(f *testing.F) {
 	for i, s := range all {
 		f.Add(uint8(i), s.text)
 	}
+	for _, s := range mutantSamples(f) {
+		all = append(all, s)
+		f.Add(uint8(len(all)-1), s.text)
+	}
 	f.Fuzz(func(t *testing.T, sample uint8, text string) {
-		file, err := source.Read(t.Context(), all[int(sample)%len(all)].name, []byte(text))
+		name := all[int(sample)%len(all)].name
+		file, err := source.Read(t.Context(), name, []byte(text))
 		if err != nil {
 			if strings.HasPrefix(err.Error(), "the reader crashed") {
 				t.Fatal(err)
@@ -213,6 +218,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%+v is not at its place", token)
 			}
 		}
+		checkMutants(t, name, text, file)
 	})
 }
 
