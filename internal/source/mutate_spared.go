@@ -90,7 +90,8 @@ func (m *mutator) noiseOfCall(open int) span {
 	s, arguments, callee := m.statementOf(open), span{open, m.at(open).partner}, m.at(name).Text
 	switch lower := strings.ToLower(path); {
 	case noisyCall.MatchString(lower) && (s.first == first || first < name || m.tails || m.at(first-1).is("await")),
-		logLevel.MatchString(callee) && m.at(open+1).Kind == String && m.pathEnd(s.first) > arguments.last:
+		logLevel.MatchString(callee) && m.at(open+1).Kind == String && arguments.last+1 >= s.last &&
+			m.pathEnd(s.first) > arguments.last:
 		return s
 	case path == "make" && m.mustUse:
 		return m.capacityOf(arguments)

@@ -164,7 +164,9 @@ func (m *mutator) removal(i int) *edit {
 	switch before := m.at(i - 1); {
 	case m.indents:
 		return &edit{s, "pass"}
-	case before.is("else", "do", "->"), m.semicolons && before.is(":"),
+	case before.is("=>", "->"): // a closure's value
+		return nil
+	case before.is("else", "do"), m.semicolons && before.is(":"),
 		before.is(")") && !m.bareConditions && (m.semicolons || m.at(before.partner-1).in(m.keywords)):
 		return &edit{s, "{}"} // or the next statement would become the body
 	}
