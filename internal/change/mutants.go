@@ -54,23 +54,31 @@ func (c *Change) RanIn(row gates.Result, mutants []Mutant) []bool {
 	return ran
 }
 
+// GatesPassed reports whether no gate that decides is red.
+func GatesPassed(rows []gates.Result) bool {
+	return !slices.ContainsFunc(rows, func(r gates.Result) bool { return r.Kind == gates.KindGate && r.FailsRun() })
+}
+
 // leastUnnoticed is how many mutants of a file must survive, with none killed, to show that its tests check nothing.
 const leastUnnoticed = 3
 
 // judgeMutants joins what the jobs found.
 func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
-	if slices.ContainsFunc(f.Rows, func(row gates.Result) bool { return row.Kind == gates.KindGate && row.FailsRun() }) {
+	if !GatesPassed(f.Rows) {
 		return gates.Ruling{Verdict: gates.NotRun, Reason: gates.ReasonNeeds,
 			Message: "Mutants are tried once the gates have passed."}
 	}
 	var failure string
-	seen := map[record.ReviewItem]bool{}
+	seen, reviewed := map[record.ReviewItem]bool{}, len(rec.Review)
 	for _, run := range f.MutantRuns {
 		rec.Review, failure = appendNew(rec.Review, seen, run.Review), cmp.Or(failure, run.Failure)
 	}
 	all := joinMutants(f.MutantRuns)
 	rec.Mutants, rec.Review = countMutants(all), append(rec.Review, unreachedFiles(all)...)
 	r := gates.Ruling{Verdict: gates.Passed, Message: mutantsSentence(rec.Mutants)}
+	if len(rec.Review) == reviewed && rec.Mutants.NotTried > 0 {
+		r.Message += " The time in change.mutate ran out."
+	}
 	if failure != "" {
 		r.Verdict, r.Reason = gates.Failed, gates.ReasonNotCompared
 		r.Message = fmt.Sprintf("The mutants were cut short (%s). Fix that, and run again.", failure)
@@ -80,12 +88,13 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 	if len(files) == 0 {
 		return r
 	}
-	r.Message += fmt.Sprintf(" No test noticed any mutant of %s, so its tests check nothing.", textfmt.List(files, 3, ", "))
+	names := textfmt.List(files, 3, ", ")
+	r.Message += " No test noticed any mutant of " + names + ", so its tests check nothing."
 	switch rec.Accepted = acceptances(f.Messages); {
 	case len(rec.Accepted) > 0:
 		r.Message += " A commit gives the reason."
 	case f.AfterReview:
-		r.Warnings = []string{"Tests check nothing of " + textfmt.List(files, 3, ", ") + "." + squashExcuse}
+		r.Warnings = []string{"Tests check nothing of " + names + "." + squashExcuse}
 	default:
 		r.Verdict, r.Reason = gates.Failed, gates.ReasonMutants
 		r.Message += " " + f.howToAccept("Assert on what the code does")
@@ -157,8 +166,8 @@ func mutantsSentence(m *record.Mutants) string {
 		n    int
 		what string
 	}{
-		{m.Killed, "killed"}, {m.Survived, "survived"}, {m.TimedOut, "overran"},
-		{m.NotBuilt, "did not build or load"}, {m.NotTried, "not tried"},
+		{m.Killed, "killed"}, {m.Survived, "survived"}, {m.TimedOut, "timed out"},
+		{m.NotBuilt, "did not build, load or find a name"}, {m.NotTried, "not tried"},
 	} {
 		if part.n > 0 {
 			parts = append(parts, fmt.Sprint(part.n, " ", part.what))

@@ -130,12 +130,10 @@ func (k *changeCheck) gather(ctx context.Context, s *Selection) {
 		k.rec.Change.BaseTests = k.guard.findTests(ctx, s)
 		k.rec.Change.Trials = k.guard.runTrials(ctx, s)
 	}
-	if k.m.Mutates() && k.diff != nil && !s.Exploratory() && !slices.ContainsFunc(k.rec.Gates, failsAsGate) {
+	if k.m.Mutates() && k.diff != nil && !s.Exploratory() && change.GatesPassed(k.rec.Gates) {
 		k.rec.Change.MutantRun = k.runMutants(ctx, s)
 	}
 }
-
-func failsAsGate(row gates.Result) bool { return row.Kind == gates.KindGate && row.FailsRun() }
 
 // isAskedFor reports whether a manifest asks for the check, or a failure hides whether the base's does.
 func (k *changeCheck) isAskedFor() bool {

@@ -19,6 +19,7 @@ const (
 	quietLinter   feature = "the linter's command hides its findings"
 	failOnNever   feature = "fail_on never"
 	minCoverage   feature = "min_coverage"
+	mutate        feature = "mutate"
 	guard         feature = "guard"
 	noSection     feature = "no change section"
 )
@@ -59,6 +60,7 @@ var features = []struct {
 	{failOnChanged, 2, func(d *draft) { d.lint["fail_on"] = "changed" }},
 	{failOnNever, 6, func(d *draft) { d.lint["fail_on"] = "never" }},
 	{quietLinter, 0, func(d *draft) { d.lint["command"] = contained("lint quietly") }},
+	{mutate, 0, func(d *draft) { d.change["mutate"] = "5m" }},
 	{guard, 2, func(d *draft) { d.change["guard"] = true }},
 	{noSection, 0, func(d *draft) { d.change = nil }},
 }
@@ -89,6 +91,9 @@ var edits = []edit{
 	{"an uncovered line is added", featureSet{minCoverage: true, noSection: false}, func(s *scenario) {
 		s.addCode("runs in no test")
 		s.uncovered = true
+	}},
+	{"unchecked lines are added", featureSet{mutate: true, minCoverage: false, noSection: false}, func(s *scenario) {
+		s.addCode("a = n > 1", "b = n > 2", "c = n > 3")
 	}},
 	{"a line is not formatted", featureSet{inputs: true}, func(s *scenario) {
 		s.addCode("# ugly")

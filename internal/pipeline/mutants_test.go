@@ -95,7 +95,8 @@ func TestTheTimeForMutantsRunsOut(t *testing.T) {
 }
 
 func TestOnlyLinesThatRanHaveMutants(t *testing.T) {
-	gate := strings.NewReplacer("unit,", "unit, coverage_from: out/lcov.info,", "t/unit*", "t/unit*; cp lcov out/lcov.info")
+	gate := strings.NewReplacer("unit,", "unit, coverage_from: out/lcov.info,",
+		"t/unit*", "t/unit*; cp lcov out/lcov.info")
 	p := newMutated(t, gate.Replace(unitGate)+mutateOn, testbed.Files{
 		"t/unit.py": loads, "lcov": "SF:src/limits.py\nDA:2,0\nDA:3,1\nDA:4,0\nend_of_record\n",
 	})
@@ -147,7 +148,8 @@ func TestWhatIsRepeatedForEachMutant(t *testing.T) {
 func TestMutantsNeedAContainerWithNoNetwork(t *testing.T) {
 	p := newMutated(t, unitGate+mutateOn, nil)
 	p.editManifest("network: none", "network: bridge")
-	if _, err := manifest.Load(p.Dir, manifest.Options{}); err == nil || !strings.Contains(err.Error(), "change.mutate") {
+	_, err := manifest.Load(p.Dir, manifest.Options{})
+	if err == nil || !strings.Contains(err.Error(), "change.mutate") {
 		t.Errorf("the error is %v", err)
 	}
 }

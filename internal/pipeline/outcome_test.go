@@ -110,23 +110,35 @@ func (s *scenario) decides(name string) bool {
 func (s *scenario) wantOfChange(o *outcome, lint, unit, system ruling) {
 	measured, guarded := s.now[minCoverage] && !s.now[noSection], s.base[guard]
 	allTestsRan := unit != waits && (system != waits || !s.decides("system"))
-	if o.loosened = guarded && s.loosened; guarded && allTestsRan {
-		o.lost = slices.DeleteFunc(slices.Clone(s.lost), func(test string) bool { return !s.decides(test) })
-		if s.emptied != "" && s.decides(s.emptied) && s.failed[s.target] == "" {
-			o.lost = append(o.lost, s.emptied)
-		}
-		o.hidden = s.now[quietLinter] && lint == passed
+	if guarded {
+		s.wantOfGuard(o, lint, allTestsRan)
 	}
 	untried := s.now[quietLinter] && lint != passed ||
 		s.changes(code) && s.changes("t/") && (unit != passed || system != passed && s.decides("system"))
+	gatesPassed := lint == passed && unit == passed && (system == passed || !s.decides("system"))
+	mutated := s.now[mutate] && !s.now[noSection]
+	// Coverage keeps unit from trying them, since it does not list their lines.
+	survive := mutated && gatesPassed && (!s.now[minCoverage] || s.decides("system"))
 	switch {
 	case measured && unit != waits && s.uncovered:
 		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonCoverage}
 	case (o.loosened || o.hidden || len(o.lost) > 0) && !s.accepted:
 		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonWeakened}
-	case measured && unit == waits, guarded && (!allTestsRan || untried):
+	case survive && !s.accepted:
+		o.rows[record.ChangeRow] = ruling{gates.Failed, gates.ReasonMutants}
+	case measured && unit == waits, guarded && (!allTestsRan || untried), mutated && !gatesPassed:
 		o.rows[record.ChangeRow] = waits
 	default:
 		o.rows[record.ChangeRow] = passed
+	}
+}
+
+func (s *scenario) wantOfGuard(o *outcome, lint ruling, allTestsRan bool) {
+	if o.loosened = s.loosened; allTestsRan {
+		o.lost = slices.DeleteFunc(slices.Clone(s.lost), func(test string) bool { return !s.decides(test) })
+		if s.emptied != "" && s.decides(s.emptied) && s.failed[s.target] == "" {
+			o.lost = append(o.lost, s.emptied)
+		}
+		o.hidden = s.now[quietLinter] && lint == passed
 	}
 }

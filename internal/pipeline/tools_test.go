@@ -57,6 +57,8 @@ func (t *tools) run(s fake.Step) (rc int) {
 		for test := range strings.FieldsSeq(s.Read(file)) {
 			name, marked := strings.CutPrefix(test, "skip:")
 			switch name, empty := strings.CutPrefix(name, "empty:"); {
+			case strings.HasPrefix(lines[0], ")"): // the code is broken outright
+				cases, rc = append(cases, "fail:"+name), 1
 			case empty:
 				cases = append(cases, "pass:"+name)
 			case marked || slices.Contains(lines, "# skips "+name):

@@ -209,8 +209,8 @@ func TestOneCellOfAMatrixIsTried(t *testing.T) {
 }
 
 func TestACellWithTestsOfItsOwnIsTried(t *testing.T) {
-	gate := strings.NewReplacer("unit,", "unit, matrix: {v: [1, 2]},", "t/unit*", "t/${{ matrix.v }}*").Replace(unitGate)
-	p := newShop(t, gate, testbed.Files{"t/1.py": checksTax, "t/2.py": checksFee})
+	cells := strings.NewReplacer("unit,", "unit, matrix: {v: [1, 2]},", "t/unit*", "t/${{ matrix.v }}*")
+	p := newShop(t, cells.Replace(unitGate), testbed.Files{"t/1.py": checksTax, "t/2.py": checksFee})
 	p.reprice("fee=1", "fee=0")
 	p.Write(testbed.Files{"t/2.py": emptiedFee})
 	p.guard("failed (weakened); unchecked shop::fee src/prices:1")

@@ -138,3 +138,11 @@ func keepsWhole(m source.Mutant, token source.Token) bool {
 	start, end := m.From[:token.Column+1], m.From[token.Column+len(text)-1:]
 	return !strings.HasPrefix(m.To, start) && !strings.HasSuffix(m.To, end)
 }
+
+func TestASignGetsNoMutantThatIsTheSame(t *testing.T) {
+	text := []byte("def f(year, sign):\n    if sign < 0:\n        year *= sign\n")
+	mutants, err := source.Mutants(t.Context(), "a.py", text, func(int) bool { return true })
+	if err != nil || len(mutants) != 2 || mutants[0].To != "    if not (sign < 0):" || mutants[1].To != "        pass" {
+		t.Errorf("got %+v, %v", mutants, err)
+	}
+}

@@ -51,7 +51,14 @@ func (m *mutator) inPointerType(i int) bool {
 		m.at(i).is("*") && (next.is("*") || before.is(")") && before.touches(m.at(i).Token))
 }
 
+// besideSign reports whether an operand is named as one that is 1 or -1.
+// With that, a product is the same as a quotient, and no comparison meets its boundary.
+func (m *mutator) besideSign(i int) bool { return m.at(i-1).is("sign") || m.at(i+1).is("sign") }
+
 func (m *mutator) boundary(i int) *edit {
+	if m.besideSign(i) {
+		return nil
+	}
 	return m.swapBinary(i, ">", ">=", ">=", ">", "<", "<=", "<=", "<")
 }
 
@@ -102,7 +109,7 @@ func (m *mutator) arithmetic(i int) *edit {
 		return nil
 	case t.touches(next.Token) && strings.ContainsAny(next.Text[:1], "+-*/"): // the two would join
 		return nil
-	case m.besideText(i, -1), m.besideText(i, 1):
+	case m.besideText(i, -1), m.besideText(i, 1), m.besideSign(i) && strings.ContainsAny(t.Text, "*/"):
 		return nil
 	}
 	return e

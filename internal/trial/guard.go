@@ -31,7 +31,8 @@ type Trials struct {
 
 // Run makes the trials that are due for a job's gates, which have ended with these rows.
 // A gate that did not pass is not tried, and gets an empty entry.
-func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) (all []record.Trial) {
+func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) []record.Trial {
+	var all []record.Trial
 	t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}
 	if len(t.hunks) == 0 {
 		return nil

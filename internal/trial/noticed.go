@@ -37,14 +37,17 @@ func (t *testsTrial) judge(ctx context.Context, c cause) error {
 			return err
 		}
 	}
-	place := c.hunks[0].Place()
+	place, together := c.hunks[0].Place(), ""
+	if len(c.hunks) > 1 {
+		together = fmt.Sprintf(", for this edit and %d more", len(c.hunks)-1)
+	}
 	for _, test := range c.tests {
 		fails := fmt.Sprintf("The base's %s fails with the edit at %s (%s)", test.ID, c, failureOf(test))
 		switch {
 		case noticed:
 			t.outcome.Review = append(t.outcome.Review, record.ReviewItem{
 				Kind: record.Behaviour, Gate: t.gate.Name, ID: test.ID, File: place.File, Line: max(place.From, 1),
-				Message: fmt.Sprintf("The base's %s now fails: %s.", test.ID, failureOf(test)),
+				Message: fmt.Sprintf("The base's %s now fails%s: %s.", test.ID, together, failureOf(test)),
 			})
 		case doubt != "":
 			notCompared(t.outcome, test.ID, "%s, and it is not known whether a test checks that edit: %s.", fails, doubt)

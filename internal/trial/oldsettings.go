@@ -96,7 +96,8 @@ func (t *settingsTrial) try(ctx context.Context, outcome *record.Trial) error {
 		}
 		again := t.hiddenFindings(second)
 		hidden = slices.DeleteFunc(hidden, func(f report.Finding) bool {
-			return !slices.ContainsFunc(again, func(g report.Finding) bool { return f.File == g.File && f.Line == g.Line })
+			isSame := func(g report.Finding) bool { return f.File == g.File && f.Line == g.Line }
+			return !slices.ContainsFunc(again, isSame)
 		})
 		measured = report.JoinCoverage(measured, t.coverageOf(second))
 	}

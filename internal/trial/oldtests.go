@@ -84,7 +84,7 @@ func (t *testsTrial) try(ctx context.Context) error {
 		return err
 	}
 	t.took = max(t.took, seconds(old.Result))
-	failing := t.passedOnBase(ctx, redTests(old), own)
+	failing := withoutParents(t.passedOnBase(ctx, redTests(old), own))
 	if len(failing) == 0 && old.Verdict == gates.Passed && len(old.borrowed) > 0 {
 		return t.checkBorrowed(ctx, old)
 	}
@@ -146,7 +146,7 @@ func (t *testsTrial) runLoadable(ctx context.Context) (old result, err error) {
 			return named || !hides(f) // today's version of one may need a helper that is new
 		})
 		if len(stuck) == 0 {
-			notCompared(t.outcome, "", "The base's tests do not all build, load and run on the new code: %s.", old.cause())
+			notCompared(t.outcome, "", "The base's tests do not all build or run on the new code: %s.", old.cause())
 			return old, nil
 		}
 		notCompared(t.outcome, "", "The base's %s cannot be built or loaded with the new code: %s.",
@@ -225,6 +225,15 @@ func (t *testsTrial) passedOnBase(ctx context.Context, cases []report.Case, own 
 		note(t.baseTestsOf(ctx, func(gates.Gate) bool { return true }))
 	}
 	return slices.DeleteFunc(cases, func(c report.Case) bool { return !passed[report.Identity(c.ID)] })
+}
+
+// withoutParents leaves out each test that has a subtest among the others, since it fails with that.
+func withoutParents(cases []report.Case) []report.Case {
+	parents := map[string]bool{}
+	for _, c := range cases {
+		parents[path.Dir(c.ID)] = true
+	}
+	return slices.DeleteFunc(cases, func(c report.Case) bool { return parents[c.ID] })
 }
 
 // unreached counts the base's tests that a run of them left out or skipped.

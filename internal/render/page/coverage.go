@@ -1,8 +1,6 @@
 package page
 
 import (
-	"cmp"
-
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
@@ -32,7 +30,7 @@ func newCoverage(v *view.View) *coverage {
 		if survivors[s.File] == nil {
 			survivors[s.File] = map[int]string{}
 		}
-		survivors[s.File][s.Line] = s.To
+		survivors[s.File][s.Line] = s.Result()
 	}
 	for i, s := range changed.Sources {
 		open := (s.Covered < s.Lines || survivors[s.File] != nil) && i < openSources
@@ -92,7 +90,7 @@ func (s changedFile) Listings() [][]sourceLine {
 			line := sourceLine{status: lineStatuses[state], Number: e.From + k, Text: text}
 			line.Changed = state != record.Unchanged
 			if to, survived := s.survivors[line.Number]; survived {
-				line.status, line.Mutant = status{"survived", lookWarn}, cmp.Or(to, "nothing")
+				line.status, line.Mutant = status{"survived", lookWarn}, to
 			}
 			listings[i] = append(listings[i], line)
 		}

@@ -53,6 +53,6 @@ func (t *text) change(c *Change) {
 	t.line("base", c.Base)
 	t.line("code", strings.Join(c.Code, ", "))
 	t.line("tests", strings.Join(c.Tests, ", "))
-	t.line("checks", cmp.Or(strings.Join(c.Checks, "\n"), "nothing, since none of min_coverage, guard and mutate is set"))
+	t.line("checks", cmp.Or(strings.Join(c.Checks, "\n"), "nothing, with no min_coverage, guard or mutate"))
 	t.WriteString("\n")
 }

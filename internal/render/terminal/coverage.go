@@ -33,7 +33,8 @@ func (c *Console) survivors(all []view.Survivor) {
 	items := make([]string, len(all))
 	for i, s := range all[:min(len(all), shownMissed)] {
 		items[i] = textfmt.Line(s.Place(), 500) + "\n    " + c.Paint(Red, "- "+textfmt.Line(s.From, 240)) +
-			"\n    " + c.Paint(Green, "+ "+textfmt.Line(s.To, 240))
+			"\n    " + c.Paint(Green, "+ "+textfmt.Line(s.Result(), 240))
 	}
-	fmt.Fprintf(c, "%s\n  %s\n\n", c.Paint(Bold, "No test notices these edits"), textfmt.List(items, shownMissed, "\n  "))
+	title := c.Paint(Bold, "No test notices these edits")
+	fmt.Fprintf(c, "%s\n  %s\n\n", title, textfmt.List(items, shownMissed, "\n  "))
 }

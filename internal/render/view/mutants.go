@@ -1,6 +1,10 @@
 package view
 
-import "github.com/gatehouse-ci/gatehouse/internal/record"
+import (
+	"cmp"
+
+	"github.com/gatehouse-ci/gatehouse/internal/record"
+)
 
 // A Survivor is a mutant that no test noticed.
 type Survivor struct {
@@ -16,7 +20,10 @@ const NoTestNoticed = "No test notices this edit."
 func (s Survivor) Place() string { return s.lines().String() }
 
 // Diff returns the edit as two lines.
-func (s Survivor) Diff() string { return "- " + s.From + "\n+ " + s.To }
+func (s Survivor) Diff() string { return "- " + s.From + "\n+ " + s.Result() }
+
+// Result returns what the line becomes.
+func (s Survivor) Result() string { return cmp.Or(s.To, "(an empty line)") }
 
 func (s Survivor) lines() record.LineRange {
 	return record.LineRange{File: s.File, From: s.Line, To: s.Line}
