@@ -59,8 +59,8 @@ func GatesPassed(rows []gates.Result) bool {
 	return !slices.ContainsFunc(rows, func(r gates.Result) bool { return r.Kind == gates.KindGate && r.FailsRun() })
 }
 
-// leastUnnoticed is how many mutants of a file must survive, with none killed, to show that its tests check nothing.
-const leastUnnoticed = 3
+// LeastUnnoticed is how many mutants of a file must survive, with none killed, to show that its tests check nothing.
+const LeastUnnoticed = 3
 
 // judgeMutants joins what the jobs found.
 func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
@@ -89,7 +89,7 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 		return r
 	}
 	names := textfmt.List(files, 3, ", ")
-	r.Message += " No test noticed any mutant of " + names + ", so its tests check nothing."
+	r.Message += " In " + names + ", mutants survived and none was killed, so its tests check nothing."
 	switch rec.Accepted = acceptances(f.Messages); {
 	case len(rec.Accepted) > 0:
 		r.Message += " A commit gives the reason."
@@ -138,7 +138,7 @@ func unreachedFiles(all []record.Mutant) (items []record.ReviewItem) {
 		if m.Outcome == record.Unreached && (items == nil || items[len(items)-1].File != m.File) {
 			items = append(items, record.ReviewItem{Kind: record.NotCompared, File: m.File, Line: m.Line,
 				Message: "No mutant was tried, since the tests pass with this file broken outright. " +
-					"They never load it, or take it from the image, or from a build that needs the host or a network."})
+					"They never load it, or take it from the image, or from a build that is not repeated."})
 		}
 	}
 	return items
@@ -149,7 +149,7 @@ func uncheckedFiles(all []record.Mutant) (files []string) {
 	for _, m := range all {
 		killed[m.File] = killed[m.File] || m.Outcome == record.Killed
 		if m.Outcome == record.Survived {
-			if survived[m.File]++; survived[m.File] == leastUnnoticed {
+			if survived[m.File]++; survived[m.File] == LeastUnnoticed {
 				files = append(files, m.File)
 			}
 		}

@@ -65,6 +65,7 @@ func TestTheOutcomesOfMutants(t *testing.T) {
 			"passed, 0 killed, 0 overran, 1 not built, 0 not tried, survivors 3 4"},
 		"a test that fails in any copy":  {loads + "real test $PWD = $ROOT\n", noneNoticed},
 		"a test that leaves a file":      {loads + "once mkdir left\n", noneNoticed},
+		"a test that fails by chance":    {loads + "odd ! " + onMutant + " || ! mkdir $ROOT/dist\n", noneNoticed},
 		"tests that never load the code": {"none true\n", noneTried},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -129,12 +130,12 @@ func TestWhatIsRepeatedForEachMutant(t *testing.T) {
 	}{
 		"an install": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: mkdir -p dist},", 1),
 			checks(1) + "installed test -e dist\n", oneKilled, 1},
-		"a build": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: "+builds+"},", 1), built, oneKilled, 6},
+		"a build": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: "+builds+"},", 1), built, oneKilled, 7},
 		"a build on the host": {strings.Replace(unitGate, "unit,", "unit, preamble: {host: "+builds+"},", 1),
 			built, noneTried, 1},
 		"outputs": {`
     - {name: build, inputs: src, outputs: dist, command: {<<: *in, run: ` + builds + `}}` +
-			strings.Replace(unitGate, "unit,", "unit, needs: build, inputs: [t, check.sh],", 1), built, oneKilled, 6},
+			strings.Replace(unitGate, "unit,", "unit, needs: build, inputs: [t, check.sh],", 1), built, oneKilled, 7},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newMutated(t, tc.gates+mutateOn, testbed.Files{"t/unit.py": tc.tests})
@@ -161,4 +162,11 @@ func TestRemovingMutateIsAWeakening(t *testing.T) {
 	p.Git("branch", "--force", "main")
 	p.editManifest(", mutate: 1m", "")
 	p.guard("failed (weakened); manifest")
+}
+
+func TestAFileThatNoTestLoadsIsNotRed(t *testing.T) {
+	p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": checks(1), "src/tool.py": limits})
+	rec := p.run(fullRun)
+	p.expectMutants(rec, strings.Replace(oneKilled, "0 not tried", "3 not tried", 1))
+	p.expect("for review", rec.Change.Review[0].File, "src/tool.py")
 }

@@ -16,6 +16,8 @@ func (r *Results) KeepLog(gate string, content io.Reader) string {
 
 // AppendLog adds to the log of a gate that has ended.
 func (r *Results) AppendLog(gate string, content io.Reader) {
+	r.appending.Lock()
+	defer r.appending.Unlock()
 	name := r.logOf(gate)
 	kept, err := os.OpenInRoot(r.folder.Path, name)
 	if err == nil { // a shard that ran none of a gate's parts may have kept no log

@@ -21,6 +21,9 @@ const ResultsName = "allure-results"
 // Results is a flat folder of harvested files, which Allure can render as it is. It is a [gates.Store],
 // and safe for concurrent use. A write that fails is noted in its [Folder].
 type Results struct {
+	// appending is held while a log is added to.
+	appending sync.Mutex
+
 	Path string
 
 	folder   *Folder

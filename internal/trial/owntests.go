@@ -17,14 +17,14 @@ import (
 
 // selectOwnTests has the tests that the change edited or added go first. The arguments for that are a guess,
 // so they are used only if they make the runner pass some of its tests, and not all.
-func (s *suite) selectOwnTests(ctx context.Context, w *worker) error {
+func (s *suite) selectOwnTests(ctx context.Context, worker int) error {
 	args := s.ownTests()
 	if !takesSelectors(s.gate) || len(args) == 0 || len(args) > mostSelected {
 		return nil
 	}
 	r := run{title: "the change's own tests, with no mutant", logOf: s.gate.Name}
 	r.Args = args
-	own, err := s.runEdited(ctx, w, r)
+	own, err := s.runEdited(ctx, worker, r)
 	if ran := len(statesOf(own.Result)); s.outcomeOf(own, nil) == record.Survived && ran > 0 && ran < len(s.steady) {
 		s.first = args
 	}

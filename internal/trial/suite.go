@@ -5,17 +5,17 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
-	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/source"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -32,12 +32,18 @@ type suite struct {
 	Job
 	gate  gates.Gate
 	today gates.Result
-	// files names those that have mutants, from the top.
+	// files names, from the root, all that have mutants. ran says of each mutant whether its line ran in the gate.
 	files []string
+	ran   []bool
 
-	// original is the tree as the runner finds it, and each worker has a twin of it.
+	opened  sync.Once
+	openErr error
+	// original is the tree as the runner finds it, and twins has a copy of it for each worker, by its number.
 	original *workspace.Copy
-	workers  []*worker
+	twins    []*workspace.Copy
+	// reaches says of each file, once that is known, whether the tests see an edit to it.
+	reaches map[string]bool
+	mu      sync.Mutex
 	setup
 	// first selects the change's own tests, if that is possible.
 	first []string
@@ -51,12 +57,20 @@ type setup struct {
 	steady  map[string]bool
 	limit   time.Duration
 	printed int64
-	// unreached lists the languages whose files the tests do not see.
-	unreached []source.Family
+}
+
+// An unfit error says why a gate cannot tell anything about mutants.
+type unfit string
+
+func (u unfit) Error() string { return string(u) }
+
+func isUnfit(err error) bool {
+	_, is := errors.AsType[unfit](err)
+	return is
 }
 
 // open prepares the tree, and finds the least that must run for an edit to reach the tests.
-func (s *suite) open(ctx context.Context) error {
+func (s *suite) open(ctx context.Context, worker int) error {
 	whole := s.planOf(onlyTests(s.gate))
 	prepares := len(whole.Gates) > 1 || s.gate.Preamble != nil
 	if err := s.prepare(ctx, &whole, prepares); err != nil {
@@ -65,30 +79,48 @@ func (s *suite) open(ctx context.Context) error {
 	if prepares { // Python's bytecode is taken for that of any source from the same second
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	w, err := s.worker(0)
-	if err != nil {
-		return err
-	}
 	alone := whole
 	alone.Gates = []gates.Gate{whole.Gates[len(whole.Gates)-1]}
 	alone.Gates[0].Preamble, alone.Gates[0].Needs = nil, nil
-	err = s.adopt(ctx, w, alone)
-	if prepares && isUnfit(err) {
-		err = s.adopt(ctx, w, whole)
-	} else if quick := s.setup; prepares && err == nil && len(quick.unreached) > 0 {
-		if err = s.adopt(ctx, w, whole); isUnfit(err) || err == nil && len(s.unreached) >= len(quick.unreached) {
-			s.setup, err = quick, nil
-		}
+	err := s.adopt(ctx, worker, alone)
+	switch {
+	case prepares && isUnfit(err):
+		err = s.adopt(ctx, worker, whole)
+	case prepares && err == nil:
+		err = s.repeatIfNeeded(ctx, worker, whole)
 	}
 	if err != nil {
 		return err
 	}
-	return s.selectOwnTests(ctx, w)
+	return s.selectOwnTests(ctx, worker)
 }
 
-func isUnfit(err error) bool {
-	_, is := errors.AsType[unfit](err)
-	return is
+// repeatIfNeeded adopts the spec with all the steps, if only that shows the tests an edit in some language.
+func (s *suite) repeatIfNeeded(ctx context.Context, worker int, whole gates.Spec) error {
+	byFamily := map[source.Family][]string{}
+	for _, file := range s.files {
+		byFamily[source.FamilyOf(file)] = append(byFamily[source.FamilyOf(file)], file)
+	}
+	var unseen []string
+	for _, family := range slices.Sorted(maps.Keys(byFamily)) {
+		if seen, err := s.seesBroken(ctx, worker, byFamily[family]); err != nil {
+			return err
+		} else if !seen {
+			unseen = append(unseen, byFamily[family]...)
+		}
+	}
+	if len(unseen) == 0 {
+		return nil
+	}
+	quick, helps := s.setup, false
+	err := s.adopt(ctx, worker, whole)
+	if err == nil {
+		helps, err = s.seesBroken(ctx, worker, unseen)
+	}
+	if !helps && (err == nil || isUnfit(err)) {
+		s.setup, err = quick, nil
+	}
+	return err
 }
 
 // prepare lays the original, and runs in it all that comes before the runner, as the real run did.
@@ -126,13 +158,13 @@ func (s *suite) prepare(ctx context.Context, spec *gates.Spec, prepares bool) (e
 }
 
 // adopt has mutants run by a spec, if its tests pass as they are.
-func (s *suite) adopt(ctx context.Context, w *worker, spec gates.Spec) (err error) {
+func (s *suite) adopt(ctx context.Context, worker int, spec gates.Spec) (err error) {
 	s.setup = setup{}
 	if s.spec, err = confined(spec); err != nil {
 		return err
 	}
 	started := time.Now()
-	plain, err := s.runEdited(ctx, w, run{title: "with no mutant", logOf: s.gate.Name})
+	plain, err := s.runEdited(ctx, worker, run{title: "with no mutant", logOf: s.gate.Name})
 	if err != nil {
 		return err
 	}
@@ -151,30 +183,15 @@ func (s *suite) adopt(ctx context.Context, w *worker, spec gates.Spec) (err erro
 	if !plain.isWhole() || len(s.steady) == 0 {
 		return unfit("with no network, and no mutant, its tests do not run in a copy: " + whyRed(plain.result))
 	}
-	return s.checkReach(ctx, w)
+	return nil
 }
 
-// checkReach breaks the files outright. Each language goes alone, since a build may be needed for only one.
-func (s *suite) checkReach(ctx context.Context, w *worker) error {
-	byKind := map[source.Family][]string{}
-	for _, file := range s.files {
-		name, _ := change.Scope{Dir: s.Change.Dir}.Local(file)
-		kind := source.FamilyOf(file)
-		byKind[kind] = append(byKind[kind], name)
-	}
-	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		r := run{title: "with the changed code broken outright", logOf: s.gate.Name}
-		r.edits = []workspace.Edit{workspace.Break(byKind[kind])}
-		w.touched = append(w.touched, byKind[kind]...)
-		broken, err := s.runEdited(ctx, w, r)
-		if err != nil {
-			return err
-		}
-		if s.outcomeOf(broken, s.steady) == record.Survived {
-			s.unreached = append(s.unreached, kind)
-		}
-	}
-	return nil
+// seesBroken reports whether the tests notice that some files are broken outright.
+func (s *suite) seesBroken(ctx context.Context, worker int, files []string) (bool, error) {
+	r := run{title: "with " + textfmt.List(files, 3, ", ") + " broken outright", logOf: s.gate.Name}
+	r.edits = []workspace.Edit{workspace.Break(files)}
+	broken, err := s.runEdited(ctx, worker, r)
+	return s.outcomeOf(broken, s.steady) != record.Survived, err
 }
 
 // confined returns a spec in which no step has a network or runs on the host, and none is tried twice.
@@ -205,24 +222,11 @@ func confined(spec gates.Spec) (_ gates.Spec, err error) {
 	return spec, err
 }
 
-// sharedSafely matches the usual caches of downloads, and of builds that go by content.
-var sharedSafely = regexp.MustCompile(`/(?:\.(?:cache|m2|npm|yarn|gradle|cargo|nuget)|go)(?:/|$)`)
-
-// width returns how many mutants may run at once. They share caches, so a build folder in one allows only one.
-func (s *suite) width() int {
-	for _, step := range manifest.Steps(s.spec) {
-		for _, cache := range step.(*command.Container).Caches {
-			if !sharedSafely.MatchString(cache.Path) {
-				return 1
-			}
-		}
-	}
-	return max(s.Jobs, 1)
-}
-
 func (s *suite) close() {
-	for _, w := range s.workers {
-		w.Remove()
+	for _, twin := range s.twins {
+		if twin != nil {
+			twin.Remove()
+		}
 	}
 	if s.original != nil {
 		s.original.Remove()

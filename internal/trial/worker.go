@@ -14,7 +14,6 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
-	"github.com/gatehouse-ci/gatehouse/internal/source"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
@@ -24,45 +23,51 @@ const (
 	floodMore  = 16 << 20
 )
 
-// A worker is a tree in which one mutant after another runs.
-type worker struct {
-	*workspace.Copy
-	// touched names the files that were edited in it, from the root. A cache may hold a build of those edits.
-	touched []string
+// try returns what the gate says of a mutant. The first to be tried has the suite opened.
+func (s *suite) try(ctx context.Context, worker int, m change.Mutant) (record.MutantOutcome, error) {
+	s.opened.Do(func() { s.openErr = s.open(ctx, worker) })
+	if isUnfit(s.openErr) {
+		return record.NotTried, nil
+	}
+	file := s.localName(m)
+	s.mu.Lock()
+	reaches, known := s.reaches[file]
+	s.mu.Unlock()
+	if s.openErr != nil || known && !reaches {
+		return record.Unreached, s.openErr
+	}
+	outcome, err := s.runMutant(ctx, worker, m)
+	if err != nil || known {
+		return outcome, err
+	}
+	// A survivor says nothing unless the tests run this copy of its file.
+	seen := true
+	if outcome == record.Survived {
+		seen, err = s.seesBroken(ctx, worker, []string{file})
+	}
+	s.mu.Lock()
+	s.reaches[file] = seen
+	s.mu.Unlock()
+	if !seen {
+		outcome = record.Unreached
+	}
+	return outcome, err
 }
 
-func (s *suite) worker(n int) (*worker, error) {
-	if n < len(s.workers) {
-		return s.workers[n], nil
-	}
-	twin, err := s.Executor.Twin(s.original)
-	if err != nil {
-		return nil, err
-	}
-	s.workers = append(s.workers, &worker{Copy: twin})
-	return s.workers[len(s.workers)-1], nil
-}
-
-// try runs the change's own tests on a mutant and, unless those settle it, the whole gate.
-func (s *suite) try(ctx context.Context, w *worker, m change.Mutant) (record.MutantOutcome, error) {
-	if slices.Contains(s.unreached, source.FamilyOf(m.File)) {
-		return record.Unreached, nil
-	}
-	if name, _ := (change.Scope{Dir: s.Change.Dir}).Local(m.File); !slices.Contains(w.touched, name) {
-		w.touched = append(w.touched, name)
-	}
+// runMutant runs the change's own tests and, unless those settle it, the whole gate.
+func (s *suite) runMutant(ctx context.Context, worker int, m change.Mutant) (record.MutantOutcome, error) {
 	r := run{edits: []workspace.Edit{workspace.Rewrite(m.File, func(_ context.Context, text string) (string, error) {
 		return string(m.Apply([]byte(text))), nil
 	})}}
 	if s.first != nil {
 		r.Args = s.first
-		own, err := s.runEdited(ctx, w, r)
+		own, err := s.runEdited(ctx, worker, r)
 		if outcome := s.outcomeOf(own, nil); err != nil || outcome != record.Survived {
 			return outcome, err
 		}
 	}
 	r.Args = nil
-	all, err := s.runEdited(ctx, w, r)
+	all, err := s.runEdited(ctx, worker, r)
 	return s.outcomeOf(all, s.steady), err
 }
 
@@ -76,12 +81,18 @@ type boundedResult struct {
 var errOverran = errors.New("it overran")
 
 // runEdited runs the suite on a worker's tree, which is first put back and then edited.
-func (s *suite) runEdited(ctx context.Context, w *worker, r run) (boundedResult, error) {
-	if err := w.Reset(ctx, s.original); err != nil {
+func (s *suite) runEdited(ctx context.Context, worker int, r run) (boundedResult, error) {
+	twin, err := s.twinOf(worker)
+	if err != nil {
 		return boundedResult{}, err
 	}
-	for _, edit := range append(slices.Clip(r.edits), workspace.Touch(w.touched)) {
-		if err := edit(ctx, w.Copy); err != nil {
+	reset := func(ctx context.Context, c *workspace.Copy) error { return c.Reset(ctx, s.original) }
+	edits := append([]workspace.Edit{reset}, r.edits...)
+	if len(cachesOf(s.spec)) > 0 { // one may hold the build of an earlier mutant
+		edits = append(edits, workspace.Touch(s.files))
+	}
+	for _, edit := range edits {
+		if err := edit(ctx, twin); err != nil {
 			return boundedResult{}, err
 		}
 	}
@@ -95,11 +106,18 @@ func (s *suite) runEdited(ctx context.Context, w *worker, r run) (boundedResult,
 	r.gate, r.Jobs, r.Share, r.Log = s.gate, 1, s.Share, func(string) io.WriteCloser { return output }
 	spec := s.spec
 	spec.Gates = slices.Clone(spec.Gates)
-	ran, err := s.runIn(bounded, w.Copy, spec, r)
+	ran, err := s.runIn(bounded, twin, spec, r)
 	if errors.Is(context.Cause(bounded), errOverran) {
 		return boundedResult{overran: true}, ctx.Err()
 	}
 	return boundedResult{result: ran, printed: output.size.Load()}, cmp.Or(ctx.Err(), err)
+}
+
+func (s *suite) twinOf(worker int) (_ *workspace.Copy, err error) {
+	if s.twins[worker] == nil {
+		s.twins[worker], err = s.Executor.Twin(s.original)
+	}
+	return s.twins[worker], err
 }
 
 // A meter counts what a run prints, and stops it past a limit, if there is one.
@@ -148,7 +166,8 @@ func (s *suite) outcomeOf(r boundedResult, wanted map[string]bool) record.Mutant
 }
 
 // runnerLimit matches how runners and languages say that a test took too long, or too much memory.
-var runnerLimit = regexp.MustCompile(`MemoryError|out of memory|Failed: Timeout|Exceeded timeout of|Timeout of \d+ms`)
+var runnerLimit = regexp.MustCompile(`^(?:(?:java\.lang\.OutOf)?MemoryError|Failed: Timeout` +
+	`|(?:Error: )?(?:thrown: "Exceeded timeout of|Timeout of \d+ms))`)
 
 func overran(c report.Case) bool {
 	return c.State == report.TimeoutError ||
