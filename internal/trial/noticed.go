@@ -50,7 +50,7 @@ func (t *testsTrial) judge(ctx context.Context, c cause) error {
 				Message: fmt.Sprintf("The base's %s now fails%s: %s.", test.ID, together, failureOf(test)),
 			})
 		case doubt != "":
-			notCompared(t.outcome, test.ID, "%s, and it is not known whether a test checks that edit: %s.", fails, doubt)
+			notCompared(t.outcome, test.ID, "%s, and it is unknown whether a test checks that edit: %s.", fails, doubt)
 		case !steady[report.Identity(test.ID)]:
 			notCompared(t.outcome, test.ID, "%s, but not each time, so it may be flaky.", fails)
 		default:
