@@ -242,10 +242,12 @@ func rowsOnChecks() []tableRow {
 		passed   = Ruling{Verdict: Passed, Message: "All is well.", Complete: true}
 		waiting  = Ruling{Verdict: NotRun, Reason: ReasonNeeds, Message: "It waits."}
 		short    = Ruling{Verdict: Failed, Reason: ReasonCoverage, Message: "Too little ran.", Complete: true}
+		survived = Ruling{Verdict: Failed, Reason: ReasonMutants, Message: "None was killed.", Complete: true}
 		weakened = Ruling{Verdict: Failed, Reason: ReasonWeakened, Message: "A test is gone.", Complete: true}
 	)
 	check := func(hold Hold, rulings ...Ruling) Result { return JudgeCheck("change", KindChange, hold, rulings...) }
 	return []tableRow{
+		{"mutants that survive", check(Hold{}, passed, survived), "failed/mutants", true, "None was killed"},
 		{"a check that is held back", check(Hold{Ended: true}, passed), "not_run/interrupted", false, ""},
 		{"a check with no ruling", check(Hold{}), "not_run/missing", false, ""},
 		{"a failed rule comes first", check(Hold{}, waiting, weakened), "failed/weakened", false, "gone. It waits."},

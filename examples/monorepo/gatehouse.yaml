@@ -97,6 +97,13 @@ selftests:
       - {step: unit-billing, verdict: failed, properties: [{name: counts.failed, eq: 1}]}
       - {step: integration, verdict: not_run, properties: [{name: reason, eq: needs}]}
 
+  - id: a-broken-build-holds-its-tests-back
+    product:
+      files: [{name: billing/src/billing/Invoice.java, text: "final class Invoice {\n"}]
+    expect:
+      - {step: build-billing, verdict: failed}
+      - {step: unit-billing, verdict: not_run, properties: [{name: reason, eq: needs}]}
+
   - id: a-misspelt-name-is-red
     product:
       files: [{name: web/src/price.js, text: "exports.format = (cents) => cent / 100;\n"}]

@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,8 +24,10 @@ func TestARedChangeStaysRedThroughAFailure(t *testing.T) {
 	testbed.Examples(t, deals(edits, 1), func(t *testing.T, deal []*scenario) {
 		deal = slices.DeleteFunc(deal, func(s *scenario) bool { return s.want().verdict == gates.Passed })
 		if !testbed.Searching() { // a change has hundreds of trials, and each is a whole run
-			at := slices.IndexFunc(deal, func(s *scenario) bool { return s.emptied != "" }) // the hardest red to find
-			deal = deal[at : at+1]
+			hardest := slices.MaxFunc(deal, func(a, b *scenario) int { // to find: an emptied test, or else a lost one
+				return cmp.Or(strings.Compare(a.emptied, b.emptied), len(a.lost)-len(b.lost))
+			})
+			deal = []*scenario{hardest}
 		}
 		for _, s := range deal {
 			t.Run(s.name(), func(t *testing.T) { testbed.InOwnProcess(t, func() { staysRed(t, s) }) })

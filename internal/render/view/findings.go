@@ -17,11 +17,15 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	if row.Findings == nil {
 		return nil
 	}
-	isNew := func(f report.Finding) bool { return f.Age == report.AgeNew && f.Level != report.LevelNote }
+	// A record from before findings had an age marks only those on changed lines.
+	isNew := func(f report.Finding) bool {
+		return (f.Age == report.AgeNew || f.Changed) && f.Level != report.LevelNote
+	}
+	anyNew := slices.ContainsFunc(row.Findings.Items, isNew)
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
 		p := Problem{Origin: FromFinding, Level: f.Level, Age: f.Age, Title: cmp.Or(f.Rule, string(f.Level))}
-		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || f.Age == "" && f.Level == report.LevelError)
+		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || !anyNew && f.Age == "" && f.Level == report.LevelError)
 		if f.Placed {
 			issue.File = f.File
 		} else {
