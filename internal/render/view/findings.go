@@ -25,7 +25,8 @@ func findingsOf(row *gates.Result) (problems []Problem) {
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
 		p := Problem{Origin: FromFinding, Level: f.Level, Age: f.Age, Title: cmp.Or(f.Rule, string(f.Level))}
-		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || !anyNew && f.Age == "" && f.Level == report.LevelError)
+		plainError := !anyNew && f.Age == "" && f.Level == report.LevelError
+		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || plainError)
 		if f.Placed {
 			issue.File = f.File
 		} else {
