@@ -57,8 +57,7 @@ func (m *Manifest) Mutates() bool { return m.Change != nil && m.Change.Mutate > 
 
 // RunsMutants reports whether a gate has tests that a mutant may be given, since it can reach nothing from there.
 func RunsMutants(g gates.Gate) bool {
-	c, contained := g.Command.(*command.Container)
-	return g.GivesTests() && contained && c.Closed()
+	return g.GivesTests() && command.IsClosed(g.Command)
 }
 
 // JudgesFindingsByChange reports whether a gate has fail_on: changed.

@@ -91,7 +91,7 @@ func holds(file change.File, f report.Finding) bool {
 // isPinned reports whether all the steps of a plan run in containers that can download nothing.
 func isPinned(plan *gates.Plan) bool {
 	for _, step := range manifest.Steps(plan.Spec()) {
-		if c, contained := step.(*command.Container); !contained || !c.Closed() {
+		if !command.IsClosed(step) {
 			return false
 		}
 	}

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -166,7 +165,10 @@ func (c reportStep) render(ctx context.Context) {
 		// The manifest is an empty one, since a gate of the real one may have that name, and services.
 		job := executor.Job{Manifest: new(manifest.Manifest), Plan: plan}
 		job.Dir, job.Log = c.Site.Dir, func(string) io.WriteCloser { return c.Console.Section("report.render") }
-		job.AllowEdits, job.Change.Base = true, cmp.Or(c.base, c.baseForSteps(ctx, plan, c.rec.BaseRef))
+		job.AllowEdits, job.Change.Base = true, c.base
+		if c.base == "" {
+			job.Change.Base = c.baseForSteps(ctx, plan, c.rec.BaseRef)
+		}
 		results, err = c.Site.Execute(ctx, job)
 	}
 	switch {

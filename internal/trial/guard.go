@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
@@ -64,7 +65,7 @@ type trial func(context.Context, *record.Trial) error
 // triedGates returns the gates that can be run again to no harm.
 func (t *Trials) triedGates() []gates.Gate {
 	return slices.DeleteFunc(t.Plan.Spec().Gates, func(g gates.Gate) bool {
-		return g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !isClosed(g)
+		return g.Optional || !g.CountsTests() && len(g.FindingsFrom) == 0 && !command.IsClosed(g.Command)
 	})
 }
 

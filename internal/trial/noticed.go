@@ -8,6 +8,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
@@ -153,7 +154,7 @@ func failsAny(r result, passes map[string]bool) bool {
 func (t *testsTrial) witnesses() []gates.Gate {
 	all := []gates.Gate{t.gate}
 	for _, g := range t.Plan.Spec().Gates {
-		mayTest := g.CountsTests() || isClosed(g) && len(g.FindingsFrom)+len(g.Outputs) == 0
+		mayTest := g.CountsTests() || command.IsClosed(g.Command) && len(g.FindingsFrom)+len(g.Outputs) == 0
 		if g.Name != t.gate.Name && !g.Optional && mayTest {
 			all = append(all, onlyTests(g))
 		}

@@ -40,11 +40,6 @@ type Job struct {
 	AppendLog func(gate string, content io.Reader)
 }
 
-func isClosed(g gates.Gate) bool {
-	c, contained := g.Command.(*command.Container)
-	return contained && c.Closed()
-}
-
 // planOf returns the plan that runs a gate, which stands in for today's of its name.
 func (t Job) planOf(g gates.Gate) gates.Spec {
 	spec := t.Plan.Prepared(g.Name, func(gates.Gate) bool { return true }).Spec()

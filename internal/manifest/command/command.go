@@ -3,6 +3,7 @@
 package command
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -81,6 +82,12 @@ func (c *Container) String() string {
 
 // Closed reports whether the command can reach nothing but its gate's services.
 func (c *Container) Closed() bool { return c.Network == "none" || c.Network == ServicesNetwork }
+
+// IsClosed reports whether a command of any kind runs in a container that is [Container.Closed].
+func IsClosed(step fmt.Stringer) bool {
+	c, contained := step.(*Container)
+	return contained && c.Closed()
+}
 
 // BuildIn returns the build as it is to be made from the tree at root.
 func (c *Container) BuildIn(root string) container.Build {
