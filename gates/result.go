@@ -239,3 +239,6 @@ type Ignored struct {
 	Path string `json:"path"`
 	Why  string `json:"why"`
 }
+
+// HasNoParts is true of a split gate whose parts all fell to other shards.
+func (r Result) HasNoParts() bool { return len(r.Listed) > 0 && len(r.Parts) == 0 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/source"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -59,8 +60,8 @@ func GatesPassed(rows []gates.Result) bool {
 	return !slices.ContainsFunc(rows, func(r gates.Result) bool { return r.Kind == gates.KindGate && r.FailsRun() })
 }
 
-// LeastUnnoticed is how many mutants of a file must survive, with none killed, to show that its tests check nothing.
-const LeastUnnoticed = 3
+// leastUnnoticed is how many mutants of a file must survive, with none killed, to show that its tests check nothing.
+const leastUnnoticed = 3
 
 // judgeMutants joins what the jobs found.
 func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
@@ -69,14 +70,15 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 			Message: "Mutants are tried once the gates have passed."}
 	}
 	var failure string
-	seen, reviewed := map[record.ReviewItem]bool{}, len(rec.Review)
+	seen := map[record.ReviewItem]bool{}
 	for _, run := range f.MutantRuns {
 		rec.Review, failure = appendNew(rec.Review, seen, run.Review), cmp.Or(failure, run.Failure)
 	}
 	all := joinMutants(f.MutantRuns)
 	rec.Mutants, rec.Review = countMutants(all), append(rec.Review, unreachedFiles(all)...)
 	r := gates.Ruling{Verdict: gates.Passed, Message: mutantsSentence(rec.Mutants)}
-	if len(rec.Review) == reviewed && rec.Mutants.NotTried > 0 {
+	outOfTime := func(run record.MutantRun) bool { return run.OutOfTime }
+	if slices.ContainsFunc(f.MutantRuns, outOfTime) && rec.Mutants.NotTried > 0 {
 		r.Message += " The time in change.mutate ran out."
 	}
 	if failure != "" {
@@ -90,6 +92,9 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 	}
 	names := textfmt.List(files, 3, ", ")
 	r.Message += " In " + names + ", mutants survived and none was killed, so its tests check nothing."
+	if unasked := f.notAskedOfMutants(); len(unasked) > 0 {
+		r.Message += " Mutants were not tried in " + textfmt.List(unasked, 3, ", ") + "."
+	}
 	switch rec.Accepted = acceptances(f.Messages); {
 	case len(rec.Accepted) > 0:
 		r.Message += " A commit gives the reason."
@@ -100,6 +105,17 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 		r.Message += " " + f.howToAccept("Assert on what the code does")
 	}
 	return r
+}
+
+// notAskedOfMutants names the gates with tests that were skipped, or that no mutant may run in.
+func (f Facts) notAskedOfMutants() (names []string) {
+	for _, g := range f.Manifest.Plan.Spec().Gates {
+		skipped := func(row gates.Result) bool { return row.Name == g.Name && row.Reason == gates.ReasonSkipped }
+		if g.CountsTests() && !g.Optional && (!manifest.RunsMutants(g) || slices.ContainsFunc(f.Rows, skipped)) {
+			names = append(names, g.Name)
+		}
+	}
+	return names
 }
 
 // joinMutants returns each mutant once, in the order of the files and their lines.
@@ -144,17 +160,20 @@ func unreachedFiles(all []record.Mutant) (items []record.ReviewItem) {
 	return items
 }
 
+// uncheckedFiles returns those whose tests check nothing. A few survivors do not show that of a file
+// if the time did not reach most of its mutants.
 func uncheckedFiles(all []record.Mutant) (files []string) {
-	survived, killed := map[string]int{}, map[string]bool{}
+	counts := map[string]map[record.MutantOutcome]int{}
 	for _, m := range all {
-		killed[m.File] = killed[m.File] || m.Outcome == record.Killed
-		if m.Outcome == record.Survived {
-			if survived[m.File]++; survived[m.File] == LeastUnnoticed {
-				files = append(files, m.File)
-			}
+		if counts[m.File] == nil {
+			counts[m.File], files = map[record.MutantOutcome]int{}, append(files, m.File)
 		}
+		counts[m.File][m.Outcome]++
 	}
-	return filter(files, func(file string) bool { return !killed[file] })
+	return filter(files, func(file string) bool {
+		n := counts[file]
+		return n[record.Killed] == 0 && n[record.Survived] >= max(leastUnnoticed, n[record.NotTried])
+	})
 }
 
 func mutantsSentence(m *record.Mutants) string {

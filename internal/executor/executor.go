@@ -75,7 +75,7 @@ func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) 
 	opts, spec := e.options(job), job.Plan.Spec()
 	definition, _ := json.Marshal(spec.Gates)
 	job.Dir.Mask = mask.New(opts.Secrets)
-	done, err := job.Dir.Prepare(ctx, workspace.Use{Caches: cachesOf(spec), Settings: string(definition)})
+	done, err := job.Dir.Prepare(ctx, workspace.Use{Caches: volumesOf(spec), Settings: string(definition)})
 	if err != nil {
 		return nil, err
 	}
@@ -115,14 +115,10 @@ func (e Executor) options(job Job) gates.Options {
 	return opts
 }
 
-// cachesOf names the caches that the steps of a plan use.
-func cachesOf(spec gates.Spec) (names []string) {
-	for _, step := range manifest.Steps(spec) {
-		if c, contained := step.(*command.Container); contained {
-			for _, cache := range c.Caches {
-				names = append(names, cache.Volume)
-			}
-		}
+// volumesOf names the caches that the steps of a plan use.
+func volumesOf(spec gates.Spec) (names []string) {
+	for _, cache := range manifest.Caches(spec) {
+		names = append(names, cache.Volume)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -128,6 +128,16 @@ func Steps(spec gates.Spec) iter.Seq2[Step, gates.Command] {
 	}
 }
 
+// Caches returns those that the steps of a plan use.
+func Caches(spec gates.Spec) (caches []command.Cache) {
+	for _, step := range Steps(spec) {
+		if c, contained := step.(*command.Container); contained {
+			caches = append(caches, c.Caches...)
+		}
+	}
+	return caches
+}
+
 // A Reach says where the steps of a plan run.
 type Reach struct{ OnHost, InContainer bool }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
@@ -67,6 +68,10 @@ func TestTheOutcomesOfMutants(t *testing.T) {
 		"a test that leaves a file":      {loads + "once mkdir left\n", noneNoticed},
 		"a test that fails by chance":    {loads + "odd ! " + onMutant + " || ! mkdir $ROOT/dist\n", noneNoticed},
 		"tests that never load the code": {"none true\n", noneTried},
+		"a chance kill of code that no test loads": {"odd ! " + onMutant + " || ! mkdir $ROOT/dist\n",
+			"passed, 1 killed, 0 overran, 0 not built, 2 not tried, survivors"},
+		"a kill that floods when it is tried again": {loads + "odd ! " + onMutant +
+			" || { mkdir $ROOT/dist || head -c 20000000 /dev/zero >&2; false; }\n", oneKilled},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": tc.tests})
@@ -92,7 +97,33 @@ func TestMutantsWaitForTheGates(t *testing.T) {
 
 func TestTheTimeForMutantsRunsOut(t *testing.T) {
 	p := newMutated(t, unitGate+strings.Replace(mutateOn, "5m", "1ns", 1), testbed.Files{"t/unit.py": loads})
-	p.expectMutants(p.run(fullRun), noneTried)
+	rec := p.run(fullRun)
+	p.expectMutants(rec, noneTried)
+	p.expect("the message", rec.Gates[1].Message, "Of 3 mutants: 3 not tried. The time in change.mutate ran out.")
+}
+
+func TestAJobThatIsEndedAmongItsMutantsDoesNotMergeGreen(t *testing.T) {
+	testbed.Slow(t, "it waits for a deadline")
+	hangs := "hangs grep -q 'n > 1' src/limits.py || sleep 5\n"
+	p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": hangs})
+	job := pipeline.Request{Base: "main", Gates: []string{"unit"}, Timeout: 3 * time.Second}
+	row, _ := p.merge(job).RowOfKind(gates.KindChange)
+	p.expect("the change", row.Label(), "failed (not_compared)")
+}
+
+func TestATestThatFailsInACopyIsForReview(t *testing.T) {
+	p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": checks(1) + "real test $PWD = $ROOT\n"})
+	if review := p.run(fullRun).Change.Review; len(review) != 1 || !strings.Contains(review[0].Message, "real") {
+		t.Errorf("for review: %v", review)
+	}
+}
+
+func TestASkippedGateIsNamedBesideUnnoticedMutants(t *testing.T) {
+	p := newMutated(t, unitGate+systemGate+mutateOn, testbed.Files{"t/unit.py": loads, "t/system.py": checks(2)})
+	row, _ := p.run(pipeline.Request{Base: "main", Skip: []string{"system"}}).RowOfKind(gates.KindChange)
+	if !strings.Contains(row.Message, "Mutants were not tried in system.") {
+		t.Errorf("the message is %q", row.Message)
+	}
 }
 
 func TestOnlyLinesThatRanHaveMutants(t *testing.T) {
@@ -130,12 +161,12 @@ func TestWhatIsRepeatedForEachMutant(t *testing.T) {
 	}{
 		"an install": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: mkdir -p dist},", 1),
 			checks(1) + "installed test -e dist\n", oneKilled, 1},
-		"a build": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: "+builds+"},", 1), built, oneKilled, 7},
+		"a build": {strings.Replace(unitGate, "unit,", "unit, preamble: {run: "+builds+"},", 1), built, oneKilled, 8},
 		"a build on the host": {strings.Replace(unitGate, "unit,", "unit, preamble: {host: "+builds+"},", 1),
 			built, noneTried, 1},
 		"outputs": {`
     - {name: build, inputs: src, outputs: dist, command: {<<: *in, run: ` + builds + `}}` +
-			strings.Replace(unitGate, "unit,", "unit, needs: build, inputs: [t, check.sh],", 1), built, oneKilled, 7},
+			strings.Replace(unitGate, "unit,", "unit, needs: build, inputs: [t, check.sh],", 1), built, oneKilled, 8},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newMutated(t, tc.gates+mutateOn, testbed.Files{"t/unit.py": tc.tests})

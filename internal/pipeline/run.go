@@ -170,7 +170,7 @@ func (r recording) End(result gates.Result) {
 	if result.Modified != nil && r.call.Event.CI { // this tree is not the one that the user works in
 		result.Modified.InTree = false
 	}
-	if len(result.Listed) > 0 && len(result.Parts) == 0 { // all its parts fell to other shards
+	if result.HasNoParts() {
 		r.call.rec.Deselect(result.Name)
 		r.call.rec.Dirty = r.call.rec.Dirty || result.Dirty
 		return

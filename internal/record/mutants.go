@@ -48,7 +48,9 @@ type Mutants struct {
 // A MutantRun is what one job found of the mutants that its gates were to try.
 type MutantRun struct {
 	Mutants []Mutant `json:"mutants"`
-	// Review says why a gate could try none, and Failure how git, the disk or the engine cut the job short.
+	// OutOfTime is set if the time in change.mutate ran out.
+	OutOfTime bool `json:"out_of_time,omitempty"`
+	// Review says what a gate could not try, and Failure what else cut the job short.
 	Review  []ReviewItem `json:"review,omitempty"`
 	Failure string       `json:"failure,omitempty"`
 }

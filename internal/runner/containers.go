@@ -163,8 +163,8 @@ func (in *containers) temporary(step gates.Step) []string {
 
 // openCopy lets a step with a user of its own write in the copy, whose folders nobody else could prepare for it.
 func (in *containers) openCopy(step gates.Step) {
-	if step.Root != "" && in.opened != step.Role {
-		workspace.OpenToAll(step.Root)
+	if (step.Root != "" || in.dir.IsCopy()) && in.opened != step.Role {
+		workspace.OpenToAll(in.rootOf(step))
 		in.opened = step.Role
 	}
 }

@@ -3,11 +3,12 @@ package trial
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
@@ -23,8 +24,12 @@ type mutation struct {
 	Job
 	mutants []change.Mutant
 	// suites has the gates that run mutants, and outcomes has "" for a mutant whose line ran in none.
-	suites   []*suite
+	suites []*suite
+
+	mu       sync.Mutex
 	outcomes []record.MutantOutcome
+	// confirmed holds the files with a kill that was made twice, or is being tried again.
+	confirmed map[string]bool
 }
 
 // Mutate tries the change's mutants in the gates that gave these rows, each until a gate kills it or the time is up.
@@ -33,15 +38,17 @@ func (t Job) Mutate(ctx context.Context, rows []gates.Result) *record.MutantRun 
 	defer cancel()
 	m := t.newMutation(ctx, rows)
 	run := &record.MutantRun{Mutants: []record.Mutant{}}
-	if err := m.tryAll(bounded); err != nil && bounded.Err() == nil {
+	err := m.tryAll(bounded)
+	if ctx.Err() != nil {
+		err = errors.New("the run itself was ended")
+	}
+	if err != nil {
 		run.Failure = strings.TrimSuffix(textfmt.Line(err.Error(), 300), ".")
 	}
+	run.OutOfTime = bounded.Err() != nil
 	for _, s := range m.suites {
 		s.close()
-		if isUnfit(s.openErr) {
-			run.Review = append(run.Review, record.ReviewItem{Kind: record.NotCompared, Gate: s.gate.Name,
-				Message: fmt.Sprintf("This gate could try no mutant, so none is known to survive: %v.", s.openErr)})
-		}
+		run.Review = append(run.Review, s.review()...)
 	}
 	for i, mutant := range m.mutants {
 		if m.outcomes[i] != "" {
@@ -55,7 +62,7 @@ func (t Job) Mutate(ctx context.Context, rows []gates.Result) *record.MutantRun 
 }
 
 func (t Job) newMutation(ctx context.Context, rows []gates.Result) *mutation {
-	m := &mutation{Job: t, mutants: t.Change.Mutants(ctx, t.Scopes)}
+	m := &mutation{Job: t, mutants: t.Change.Mutants(ctx, t.Scopes), confirmed: map[string]bool{}}
 	m.outcomes = make([]record.MutantOutcome, len(m.mutants))
 	var files []string
 	for _, mutant := range m.mutants {
@@ -85,8 +92,16 @@ func (t Job) localName(m change.Mutant) string {
 	return name
 }
 
+// tryAll gives the mutants their outcomes until ctx ends, several at once if that is safe.
+// Its error is that of git, the disk or the engine.
 func (m *mutation) tryAll(ctx context.Context) error {
-	due := m.withOutcome(record.NotTried)
+	due := make(chan int, len(m.mutants))
+	for i, outcome := range m.outcomes {
+		if outcome == record.NotTried {
+			due <- i
+		}
+	}
+	close(due)
 	if len(due) == 0 {
 		return nil
 	}
@@ -97,61 +112,62 @@ func (m *mutation) tryAll(ctx context.Context) error {
 	defer m.Progress(event)
 	step := event
 	step.Part = "mutant"
-	if err := m.tryEach(ctx, due, func() { m.Progress(step) }); err != nil {
-		return err
-	}
-	return m.tryEach(ctx, m.decidingKills(), func() {})
-}
 
-func (m *mutation) withOutcome(outcome record.MutantOutcome) (found []int) {
-	for i := range m.mutants {
-		if m.outcomes[i] == outcome {
-			found = append(found, i)
-		}
-	}
-	return found
-}
-
-// decidingKills returns the one or two kills that alone keep a file from being red, since they may be chance.
-func (m *mutation) decidingKills() []int {
-	survived, killed := map[string]int{}, map[string]int{}
-	for _, i := range m.withOutcome(record.Survived) {
-		survived[m.mutants[i].File]++
-	}
-	kills := m.withOutcome(record.Killed)
-	for _, i := range kills {
-		killed[m.mutants[i].File]++
-	}
-	return slices.DeleteFunc(kills, func(i int) bool {
-		file := m.mutants[i].File
-		return killed[file] > 2 || survived[file]+killed[file] < change.LeastUnnoticed
-	})
-}
-
-// tryEach gives each of some mutants its outcome, several at once if that is safe.
-func (m *mutation) tryEach(ctx context.Context, due []int, done func()) error {
-	next := make(chan int, len(due))
-	for _, i := range due {
-		next <- i
-	}
-	close(next)
-	errs := make([]error, min(m.width(), len(due)))
-	var workers sync.WaitGroup
-	for n := range errs {
-		workers.Go(func() {
-			for i := range next {
-				outcome, err := m.try(ctx, n, i)
-				if err != nil {
-					errs[n] = err
-					return
+	workers, ctx := errgroup.WithContext(ctx)
+	for n := range min(m.width(), len(due)) {
+		workers.Go(func() error {
+			for i := range due {
+				if err := m.settle(ctx, n, i); ctx.Err() != nil {
+					break
+				} else if err != nil {
+					return err
 				}
-				m.outcomes[i] = outcome
-				done()
+				m.Progress(step)
 			}
+			return nil
 		})
 	}
-	workers.Wait()
-	return errors.Join(errs...)
+	return workers.Wait()
+}
+
+// settle tries a mutant, and then once more each kill that its outcome puts in doubt.
+func (m *mutation) settle(ctx context.Context, worker, i int) error {
+	outcome, err := m.try(ctx, worker, i)
+	for err == nil {
+		var doubtful bool
+		if i, doubtful = m.note(i, outcome); !doubtful {
+			break
+		}
+		// Only a pass of all the tests overturns a kill.
+		if outcome, err = m.try(ctx, worker, i); outcome != record.Survived && outcome != record.Unreached {
+			break
+		}
+	}
+	return err
+}
+
+// note sets a mutant's outcome. It returns a kill to try again if one or two, which may be chance,
+// are all that its file has against its survivors.
+func (m *mutation) note(i int, outcome record.MutantOutcome) (kill int, doubtful bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	file := m.mutants[i].File
+	if m.outcomes[i] == record.Killed { // it is overturned
+		delete(m.confirmed, file)
+	}
+	m.outcomes[i] = outcome
+	having := map[record.MutantOutcome][]int{}
+	for j, other := range m.mutants {
+		if other.File == file {
+			having[m.outcomes[j]] = append(having[m.outcomes[j]], j)
+		}
+	}
+	kills := having[record.Killed]
+	if m.confirmed[file] || len(kills) == 0 || len(kills) > 2 || len(having[record.Survived]) == 0 {
+		return 0, false
+	}
+	m.confirmed[file] = true
+	return kills[0], true
 }
 
 // try has a worker take a mutant through the gates in which its line ran, until one kills it.
@@ -171,24 +187,16 @@ func (m *mutation) try(ctx context.Context, worker, i int) (outcome record.Mutan
 
 // sharedSafely matches the usual caches of downloads, and of builds that go by content.
 var sharedSafely = regexp.MustCompile(`/(?:\.cache|go)$` +
-	`|/(?:go-build|pkg/mod|pip|uv|yarn|ccache|\.m2|\.npm|\.yarn|\.gradle|\.nuget|\.cargo/registry)(?:/|$)`)
+	`|/(?:go-build|pkg/mod|pip|uv|pypoetry|pnpm|ccache|\.?yarn|\.m2|\.npm|\.gradle|\.nuget|\.?cargo/(?:registry|git))` +
+	`(?:/|$)`)
 
 // width returns how many mutants may run at once. They share caches, so a build folder in one allows only one.
 func (m *mutation) width() int {
 	for _, s := range m.suites {
 		mayHoldBuild := func(c command.Cache) bool { return !sharedSafely.MatchString(c.Path) }
-		if slices.ContainsFunc(cachesOf(m.planOf(s.gate)), mayHoldBuild) {
+		if slices.ContainsFunc(manifest.Caches(m.planOf(s.gate)), mayHoldBuild) {
 			return 1
 		}
 	}
 	return max(m.Jobs, 1)
-}
-
-func cachesOf(spec gates.Spec) (caches []command.Cache) {
-	for _, step := range manifest.Steps(spec) {
-		if c, contained := step.(*command.Container); contained {
-			caches = append(caches, c.Caches...)
-		}
-	}
-	return caches
 }

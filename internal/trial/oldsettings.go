@@ -85,7 +85,7 @@ func commandAsBefore(old, now gates.Command) gates.Command {
 func (t *settingsTrial) try(ctx context.Context, outcome *record.Trial) error {
 	defer t.announce(t.gate.Name, "the base's "+t.changed+" on the new code")()
 	first, err := t.runOnce(ctx, "")
-	if err != nil || first.hasNoParts() {
+	if err != nil || first.HasNoParts() {
 		return err
 	}
 	hidden, measured := t.hiddenFindings(first), t.coverageOf(first)

@@ -80,7 +80,7 @@ func (t *testsTrial) try(ctx context.Context) error {
 		return nil
 	}
 	old, err := t.runLoadable(ctx)
-	if err != nil || old.hasNoParts() {
+	if err != nil || old.HasNoParts() {
 		return err
 	}
 	t.took = max(t.took, seconds(old.Result))
@@ -133,7 +133,7 @@ func (t *testsTrial) runLoadable(ctx context.Context) (old result, err error) {
 		if old, err = t.runOld(ctx, "the base's tests on the new code", nil, nil); err != nil {
 			return old, err
 		}
-		if old.isWhole() || old.hasNoParts() {
+		if old.isWhole() || old.HasNoParts() {
 			return old, nil
 		}
 		var stuck []string

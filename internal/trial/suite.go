@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -57,6 +58,8 @@ type setup struct {
 	steady  map[string]bool
 	limit   time.Duration
 	printed int64
+	// lost names the tests that passed in the real run, and do not here.
+	lost []string
 }
 
 // An unfit error says why a gate cannot tell anything about mutants.
@@ -77,7 +80,7 @@ func (s *suite) open(ctx context.Context, worker int) error {
 		return err
 	}
 	if prepares { // Python's bytecode is taken for that of any source from the same second
-		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+		workspace.AwaitSecond(ctx, time.Now().Unix()+1)
 	}
 	alone := whole
 	alone.Gates = []gates.Gate{whole.Gates[len(whole.Gates)-1]}
@@ -95,7 +98,8 @@ func (s *suite) open(ctx context.Context, worker int) error {
 	return s.selectOwnTests(ctx, worker)
 }
 
-// repeatIfNeeded adopts the spec with all the steps, if only that shows the tests an edit in some language.
+// repeatIfNeeded adopts the spec with all the steps, if only that shows the tests an edit in some language,
+// or lets more of them pass: they may need what a step leaves in HOME or a service.
 func (s *suite) repeatIfNeeded(ctx context.Context, worker int, whole gates.Spec) error {
 	byFamily := map[source.Family][]string{}
 	for _, file := range s.files {
@@ -109,12 +113,13 @@ func (s *suite) repeatIfNeeded(ctx context.Context, worker int, whole gates.Spec
 			unseen = append(unseen, byFamily[family]...)
 		}
 	}
-	if len(unseen) == 0 {
+	if len(unseen)+len(s.lost) == 0 {
 		return nil
 	}
-	quick, helps := s.setup, false
+	quick := s.setup
 	err := s.adopt(ctx, worker, whole)
-	if err == nil {
+	helps := err == nil && len(s.lost) < len(quick.lost)
+	if err == nil && !helps && len(unseen) > 0 {
 		helps, err = s.seesBroken(ctx, worker, unseen)
 	}
 	if !helps && (err == nil || isUnfit(err)) {
@@ -169,15 +174,17 @@ func (s *suite) adopt(ctx context.Context, worker int, spec gates.Spec) (err err
 		return err
 	}
 	s.limit, s.printed, s.steady = limitTimes*time.Since(started)+limitMore, plain.printed, map[string]bool{}
-	today := statesOf(s.today)
-	for id, passed := range statesOf(plain.Result) {
-		if passed && today[id] {
-			s.steady[id] = true
-		}
-	}
+	today, here := statesOf(s.today), statesOf(plain.Result)
 	for _, c := range s.today.Cases {
 		if c.Flaky {
-			delete(s.steady, report.Identity(c.ID))
+			delete(today, report.Identity(c.ID))
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(today)) {
+		if today[id] && here[id] {
+			s.steady[id] = true
+		} else if today[id] {
+			s.lost = append(s.lost, id)
 		}
 	}
 	if !plain.isWhole() || len(s.steady) == 0 {
@@ -191,7 +198,8 @@ func (s *suite) seesBroken(ctx context.Context, worker int, files []string) (boo
 	r := run{title: "with " + textfmt.List(files, 3, ", ") + " broken outright", logOf: s.gate.Name}
 	r.edits = []workspace.Edit{workspace.Break(files)}
 	broken, err := s.runEdited(ctx, worker, r)
-	return s.outcomeOf(broken, s.steady) != record.Survived, err
+	outcome := s.outcomeOf(broken, s.steady)
+	return outcome == record.Killed || outcome == record.NotBuilt, err
 }
 
 // confined returns a spec in which no step has a network or runs on the host, and none is tried twice.
@@ -220,6 +228,21 @@ func confined(spec gates.Spec) (_ gates.Spec, err error) {
 		}
 	}
 	return spec, err
+}
+
+// review says what the gate could not tell about its mutants.
+func (s *suite) review() []record.ReviewItem {
+	item := record.ReviewItem{Kind: record.NotCompared, Gate: s.gate.Name}
+	switch {
+	case isUnfit(s.openErr):
+		item.Message = fmt.Sprintf("This gate could try no mutant, so none is known to survive: %v.", s.openErr)
+	case s.openErr == nil && len(s.lost) > 0:
+		item.Message = fmt.Sprintf("%s did not pass in a copy with no mutant, and so could kill none: %s.",
+			textfmt.Count(len(s.lost), "test"), textfmt.List(s.lost, 3, ", "))
+	default:
+		return nil
+	}
+	return []record.ReviewItem{item}
 }
 
 func (s *suite) close() {

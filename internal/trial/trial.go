@@ -131,9 +131,6 @@ func refused(g gates.Gate, err error) result {
 	return result{Result: gates.Result{Name: g.Name, Ruling: gates.Ruling{Verdict: gates.NotRun, Message: err.Error()}}}
 }
 
-// hasNoParts is true of a split gate whose parts all fell to other shards.
-func (r result) hasNoParts() bool { return len(r.Listed) > 0 && len(r.Parts) == 0 }
-
 // isWhole reports whether all of the gate's tests were built, loaded and run.
 func (r result) isWhole() bool { return change.TestsOf(r.Result).Unknown == "" }
 

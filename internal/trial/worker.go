@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
@@ -28,30 +29,30 @@ func (s *suite) try(ctx context.Context, worker int, m change.Mutant) (record.Mu
 	s.opened.Do(func() { s.openErr = s.open(ctx, worker) })
 	if isUnfit(s.openErr) {
 		return record.NotTried, nil
+	} else if s.openErr != nil {
+		return "", s.openErr
 	}
 	file := s.localName(m)
 	s.mu.Lock()
 	reaches, known := s.reaches[file]
 	s.mu.Unlock()
-	if s.openErr != nil || known && !reaches {
-		return record.Unreached, s.openErr
+	if known && !reaches {
+		return record.Unreached, nil
 	}
 	outcome, err := s.runMutant(ctx, worker, m)
-	if err != nil || known {
+	if err != nil || known || outcome != record.Survived {
 		return outcome, err
 	}
 	// A survivor says nothing unless the tests run this copy of its file.
-	seen := true
-	if outcome == record.Survived {
-		seen, err = s.seesBroken(ctx, worker, []string{file})
+	if reaches, err = s.seesBroken(ctx, worker, []string{file}); err != nil {
+		return "", err
 	}
 	s.mu.Lock()
-	s.reaches[file] = seen
-	s.mu.Unlock()
-	if !seen {
-		outcome = record.Unreached
+	defer s.mu.Unlock()
+	if s.reaches[file] = reaches; !reaches {
+		return record.Unreached, nil
 	}
-	return outcome, err
+	return record.Survived, nil
 }
 
 // runMutant runs the change's own tests and, unless those settle it, the whole gate.
@@ -88,7 +89,7 @@ func (s *suite) runEdited(ctx context.Context, worker int, r run) (boundedResult
 	}
 	reset := func(ctx context.Context, c *workspace.Copy) error { return c.Reset(ctx, s.original) }
 	edits := append([]workspace.Edit{reset}, r.edits...)
-	if len(cachesOf(s.spec)) > 0 { // one may hold the build of an earlier mutant
+	if len(manifest.Caches(s.spec)) > 0 { // one may hold the build of an earlier mutant
 		edits = append(edits, workspace.Touch(s.files))
 	}
 	for _, edit := range edits {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -87,6 +88,8 @@ func Rewrite(name string, edit func(ctx context.Context, text string) (string, e
 	}
 }
 
+var goConstraint = regexp.MustCompile(`(?m)^//go:build .*\n`)
+
 // Break is the edit that makes files of the root no source in any language.
 func Break(names []string) Edit {
 	return func(_ context.Context, c *Copy) error {
@@ -94,7 +97,9 @@ func Break(names []string) Edit {
 			if info, err := c.Files.Lstat(name); err == nil && info.IsDir() { // a submodule
 				continue
 			}
-			if err := c.Files.Overwrite(name, ")]} gatehouse broke this file on purpose\n"); err != nil {
+			text, _ := c.Files.ReadFile(name)
+			kept := string(goConstraint.Find(text)) // or a file that no build takes would break them all
+			if err := c.Files.Overwrite(name, kept+")]} gatehouse broke this file on purpose\n"); err != nil {
 				return err
 			}
 		}

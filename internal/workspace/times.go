@@ -108,11 +108,16 @@ func (d Dir) SetTimes(ctx context.Context, root string, files []Summed, use Use)
 		}
 		latest = max(latest, file.Modified)
 	}
-	select { // no file may lie in the future, or all that is built now would seem older
-	case <-time.After(time.Until(time.Unix(latest, 0))):
+	AwaitSecond(ctx, latest) // no file may lie in the future, or all that is built now would seem older
+	return func() { d.Scope.forgetEdited(root, now, use.Caches) }, nil
+}
+
+// AwaitSecond returns when a second of Unix time has begun, or ctx has ended.
+func AwaitSecond(ctx context.Context, second int64) {
+	select {
+	case <-time.After(time.Until(time.Unix(second, 0))):
 	case <-ctx.Done():
 	}
-	return func() { d.Scope.forgetEdited(root, now, use.Caches) }, nil
 }
 
 func (d Dir) lacks(name string) bool {
