@@ -16,8 +16,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
-// diagnose returns a red attempt with what its log says of the cause. The step is the log's latest,
-// and cutOff names the reports that it may have been streaming.
+// diagnose returns a red attempt with what its log says of the cause, and adds to the log what only the reports say.
+// The step is the log's latest, and cutOff names the reports that it may have been streaming.
 func (r *gateRun) diagnose(a attempt, from *log, cutOff []string) attempt {
 	verdict, reason, _ := decide(r.rules(), tries{attempt: a})
 	if verdict == Passed {
@@ -32,6 +32,7 @@ func (r *gateRun) diagnose(a attempt, from *log, cutOff []string) attempt {
 	if verdict == Killed || reason == ReasonBadReport {
 		a.runningTest = r.runningTest(cutOff, from.lastStep())
 	}
+	r.logFailures(a, from)
 	return a
 }
 

@@ -57,7 +57,7 @@ func (r *run) newGateRun(g Gate) *gateRun {
 	runner := r.Runner(g)
 	return &gateRun{
 		run: r, gate: g, runner: runner, resolver: resolverOf(runner),
-		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1),
+		log: newLog(func() io.WriteCloser { return r.Log(g.Name) }, r.Jobs > 1, r.Quiet != nil && r.Quiet(g.Name)),
 		dir: filepath.Join(r.Scratch, "gate-"+g.Name), work: r.reader, workWatcher: r.watcher,
 		artifacts: r.newArtifacts(g.Name), dependsOn: map[string]string{}, timesDone: func() {},
 		sideLogs: sideLogs{mask: r.reader.Mask},

@@ -15,13 +15,19 @@ const (
 	tailLines = 30
 )
 
+// StepMark begins the line that says in a log which step follows.
+const StepMark = "» "
+
 // A log is the output of a gate or a part. It is passed on live, or spooled to disk and
 // delivered in one piece. It takes every write: a closed pipe must not change how a runner ends.
 type log struct {
-	open func() io.WriteCloser
+	open    func() io.WriteCloser
+	spooled bool
 
 	mu sync.Mutex
-	// to is nil for a log that is spooled, which is then the first shown bytes of kept.
+	// wanted is set once the log has something to show. to is nil until it is passed on, and till then
+	// it is the first shown bytes of kept.
+	wanted    bool
 	to        io.WriteCloser
 	kept      keptLog
 	shown     int64
@@ -30,17 +36,38 @@ type log struct {
 	midLine   bool
 }
 
-func newLog(open func() io.WriteCloser, spooled bool) *log {
-	l := &log{open: open, kept: keptLog{half: keptBytes, whole: spooled}}
-	if !spooled {
-		l.to = open()
+// newLog returns a log that, if it is quiet, is not passed on for its headings and notes alone.
+func newLog(open func() io.WriteCloser, spooled, quiet bool) *log {
+	l := &log{open: open, spooled: spooled, kept: keptLog{half: keptBytes, whole: spooled}}
+	if !quiet {
+		l.show()
 	}
 	return l
+}
+
+// show has the log passed on. No step may be running, unless the caller holds the lock.
+func (l *log) show() {
+	if l.wanted = true; !l.spooled && l.to == nil {
+		l.passOn()
+	}
+}
+
+// passOn opens the log's reader, and gives it all that there is so far.
+func (l *log) passOn() {
+	l.to = l.open()
+	buffer := make([]byte, min(l.shown+1, 256<<10)) // each write to a pipe is costly, whatever its size
+	_, _ = io.CopyBuffer(l.to, io.NewSectionReader(l.kept.file, 0, l.shown), buffer)
+	if l.kept.err != nil {
+		fmt.Fprintf(l.to, "\nSome of this log was lost: %v\n", l.kept.err)
+	}
 }
 
 func (l *log) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if len(p) > 0 {
+		l.show()
+	}
 	l.write(p)
 	l.end = append(l.end, p[max(0, len(p)-tailBytes):]...)
 	l.end = l.end[:copy(l.end, l.end[max(0, len(l.end)-tailBytes):])]
@@ -70,9 +97,17 @@ func (l *log) beginStep(heading string) {
 	defer l.mu.Unlock()
 	l.endLine()
 	if heading != "" {
-		l.write([]byte("» " + textfmt.Line(strings.ReplaceAll(heading, "\n", " ↵ "), 300) + "\n"))
+		l.write([]byte(StepMark + textfmt.Line(strings.ReplaceAll(heading, "\n", " ↵ "), 300) + "\n"))
 	}
 	l.end, l.stepStart = l.end[:0], l.kept.size
+}
+
+// note writes a line that is no reason to show the log.
+func (l *log) note(line string) {
+	l.beginStep("")
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.write([]byte(line + "\n"))
 }
 
 // lastStep returns the latest step's output, as far as it is kept. No step may be running.
@@ -94,16 +129,11 @@ func (l *log) tail() string {
 func (l *log) deliver() {
 	l.endLine()
 	defer l.kept.close()
+	if l.to == nil && l.wanted {
+		l.passOn()
+	}
 	if l.to != nil {
 		_ = l.to.Close()
-		return
-	}
-	to := l.open()
-	defer to.Close()
-	buffer := make([]byte, min(l.shown+1, 256<<10)) // each write to a pipe is costly, whatever its size
-	_, _ = io.CopyBuffer(to, io.NewSectionReader(l.kept.file, 0, l.shown), buffer)
-	if l.kept.err != nil {
-		fmt.Fprintf(to, "\nSome of this log was lost: %v\n", l.kept.err)
 	}
 }
 

@@ -51,7 +51,7 @@ func (r *gateRun) runPart(ctx context.Context, i int, id string, before evidence
 		return partFacts{ID: id, Attempts: []attempt{{Hold: Hold{Ended: true}}}}
 	}
 	started := time.Now()
-	partLog := newLog(to.open, r.Jobs > 1)
+	partLog := newLog(to.open, r.Jobs > 1, false)
 	defer partLog.deliver()
 	var folders []string
 	attempts := r.attempts(ctx, partLog, func(n int) task {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -33,7 +34,9 @@ func (r *gateRun) reuse(ctx context.Context, files []workspace.Summed) bool {
 		return false
 	}
 	err := r.Passes.Get(ctx, r.key(files), func(entry passes.Entry) error { return r.restore(ctx, entry) })
-	if err != nil {
+	if errors.Is(err, passes.ErrNeverStored) {
+		r.log.note(fmt.Sprintf("Not reused, since %v.", err))
+	} else if err != nil {
 		r.say("Not reused, since %v.", err)
 	}
 	return err == nil
@@ -51,8 +54,8 @@ func (r *gateRun) restore(ctx context.Context, entry passes.Entry) error {
 	if err := r.restoreOutputs(ctx, entry.Files); err != nil {
 		return fmt.Errorf("its stored outputs cannot be restored (%w)", workspace.Cause(err))
 	}
-	r.say("Reused: it passed with the same inputs at %s, so it was not run again.",
-		entry.Started.UTC().Format("2006-01-02 15:04 UTC"))
+	r.log.note(fmt.Sprintf("Reused: it passed with the same inputs at %s, so it was not run again.",
+		entry.Started.UTC().Format("2006-01-02 15:04 UTC")))
 	r.facts, r.artifacts = stored, r.newArtifacts(r.gate.Name)
 	copies := map[string]string{}
 	for _, f := range entry.Files {

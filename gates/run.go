@@ -47,6 +47,8 @@ type Options struct {
 
 	// Log opens a gate's log. One is open at a time: live with one job, else when the gate has ended.
 	Log func(gate string) io.WriteCloser
+	// Quiet, if set, picks the gates whose logs are opened only if they print something, or do not pass.
+	Quiet func(gate string) bool
 	// Progress hears of each gate and part as it begins and ends.
 	Progress func(Event)
 	// Store keeps the gates' files and results.

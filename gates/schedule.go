@@ -48,6 +48,7 @@ func (s *schedule) runPrecondition(ctx context.Context, precondition Command) {
 		s.warnings = r.facts.Warnings
 		return
 	}
+	r.log.show()
 	for _, g := range s.pending {
 		r.facts.log = r.keepLog(g.Name)
 		s.finish(g, r.facts)
@@ -73,9 +74,11 @@ func (s *schedule) runGates(ctx context.Context) {
 		case r := <-s.ended:
 			<-s.slots // only now, so that no gate starts before this one's verdict is known
 			s.running = slices.DeleteFunc(s.running, func(other *gateRun) bool { return other == r })
-			r.log.deliver()
 			r.facts.warn(otherWriters, r.gate.possibleWriters(r.neighbours)...)
-			s.finish(r.gate, r.facts)
+			if s.finish(r.gate, r.facts) != Passed {
+				r.log.show()
+			}
+			r.log.deliver()
 			if r.outputs.Dir.Root != "" {
 				s.outputs[r.gate.Name] = r.outputs
 			}
@@ -150,7 +153,8 @@ func (s *schedule) start(ctx context.Context, i int) {
 	}()
 }
 
-func (s *schedule) finish(g Gate, f facts) {
+// finish gives a gate its result, and returns the verdict.
+func (s *schedule) finish(g Gate, f facts) Verdict {
 	f.Warnings, s.warnings = append(s.warnings, f.Warnings...), nil
 	f.mask(s.reader.Mask.Func())
 	result := judge(s.rulesFor(g), f)
@@ -159,4 +163,5 @@ func (s *schedule) finish(g Gate, f facts) {
 		s.firstRed = cmp.Or(s.firstRed, result.Name)
 	}
 	s.Store.End(result)
+	return result.Verdict
 }

@@ -43,7 +43,7 @@ func TestExcept(t *testing.T) {
 	expectEqual(t, report.Warnings, nil)
 
 	report = r.expect(except("1.2", "1.1.0", "1.0.5", "1.0.0", "#2"), page)
-	expectWords(t, report.Message, "names 0 of 3 tickets", "except dropped 5 findings")
+	expectWords(t, report.Message, "names every ticket that it must", "except excuses 5 findings")
 	expectEqual(t, len(report.Warnings), 2)
 	expectWords(t, report.String(), "1.0.0 in except excuses nothing", "#2 in except excuses nothing")
 

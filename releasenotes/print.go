@@ -3,6 +3,7 @@ package releasenotes
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -10,8 +11,8 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// String returns the account for people, as lines of plain text: what was compared, a row for each section,
-// each finding as page:line: message, and the verdict. Control characters are left out.
+// String returns the account for people, as lines of plain text: what was compared, a row for each section
+// that had to name its tickets, each finding as page:line: message, and the verdict. Control characters are left out.
 func (r Report) String() string {
 	var out strings.Builder
 	line := func(text string) { out.WriteString(oneLine(text) + "\n") }
@@ -37,8 +38,8 @@ func (r Report) String() string {
 		}
 		line("")
 	}
-	if len(r.Sections) > 0 {
-		out.WriteString(table(r.Sections))
+	if checked := r.checkedSections(); len(checked) > 0 {
+		out.WriteString(table(checked))
 		line("")
 	}
 	if r.Reason == ReasonNothingToCheck && len(r.Findings) == 1 {
@@ -62,21 +63,17 @@ func (r Report) String() string {
 	return out.String()
 }
 
+func (r Report) checkedSections() []Section {
+	return slices.DeleteFunc(slices.Clone(r.Sections), func(s Section) bool { return !s.Checked || s.Range == "" })
+}
+
 func table(sections []Section) string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "section\trange\tchanges\texcused\ttickets\tnamed\tcommits with no number")
 	for _, s := range sections {
-		if s.Range == "" {
-			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t-\n", oneLine(s.Version))
-			continue
-		}
-		named := strconv.Itoa(s.Named)
-		if !s.Checked {
-			named += " (not required)"
-		}
-		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%d\t%s\t%d\n",
-			oneLine(s.Version), oneLine(s.Range), s.Changes, s.Excused, s.Tickets, named, s.Unnumbered)
+		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%d\t%d\t%d\n",
+			oneLine(s.Version), oneLine(s.Range), s.Changes, s.Excused, s.Tickets, s.Named, s.Unnumbered)
 	}
 	w.Flush()
 	return out.String()
@@ -94,24 +91,28 @@ func (r Report) summary() string {
 		clauses = append(clauses, textfmt.Count(r.Pending, "change")+" after the last tag left for the next release")
 	}
 	if r.Excepted > 0 {
-		clauses = append(clauses, "except dropped "+textfmt.Count(r.Excepted, "finding"))
+		clauses = append(clauses, "except excuses "+textfmt.Count(r.Excepted, "finding"))
 	}
 	return strings.Join(clauses, "; ") + "."
 }
 
 func (r Report) passedClauses() []string {
-	var checked bool
+	var ranges []string
 	var tickets, named, unnumbered int
-	for _, s := range r.Sections {
-		if s.Checked {
-			checked, tickets, named, unnumbered = true, tickets+s.Tickets, named+s.Named, unnumbered+s.Unnumbered
-		}
+	for _, s := range r.checkedSections() {
+		ranges = append(ranges, s.Range)
+		tickets, named, unnumbered = tickets+s.Tickets, named+s.Named, unnumbered+s.Unnumbered
 	}
 	clauses := []string{fmt.Sprintf("%s agrees with %s", r.Page, textfmt.Count(r.Tagged, "release tag"))}
-	if checked {
-		clauses[0] += fmt.Sprintf(" and names %d of %s", named, textfmt.Count(tickets, "ticket"))
-	} else {
-		clauses = append(clauses, "no section was checked for tickets")
+	switch where := textfmt.List(ranges, 3, ", "); {
+	case ranges == nil:
+		clauses = append(clauses, "tickets were not asked for")
+	case tickets == 0:
+		clauses = append(clauses, "there is no ticket to name in "+where)
+	case named < tickets: // the clauses that follow say why the rest need not be
+		clauses[0] += " and names every ticket that it must in " + where
+	default:
+		clauses[0] += fmt.Sprintf(" and names %d of %s in %s", named, textfmt.Count(tickets, "ticket"), where)
 	}
 	if r.InFragments > 0 {
 		clauses = append(clauses, "fragments name "+textfmt.Count(r.InFragments, "unreleased ticket"))

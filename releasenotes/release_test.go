@@ -124,7 +124,7 @@ func TestFromAndCompleteFrom(t *testing.T) {
 	}
 
 	report := r.expect(config("", ""), "## 1.2.0\n## 1.1.0")
-	expectWords(t, report.String(), "from 1.1.0 on", "no section was checked for tickets")
+	expectWords(t, report.String(), "from 1.1.0 on", "tickets were not asked for")
 	r.expect(config("1.0.0", ""), "## 1.2.0\n## 1.1.0", "missing_section 1.0.0")
 	r.expect(config("v1.2.0", ""), "## 1.2.0\n## 0.9.0")
 	r.expect(config("", "1.2.0"), "## 1.2.0\n## 1.1.0", "missing_ticket 1.2.0 #21")

@@ -178,7 +178,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 	if err != nil {
 		return err
 	}
-	for _, warning := range m.LevelWarnings(selection.Plan) {
+	if warning := m.LevelWarning(selection.Plan); warning != "" {
 		a.console.Warn(warning)
 	}
 	if a.step != nil {

@@ -29,6 +29,8 @@ import (
 type Console interface {
 	// Section opens a stretch of log. One is open at a time.
 	Section(title string) io.WriteCloser
+	// Folds reports whether the reader sees a section only on opening it.
+	Folds() bool
 	Warn(text string)
 	Progress(gates.Event)
 }

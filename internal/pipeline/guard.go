@@ -244,6 +244,7 @@ func (g *guard) run(ctx context.Context, s *Selection, names []string) ([]gates.
 	}
 	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(g.copy.Dir), g.diff.Base)}
 	job.Commit, job.Log = g.diff.Base, g.logs(", on the base")
+	job.Quiet = func(string) bool { return !g.Console.Folds() }
 	return g.Site.Execute(ctx, job)
 }
 

@@ -43,7 +43,7 @@ func (k *notesCheck) judge(_ context.Context, jobs []shard.Folder) (gates.Result
 	case k.rec.Notes != nil:
 		row = NotesRow(*k.rec.Notes)
 	}
-	if k.rec.Notes != nil {
+	if k.rec.Notes != nil && (k.Console.Folds() || !k.rec.Notes.Passed()) {
 		log := k.Console.Section(record.NotesRow)
 		defer log.Close()
 		fmt.Fprint(log, *k.rec.Notes)

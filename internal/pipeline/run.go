@@ -142,6 +142,7 @@ func (c runCall) findChange(ctx context.Context) {
 func (c runCall) runGates(ctx context.Context) {
 	job := executor.Job{Manifest: c.m, Plan: c.s.Plan, Mock: c.Site.Mock, Options: c.s.options(c.Site.Dir)}
 	job.FailFast, job.Progress, job.Store = c.s.FailFast, c.Console.Progress, recording{c.results, c.call}
+	job.Quiet = func(gate string) bool { return !c.Console.Folds() && c.m.Extras[gate].Announce == "" }
 	job.Log = func(gate string) io.WriteCloser {
 		log := c.logs("")(gate)
 		if line := c.m.Extras[gate].Announce; line != "" {

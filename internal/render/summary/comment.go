@@ -120,11 +120,15 @@ func redProblems(all []view.Problem) []string {
 	problems := slices.DeleteFunc(slices.Clone(all), func(p view.Problem) bool {
 		return !p.Red() || p.Origin == view.FromVerdict || p.Origin == view.FromPatch
 	})
+	problems = view.ByCause(problems)
 	items := make([]string, len(problems))
-	for i, p := range problems[:min(len(problems), commentProblems)] {
+	for i, p := range view.GroupFirst(problems, commentProblems) {
 		items[i] = span(textfmt.Line(p.Gates+": "+p.Title, 300))
 		if p.Place() != "" {
 			items[i] += " at " + linked(span(p.Place()), p.Link)
+		}
+		if len(p.Others) > 0 {
+			items[i] += ", and " + textfmt.Count(len(p.Others), "more test")
 		}
 		items[i] += "<br>" + span(logscan.Cause(p.Issues[0]))
 	}

@@ -43,12 +43,13 @@ func (d *Document) logErrors(problems []view.Problem) {
 
 func (d *Document) failures(problems []view.Problem) {
 	failures := view.From(problems, view.FromTest, view.FromRun, view.FromNotes, view.FromVerdict)
-	failures = slices.DeleteFunc(failures, view.Problem.RepeatsRow)
+	failures = view.ByCause(slices.DeleteFunc(failures, view.Problem.RepeatsRow))
 	if len(failures) == 0 {
 		return
 	}
 	d.Add("### Failures\n\n")
 	shown := 0
+	copy(failures, view.GroupFirst(failures, detailedFailures))
 	for _, p := range failures[:min(len(failures), detailedFailures)] {
 		if !d.Add("%s", Fold(titleOf(p), bodyOf(p), shown < openFailures)) {
 			break
@@ -77,6 +78,9 @@ func titleOf(p view.Problem) string {
 	if p.Place() != "" {
 		title += " at " + placeOf(p)
 	}
+	if len(p.Others) > 0 {
+		title += ", and " + textfmt.Count(len(p.Others), "more test")
+	}
 	return title
 }
 
@@ -99,6 +103,9 @@ func bodyOf(p view.Problem) string {
 	}
 	if len(p.Cases) > 0 && p.Cases[0].Output != "" && p.Cases[0].Output != p.Issues[0].Detail {
 		body += "Output:\n\n" + Block(p.Cases[0].Output)
+	}
+	if len(p.Others) > 0 {
+		body += "The same in:\n\n" + Block(strings.Join(textfmt.First(p.Others, detailedFailures), "\n"))
 	}
 	if selector := p.Selector(); selector != "" {
 		body += "Select with " + span(selector) + "\n\n"

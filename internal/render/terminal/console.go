@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -40,6 +42,8 @@ type Console struct {
 
 	mu     sync.Mutex
 	status *status
+	// afterLog is set once a section has been printed.
+	afterLog bool
 }
 
 // New returns a console that uses colour on a terminal, unless NO_COLOR is set.
@@ -71,13 +75,15 @@ func (c *Console) Warn(text string) {
 	fmt.Fprintln(c, c.Paint(Yellow, "warning:"), textfmt.Line(text, 2000))
 }
 
+// Folds reports whether the reader sees a section only on opening it.
+func (c *Console) Folds() bool { return c.Group != nil }
+
 // Section opens a stretch of log.
 func (c *Console) Section(title string) io.WriteCloser {
-	if c.Group != nil {
+	if c.Folds() {
 		return group{c, c.Group(title)}
 	}
-	fmt.Fprintln(c, c.Paint(Bold, "── "+title))
-	return section{c}
+	return &section{Console: c, title: c.Paint(Bold, "── "+title)}
 }
 
 // A group is written through the console, which then knows that the output is not silent.
@@ -86,14 +92,38 @@ type group struct {
 	io.Closer
 }
 
-type section struct{ *Console }
+// A section prints its title with its first text, and on one line with the heading of a step.
+type section struct {
+	*Console
+	title string
+}
+
+func (s *section) Write(p []byte) (int, error) {
+	if s.title != "" && len(p) > 0 {
+		separator := "\n"
+		if bytes.HasPrefix(p, []byte(gates.StepMark)) {
+			separator = " "
+		}
+		fmt.Fprint(s.Console, s.title, separator)
+		s.title = ""
+	}
+	return s.Console.Write(p)
+}
 
 // Close also undoes any colour that the log left on.
-func (s section) Close() error {
-	reset := ""
-	if s.color {
-		reset = "\x1b[0m"
+func (s *section) Close() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.afterLog = s.afterLog || s.title == ""; s.color {
+		_, err = fmt.Fprint(s.out, "\x1b[0m")
 	}
-	_, err := fmt.Fprintln(s, reset)
 	return err
+}
+
+// endLogs sets what follows apart from the sections, if there were any.
+func (c *Console) endLogs() {
+	if c.afterLog {
+		fmt.Fprintln(c)
+	}
+	c.afterLog = false
 }

@@ -5,38 +5,40 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/render/view"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// gate prints a gate's verdict in a column of names that is width wide, and below it what there is to know.
+// gate prints a gate's verdict in a column of names that is width wide. A pass has nothing below it but warnings.
 func (c *Console) gate(g view.Group, commands []view.Command, width int) {
 	verdict := g.Ruling()
-	c.line(marks[verdict.Verdict], g.Name, width, g.Label(), verdict.Message)
 	indent := strings.Repeat(" ", width+4)
 	below := func(color Color, text string) {
 		if text != "" {
 			fmt.Fprintln(c, indent+c.Paint(color, textfmt.Line(text, 2000)))
 		}
 	}
-	if g.IsMatrix() {
-		c.grid(g.Grid(), indent)
+	if verdict.Verdict == gates.Passed {
+		c.line(marks[verdict.Verdict], g.Name, width, g.Label(), g.PassText())
+	} else {
+		c.line(marks[verdict.Verdict], g.Name, width, g.Label(), verdict.Message)
+		if g.IsMatrix() {
+			c.grid(g.Grid(), indent)
+		}
+		for _, text := range append(textfmt.First(g.Messages(), shownItems), g.Reused()...) {
+			below(Plain, text)
+		}
+		if g.HasEvidence() {
+			below(Faint, "evidence "+g.EvidenceText()+" · "+textfmt.Seconds(g.Seconds()))
+		}
+		below(Faint, g.Where())
+		if ignored := g.Ignored(); len(ignored) > 0 {
+			below(Faint, "not harvested: "+textfmt.List(ignored, shownItems, "; "))
+		}
 	}
-	for _, message := range textfmt.First(g.Messages(), shownItems) {
-		below(Plain, message)
-	}
-	for _, reused := range g.Reused() {
-		below(Plain, reused)
-	}
-	if g.HasEvidence() {
-		below(Faint, "evidence "+g.EvidenceText()+" · "+textfmt.Seconds(g.Seconds()))
-	}
-	below(Faint, g.Where())
 	for _, warning := range g.Warnings() {
 		below(Yellow, "warning: "+warning)
-	}
-	if ignored := g.Ignored(); len(ignored) > 0 {
-		below(Faint, "not harvested: "+textfmt.List(ignored, shownItems, "; "))
 	}
 	for _, command := range commands {
 		below(Plain, command.Purpose+": "+command.Line)

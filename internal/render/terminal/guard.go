@@ -46,6 +46,7 @@ func (c *Console) titledList(title string, items []string, most int) {
 
 // Proof prints the outcome of prove.
 func (c *Console) Proof(proof *record.Proof) {
+	c.endLogs()
 	c.titledList("Failed on the old code", view.ProofLines(proof), shownWeakenings)
 	outcome := c.Paint(Bold+";"+proofColor(proof.Outcome), string(proof.Outcome))
 	fmt.Fprintf(c, "%s · base %.7s · %s\n", outcome, proof.Base, textfmt.Line(proof.Message, 2000))

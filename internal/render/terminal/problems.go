@@ -27,11 +27,11 @@ func (c *Console) problems(v *view.View) {
 // failures prints failed tests and the errors of logs and reports. A gate's own message is printed with the gate,
 // and the findings in the release notes are printed as they are checked.
 func (c *Console) failures(problems []view.Problem) {
-	failures := view.From(problems, view.FromLog, view.FromRun, view.FromTest)
+	failures := view.ByCause(view.From(problems, view.FromLog, view.FromRun, view.FromTest))
 	if len(failures) == 0 {
 		return
 	}
-	for _, p := range failures[:min(len(failures), shownFailures)] {
+	for _, p := range view.GroupFirst(failures, shownFailures) {
 		c.problem(mark{"✗", Red}, p)
 	}
 	if more := len(failures) - shownFailures; more > 0 {
@@ -48,7 +48,7 @@ var levelMarks = map[report.Level]mark{
 
 // findings prints those that count or may, and only sums up the rest.
 func (c *Console) findings(v *view.View) {
-	shown := v.Findings[:min(len(v.Findings), shownFailures)]
+	shown := view.GroupFirst(v.Findings, shownFailures)
 	for _, p := range shown {
 		m := levelMarks[p.Level]
 		if p.Age == report.AgeNew && p.Red() { // a warning is as much to be fixed as an error
@@ -84,6 +84,9 @@ func (c *Console) problem(m mark, p view.Problem) {
 	}
 	for _, line := range lines {
 		fmt.Fprintln(c, "   ", textfmt.Cut(line, lineWidth))
+	}
+	if others := p.OthersText(); others != "" {
+		fmt.Fprintln(c, "   ", textfmt.Line(others, 2*lineWidth))
 	}
 	if selector := p.Selector(); selector != "" {
 		fmt.Fprintln(c, "   ", c.Paint(Faint, "select with: "+textfmt.Line(selector, 2000)))

@@ -16,6 +16,7 @@ var outcomeMarks = map[record.Outcome]mark{
 
 // SelfTests draws the concluded self-tests of a manifest, whose record is kept in the folder reports.
 func (c *Console) SelfTests(rec *record.SelfTests, manifest, reports string) {
+	c.endLogs()
 	width := 0
 	for _, t := range rec.Cases {
 		width = max(width, len(t.ID))

@@ -31,6 +31,7 @@ var marks = map[gates.Verdict]mark{
 func (c *Console) Summary(rec *record.Record, reports string) {
 	v := view.Of(rec)
 	v.ReportsPath = reports
+	c.endLogs()
 	c.problems(v)
 	c.edits(v)
 	c.titledList("Flaky: passed after failing", v.Flaky, shownFailures)
@@ -47,7 +48,7 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 	for _, g := range v.Groups {
 		c.gate(g, v.Commands(g, c.File(rec)), width)
 	}
-	if len(rec.Gates) > 0 {
+	if len(rec.Gates) > 0 && (*rec.Verdict != gates.Passed || len(v.Review) > 0) {
 		fmt.Fprintln(c)
 	}
 	c.review(v.Review)

@@ -75,6 +75,32 @@ func TestFailuresGiveTheirCauseAndMarkACut(t *testing.T) {
 		"1 test file did not load · incomplete · 9.0s\n", sample.BrokenBuild("make"), unit)
 }
 
+func TestFailuresAreGroupedByGateAndCause(t *testing.T) {
+	const refused = "ConnectionRefusedError: no database"
+	var got strings.Builder
+	terminal.New(&got).Problems(sample.Record(
+		sample.Gate("unit", sample.Failure("a", 1, refused), sample.Failure("b", 2, "assert False"),
+			sample.Failure("c", 3, "assert False"), sample.Failure("d", 4, refused), sample.Failure("e", 3, "assert False")),
+		sample.Gate("system", sample.Failure("f", 5, refused), sample.Failure("g", 6, "assert 1 == 2"))))
+	const want = `✗ unit a  test_a.py:1
+    ConnectionRefusedError: no database
+    the same in 1 more test: d
+✗ unit b  test_a.py:2
+    assert False
+✗ unit c  test_a.py:3
+    assert False
+    the same in 1 more test: e
+✗ system f  test_a.py:5
+    ConnectionRefusedError: no database
+✗ system g  test_a.py:6
+    assert 1 == 2
+
+`
+	if diff := cmp.Diff(want, got.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestFindingsAndReuse(t *testing.T) {
 	lint := sample.Lint("lint")
 	lint.Findings.Notes += 4 // more than the record lists
@@ -92,10 +118,7 @@ func TestFindingsAndReuse(t *testing.T) {
         python:3 (sha256:0123456789ab), network none
         rerun: gatehouse run lint
         shell: gatehouse shell lint
-✓ unit  passed  It passed.
-        reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC
-        evidence counted: 1 report, exit code 0 · 1.0s
-        python:3 (sha256:0123456789ab), network none
+✓ unit  passed  It passed. (reused from commit b81d04c9a7e2, run on 2026-03-01 12:00 UTC)
 
 `+"failed · gates: 1 failed, 1 passed (1 reused) · tests: 1 passed · "+
 		"findings: 1 error, 1 warning, 5 notes, 2 suppressed · 9.0s\n", lint, sample.Reused(sample.Gate("unit")))
@@ -129,9 +152,7 @@ func TestAPassNamesWhatDidNotPass(t *testing.T) {
 Flaky: passed after failing
   unit: test_a::test_queue
 
-✓ unit  passed  It passed.
-        evidence counted: 1 report, exit code 0 · 1.0s
-        python:3 (sha256:0123456789ab), network none
+✓ unit  passed  It passed. (1.0s)
 ✗ next  failed (tests_failed), optional  Tests failed.
         evidence counted: 1 report, exit code 1 · 1.0s
         python:3 (sha256:0123456789ab), network none

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
@@ -99,6 +100,20 @@ func (g Group) Seconds() (seconds float64) {
 		seconds += row.Seconds
 	}
 	return seconds
+}
+
+// PassText says in one line what passed, and how long that took or which run it comes from.
+func (g Group) PassText() string {
+	r := g.Ruling()
+	if g.IsMatrix() && r.Counts.Total > 0 {
+		r.Message += " Tests: " + record.Tally(r.Counts) + "."
+	}
+	if reused := g.Reused(); len(reused) > 0 {
+		return r.Message + " (" + strings.Join(reused, "; ") + ")"
+	} else if g.HasEvidence() {
+		return r.Message + " (" + textfmt.Seconds(g.Seconds()) + ")"
+	}
+	return r.Message
 }
 
 // Messages returns what the red cells of a matrix say. The message of a single row is in its [Group.Ruling].

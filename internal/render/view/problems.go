@@ -45,7 +45,11 @@ type Problem struct {
 	EndLine int
 	// Link is the address of its place, if there is one.
 	Link string
+	// Others is set by [ByCause].
+	Others []string
 
+	// position is that of its first row, among those of the groups.
+	position int
 	// externalFile is the file of a finding outside the repository.
 	externalFile string
 	// failsGate is true for a finding that is a reason for its gate to be red.
@@ -103,16 +107,18 @@ func (v *View) problems() []Problem {
 	}
 	seen := map[identity]*Problem{}
 	var byGroup [][]*Problem
+	positions := map[*gates.Result]int{}
 	for _, group := range v.Groups {
 		var byRow [][]*Problem
 		for _, row := range group.Rows {
+			positions[row] = len(positions)
 			byRow = append(byRow, dedupe(seen, row, v.problemsOf(row, newlyFailing)))
 		}
 		byGroup = append(byGroup, interleave(byRow))
 	}
 	var all []Problem
 	for _, p := range interleave(byGroup) {
-		p.Gates = nameRows(v.Groups, p.rows)
+		p.Gates, p.position = nameRows(v.Groups, p.rows), positions[p.rows[0]]
 		if p.Optional() {
 			p.Gates += " (optional)"
 		}

@@ -61,7 +61,7 @@ func (s Folder) Get(_ context.Context, key Key, use func(Entry) error) error {
 func (s Folder) explainMiss(key Key) error {
 	var last outline
 	if content, err := os.ReadFile(s.lastKey(key.Gate)); err != nil || json.Unmarshal(content, &last) != nil {
-		return errors.New("no pass of it is stored")
+		return ErrNeverStored
 	}
 	if differences := key.outline().since(last); differences != "" {
 		return errors.New("this differs from its last stored pass: " + differences)

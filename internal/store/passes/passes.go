@@ -5,6 +5,7 @@ package passes
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"io/fs"
 	"time"
@@ -20,6 +21,9 @@ type Store interface {
 	// Remove removes the entry for a key. It is no error if there is none.
 	Remove(ctx context.Context, key Key) error
 }
+
+// ErrNeverStored is the error of [Store.Get] for a gate that has had no entry under any key.
+var ErrNeverStored = errors.New("no pass of it is stored")
 
 // An Entry is one stored run of a gate.
 type Entry struct {

@@ -84,3 +84,6 @@ func (Console) Progress(gates.Event) {}
 type nowhere struct{ io.Writer }
 
 func (nowhere) Close() error { return nil }
+
+// Folds is true, so that every log is opened.
+func (Console) Folds() bool { return true }
