@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/scaffold"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/version"
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
@@ -31,10 +32,10 @@ func (a *app) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
 		Short: "Write a manifest and a workflow that fit this repository",
-		Long: `init recognises Go, Python, Jest, Vitest, Maven, Gradle, .NET, CMake and Rust, here and in the
-folders below, and gives each project a gate, as it does ruff, golangci-lint and ESLint. It takes
-versions from the repository's workflows, and lists the jobs that no gate does. It changes no file
-that exists.`,
+		Long: `init recognises Go, Python, Jest, Vitest, Mocha, Maven, Gradle, .NET, CMake and Rust, here and in
+the folders below, and gives each project a gate, as it does the usual linters, type checkers and
+formatters. It takes versions from the repository's workflows, and lists the checks that no gate
+does. It changes no file that exists.`,
 		Example: "  gatehouse init\n  gatehouse init -f services/api    for that folder alone",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runInit(cmd.Context()) },
@@ -71,7 +72,7 @@ func (a *app) runInit(ctx context.Context) error {
 			fmt.Sprintf("%s is red as it stands: %s says why.", m.Releases.Page, a.commandLine("release-notes")))
 	}
 	done.next = append(done.next,
-		fmt.Sprintf("Have git ignore %s/ and out/.", m.Plan.Spec().Reports),
+		fmt.Sprintf("Have git ignore %s/.", m.Plan.Spec().Reports),
 		fmt.Sprintf("See the plan with %s, and try it with %s.",
 			a.commandLine("run", "--dry-run"), a.commandLine("run")),
 		fmt.Sprintf("Pin the images with %s, and commit the lock with the files above.", a.commandLine("pin")))
@@ -95,7 +96,10 @@ func (in *initResult) writeManifest(ctx context.Context, path string) error {
 
 func (in *initResult) writeWorkflow(ctx context.Context, m *manifest.Manifest) error {
 	top := git.Top(m.Root)
-	workflow := scaffold.Workflow{Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m))}
+	workflow := scaffold.Workflow{
+		Top: top, Manifest: relative(top, m.Path), Reports: relative(top, reportsOf(m)),
+		Release: version.Release(),
+	}
 	file, err := workflow.File(ctx)
 	if err != nil {
 		return err
@@ -141,10 +145,10 @@ func (a *app) printInit(done *initResult) {
 		return
 	}
 	if len(done.LeftOut) > 0 {
-		fmt.Fprintln(a.console, "\nNot carried over, so keep these jobs or give them gates:")
+		fmt.Fprintln(a.console, "\nNot carried over, so keep these checks or give them gates:")
 	}
 	for _, job := range done.LeftOut {
-		fmt.Fprintf(a.console, "  %s\n", textfmt.Line(job.String(), 300))
+		fmt.Fprintf(a.console, "  %s\n", textfmt.Line(job.String(), 10_000))
 	}
 	fmt.Fprintln(a.console, "\nNext:")
 	for i, step := range done.next {

@@ -114,15 +114,15 @@ func TestSelfTestsNameCells(t *testing.T) {
 
 func TestLevelWarnings(t *testing.T) {
 	m := mustLoad(t, matrices)
-	want := []string{`Gate "smoke" counts tests but is not named after a test level ` +
-		`(unit, integration, system, acceptance), such as unit-smoke.`}
-	if diff := cmp.Diff(want, m.LevelWarnings(m.Plan)); diff != "" {
+	want := `Gate "smoke" counts tests but is not named after a test level ` +
+		`(unit, integration, system, acceptance), such as unit-smoke.`
+	if diff := cmp.Diff(want, m.LevelWarning(m.Plan)); diff != "" {
 		t.Error(diff)
 	}
 	others := m.Plan.Select(func(g gates.Gate) bool {
 		return slices.Contains([]string{"unit-3.12-a", "lint", "types"}, g.Name)
 	})
-	if got := m.LevelWarnings(others); len(got) > 0 {
+	if got := m.LevelWarning(others); got != "" {
 		t.Errorf("got %q for gates that need no warning", got)
 	}
 }

@@ -100,20 +100,26 @@ func writtenName(g gates.Gate) string {
 	return g.Name
 }
 
-// LevelWarnings names each of the selected gates that counts tests and is not named after a test level.
-func (m *Manifest) LevelWarnings(selected *gates.Plan) []string {
+// LevelWarning names the selected gates that count tests and are not named after a test level, or is "".
+func (m *Manifest) LevelWarning(selected *gates.Plan) string {
 	if m.Path == "" { // the user did not choose the name
-		return nil
+		return ""
 	}
-	var warnings []string
+	var names []string
 	for _, g := range selected.Spec().Gates {
 		first, _, _ := strings.Cut(strings.ReplaceAll(g.Name, ".", "-"), "-")
 		// Linters write JUnit XML too.
 		if g.CountsTests() && first != "lint" && !slices.Contains(levels, first) {
-			warnings = append(warnings, fmt.Sprintf(
-				"Gate %[1]q counts tests but is not named after a test level (%[2]s), such as unit-%[1]s.",
-				writtenName(g), strings.Join(levels, ", ")))
+			names = append(names, writtenName(g))
 		}
 	}
-	return slices.Compact(warnings)
+	if names = slices.Compact(names); len(names) == 0 {
+		return ""
+	}
+	warning := fmt.Sprintf("Gate %[1]q counts tests but is not named after a test level (%[2]s), such as unit-%[1]s.",
+		names[0], strings.Join(levels, ", "))
+	if len(names) > 1 {
+		warning += " The same goes for " + strings.Join(names[1:], ", ") + "."
+	}
+	return warning
 }

@@ -2,16 +2,14 @@ package scaffold
 
 import (
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// A LeftOut is a job of a workflow that the gates do not replace.
+// A LeftOut is a job of a workflow with checks that the gates do not replace.
 type LeftOut struct {
 	Workflow string `json:"workflow"`
 	Job      string `json:"job"`
@@ -22,36 +20,50 @@ type LeftOut struct {
 func (l LeftOut) String() string {
 	text := l.Workflow + ": " + l.Job
 	if len(l.Parts) > 0 {
-		text += ", in part: " + textfmt.List(l.Parts, 5, ", ")
+		text += ", in part: " + strings.Join(l.Parts, ", ")
 	}
 	return text
 }
 
 var (
-	// preparation matches the actions and commands that only set up a check or publish its results, as a gate does too.
-	preparation = anyOf(
-		`^actions/(?:checkout|cache|upload-artifact)\b`,
-		`^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@)`,
-		`^(?:codecov|coverallsapp)/`,
-		`^(?:#|(?:echo|export|set|mkdir|source|\.|ls|cat|if|then|else|fi|corepack|rustup)(?: |$))`,
+	// checksNothing matches the actions and commands that only set up a check, or publish its results.
+	checksNothing = anyOf(
+		`^actions/(?:checkout|cache|(?:up|down)load-artifact)\b`,
+		`^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@|install-action@|harden-runner@|alls-green@)`,
+		`^\S*(?:paths-filter@|test-report\w*@|junit-report@|test-result-action@|/login-action@)`,
+		`^(?:codecov|coveralls(?:app)?)\b|\bcoverage (?:xml|html|lcov|json|combine|erase)\b`,
+		`^(?:#|(?:echo|printf|export|set|source|\.|exit|true|sleep|pwd|ls|cat|mkdir|cp|mv|rm|ln|touch|chmod|tar|unzip|`+
+			`wget|for|fi|done|[{}]|corepack|rustup|nvm|apt|apt-get|apk|brew|choco)(?: |$))`,
+		`^\[\[? (?:[^$]|\$[^(])*$`,
+		`^git (?:config|fetch|checkout|submodule|lfs)\b`,
 		` (?:--version|version|env)$`,
-		`\b(?:pip3?|pipx|poetry|pdm|uv(?: python| tool)?) (?:install|sync|venv)\b`,
+		`\b(?:pip3?|pipx|pipenv|poetry|pdm|conda|uv(?: python| tool)?) (?:install|sync|venv|list|freeze|config)\b`,
 		`-m venv\b`,
-		`^(?:npm|pnpm|yarn)(?: (?:ci|i|install)\b| --frozen|$)`,
-		`^go (?:mod download|get|build|install)\b`,
-		`^dotnet (?:restore|build)\b`,
-		`^cargo (?:fetch|build)\b`,
-		`^cmake\b`,
-		`^chmod \+x`,
+		`^(?:npm|pnpm|yarn)(?: (?:ci|i|install|config)\b| --frozen| --immutable|$)`,
+		`^go (?:mod download|get|install)\b|^dotnet restore\b|^cargo (?:fetch|install)\b`,
+		`\bflake8\b.*--exit-zero`,
+	)
+	// compiles matches a check that is part of running the tests.
+	compiles = regexp.MustCompile(`^(?:(?:go|dotnet|cargo) build|cmake)\b`)
+	// delivery matches what publishes a product or tends the repository. A job that does so is no check,
+	// unless it has a task that knownCheck matches.
+	delivery = anyOf(
+		`^\S*(?:publish|deploy|release|pages|labeler|stale|lock-threads|fetch-metadata|first-interaction|assign|`+
+			`auto-?merge|create-pull-request|auto-commit|slack|notify)\S*(?: |$)`,
+		`\b(?:publish|gh-deploy|deploy|twine upload|semantic-release|goreleaser|docker push|git push)(?: |$)`,
+		`^gh (?:release|pr|issue)\b`,
+	)
+	knownCheck = anyOf(
+		`(?i)test|lint|check|verify|audit|codeql|fuzz|analy[sz]e|scan|\b(?:vet|mypy|flake8|tsc|clippy|tox|nox)\b`,
 	)
 	// taskRunner matches a command that may well run the tests, though it does not show what it runs.
 	taskRunner = anyOf(
 		`\b(?:tox|nox|hatch)\b`,
-		`^(?:make|just|task|npm|pnpm|yarn|\S+\.sh|\S*scripts?/\S+)\b.*(?:tests?|\bcheck|\bci|\bcover\w*)\b`,
+		`^(?:make|just|task|npm\S*|pnpm|yarn|run-[sp]|turbo|lerna|nx|\S+\.sh|\S*scripts?/\S+)\b`+
+			`.*(?:tests?|\bcheck|\bci|\bcover\w*)\b`,
 		`^\S*/(?:test|check)\S*$`,
 		`^make$`,
 	)
-	scriptCall  = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run)? ([\w:-]+)$`)
 	skipsTests  = regexp.MustCompile(`-DskipTests|-Dmaven\.test\.skip|-x test\b|--no-run\b`)
 	exactNumber = regexp.MustCompile(`^\d+(?:\.\d+){0,2}$`)
 )
@@ -59,59 +71,61 @@ var (
 // anyOf returns a regular expression that matches wherever one of the patterns does.
 func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 
-// matchWorkflows sets each project's versions from the repository's workflows, and lists in d.LeftOut the jobs
+// matchWorkflows sets each project's versions from the repository's workflows, and lists in d.LeftOut the checks
 // that the gates do not replace.
-func (d *Draft) matchWorkflows(root string) {
-	top := git.Top(root)
-	jobs, notes := readJobs(top)
-	d.Notes = append(d.Notes, notes...)
-	below, err := filepath.Rel(top, root)
-	if err != nil {
-		below = "."
-	}
-	for _, j := range jobs {
-		if slices.ContainsFunc(j.Steps, func(s step) bool {
-			return strings.Contains(s.Uses, "/gatehouse@") || strings.Contains(s.Uses, "/gatehouse/setup@")
-		}) {
+func (d *Draft) matchWorkflows(repo *repository) {
+	for _, j := range repo.jobs {
+		checks := j.checks()
+		if len(checks) == 0 {
 			continue
 		}
-		if parts, replaced := d.matchJob(j, filepath.ToSlash(below)); !replaced || len(parts) > 0 {
+		if parts, replaced := d.matchJob(j, checks); !replaced || len(parts) > 0 {
 			d.LeftOut = append(d.LeftOut, LeftOut{Workflow: j.workflow, Job: j.id, Parts: parts})
 		}
 	}
 }
 
-// matchJob reports whether a gate does any of a job's work, and if so returns the parts that no gate does.
-// root is the manifest's folder in the repository.
-func (d *Draft) matchJob(j *job, root string) (left []string, replaced bool) {
-	for _, t := range j.tasks() {
-		if !j.runsOnChanges || preparation.MatchString(t.text) {
-			continue
-		}
-		done := false
+// checks returns the tasks of a job that may be checks. For a job of changes, that is all that is not known to be
+// something else.
+func (j *job) checks() []task {
+	does := func(pattern *regexp.Regexp) bool {
+		return slices.ContainsFunc(j.tasks, func(t task) bool { return pattern.MatchString(t.text) })
+	}
+	if !j.runsOnChanges && !j.scheduled || does(usesGatehouse) {
+		return nil
+	}
+	mustBeKnown := !j.runsOnChanges || does(delivery) || j.Environment.Kind != 0 || delivery.MatchString(j.id)
+	return slices.DeleteFunc(slices.Clone(j.tasks), func(t task) bool {
+		return checksNothing.MatchString(t.text) || mustBeKnown && !knownCheck.MatchString(t.text)
+	})
+}
+
+var usesGatehouse = regexp.MustCompile(`/gatehouse(?:/setup)?@`)
+
+// matchJob reports whether a gate does any of a job's checks, and if so returns the parts that no gate does.
+func (d *Draft) matchJob(j *job, checks []task) (parts []string, replaced bool) {
+	left := j.unsupportedSetup()
+	for _, t := range checks {
+		done := compiles.MatchString(t.text)
 		for i := range d.Projects {
 			p := &d.Projects[i]
-			does := p.does(t)
-			mayDo := !p.kind.linter && taskRunner.MatchString(t.text) && j.looksLikeTests(p.kind.language)
-			if (does || mayDo) && overlap(t.dir, path.Join(root, p.Dir)) {
+			runs := p.kind.step.MatchString(t.text) && !skipsTests.MatchString(t.text)
+			mayRun := p.RunsTests() && taskRunner.MatchString(t.text) && j.looksLikeTests(p.kind.language)
+			if j.runsOnChanges && (runs || mayRun) && overlap(t.dir, path.Join(p.repo.root, p.Dir)) {
 				left = append(left, p.takeSettings(j, t)...)
-				done, replaced = done || does, true
+				done, replaced = done || runs && p.doesAllOf(t.text), true
 			}
 		}
 		if !done {
 			left = append(left, "`"+textfmt.Line(t.text, 60)+"`")
 		}
 	}
-	if !replaced {
-		return nil, false
-	}
-	var parts []string
-	for _, part := range append(j.unsupportedSetup(), left...) {
-		if !slices.Contains(parts, part) {
+	for _, part := range left {
+		if replaced && !slices.Contains(parts, part) {
 			parts = append(parts, part)
 		}
 	}
-	return parts, true
+	return parts, replaced
 }
 
 // looksLikeTests reports whether the job sets up a language, and is named as a test or has a matrix.
@@ -119,15 +133,14 @@ func (j *job) looksLikeTests(l *language) bool {
 	return len(j.versionsOf(l)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
 }
 
-// does reports whether the project's gate does what a task does.
-func (p *Project) does(t task) bool {
-	text := t.text
-	if m := scriptCall.FindStringSubmatch(text); m != nil && p.kind.linter {
-		if text = p.packageFile().Scripts[m[1]]; strings.Contains(text, "&&") { // it does more
-			return false
-		}
+// doesAllOf reports whether the gate checks all that a command of its toolchain does.
+func (p *Project) doesAllOf(command string) bool {
+	if p.kind.more != nil && p.kind.more.MatchString(command) {
+		return false
 	}
-	return p.kind.step.MatchString(text) && !skipsTests.MatchString(text)
+	args, plain := p.kind.arguments(command)
+	own, _ := p.kind.arguments(p.Command)
+	return p.kind.call == nil || p.kind.role == formats && !plain || plain && args == own
 }
 
 // overlap reports whether one folder is, or holds, the other. One that an expression names may be any.
@@ -147,11 +160,11 @@ func (p *Project) takeSettings(j *job, t task) (left []string) {
 			p.workflowPnpm = version
 		}
 	}
-	for _, version := range j.versionsOf(p.kind.language) {
-		switch tag := p.kind.language.tag(version); {
+	for _, version := range j.versionsOf(p.kind.image()) {
+		switch tag := p.kind.image().tag(version); {
 		case tag != "" && p.runsOn(tag):
 			p.Versions = append(p.Versions, tag)
-		case !p.kind.linter:
+		case p.RunsTests():
 			left = append(left, "version "+version)
 		}
 	}

@@ -30,7 +30,7 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
       - run: |
           pip install pytest \
             mypy
-          CI=1 pytest -q && mypy .
+          CI=1 pytest -q && pylint src
   docs:
     steps:
       - {uses: actions/setup-python@v6, with: {python-version: '3.8'}}
@@ -38,7 +38,7 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
   shared: {uses: ./.github/workflows/other.yml}
   gates: {steps: [{uses: gatehouse-ci/gatehouse@main}]}`,
 			`matrix: {python: ["3.9", "3.10", "3.13"]}` + "\nimage: python:${{ matrix.python }}",
-			[]string{"test, in part: macos-15, the service db, version pypy3.10, `mypy .`", "docs", "shared"}},
+			[]string{"test, in part: macos-15, the service db, version pypy3.10, `pylint src`", "docs", "shared"}},
 
 		"one version": {pythonProject, `
   test: {container: 'python:3.11-slim', steps: [{run: python -m pytest}]}`, "image: python:3.11\n!matrix", nil},
@@ -61,7 +61,7 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
 			`{go: ["1.24", "1.25"]}` + "\ngolangci-lint:v2.6\n--issues-exit-code=0\nfail_on: changed",
 			[]string{"test, in part: version 1.23.x"}},
 
-		"each cell has its own modules": {
+		"scripts of package.json": {
 			with(eslint("9", "eslint ."),
 				"pnpm-lock.yaml", "",
 				"package.json", `{"devDependencies": {"jest": "30", "eslint": "9"}, "scripts": {"lint": "eslint ."}}`,
@@ -72,8 +72,46 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
       - {uses: pnpm/action-setup@v4, with: {version: 9}}
       - {uses: actions/setup-node@v6, with: {node-version: '${{ matrix.node.v }}'}}
       - run: pnpm install; pnpm lint; pnpm test`,
-			`{node: ["22", "24"]}` + "\nunit-modules-${{ matrix.node }}\nimage: node:24\npnpm@9 install\n!pnpm@10",
+			`{node: ["22", "24"]}` + "\nimage: node:24\npnpm@9)\n!pnpm@10",
 			nil},
+
+		"a script that does more": {
+			files{"package.json": `{"devDependencies": {"jest": "30"},
+				"scripts": {"pretest": "tsc --noEmit", "test": "npm run unit && publint", "unit": "jest"}}`}, `
+  test: {steps: [{run: npm ci}, {run: npm test}]}`, "jest", []string{"test, in part: `tsc --noEmit`, `publint`"}},
+
+		"a linter's arguments": {with(pythonProject, "src/a.py", ""), `
+  lint:
+    steps:
+      - run: |
+          if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
+          flake8 src --count --select=E9,F63 # stop on these
+          flake8 . --exit-zero
+          mypy --strict src
+          mypy --python-version 3.9 src
+          black --check --diff src`,
+			"flake8 src --select=E9,F63\nmypy --strict src\nblack --quiet src",
+			[]string{"lint, in part: `mypy --python-version 3.9 src`"}},
+
+		"every part": {files{"go.mod": ""}, `
+  test:
+    steps:
+      - run: |
+          go build ./... && go test -race ./... && go vet ./...
+          GOOS=windows go build ./...
+          if [ -n "$(goimports -l .)" ]; then exit 1; fi
+          staticcheck ./...; govulncheck ./...; git diff --exit-code`, "go test",
+			[]string{"test, in part: `go test -race ./...`, `go vet ./...`, `GOOS=windows go build ./...`, " +
+				"`[ -n \"$(goimports -l .)\" ]`, `staticcheck ./...`, `govulncheck ./...`, `git diff --exit-code`"}},
+
+		"jobs that check nothing": {files{"go.mod": ""}, `
+  all-green: {needs: [a], steps: [{uses: re-actors/alls-green@release/v1}, {run: echo done}]}
+  label: {steps: [{uses: actions/labeler@v6}]}
+  site: {steps: [{run: mkdocs build}, {uses: actions/deploy-pages@v4}]}
+  upload: {if: "startsWith(github.ref, 'refs/tags/')", steps: [{run: go test ./...}, {run: ./upload.sh}]}
+  ship: {environment: production, steps: [{run: ./ship.sh}]}
+  codeql: {steps: [{uses: github/codeql-action/analyze@v4}]}
+  cross: {steps: [{run: go build ./...}]}`, "go test", []string{"codeql", "cross"}},
 
 		"each folder has its own versions": {files{"a/pom.xml": "", "b/pom.xml": ""}, `
   a:
@@ -82,19 +120,19 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
     steps: [{uses: actions/setup-java@v5, with: {java-version: '${{ matrix.java }}'}}, {run: mvn -B verify}]
   b: {steps: [{uses: actions/setup-java@v5, with: {java-version: 11}}, {run: cd b && ./mvnw test}]}
   jar: {steps: [{run: mvn package -DskipTests}]}`,
-			`{java: ["17", "21"]}` + "\ntemurin-11", []string{"jar"}},
+			`{java: ["17", "21"]}` + "\ntemurin-11", []string{"a, in part: `mvn -B verify`", "jar"}},
 
 		"Gradle": {gradle("9.2", "JavaLanguageVersion.of(17)"), `
   test:
     strategy: {matrix: {java: [11, 21, 25]}}
     steps: [{uses: actions/setup-java@v5, with: {java-version: '${{ matrix.java }}'}}, {run: ./gradlew check}]`,
-			`{java: ["21", "25"]}` + "\n" + `JAVA: "${{ matrix.java }}"`, []string{"test, in part: version 11"}},
+			`{java: ["21", "25"]}` + "\n" + `JAVA: "${{ matrix.java }}"`, []string{"test, in part: version 11, `./gradlew check`"}},
 
 		"Rust": {files{"Cargo.toml": ""}, `
   test:
     strategy: {matrix: {rust: [stable, nightly, 1.80.0]}}
     steps: [{uses: dtolnay/rust-toolchain@master, with: {toolchain: '${{ matrix.rust }}'}}, {run: cargo test}]`,
-			`{rust: ["1.80.0", "1.95"]}` + "\nFROM rust:${RUST}", []string{"test, in part: version nightly"}},
+			`{rust: ["1.80.0", "1.95"]}` + "\nFROM rust:${RUST}", []string{"test, in part: version nightly, `cargo test`"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := draft(t, with(tc.files, ci, "\ufeffon: [push]\r\njobs:"+strings.ReplaceAll(tc.jobs, "\n", "\r\n")))
@@ -115,6 +153,18 @@ func TestOnlyChecksOfChangesAreCarriedOver(t *testing.T) {
 	d := draft(t, with(pythonProject, ci, nightly))
 	if len(d.Projects[0].Versions) > 0 || len(d.LeftOut) != 1 || len(d.LeftOut[0].Parts) > 0 {
 		t.Errorf("got the versions %q, and left out %v", d.Projects[0].Versions, d.LeftOut)
+	}
+}
+
+func TestOtherWorkflowsAreNotListed(t *testing.T) {
+	for _, workflow := range []string{
+		"on: {push: {tags: [v*]}}\njobs: {a: {steps: [{run: pytest}, {run: python -m build}]}}",
+		"on: [release, workflow_dispatch]\njobs: {a: {steps: [{run: make}]}}",
+		"on: {schedule: []}\njobs: {a: {steps: [{uses: actions/stale@v10}]}}",
+	} {
+		if d := draft(t, with(pythonProject, ci, workflow)); len(d.LeftOut) > 0 {
+			t.Errorf("%s\nleaves out %v", workflow, d.LeftOut)
+		}
 	}
 }
 

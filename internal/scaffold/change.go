@@ -10,7 +10,7 @@ func changeOf(projects []Project) *Change {
 	code, tests := globList{seen: map[string]bool{}}, globList{seen: map[string]bool{}}
 	for _, p := range projects {
 		switch l := p.kind.language; {
-		case p.kind.linter:
+		case !p.RunsTests():
 		case l == dotnet && isDotnetTests(p.folder) && p.parent != nil: // its code is in the projects beside it
 			code.add(p.parent, l.code)
 			tests.add(p.folder, []string{"."})

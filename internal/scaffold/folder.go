@@ -123,9 +123,47 @@ func (f *folder) Path(name string) string { return path.Join(f.Dir, name) }
 
 var globSyntax = regexp.MustCompile(`[*?[\]{}\\]|^!`)
 
+// literal returns a glob that matches just this path.
+func literal(name string) string { return globSyntax.ReplaceAllString(name, `\$0`) }
+
 // Glob is Path for a pattern: the folder's own name is taken literally.
 func (f *folder) Glob(pattern string) string {
-	return path.Join(globSyntax.ReplaceAllString(f.Dir, `\$0`), pattern)
+	return path.Join(literal(f.Dir), pattern)
+}
+
+// hasBelow is Has in the folder and all below it.
+func (f *folder) hasBelow(glob string) bool {
+	return slices.ContainsFunc(f.all(), func(below *folder) bool { return below.Has(glob) })
+}
+
+// child returns the folder of a name in this one, or nil.
+func (f *folder) child(name string) *folder {
+	if i := slices.IndexFunc(f.children, func(c *folder) bool { return c.Dir == f.Path(name) }); i >= 0 {
+		return f.children[i]
+	}
+	return nil
+}
+
+// holds reports whether a path from the folder leads to anything.
+func (f *folder) holds(name string) bool {
+	_, err := fs.Stat(f.root, f.Path(name))
+	return err == nil
+}
+
+// PathTo returns the path from the folder up to one that holds it.
+func (f *folder) PathTo(above *folder) string {
+	if f == above {
+		return "."
+	}
+	return path.Join("..", f.parent.PathTo(above))
+}
+
+// Top returns the root.
+func (f *folder) Top() *folder {
+	if f.parent == nil {
+		return f
+	}
+	return f.parent.Top()
 }
 
 // read returns a file's text, or "" if it cannot be read. The toolchain reports such a file when the gate runs.

@@ -3,10 +3,9 @@ package scaffold
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,15 +16,18 @@ import (
 // A job is what init reads of one job of a GitHub workflow.
 type job struct {
 	workflow, id string
-	// runsOnChanges is set if pull requests or pushes start it, and not only a schedule or a release.
-	runsOnChanges bool
+	// runsOnChanges is set if pull requests or pushes to a branch start it, and scheduled if the clock does.
+	runsOnChanges, scheduled bool
+	tasks                    []task
 
-	RunsOn    yaml.Node `yaml:"runs-on"`
-	Container yaml.Node
-	Services  map[string]yaml.Node
-	Strategy  struct{ Matrix yaml.Node }
-	Defaults  runDefaults
-	Steps     []step
+	Uses, If    string
+	Environment yaml.Node
+	RunsOn      yaml.Node `yaml:"runs-on"`
+	Container   yaml.Node
+	Services    map[string]yaml.Node
+	Strategy    struct{ Matrix yaml.Node }
+	Defaults    runDefaults
+	Steps       []step
 }
 
 type runDefaults struct {
@@ -41,9 +43,9 @@ type step struct {
 }
 
 // readJobs returns the jobs of a repository's workflows, and a note on each file that cannot be read.
-func readJobs(top string) (jobs []*job, notes []string) {
+func readJobs(top fs.FS) (jobs []*job, notes []string) {
 	const folder = ".github/workflows"
-	entries, _ := os.ReadDir(filepath.Join(top, folder)) // most likely there is none
+	entries, _ := fs.ReadDir(top, folder) // most likely there is none
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
 		if ext := path.Ext(name); ext != ".yml" && ext != ".yaml" {
@@ -58,8 +60,8 @@ func readJobs(top string) (jobs []*job, notes []string) {
 	return jobs, notes
 }
 
-func readWorkflow(top, name string) (jobs []*job, err error) {
-	content, err := os.ReadFile(filepath.Join(top, name))
+func readWorkflow(top fs.FS, name string) (jobs []*job, err error) {
+	content, err := fs.ReadFile(top, name)
 	if err != nil {
 		return nil, err
 	}
@@ -70,18 +72,30 @@ func readWorkflow(top, name string) (jobs []*job, err error) {
 	if err := yaml.Unmarshal(content, &workflow); err != nil {
 		return nil, err
 	}
-	checks := slices.ContainsFunc(workflow.On.Content, startsOnChange) || startsOnChange(&workflow.On)
+	on := &workflow.On
 	for i := 0; i+1 < len(workflow.Jobs.Content); i += 2 {
-		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value, runsOnChanges: checks}
+		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value}
 		_ = workflow.Jobs.Content[i+1].Decode(j) // a value of another shape, such as an expression, stays empty
+		j.runsOnChanges, j.scheduled = startsOnChange(on) && !onlyForReleases.MatchString(j.If), has(on, "schedule")
 		j.Defaults.Run.Dir = cmp.Or(j.Defaults.Run.Dir, workflow.Defaults.Run.Dir)
+		j.tasks = j.readTasks(top)
 		jobs = append(jobs, j)
 	}
 	return jobs, nil
 }
 
-func startsOnChange(event *yaml.Node) bool {
-	return slices.Contains([]string{"pull_request", "push", "merge_group", "workflow_call"}, event.Value)
+var onlyForReleases = regexp.MustCompile(`^[^|!]*(?:refs/tags|== *'(?:release|tag)')[^|]*$`)
+
+func startsOnChange(on *yaml.Node) bool {
+	push := child(on, "push")
+	onlyTags := has(push, "tags") && !has(push, "branches", "branches-ignore")
+	return has(on, "pull_request", "pull_request_target", "merge_group", "workflow_call") || has(on, "push") && !onlyTags
+}
+
+// has reports whether a node is one of some words, or a list or a mapping that has one.
+func has(node *yaml.Node, words ...string) bool {
+	isOne := func(n *yaml.Node) bool { return slices.Contains(words, n.Value) }
+	return isOne(node) || slices.ContainsFunc(node.Content, isOne)
 }
 
 // child returns the value of a key in a mapping, or an empty node.
@@ -157,35 +171,4 @@ func (j *job) unsupportedSetup() (parts []string) {
 		parts = append(parts, "the service "+name)
 	}
 	return parts
-}
-
-// A task is an action that a job uses, or one command of a script.
-type task struct {
-	text string
-	// dir is where it runs, from the top of the repository.
-	dir  string
-	with map[string]string
-}
-
-var (
-	commandEnd = regexp.MustCompile(`\n|&&|;`)
-	variables  = regexp.MustCompile(`^(?:\w+=\S* +)+`)
-)
-
-func (j *job) tasks() (tasks []task) {
-	for _, s := range j.Steps {
-		if s.Uses != "" {
-			tasks = append(tasks, task{text: s.Uses, dir: path.Clean(s.With["working-directory"]), with: s.With})
-		}
-		dir := path.Clean(cmp.Or(s.Dir, j.Defaults.Run.Dir))
-		for _, command := range commandEnd.Split(strings.ReplaceAll(s.Run, "\\\n", " "), -1) {
-			command = variables.ReplaceAllString(strings.Join(strings.Fields(command), " "), "")
-			if to, ok := strings.CutPrefix(command, "cd "); ok {
-				dir = path.Join(dir, strings.Trim(to, `"'`))
-			} else if command != "" {
-				tasks = append(tasks, task{text: command, dir: dir})
-			}
-		}
-	}
-	return tasks
 }

@@ -22,6 +22,9 @@ type language struct {
 
 	// code and tests are globs from a project's folder. fallbackCode is used if none of code matches.
 	code, fallbackCode, tests []string
+	// sources and buildFiles are globs for the names of its files, in any folder.
+	// A packaging file is a build file that also names much that a build does not read.
+	sources, buildFiles, packaging string
 }
 
 var (
@@ -35,6 +38,8 @@ var (
 		aliases:        map[string]string{"stable": "1.26", "1.x": "1.26", "oldstable": "1.25"},
 		code:           []string{"**/*.go"},
 		tests:          []string{"**/*_test.go"},
+		sources:        "*.go",
+		buildFiles:     "go.{mod,work}",
 	}
 	python = &language{
 		name:           "python",
@@ -49,6 +54,8 @@ var (
 		tests: []string{
 			"**/tests", "test", "testing", "**/test_*.py", "**/*_test.py", "**/tests.py", "**/conftest.py",
 		},
+		sources:   "*.{py,pyi,ipynb}",
+		packaging: pythonPackaging,
 	}
 	node = &language{
 		name:           "node",
@@ -61,6 +68,8 @@ var (
 		code:           []string{"src", "lib", "packages/*/src"},
 		fallbackCode:   []string{"**/*.{js,jsx,mjs,cjs,ts,tsx}"},
 		tests:          []string{"test", "tests", "**/__tests__", "**/*.test.*", "**/*.spec.*"},
+		sources:        "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}",
+		packaging:      "package.json",
 	}
 	java = &language{
 		name:           "java",
@@ -69,9 +78,11 @@ var (
 		input:          "java-version",
 		images:         []string{"eclipse-temurin"},
 		// Only the releases with long-term support have images.
-		version: regexp.MustCompile(`^(?:1\.)?(8|11|17|21|25)(?:\.[\dx]+)*$`),
-		code:    []string{"**/src/main"},
-		tests:   []string{"**/src/test"},
+		version:    regexp.MustCompile(`^(?:1\.)?(8|11|17|21|25)(?:\.[\dx]+)*$`),
+		code:       []string{"**/src/main"},
+		tests:      []string{"**/src/test"},
+		sources:    "*.{java,kt,scala,groovy}",
+		buildFiles: "{pom.xml,*.gradle,*.gradle.kts,*.versions.toml}",
 	}
 	rust = &language{
 		name:           "rust",
@@ -83,17 +94,24 @@ var (
 		aliases:        map[string]string{"stable": "1.95"},
 		code:           []string{"**/src/**/*.rs"},
 		tests:          []string{"**/tests"},
+		sources:        "*.rs",
+		buildFiles:     "build.rs",
+		packaging:      "Cargo.toml",
 	}
 	dotnet = &language{
 		name:           "dotnet",
 		defaultVersion: "10.0",
 		code:           []string{"**/*.cs", "**/*.fs", "**/*.vb"},
 		tests:          []string{"test", "tests", "**/*Tests"},
+		sources:        "*.{cs,fs,vb}",
+		buildFiles:     "*.{sln,slnx,csproj,fsproj,vbproj,props,targets}",
 	}
 	cpp = &language{
 		code:         []string{"src", "lib", "include"},
 		fallbackCode: []string{"**/*.{c,cc,cpp,h,hpp}"},
 		tests:        []string{"test", "tests", "**/*_test.*"},
+		sources:      "*.{c,cc,cpp,cxx,h,hpp}",
+		buildFiles:   "{CMakeLists.txt,*.cmake}",
 	}
 
 	golangciLint = &language{
@@ -120,12 +138,20 @@ func (l *language) tag(requested string) string {
 // GoMinimum returns the version of Go that a module needs, or "".
 func (f *folder) GoMinimum() string { return f.Find("go.mod", `(?m)^go\s+(\d+\.\d+)`) }
 
+// RustVersion returns the version that a project's toolchain file names, or "".
+func (f *folder) RustVersion() string {
+	const file = "rust-toolchain{,.toml}"
+	return f.Nearest(file).Find(file, `(?m)^(?:channel\s*=\s*")?(1\.\d+(?:\.\d+)?)`)
+}
+
 // runsOn reports whether a project's gate can work with a version of its language.
 func (p Project) runsOn(version string) bool {
-	switch p.kind.template {
-	case "go": // the images fetch no other toolchain, as setup-go's may
+	switch image := p.kind.image(); {
+	case image == golang: // the images fetch no other toolchain, as setup-go's may
 		return !isBefore(version, p.GoMinimum())
-	case "gradle":
+	case image == python:
+		return p.allowsPython(version)
+	case p.kind.template == "gradle":
 		return slices.Contains(p.gradleJDKs(), version)
 	}
 	return true

@@ -3,15 +3,19 @@ package scaffold
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
-	"strconv"
+	"slices"
+	"strings"
 )
 
 // A packageFile is what init reads of a package.json.
 type packageFile struct {
 	Dependencies, DevDependencies, Scripts map[string]string
 	PackageManager                         string
-	ESLintConfig                           json.RawMessage
+	// DevEngines has one manager, or a list.
+	DevEngines             struct{ PackageManager json.RawMessage }
+	ESLintConfig, Prettier json.RawMessage
 }
 
 func (f *folder) packageFile() (pkg packageFile) {
@@ -23,11 +27,62 @@ func (pkg packageFile) wanted(module string) string {
 	return cmp.Or(pkg.Dependencies[module], pkg.DevDependencies[module])
 }
 
+// manager returns the name and the version of the package manager that the file asks for, if any.
+func (pkg packageFile) manager() (name, version string) {
+	if name, version, ok := strings.Cut(pkg.PackageManager, "@"); ok {
+		version, _, _ = strings.Cut(version, "+")
+		return name, version
+	}
+	managers := make([]struct{ Name, Version string }, 1)
+	if json.Unmarshal(pkg.DevEngines.PackageManager, &managers[0]) != nil {
+		_ = json.Unmarshal(pkg.DevEngines.PackageManager, &managers)
+	}
+	for _, m := range managers {
+		return m.Name, m.Version
+	}
+	return "", ""
+}
+
+var scriptCall = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run(?:-script)?)?(?: -s| --silent| --if-present)* ([\w:-]+)` +
+	`(?: --if-present| --silent)*(?: --)?((?: .*)?)$`)
+
+// expand returns the commands of the scripts that a command calls, or else the command. outer names its callers.
+func (pkg packageFile) expand(command string, outer []string) (commands []string) {
+	m := scriptCall.FindStringSubmatch(command)
+	if m == nil || pkg.Scripts[m[1]] == "" || slices.Contains(outer, m[1]) || checksNothing.MatchString(command) {
+		return []string{command}
+	}
+	for _, script := range []string{pkg.Scripts["pre"+m[1]], pkg.Scripts[m[1]] + m[2], pkg.Scripts["post"+m[1]]} {
+		for _, inner := range splitCommands(script) {
+			commands = append(commands, pkg.expand(inner, append(slices.Clip(outer), m[1]))...)
+		}
+	}
+	return commands
+}
+
+// commands returns those of all the scripts, the usual checks first.
+func (pkg packageFile) commands() (commands []string) {
+	for _, name := range append([]string{"test", "lint", "format"}, slices.Sorted(maps.Keys(pkg.Scripts))...) {
+		if pkg.Scripts[name] != "" {
+			commands = append(commands, pkg.expand("npm run "+name, nil)...)
+		}
+	}
+	return commands
+}
+
 // DependsOn reports whether the folder's package.json asks for a module.
 func (f *folder) DependsOn(module string) bool { return f.packageFile().wanted(module) != "" }
 
 func dependsOn(module string) func(*folder) bool {
 	return func(f *folder) bool { return f.DependsOn(module) }
+}
+
+var leastVersion = regexp.MustCompile(`^[~^]?(\d+(?:\.\d+)?)`)
+
+// DependsOnOlder reports whether the folder asks for a module in a version before this one.
+func (f *folder) DependsOnOlder(module, than string) bool {
+	m := leastVersion.FindStringSubmatch(f.packageFile().wanted(module))
+	return m != nil && isBefore(m[1], than)
 }
 
 func isNodeWorkspace(f *folder) bool {
@@ -39,14 +94,41 @@ func (f *folder) NodeTop() *folder {
 	return f.Nearest("{package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock}")
 }
 
-var pnpmVersion = regexp.MustCompile(`^pnpm@(\d+\.\d+\.\d+(?:-[\w.]+)?)`)
+// NodeManager returns "npm", "pnpm" or "yarn": the one that package.json names, or else that wrote the lock file.
+func (f *folder) NodeManager() string {
+	top := f.NodeTop()
+	switch name, _ := top.packageFile().manager(); {
+	case name == "pnpm" || name == "yarn":
+		return name
+	case top.Has("{package-lock,npm-shrinkwrap}.json"):
+	case top.Has("pnpm-lock.yaml"):
+		return "pnpm"
+	case top.Has("yarn.lock"):
+		return "yarn"
+	}
+	return "npm"
+}
+
+// NodePath returns the folders with the programs of the project's dependencies, for PATH.
+func (f *folder) NodePath() string {
+	const programs = "node_modules/.bin"
+	if top := f.NodeTop(); top != f {
+		return "$PWD/" + programs + ":$PWD/" + f.PathTo(top) + "/" + programs
+	}
+	return "$PWD/" + programs
+}
+
+// IsYarnClassic reports whether the project's Yarn is version 1.
+func (f *folder) IsYarnClassic() bool {
+	return !f.NodeTop().Has(".yarnrc.yml") && f.NodeTop().Find("yarn.lock", `(?m)^(__metadata):`) == ""
+}
 
 // Pnpm returns the version of pnpm that package.json or a workflow names, or else a major version that reads the
 // lock file.
 func (p Project) Pnpm() string {
 	top := p.NodeTop()
-	if m := pnpmVersion.FindStringSubmatch(top.packageFile().PackageManager); m != nil {
-		return m[1]
+	if name, version := top.packageFile().manager(); name == "pnpm" && version != "" {
+		return version
 	}
 	if p.workflowPnpm != "" {
 		return p.workflowPnpm
@@ -65,38 +147,8 @@ func hasESLint(f *folder) bool {
 		(f.Has("{eslint.config.*,.eslintrc,.eslintrc.*}") || f.packageFile().ESLintConfig != nil)
 }
 
-var firstNumber = regexp.MustCompile(`^[~^]?(\d+)`)
-
-// ESLintWritesCheckstyle reports whether the project's ESLint is older than version 9, which dropped that formatter.
-func (f *folder) ESLintWritesCheckstyle() bool {
-	m := firstNumber.FindStringSubmatch(f.packageFile().wanted("eslint"))
-	if m == nil {
-		return false
-	}
-	major, _ := strconv.Atoi(m[1]) // if it overflows, it is the highest number
-	return major < 9
-}
-
-var (
-	// eslintCall finds the arguments of ESLint in a script, if they hold nothing that a shell would act on.
-	eslintCall = regexp.MustCompile(
-		`(?:^|&& *)eslint((?: +(?:[\w./*,=@:-]+|"[\w./*,{}() -]+"|'[\w./*,{}() -]+'))*) *(?:$|&&)`)
-	// eslintOwnFlags are those that change files or the output.
-	eslintOwnFlags = regexp.MustCompile(` +(?:--fix|--cache|` +
-		`(?:-f|--format|-o|--output-file|--fix-type|--cache-location|--cache-strategy)[= ]+\S+)( |$)`)
-)
-
-// ESLintArguments returns what the project's lint script gives to ESLint, as text for a shell with a space before it.
-func (f *folder) ESLintArguments() string {
-	scripts := f.packageFile().Scripts
-	for _, name := range []string{"lint", "lint:js", "lint:eslint", "eslint"} {
-		if m := eslintCall.FindStringSubmatch(scripts[name]); m != nil {
-			args := m[1]
-			for eslintOwnFlags.MatchString(args) {
-				args = eslintOwnFlags.ReplaceAllString(args, "$1")
-			}
-			return cmp.Or(args, " .")
-		}
-	}
-	return " ."
+func hasPrettier(f *folder) bool {
+	pkg := f.packageFile()
+	return f.DependsOn("prettier") && (f.Has("{prettier.config.*,.prettierrc,.prettierrc.*}") || pkg.Prettier != nil ||
+		slices.ContainsFunc(pkg.commands(), program("prettier").MatchString))
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A Project is a folder with tests or with a linter's settings, and gets one gate. It is the data of a toolchain's
+// A Project is a folder with tests, or with a tool that checks it, and gets one gate. It is the data of a toolchain's
 // template.
 type Project struct {
 	*folder `json:"-"`
@@ -23,13 +23,30 @@ type Project struct {
 	// OnlyNewFindings is set for a linter that a workflow holds only to the lines that a change touches.
 	OnlyNewFindings bool `json:"-"`
 
+	// Command is how the repository runs the toolchain here, if that is known.
+	Command string `json:"-"`
+	// Inputs are the gate's. Placeholders names the files that they leave out and its build needs, from its folder.
+	Inputs, Placeholders []string `json:"-"`
+
 	kind *toolchain
+	repo *repository
 	// workflowPnpm is the version of pnpm that a workflow sets up.
 	workflowPnpm string
 }
 
+// RunsTests tells a gate with tests from one that lints, checks types or formats.
+func (p Project) RunsTests() bool { return p.kind.role == runsTests }
+
 // HasMatrix reports whether the gate runs on several versions.
-func (p Project) HasMatrix() bool { return len(p.Versions) > 1 && !p.kind.linter }
+func (p Project) HasMatrix() bool { return len(p.Versions) > 1 && p.RunsTests() }
+
+// OwnVolume names a cache that no other gate or cell has, for a tool that cannot share one between containers.
+func (p Project) OwnVolume(tool string) string {
+	if p.HasMatrix() {
+		return tool + "-" + p.Gate + "-" + p.Version("")
+	}
+	return tool + "-" + p.Gate
+}
 
 // Language names the gate's key in a matrix.
 func (p Project) Language() string { return p.kind.language.name }
@@ -40,7 +57,7 @@ func (p Project) Version(stated string) string {
 	if p.HasMatrix() {
 		return expression("matrix." + p.Language())
 	}
-	return cmp.Or(stated, newest(p.Versions), p.kind.language.defaultVersion)
+	return cmp.Or(stated, newest(p.Versions), p.kind.image().defaultVersion)
 }
 
 // Builds reports whether the gate has a Dockerfile.
@@ -50,33 +67,60 @@ func (p Project) Builds() bool { return p.kind.builds != nil && p.kind.builds(p)
 func (p Project) BuildContext() string { return p.Path("ci/" + p.kind.template) }
 
 // recognise returns the projects in a folder and below it, and notes on what they leave out.
-func recognise(top *folder) (projects []Project, notes []string) {
+func recognise(top *folder, repo *repository) (projects []Project, notes []string) {
+	byRole := map[role][]Project{}
 	var visit func(f *folder, covered []string)
 	visit = func(f *folder, covered []string) {
-		tested := slices.Clone(covered)
+		checked := slices.Clone(covered)
 		for i := range toolchains {
 			t := &toolchains[i]
-			markers := f.Files(t.marker)
-			if len(markers) == 0 || slices.Contains(tested, t.template) || t.fits != nil && !t.fits(f) {
+			marker := t.markerIn(f, repo)
+			if marker == "" || slices.Contains(checked, t.template) {
 				continue
 			}
-			projects = append(projects, Project{folder: f, Toolchain: t.title, Marker: f.Path(markers[0]), kind: t})
-			tested = append(tested, t.template)
+			byRole[t.role] = append(byRole[t.role], Project{
+				folder: f, Toolchain: t.title, Marker: f.Path(marker), Command: repo.command(t, f), kind: t, repo: repo,
+			})
+			checked = append(checked, t.template)
 			if t.covers != nil && t.covers(f) {
 				covered = append(slices.Clip(covered), t.template)
 			}
 		}
-		notes = append(notes, notesOn(f, tested)...)
+		notes = append(notes, notesOn(f, checked)...)
 		for _, child := range f.children {
 			visit(child, covered)
 		}
 	}
 	visit(top, nil)
-	linters := slices.DeleteFunc(slices.Clone(projects), func(p Project) bool { return !p.kind.linter })
-	projects = slices.DeleteFunc(projects, func(p Project) bool { return p.kind.linter })
-	nameGates(projects, "unit")
-	nameGates(linters, "lint")
-	return append(projects, linters...), notes
+	for _, r := range roles {
+		nameGates(byRole[r], string(r))
+		projects = append(projects, byRole[r]...)
+	}
+	return projects, notes
+}
+
+// notesOn returns notes on the files of a folder that get no gate, or that its gate does not honour. kinds holds the
+// templates whose gates check the folder.
+func notesOn(f *folder, kinds []string) []string {
+	var notes []string
+	note := func(name, text string) { notes = append(notes, fmt.Sprintf("%s %s.", f.Path(name), text)) }
+	has := func(templates ...string) bool {
+		return slices.ContainsFunc(templates, func(t string) bool { return slices.Contains(kinds, t) })
+	}
+	if markers := f.Files(pythonMarker); len(markers) > 0 && !has("python") && f.Dir != "docs" {
+		note(markers[0], "gets no gate for tests, since there is no test_*.py or *_test.py beside or below it")
+	}
+	if locks := f.Files("{pdm,Pipfile}.lock"); len(locks) > 0 && has("python") {
+		note(locks[0], "is not read by pip; to test with its versions, change the gate's preamble")
+	}
+	if f.Has("package.json") && !isNodeWorkspace(f) && !has("jest", "vitest", "mocha") {
+		note("package.json", "gets no gate for tests, since it names none of Jest, Vitest and Mocha")
+	}
+	if framework := f.Find(dotnetProjects, windowsFramework); framework != "" && isDotnetTests(f) {
+		note(f.Files(dotnetProjects)[0],
+			"targets "+framework+", whose tests need Windows; give dotnet a --framework that Linux has")
+	}
+	return notes
 }
 
 // nameGates names a single gate stem. With several, it appends each one's folder, its toolchain or both.
@@ -90,9 +134,10 @@ func nameGates(projects []Project, stem string) {
 		inFolder[p.Dir]++
 	}
 	for i, p := range projects {
-		suffix := cmp.Or(slug(p.Dir), p.kind.template)
+		tool := strings.TrimSuffix(p.kind.template, "-"+stem)
+		suffix := cmp.Or(slug(p.Dir), tool)
 		if inFolder[p.Dir] > 1 {
-			suffix = slug(p.Dir + "-" + p.kind.template)
+			suffix = slug(p.Dir + "-" + tool)
 		}
 		name := stem + "-" + suffix
 		for n := 2; used[name]; n++ {

@@ -5,28 +5,69 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// testNames are what projects call the dependencies of their tests, the likeliest first.
-var testNames = []string{"test", "tests", "testing", "dev"}
+// What projects call the dependencies of their tests and of their type checks, the likeliest first.
+var (
+	testNames   = []string{"test", "tests", "testing", "dev"}
+	typingNames = []string{"typing", "types", "type", "typecheck", "mypy", "lint", "dev"}
+)
 
 const (
-	requirements = "{requirements,requirements[-_]{dev,test,tests},{dev,test}[-_]requirements}.txt"
-	pythonLocks  = "{uv,poetry}.lock"
+	requirements    = "{requirements,requirements[-_]{dev,test,tests},{dev,test}[-_]requirements}.txt"
+	pythonLocks     = "{uv,poetry}.lock"
+	pythonPackaging = "{pyproject.toml,setup.py,setup.cfg}"
+	dependencyFiles = "{pyproject.toml,setup.py,setup.cfg,tox.ini,*requirements*.txt}"
 )
 
 // HasPytestCov reports whether a Python project depends on pytest-cov.
 func (f *folder) HasPytestCov() bool {
-	const dependencyFiles = "{pyproject.toml,setup.py,setup.cfg,tox.ini,*requirements*.txt}"
 	return f.Find(dependencyFiles, `(?m)^[^#\n]*\b(pytest[-_]cov)\b`) != ""
 }
 
-// PytestPackages returns what the gate's command needs, whether or not the dependencies that are installed name it.
-func (f *folder) PytestPackages() []string {
-	if f.HasPytestCov() {
+// Packages returns what the gate's command needs, whether or not the project's dependencies name it.
+func (p Project) Packages() []string {
+	switch tool := p.kind.template; {
+	case !p.RunsTests():
+		return append([]string{strings.TrimSuffix(tool+"=="+p.ToolVersion(tool), "==")}, p.plugins(tool)...)
+	case p.HasPytestCov():
 		return []string{"pytest", "pytest-cov"}
 	}
 	return []string{"pytest"}
+}
+
+var flake8Plugin = regexp.MustCompile(`(?im)(?:^\s*|["'])((?:flake8-[\w-]+|pep8-naming)(?:==[\d.]+)?)`)
+
+// plugins returns those of a tool that pre-commit's settings or, for flake8, the project's dependencies name.
+func (p Project) plugins(tool string) (packages []string) {
+	for _, h := range p.repo.hooks {
+		if h.ID == tool && tool != "mypy" {
+			return h.Dependencies
+		}
+	}
+	for _, name := range p.Files(dependencyFiles) {
+		for _, m := range flake8Plugin.FindAllStringSubmatch(p.read(name), -1) {
+			if tool == "flake8" && !slices.Contains(packages, m[1]) {
+				packages = append(packages, m[1])
+			}
+		}
+	}
+	return packages
+}
+
+// ToolVersion returns the version of a Python tool that the project has fixed, or "".
+func (f *folder) ToolVersion(tool string) string {
+	const (
+		version = `(\d+\.\d+(?:\.\d+)?)`
+		hookRev = `(?:-pre-commit(?:-mirror)?)?(?:\.git)?['"]?\s+(?:#.*\s+)*rev: *(?:\w+ +# frozen: )?['"]?v?`
+	)
+	return cmp.Or(
+		f.FindAbove(pythonLocks, `(?m)^name = "`+tool+`"\nversion = "`+version),
+		f.FindAbove(dependencyFiles, `(?m)(?:^|[\s"'])`+tool+` *== *`+version),
+		f.FindAbove(".pre-commit-config.yaml", `(?:/|mirrors-)`+tool+hookRev+version))
 }
 
 // PythonInstaller returns "uv" or "poetry" if the project has that tool's lock file, or else "pip". In a workspace,
@@ -46,80 +87,107 @@ func (f *folder) IsUVWorkspace() bool {
 	return f.Find("pyproject.toml", `(?m)^(\[tool\.uv\.workspace\])`) != ""
 }
 
-// PoetryGroup returns Poetry's own dependency group of the tests, or else the standard one, or "".
-func (f *folder) PoetryGroup() string {
-	for _, name := range testNames {
-		if f.Find("pyproject.toml", `(?m)^(\[tool\.poetry\.group\.`+name+`)[.\]]`) != "" {
-			return name
-		}
-	}
-	return f.TestGroup()
-}
+// Requirements returns the files for pip. Each needs a call of its own, since one hash makes pip want them for all.
+func (f *folder) Requirements() []string { return f.Files(requirements) }
 
-// TestExtra returns the extra that a Python project's tests need, or "".
-func (f *folder) TestExtra() string {
-	return cmp.Or(f.testKey("project.optional-dependencies"), f.testKey("tool.poetry.extras"))
-}
-
-// RuffVersion returns the version of ruff that the project has fixed, or "".
-func (f *folder) RuffVersion() string {
-	const (
-		version = `(\d+\.\d+\.\d+)`
-		hookRev = `ruff-pre-commit['"]?\s+(?:#.*\s+)*rev: *(?:\w+ +# frozen: )?['"]?v?`
-	)
-	return cmp.Or(
-		f.FindAbove(pythonLocks, `(?m)^name = "ruff"\nversion = "`+version),
-		f.FindAbove("{pyproject.toml,*requirements*.txt}", `\bruff *== *`+version),
-		f.FindAbove(".pre-commit-config.yaml", hookRev+version))
-}
-
-func hasPythonTests(f *folder) bool {
-	return slices.ContainsFunc(f.all(), func(below *folder) bool { return below.Has("{test_*,*_test,tests}.py") })
-}
-
-func hasRuffSettings(f *folder) bool {
-	return f.Find("pyproject.toml", `(?m)^(\[tool\.ruff)[.\]]`) != ""
-}
-
-// pythonPackages returns the packages that lie directly in a project's folder.
-func pythonPackages(f *folder) (names []string) {
-	for _, child := range f.children {
-		if name := path.Base(child.Dir); child.Has("__init__.py") && !slices.Contains(testNames, name) {
-			names = append(names, globSyntax.ReplaceAllString(name, `\$0`))
-		}
-	}
-	return names
-}
-
-// PipArguments returns what pip must be given to install a Python project and what its tests need.
-func (f *folder) PipArguments() []string {
-	args := f.PytestPackages()
-	for _, name := range f.Files(requirements) {
-		args = append(args, "-r", name)
-	}
-	if group := f.TestGroup(); group != "" {
+// PipArguments returns what else pip must be given to install a Python project and what the gate needs.
+func (p Project) PipArguments() []string {
+	args := p.Packages()
+	for _, group := range p.Groups() {
 		args = append(args, "--group", group)
 	}
-	if extra := f.TestExtra(); extra != "" {
-		return append(args, "-e", ".["+extra+"]")
+	if extras := p.Extras(); extras != nil {
+		return append(args, "-e", ".["+strings.Join(extras, ",")+"]")
 	}
-	if f.Has("setup.py") || f.Find("pyproject.toml", `(?m)^\[(project|tool\.poetry)\]`) != "" {
+	if p.Has("setup.py") || p.Find("{pyproject.toml,setup.cfg}", `(?m)^\[(project|tool\.poetry|build-system)\]`) != "" {
 		return append(args, "-e", ".")
 	}
 	return args
 }
 
-// TestGroup returns the dependency group of a Python project's tests, or "".
-func (f *folder) TestGroup() string { return f.testKey("dependency-groups") }
-
-// testKey returns the first of testNames that a table of pyproject.toml has.
-func (f *folder) testKey(table string) string {
-	body := f.Find("pyproject.toml", `(?ms)^\[`+regexp.QuoteMeta(table)+`\](.*?)(?:^\[|\z)`)
-	i := slices.IndexFunc(testNames, func(name string) bool {
-		return regexp.MustCompile(`(?m)^"?` + name + `"?\s*=`).MatchString(body)
+// Groups returns the dependency groups that the gate needs.
+func (p Project) Groups() []string {
+	return p.needed(func(name string) bool {
+		return p.hasKey("dependency-groups", name) || p.PythonInstaller() == "poetry" &&
+			p.Find("pyproject.toml", `(?m)^(\[tool\.poetry\.group\.`+name+`)[.\]]`) != ""
 	})
-	if i < 0 {
-		return ""
+}
+
+// Extras returns those of the project that the gate needs.
+func (p Project) Extras() []string {
+	return p.needed(func(name string) bool {
+		return p.hasKey("project.optional-dependencies", name) || p.hasKey("tool.poetry.extras", name) ||
+			p.hasKey("options.extras_require", name)
+	})
+}
+
+// needed returns the first of testNames that exists and, for a type check, the first of typingNames too.
+func (p Project) needed(exists func(name string) bool) (found []string) {
+	lists := [][]string{testNames}
+	if p.kind.role == checksTypes {
+		lists = append(lists, typingNames)
 	}
-	return testNames[i]
+	for _, list := range lists {
+		if i := slices.IndexFunc(list, exists); i >= 0 {
+			found = append(found, list[i])
+		}
+	}
+	return slices.Compact(found)
+}
+
+// hasKey looks in a table of pyproject.toml or setup.cfg.
+func (f *folder) hasKey(table, key string) bool {
+	body := f.Find("{pyproject.toml,setup.cfg}", `(?ms)^\[`+regexp.QuoteMeta(table)+`\](.*?)(?:^\[|\z)`)
+	return regexp.MustCompile(`(?m)^"?` + key + `"?\s*=`).MatchString(body)
+}
+
+// MypyTargets returns what mypy is to check, or "" if its settings or the project's command say so.
+func (p Project) MypyTargets() string {
+	const targets = `(?m)^\[(?:tool\.)?mypy\]\n(?:[^\[\n].*\n|\n)*?(files|packages|modules) *=`
+	byName := regexp.MustCompile(` (?:-[pm]|--package|--module)\b`)
+	switch packages := pythonPackages(p.folder); {
+	case p.Find(p.kind.marker, targets) != "", byName.MatchString(p.Arguments("")):
+		return ""
+	case p.child("src") != nil:
+		return "src"
+	case packages != nil:
+		return textfmt.Quote(packages)
+	}
+	return "."
+}
+
+var (
+	// pathSetting matches the settings by which pytest or a build reads a file, or looks for some.
+	pathSetting = regexp.MustCompile(`(?m)^\s*(?:testpaths|addopts|[\w-]*path|force-include) *=` +
+		`(?: *\[[^\]]*\]|.*(?:\n[ \t]+.*)*)|^\s*(?:readme|long_description) *=.*/.*`)
+	setupFile  = regexp.MustCompile(`["'][\w./-]+\.(?:md|rst|txt)["']`)
+	takesApart = regexp.MustCompile(`\.index\(|\.(?:split|partition)\(.*\)\[`)
+)
+
+// pathsInPythonSettings returns the parts of a folder's settings that name files whose content matters.
+// That of a README does not, unless setup.py takes it apart.
+func (f *folder) pathsInPythonSettings() string {
+	var parts []string
+	for _, name := range f.Files("{pyproject.toml,setup.cfg,pytest.ini,tox.ini}") {
+		parts = append(parts, pathSetting.FindAllString(f.read(name), -1)...)
+	}
+	setup := f.read("setup.py")
+	for _, name := range setupFile.FindAllString(setup, -1) {
+		if !strings.HasPrefix(name[1:], "README") || takesApart.MatchString(setup) {
+			parts = append(parts, name)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func hasPythonTests(f *folder) bool { return f.hasBelow("{test_*,*_test,tests}.py") }
+
+// pythonPackages returns the packages that lie directly in a project's folder.
+func pythonPackages(f *folder) (names []string) {
+	for _, child := range f.children {
+		if name := path.Base(child.Dir); child.Has("__init__.py") && !slices.Contains(testNames, name) {
+			names = append(names, literal(name))
+		}
+	}
+	return names
 }

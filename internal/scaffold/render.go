@@ -27,6 +27,8 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"flow":     flow,
 	"expr":     expression,
 	"isBefore": isBefore,
+	"contains": strings.Contains,
+	"line":     line,
 }).ParseFS(sources, "templates/*"))
 
 func render[T *Draft | Project | Workflow](name string, data T) ([]byte, error) {
@@ -49,6 +51,14 @@ func scalar(text string) string {
 		return text
 	}
 	return strconv.Quote(text)
+}
+
+// line writes a command as the value of a key, with quotes only if YAML needs them.
+func line(command string) string {
+	if strings.Contains(command+" ", ": ") {
+		return strconv.Quote(command)
+	}
+	return command
 }
 
 // flow writes a list on one line.

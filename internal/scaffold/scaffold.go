@@ -1,6 +1,6 @@
 // Package scaffold drafts a manifest and a workflow that fit a repository.
 //
-// A toolchain or a linter is a row in toolchains.go, which says how to recognise it in a folder and in a workflow,
+// A toolchain, a linter or a formatter is a row in toolchains.go, which says how to recognise it in a folder and in a workflow,
 // and a file in templates, which says what its gate does.
 package scaffold
 
@@ -16,14 +16,14 @@ import (
 
 // A Draft is what was found in a root, and the files that follow from it.
 type Draft struct {
-	// Projects holds those with tests, and then the linters. If none has tests, the manifest has a gate for the user
+	// Projects holds those with tests, and then the rest. If none has tests, the manifest has a gate for the user
 	// to fill in.
 	Projects []Project
 	// Change is nil unless a project's code can be told from its tests.
 	Change *Change
 	// Releases is nil unless there is a page of release notes.
 	Releases *releasenotes.Config
-	// LeftOut lists the jobs of the repository's workflows that no gate does, or does in whole.
+	// LeftOut lists the checks of the repository's workflows that no gate does, or does in whole.
 	LeftOut []LeftOut
 	// Notes tell of what was seen and got no gate, or is not honoured by its gate.
 	Notes []string
@@ -46,8 +46,11 @@ func Manifest(ctx context.Context, path string) (*Draft, error) {
 		return nil, err
 	}
 	d := new(Draft)
-	d.Projects, d.Notes = recognise(top)
-	d.matchWorkflows(root)
+	repo, unread := readRepository(ctx, path)
+	d.Projects, d.Notes = recognise(top, repo)
+	d.Notes = append(d.Notes, unread...)
+	d.matchWorkflows(repo)
+	d.chooseInputs()
 	d.Change = changeOf(d.Projects)
 	d.inferReleases(ctx, root, top)
 	content, err := render("manifest.yaml", d)
@@ -67,7 +70,7 @@ func Manifest(ctx context.Context, path string) (*Draft, error) {
 }
 
 // HasTests reports whether any gate runs tests.
-func (d *Draft) HasTests() bool { return len(d.Projects) > 0 && !d.Projects[0].kind.linter }
+func (d *Draft) HasTests() bool { return len(d.Projects) > 0 && d.Projects[0].RunsTests() }
 
 // Create writes the file, and reports whether it did. Whatever already has its name is left alone.
 func (f File) Create() (bool, error) {

@@ -1,6 +1,7 @@
 package scaffold_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/scaffold"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 type files = map[string]string
@@ -42,6 +44,7 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 		"Python": {files{"pyproject.toml": "[project]\n", "tests/test_cart.py": ""}, []string{"unit: Python"}},
 		"Jest":   {files{"package.json": "\ufeff" + jest}, []string{"unit: Jest"}},
 		"Vitest": {files{"package.json": `{"dependencies": {"vitest": "3"}}`}, []string{"unit: Vitest"}},
+		"Mocha":  {files{"package.json": `{"devDependencies": {"mocha": "11"}}`}, []string{"unit: Mocha"}},
 		"Maven":  {files{"pom.xml": "", "module/pom.xml": ""}, []string{"unit: Maven"}},
 		"Gradle": {files{"build.gradle.kts": ""}, []string{"unit: Gradle"}},
 		".NET":   {files{"src/Till.csproj": "", "tests/Tests.csproj": "xunit"}, []string{"unit: .NET"}},
@@ -54,6 +57,23 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 		"other people's code": {
 			files{"go.mod": "", "vendor/go.mod": "", "lib/.git": "", "lib/go.mod": "", ".cache/go.mod": ""},
 			[]string{"unit: Go"},
+		},
+		"Python's tools": {
+			files{
+				"pyproject.toml": "[tool.black]\n[tool.isort]\n[tool.mypy]\n[tool.ruff.format]\n",
+				"tox.ini":        "[flake8]\n", "test_a.py": "",
+			},
+			[]string{
+				"unit: Python", "lint-ruff: ruff", "lint-flake8: flake8", "types: mypy",
+				"format-ruff: ruff format", "format-black: Black", "format-isort: isort",
+			},
+		},
+		"formatters that a workflow runs": {
+			files{
+				"go.mod": "", "Cargo.toml": "",
+				ci: "on: push\njobs: {a: {steps: [{run: 'test -z \"$(gofmt -l .)\"; cargo fmt --check'}]}}",
+			},
+			[]string{"unit-go: Go", "unit-rust: Rust", "format-gofmt: gofmt", "format-rustfmt: rustfmt"},
 		},
 		"nothing that it knows": {files{"README": ""}, nil},
 	} {
@@ -78,18 +98,23 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 			if gates := m.Plan.Spec().Gates; len(gates) != max(1, len(tc.want)) {
 				t.Errorf("the manifest has %d gates", len(gates))
 			}
+			for _, g := range m.Plan.Spec().Gates {
+				if !workspace.Selects(g.Inputs, "new/file") || workspace.Selects(g.Inputs, "README.md") {
+					t.Errorf("the inputs of %s are %q", g.Name, g.Inputs)
+				}
+			}
 		})
 	}
 }
 
 func TestWhatPipInstalls(t *testing.T) {
 	for want, content := range map[string]files{
-		"pytest":                         {"pytest.ini": ""},
-		"pytest -r requirements-dev.txt": {"requirements-dev.txt": "", "requirements-docs.txt": ""},
-		"pytest -e .":                    {"setup.py": ""},
+		"pytest":      {"pytest.ini": ""},
+		"pytest -e .": {"setup.py": ""},
 		"pytest -e .[test]": {
 			"pyproject.toml": "[project.optional-dependencies]\r\ndev = []\r\ntest = []\r\n",
 		},
+		"pytest -e .[testing]": {"setup.cfg": "[options.extras_require]\ntesting =\n  freezegun\n"},
 		"pytest --group dev -e .": {
 			"pyproject.toml": "[project]\n[dependency-groups]\ndev = []\n[tool.other]\ntest = 1\n",
 		},
@@ -97,6 +122,23 @@ func TestWhatPipInstalls(t *testing.T) {
 		content["test_cart.py"] = ""
 		if got := strings.Join(draft(t, content).Projects[0].PipArguments(), " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestThePythonFitsTheProject(t *testing.T) {
+	for requires, want := range map[string]string{
+		">=3.9": "3.13", ">=3.14": "3.14", ">3.14": "3.14", ">=3.15": "3.15", ">= 3.8, < 3.12": "3.11", "<=3.12": "3.11",
+		"~=3.10": "3.13", "~=3.10.2": "3.10", "==3.12.*": "3.12", ">=3.13,!=3.13.*": "3.14", "==3.11.4": "3.11.4",
+		"^3.14": "3.14", "~3.9": "3.9", "~3.9 || ~3.11": "3.11",
+	} {
+		for name, text := range map[string]string{
+			"pyproject.toml": "[project]\nrequires-python = '%s'\n", "setup.py": `setup(python_requires="%s")`,
+		} {
+			d := draft(t, files{name: fmt.Sprintf(text, requires), "test_cart.py": ""})
+			if got := d.Projects[0].PythonVersion(); got != want {
+				t.Errorf("%s in %s: got %s, want %s", requires, name, got, want)
+			}
 		}
 	}
 }

@@ -101,14 +101,61 @@ func TestWhatATemplateWrites(t *testing.T) {
 
 		"pnpm by its lock": {
 			with(jestProject, "pnpm-lock.yaml", "lockfileVersion: '6.0'\n"),
-			"pnpm@8 install\n--store-dir ~/",
+			"pnpm@8)\npnpm install --frozen-lockfile --store-dir ~/",
 		},
 		"pnpm by name": {
 			files{
 				"pnpm-lock.yaml": "",
 				"package.json":   `{"packageManager": "pnpm@9.15.4+sha512.b2", "devDependencies": {"jest": "30"}}`,
 			},
-			"pnpm@9.15.4 install",
+			"pnpm@9.15.4)\n!npx",
+		},
+		"pnpm by devEngines": {
+			files{"package.json": `{"devDependencies": {"jest": "30"},
+				"devEngines": {"packageManager": [{"name": "pnpm", "version": "^11.8.0"}]}}`},
+			"pnpm@^11.8.0\n!npx\n!--frozen-lockfile",
+		},
+		"Yarn with Plug'n'Play": {
+			with(jestProject, "yarn.lock", "__metadata:\n", ".pnp.cjs", ""),
+			"--immutable\n" + `"!.pnp.*"` + "\n~/.yarn/berry/cache\n!path: node_modules",
+		},
+		"Mocha with its script's arguments": {
+			files{"test/a.js": "", "package.json": `{"devDependencies": {"mocha": "11", "nyc": "17"},
+				"scripts": {"test": "nyc mocha --require ./setup -R spec --bail test/"}}`},
+			"nyc --reporter=lcovonly\nmocha --require ./setup test/ --forbid-only --reporter json\ncoverage_from",
+		},
+		"Mocha 8": {files{"package.json": `{"devDependencies": {"mocha": "^8.4.0"}}`}, "xunit\nout/mocha.xml"},
+		"Prettier": {
+			files{"package.json": `{"devDependencies": {"prettier": "3"}, "scripts": {"a": "prettier --check '**/*.md'"}}`},
+			"prettier --write '**/*.md' >\n" + `inputs: [., "!gatehouse.yaml", "!.github/workflows/gatehouse*"]`,
+		},
+
+		"requirements with hashes": {
+			with(pythonProject, "requirements.txt", "", "requirements-docs.txt", ""),
+			"--user -r requirements.txt\n--user pytest -e .\n!requirements-docs\n.local/bin",
+		},
+		"setuptools-scm": {
+			with(pythonProject, "pyproject.toml", "[tool.setuptools_scm]\n"),
+			`SETUPTOOLS_SCM_PRETEND_VERSION: "0.1.0"` + "\n!git init",
+		},
+		"versioningit": {with(pythonProject, "pyproject.toml", "[tool.versioningit]\n"), "git init\n!PRETEND"},
+		"a Gradle plugin that asks git": {
+			gradle("8.14", `id("pl.allegro.tech.build.axion-release")`), "git init\nimage: gradle:jdk21",
+		},
+		"flake8 by pre-commit": {
+			with(pythonProject, ".pre-commit-config.yaml", `repos:
+- repo: https://github.com/pycqa/flake8
+  rev: 7.1.0
+  hooks: [{id: flake8, args: [--max-line-length=100], additional_dependencies: [flake8-bugbear]}]`),
+			"flake8==7.1.0 flake8-bugbear\nflake8 --max-line-length=100\nfindings_from: stdout",
+		},
+		"mypy on the code": {with(pythonProject, "mypy.ini", "[mypy]\n", "src/a.py", ""), "python -m mypy src"},
+		"mypy on its own files": {
+			with(pythonProject, "mypy.ini", "[mypy]\nstrict = true\nfiles = src\n", "src/a.py", ""), "!mypy src",
+		},
+		"no cache holds a login": {
+			with(gradle("9.2", ""), "pom.xml", "", "go.mod", ""),
+			"~/.m2/repository}\n~/.gradle/caches/modules-2}\n!~/.gradle}\n!~/.cache}\n-modcacherw\n!sed ",
 		},
 		"Vitest alone": {files{"package.json": `{"devDependencies": {"vitest": "3"}}`}, "!coverage_from: "},
 		"Vitest with V8": {
@@ -186,7 +233,7 @@ func TestWhatATemplateWrites(t *testing.T) {
 			"name: lint-a\nname: lint-b\ngolangci-lint:v1.\n--out-format",
 		},
 		"ESLint 8": {
-			eslint("^8.57.0", "tsc && eslint src --fix --cache -f stylish --ext .ts"),
+			with(eslint("^8.57.0", "tsc && eslint src --fix --cache -f stylish --ext .ts"), "src/a.ts", ""),
 			"eslint src --ext .ts --output-file\n--format checkstyle",
 		},
 		"ESLint 9": {
@@ -197,7 +244,7 @@ func TestWhatATemplateWrites(t *testing.T) {
 
 		"a Python package": {
 			with(pythonProject, "shop/__init__.py", "", "tests/__init__.py", "", "docs/conf.py", ""),
-			"code: [shop]\n" + `tests: ["**/tests"]` + "\nguard: true",
+			"code: [shop]\n" + `tests: ["**/tests"]` + "\nguard: true\n# mutate: 3m",
 		},
 		"two Go modules": {
 			files{"go.mod": "", "a.go": "", "tools/go.mod": "", "tools/a.go": "", "tools/a_test.go": ""},

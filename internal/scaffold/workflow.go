@@ -15,6 +15,8 @@ import (
 type Workflow struct {
 	Top               string
 	Manifest, Reports string
+	// Release is the tag of the gatehouse that it is to use, or "" for main.
+	Release string
 	// Branch is filled in by File.
 	Branch string
 }
@@ -22,6 +24,16 @@ type Workflow struct {
 // Name tells the workflows of a repository's manifests apart.
 func (w Workflow) Name() string {
 	return strings.TrimSuffix("gatehouse-"+slug(path.Dir(w.Manifest)), "-")
+}
+
+// HasSubmodules reports whether the checkout needs them.
+func (w Workflow) HasSubmodules() bool { return w.find(".gitmodules", `(?m)^(\[submodule)`) }
+
+// UsesLFS reports whether the checkout needs files from Git LFS.
+func (w Workflow) UsesLFS() bool { return w.find(".gitattributes", `(?m)^[^#\n]*(filter=lfs)`) }
+
+func (w Workflow) find(name, pattern string) bool {
+	return (&folder{Dir: ".", root: os.DirFS(w.Top), files: []string{name}}).Find(name, pattern) != ""
 }
 
 // defaultBranch returns the branch that pull requests are merged into, as far as the checkout tells.

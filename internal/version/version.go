@@ -9,6 +9,9 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
 )
 
 // stamp is set by the linker in a release.
@@ -18,6 +21,16 @@ var stamp string
 func String() string {
 	build, _ := debug.ReadBuildInfo()
 	return choose(stamp, build)
+}
+
+// Release returns the tag of the release that this program is, or "" if it is none.
+func Release() string { return tagOf(String()) }
+
+func tagOf(version string) string {
+	if semver.Canonical(version) != version || module.IsPseudoVersion(version) {
+		return ""
+	}
+	return version
 }
 
 func choose(stamp string, build *debug.BuildInfo) string {

@@ -23,3 +23,14 @@ func TestWhichVersionIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAReleaseHasATag(t *testing.T) {
+	for version, want := range map[string]string{
+		"v1.2.3": "v1.2.3", "v2.0.0-rc.1": "v2.0.0-rc.1", "v1.2.3+dirty": "", "devel": "", "devel-0a1b": "",
+		"v1.2.4-0.20260102030405-0123456789ab": "",
+	} {
+		if got := tagOf(version); got != want {
+			t.Errorf("%s: got %q, want %q", version, got, want)
+		}
+	}
+}

@@ -1,7 +1,5 @@
 {{template "head" .}}
-  preamble:
-    network: bridge # for FetchContent
-    run: |
+  {{template "preamble" .}}
       cmake -S . -B out/cmake
       cmake --build out/cmake --parallel "$(getconf _NPROCESSORS_ONLN)"
   command:

@@ -2,9 +2,7 @@
 {{$platform := .FindAbove "global.json" `"runner"\s*:\s*"(Microsoft\.Testing\.Platform)"` -}}
 {{$coverage := and (not $platform) (.FindBelow "{*proj,Directory.Build.props}" `Reference\s+Include="(coverlet\.collector)"`) -}}
 {{template "head" .}}
-  preamble:
-    network: bridge
-    run: |
+  {{template "preamble" .}}
       dotnet build {{$target}}
   command:
     {{- if .Builds}}
@@ -14,9 +12,8 @@
     {{- end}}
     network: none
     {{- template "cwd" .}}
-    caches: [{volume: nuget, path: ~/.nuget/packages}]
+    caches: [{volume: {{yaml (.OwnVolume "nuget")}}, path: ~/.nuget/packages}]
     run: |
-      rm -rf out/trx
     {{- if $platform}}
       dotnet test {{if .Has "*.{sln,slnx}"}}--solution{{else}}--project{{end}} {{$target}} --no-build --report-trx --results-directory out/trx "$@"
     {{- else}}

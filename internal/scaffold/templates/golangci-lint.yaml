@@ -1,12 +1,14 @@
 {{$version := .Version "" -}}
 {{if ne .IsGolangciV2 (not (isBefore $version "2"))}}{{$version = ""}}{{end -}}
-- name: {{.Gate}}
+{{template "head" .}}
   preamble: {run: go mod download, network: bridge}
   command:
     image: golangci/golangci-lint:v{{or $version (and .IsGolangciV2 "2.15.0") "1.64.8"}}
-    network: none
-    {{- template "cwd" .}}
-    caches: [{volume: go, path: /go}, {volume: lint-cache, path: ~/.cache}]
+    {{template "go-container" .}}
+    caches:
+      - {volume: go, path: /go}
+      - {volume: go-build, path: ~/.cache/go-build}
+      - {volume: golangci-lint, path: ~/.cache/golangci-lint}
     run: |
       mkdir -p out
       golangci-lint run {{if .OnlyNewFindings}}--issues-exit-code=0 --max-issues-per-linter=0 --max-same-issues=0 {{end}}

@@ -3,15 +3,14 @@
 {{template "head" .}}
   {{- if isBefore .GradleVersion "8.3"}}
   # The tests are stopped as they start, once all that they need at run time is fetched.
-  preamble:
-    network: bridge
-    run: |
+  {{template "preamble" .}}
       echo 'allprojects { tasks.withType(Test) { doFirst { classpath.files; throw new StopExecutionException() } } }' >~/fetch.gradle
       {{$gradle}} --no-daemon --init-script ~/fetch.gradle test
   {{- $report = ""}}
   {{- else}}
   # A dry run also fetches what the tests need only at run time.
-  preamble: {run: {{$gradle}} --no-daemon test --test-dry-run{{$report}}, network: bridge}
+  {{template "preamble" .}}
+      {{$gradle}} --no-daemon test --test-dry-run{{$report}}
   {{- end}}
   command:
     {{- if .Builds}}
@@ -21,7 +20,9 @@
     {{- end}}
     network: none
     {{- template "cwd" .}}
-    caches: [{volume: gradle, path: ~/.gradle}]
+    caches:
+      - {volume: {{yaml (.OwnVolume "gradle")}}, path: ~/.gradle/caches/modules-2}
+      - {volume: {{yaml (.OwnVolume "gradle-wrapper")}}, path: ~/.gradle/wrapper}
     # Without --rerun, tests that are up to date would not run.
     run: {{$gradle}} --no-daemon --offline --no-build-cache --continue test --rerun{{if isBefore .GradleVersion "7.6"}}-tasks{{end}}{{with $report}} "$@"{{.}}{{end}}
   results_from: {{yaml (.Glob "**/build/test-results/**/TEST-*.xml")}}
@@ -29,5 +30,6 @@
   coverage_from: {{yaml (.Glob "**/build/reports/jacoco/test/*.xml")}}
   {{- end}}
   min_tests: 1
-{{define "gradle-image"}}{{if .Has "gradlew"}}eclipse-temurin:{{else}}gradle:9-jdk{{end}}{{end -}}
+{{/* Gradle's own image has git. */ -}}
+{{define "gradle-image"}}{{if not (.Has "gradlew")}}gradle:9-jdk{{else if .NeedsRepository}}gradle:jdk{{else}}eclipse-temurin:{{end}}{{end -}}
 {{define "gradle-build"}}{context: {{yaml .BuildContext}}, args: {JAVA: {{yaml .GradleJDK}}}}{{end -}}

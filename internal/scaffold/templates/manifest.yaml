@@ -1,10 +1,11 @@
-# Each gate prepares with the network and tests without it. It passes only if a
-# report that this run wrote shows tests, none of them failing.
+# Each gate runs in a copy that holds only its inputs, and is not run again until they
+# change. It prepares with the network, and checks without it.
 suites:
   gates:
 {{- if not .HasTests}}
     # No toolchain was recognised, so this gate is red until you fill it in.
     - name: unit
+      inputs: [., "!.github", "!docs", "!*.md"]
       # preamble: {run: make deps, network: bridge}
       command:
         image: debian:13-slim # an image with your tools
@@ -22,13 +23,14 @@ suites:
 {{- end}}
 {{- with .Change}}
 
-# With coverage_from on a gate, min_coverage: 80 here asks that tests run the lines that a change touches.
 change:
   code: {{flow .Code}}
   {{- with .Tests}}
   tests: {{flow .}}
   {{- end}}
-  guard: true # a change that drops or skips a test has to say why
+  guard: true # a change that weakens a test or a check has to say why
+  # min_coverage: 80 # tests must run the changed lines; it needs a gate with coverage_from
+  # mutate: 3m # try small wrong edits to the changed lines, and show those that no test notices
 {{- end}}
 {{- with .Releases}}
 
@@ -60,10 +62,3 @@ releases:
   ignore: {authors: {{flow .}}}
   {{- end}}
 {{- end}}
-{{/* The key that every gate has if its project lies below the root. */ -}}
-{{define "cwd"}}{{if ne .Dir "."}}
-    cwd: {{yaml .Dir}}{{end}}{{end -}}
-{{/* How every gate that runs tests begins. */ -}}
-{{define "head"}}- name: {{.Gate}}{{if .HasMatrix}}
-  matrix: { {{- .Language}}: {{flow .Versions}}}{{end}}
-  args: true{{end -}}

@@ -1,31 +1,41 @@
-{{/* What Jest, Vitest and ESLint have in common. Dependencies are installed where the lock file is. */}}
+{{/* What the Node gates have in common. Each goes on with the lines of its command's run. */}}
 
+{{/* Dependencies are installed where the lock file is. npm is called elsewhere for other tools, as devEngines may forbid it. */}}
 {{define "node-install"}}
 {{- $top := .NodeTop -}}
-  preamble:
-    network: bridge
+{{- $manager := .NodeManager -}}
+  {{template "preamble" .}}
     {{- if ne $top.Dir .Dir}}
-    cwd: {{yaml $top.Dir}}
+      cd {{shell (list (.PathTo $top))}}
     {{- end}}
-    run: |
-    {{- if $top.Has "{package-lock,npm-shrinkwrap}.json"}}
-      npm ci
-    {{- else if $top.Has "pnpm-lock.yaml"}}
-      npx --yes pnpm@{{.Pnpm}} install --frozen-lockfile --store-dir ~/.npm/pnpm-store
-    {{- else if $top.Has "yarn.lock"}}
-      YARN_NODE_LINKER=node-modules npx --yes corepack yarn install {{if $top.Has ".yarnrc.yml"}}--immutable{{else}}--frozen-lockfile{{end}}
+    {{- if eq $manager "pnpm"}}
+      (cd && npm install --global --prefix ~/.local {{shell (list (print "pnpm@" .Pnpm))}})
+      export PATH="$HOME/.local/bin:$PATH"
+      pnpm install{{if $top.Has "pnpm-lock.yaml"}} --frozen-lockfile{{end}} --store-dir ~/.cache/pnpm
+    {{- else if eq $manager "yarn"}}
+      (cd && npm install --global --prefix ~/.local corepack)
+      export PATH="$HOME/.local/bin:$PATH" COREPACK_ENABLE_AUTO_PIN=0 YARN_NODE_LINKER=node-modules
+      corepack yarn install {{if .IsYarnClassic}}--frozen-lockfile{{else}}--immutable{{end}}
+    {{- else if $top.Has "{package-lock,npm-shrinkwrap}.json"}}
+      npm ci --no-audit --no-fund
     {{- else}}
-      npm install --no-package-lock
+      npm install --no-package-lock --no-audit --no-fund
     {{- end}}
 {{- end}}
 
-{{define "node-container"}}
-{{- $top := .NodeTop -}}
+{{define "node-command"}}
 {{- $version := (.Nearest "{.nvmrc,.node-version}").Find "{.nvmrc,.node-version}" `^v?(\d+)` -}}
+  command:
     image: node:{{.Version $version}}
     network: none
     {{- template "cwd" .}}
     caches:
-      - {volume: npm, path: ~/.npm}
-      - {volume: {{if .HasMatrix}}{{yaml (print .Gate "-modules-" (.Version ""))}}{{else}}{{.Gate}}-modules{{end}}, path: {{yaml ($top.Path "node_modules")}}} # yours may be for another system
+      - {volume: npm, path: ~/.npm/_cacache}
+    {{- if eq .NodeManager "pnpm"}}
+      - {volume: pnpm, path: ~/.cache/pnpm}
+    {{- else if eq .NodeManager "yarn"}}
+      - {volume: {{yaml (.OwnVolume "yarn")}}, path: {{if .IsYarnClassic}}~/.cache/yarn{{else}}~/.yarn/berry/cache{{end}}}
+    {{- end}}
+    run: |
+      export PATH="{{.NodePath}}:$HOME/.local/bin:$PATH"
 {{- end}}

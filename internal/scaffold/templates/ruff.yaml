@@ -1,6 +1,6 @@
-- name: {{.Gate}}
+{{template "head" .}}
   command:
-    image: ghcr.io/astral-sh/ruff:{{.Version .RuffVersion}}
+    image: ghcr.io/astral-sh/ruff:{{.Version (.ToolVersion "ruff")}}
     network: none
     {{- template "cwd" .}}
     argv: [check, --no-fix, --no-cache, --output-format=sarif, --output-file=out/ruff.sarif]

@@ -1,10 +1,9 @@
-{{$version := (.Nearest "rust-toolchain{,.toml}").Find "rust-toolchain{,.toml}" `(?m)^(?:channel\s*=\s*")?(1\.\d+(?:\.\d+)?)` -}}
 # The image of the gate {{.Gate}}. Add the libraries that the build needs.
 {{- if .HasMatrix}}
 ARG RUST
 FROM rust:${RUST}
 {{- else}}
-FROM rust:{{.Version $version}}
+FROM rust:{{.Version .RustVersion}}
 {{- end}}
 # The tests have no network, so rustup must not go looking for another toolchain.
 ENV RUSTUP_TOOLCHAIN=$RUST_VERSION

@@ -1,14 +1,14 @@
 {{template "head" .}}
-  preamble:
-    network: bridge
-    run: |
+  {{template "preamble" .}}
       cargo fetch
       cargo test --workspace --no-run
   command:
     build: {{if .HasMatrix}}{context: {{yaml .BuildContext}}, args: {RUST: {{yaml (.Version "")}}}}{{else}}{{yaml .BuildContext}}{{end}} # Rust with nextest, since cargo test writes no report
     network: none
     {{- template "cwd" .}}
-    caches: [{volume: cargo-registry, path: /usr/local/cargo/registry}, {volume: cargo-git, path: /usr/local/cargo/git}]
+    caches:
+      - {volume: {{yaml (.OwnVolume "crates")}}, path: /usr/local/cargo/registry}
+      - {volume: {{yaml (.OwnVolume "cargo-git")}}, path: /usr/local/cargo/git}
     run: |
       mkdir -p out
       echo 'profile.default.junit.path = "junit.xml"' >out/nextest.toml

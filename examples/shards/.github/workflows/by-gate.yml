@@ -3,6 +3,7 @@ name: by-gate
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 
@@ -16,7 +17,7 @@ jobs:
       matrix: ${{ steps.plan.outputs.matrix }}
     steps:
       - uses: actions/checkout@v7
-        with: {persist-credentials: false}
+        with: {fetch-depth: 0, persist-credentials: false}
       - id: plan
         uses: gatehouse-ci/gatehouse@main
         with: {dry-run: "true"}
@@ -47,7 +48,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-        with: {persist-credentials: false}
+        with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/download-artifact@v7
         with: {pattern: shard-*, path: shards}
       # Red if any gate is in no shard, or its shard is unfinished.

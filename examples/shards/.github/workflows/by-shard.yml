@@ -3,6 +3,7 @@ name: by-shard
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [main]
 
@@ -35,7 +36,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-        with: {persist-credentials: false}
+        with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/download-artifact@v7
         with: {pattern: shard-*, path: shards}
       # Red if any shard is missing or unfinished.

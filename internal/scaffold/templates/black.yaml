@@ -1,0 +1,3 @@
+{{template "head" .}}
+  {{template "python-tool" .}}
+    run: {{line (print "python -m black --quiet" (.Arguments "."))}}

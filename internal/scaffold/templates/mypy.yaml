@@ -1,0 +1,4 @@
+{{template "head" .}}
+  {{template "python-project" .}}
+      python -m mypy{{.Arguments .MypyTargets}}
+  findings_from: stdout

@@ -1,0 +1,4 @@
+{{template "head" .}}
+  {{template "node-install" .}}
+  {{template "node-command" .}}
+      prettier --write{{.Arguments "."}} >/dev/null
