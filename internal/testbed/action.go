@@ -35,7 +35,7 @@ func Bases(t testing.TB) []string {
 	var bases []string
 	for _, from := range regexp.MustCompile(`(?m)^FROM (\S+)`).FindAllStringSubmatch(string(dockerfile), -1) {
 		if _, err := docker(nil, "image", "inspect", from[1]); err != nil {
-			Need(t, "GATEHOUSE_REQUIRE_RUNNERS", fmt.Errorf("there is no image %s (.ci/bases provides it)", from[1]))
+			Need(t, "GATEHOUSE_REQUIRE_RUNNERS", fmt.Errorf("there is no image %s (try .ci/bases go test)", from[1]))
 		}
 		bases = append(bases, from[1])
 	}
