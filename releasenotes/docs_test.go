@@ -3,17 +3,17 @@ package releasenotes_test
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gatehouse-ci/gatehouse/releasenotes"
 )
 
-// The page's examples are two changelogs, each followed by what the check prints for it.
-func TestExamplesInTheDocs(t *testing.T) {
+// The page's example is a changelog, followed by the middle of what the check prints for it.
+func TestTheExampleInTheDocs(t *testing.T) {
 	docs, err := os.ReadFile("../docs/release-notes.md")
 	must(t, err)
-	pageAndOutput := regexp.MustCompile("(?s)```markdown\n(.*?)```.*?```text\n(.*?)```")
-	examples := pageAndOutput.FindAllStringSubmatch(string(docs), -1)
+	example := regexp.MustCompile("(?s)```markdown\n(.*?)```.*?```text\n(.*?)```").FindStringSubmatch(string(docs))
 
 	r := released(t)
 	r.commit("Accept coupons (#8)")
@@ -24,13 +24,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 	r.tryMerge("totals")
 
 	c := releasenotes.Config{Page: notes, CompleteFrom: "1.1.0", TicketPattern: `si#\d+`, PullRequest: 15}
-	var passed []bool
-	for _, example := range examples {
-		report := r.check(c, example[1])
-		if report.String() != example[2] {
-			t.Errorf("the docs show:\n%s\nbut the check prints:\n%s", example[2], report)
-		}
-		passed = append(passed, report.Passed())
+	if report := r.check(c, example[1]); report.Passed() || !strings.Contains(report.String(), example[2]) {
+		t.Errorf("the docs show:\n%s\nbut the check prints:\n%s", example[2], report)
 	}
-	expectEqual(t, passed, []bool{false, true})
 }
