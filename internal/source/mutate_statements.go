@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -203,8 +204,20 @@ func (m *mutator) removable(s span) bool {
 	case end > s.last:
 		return m.at(s.last).is(")", "?")
 	case next.is("="):
-		return (!m.indents || end > s.first+1) && !m.names.unset[m.at(end-1).Text]
+		target := m.at(end - 1).Text
+		return (!m.indents || end > s.first+1) && !m.names.unset[target] && !m.isDefault(target, span{end + 1, s.last})
 	default:
 		return next.is("++", "--", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", "<<=", ">>=", "||=", "&&=", "??=")
 	}
+}
+
+// isDefault reports whether a value only gives a field its first state: an empty one, or a parameter of its name.
+// Where tests miss such a line, the field is mostly empty anyway, or is only kept for callers.
+func (m *mutator) isDefault(field string, value span) bool {
+	if !m.onOneLine(value) {
+		return false
+	}
+	text := m.source(value)
+	return text == strings.TrimLeft(field, "_") ||
+		slices.Contains([]string{"0", `""`, "''", "[]", "{}", "None", "nil", "null", "nullptr", "NULL"}, text)
 }
