@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
+	"github.com/gatehouse-ci/gatehouse/internal/workspace"
 )
 
 // A LeftOut is a job of a workflow with checks that the gates do not replace.
@@ -26,14 +27,15 @@ func (l LeftOut) String() string {
 }
 
 var (
-	// checksNothing matches the actions and commands that only set up a check, or publish its results.
-	checksNothing = anyOf(
+	// supportsCheck matches the actions and commands that only set up a check, or publish its results.
+	supportsCheck = anyOf(
 		`^actions/(?:checkout|cache|(?:up|down)load-artifact)\b`,
 		`^\S*(?:/setup-|-setup@|toolchain@|-cache@|install-poetry@|install-action@|harden-runner@|alls-green@)`,
-		`^\S*(?:paths-filter@|test-report\w*@|junit-report@|test-result-action@|/login-action@)`,
+		`^\S*(?:paths-filter@|test-report\w*@|junit-report@|test-result-action@|/login-action@|slack|notify)`,
 		`^(?:codecov|coveralls(?:app)?)\b|\bcoverage (?:xml|html|lcov|json|combine|erase)\b`,
 		`^(?:#|(?:echo|printf|export|set|source|\.|exit|true|sleep|pwd|ls|cat|mkdir|cp|mv|rm|ln|touch|chmod|tar|unzip|`+
-			`wget|for|fi|done|[{}]|corepack|rustup|nvm|apt|apt-get|apk|brew|choco)(?: |$))`,
+			`wget|for|fi|done|[{}]|corepack|nvm|apt|apt-get|apk|brew|choco|tee|head|tail|sed|awk|cut|tr|jq)(?: |$))`,
+		`^rustup (?:[^r]|r[^u])`,
 		`^\[\[? (?:[^$]|\$[^(])*$`,
 		`^git (?:config|fetch|checkout|submodule|lfs)\b`,
 		` (?:--version|version|env)$`,
@@ -45,11 +47,13 @@ var (
 	)
 	// compiles matches a check that is part of running the tests.
 	compiles = regexp.MustCompile(`^(?:(?:go|dotnet|cargo) build|cmake)\b`)
-	// delivery matches what publishes a product or tends the repository. A job that does so is no check,
-	// unless it has a task that knownCheck matches.
+	// changesBuild matches a flag by which it compiles other code.
+	changesBuild = regexp.MustCompile(` --?(?:tags|race|target|[\w-]*features)\b`)
+	// delivery matches what publishes a product or tends the repository. Outside pull requests, the rest of such a job
+	// is no check either, unless knownCheck matches it.
 	delivery = anyOf(
 		`^\S*(?:publish|deploy|release|pages|labeler|stale|lock-threads|fetch-metadata|first-interaction|assign|`+
-			`auto-?merge|create-pull-request|auto-commit|slack|notify)\S*(?: |$)`,
+			`auto-?merge|create-pull-request|auto-commit)\S*(?: |$)`,
 		`\b(?:publish|gh-deploy|deploy|twine upload|semantic-release|goreleaser|docker push|git push)(?: |$)`,
 		`^gh (?:release|pr|issue)\b`,
 	)
@@ -85,18 +89,30 @@ func (d *Draft) matchWorkflows(repo *repository) {
 	}
 }
 
+var quoted = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+
+// checksNothing reports whether each command of a pipeline only supports a check.
+func (t task) checksNothing() bool {
+	text := quoted.ReplaceAllStringFunc(t.text, strings.NewReplacer("|", "").Replace)
+	return !slices.ContainsFunc(strings.Split(text, "|"), func(command string) bool {
+		return command != "" && !supportsCheck.MatchString(strings.TrimSpace(command))
+	})
+}
+
+func anyMatches(tasks []task, pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(tasks, func(t task) bool { return pattern.MatchString(t.text) })
+}
+
 // checks returns the tasks of a job that may be checks. For a job of changes, that is all that is not known to be
 // something else.
 func (j *job) checks() []task {
-	does := func(pattern *regexp.Regexp) bool {
-		return slices.ContainsFunc(j.tasks, func(t task) bool { return pattern.MatchString(t.text) })
-	}
-	if !j.runsOnChanges && !j.scheduled || does(usesGatehouse) {
+	if !j.runsOnChanges && !j.scheduled || anyMatches(j.tasks, usesGatehouse) {
 		return nil
 	}
-	mustBeKnown := !j.runsOnChanges || does(delivery) || j.Environment.Kind != 0 || delivery.MatchString(j.id)
+	delivers := anyMatches(j.tasks, delivery) || delivery.MatchString(j.id)
+	onlyKnown := !j.runsOnChanges || j.Environment.Kind != 0 || delivers && !j.runsOnPullRequests
 	return slices.DeleteFunc(slices.Clone(j.tasks), func(t task) bool {
-		return checksNothing.MatchString(t.text) || mustBeKnown && !knownCheck.MatchString(t.text)
+		return t.checksNothing() || (onlyKnown || delivery.MatchString(t.text)) && !knownCheck.MatchString(t.text)
 	})
 }
 
@@ -106,18 +122,18 @@ var usesGatehouse = regexp.MustCompile(`/gatehouse(?:/setup)?@`)
 func (d *Draft) matchJob(j *job, checks []task) (parts []string, replaced bool) {
 	left := j.unsupportedSetup()
 	for _, t := range checks {
-		done := compiles.MatchString(t.text)
+		done := compiles.MatchString(t.text) && len(t.variables) == 0 && !changesBuild.MatchString(t.text)
 		for i := range d.Projects {
 			p := &d.Projects[i]
-			runs := p.kind.step.MatchString(t.text) && !skipsTests.MatchString(t.text)
+			runs := p.kind.isRunBy(t)
 			mayRun := p.RunsTests() && taskRunner.MatchString(t.text) && j.looksLikeTests(p.kind.language)
 			if j.runsOnChanges && (runs || mayRun) && overlap(t.dir, path.Join(p.repo.root, p.Dir)) {
-				left = append(left, p.takeSettings(j, t)...)
-				done, replaced = done || runs && p.doesAllOf(t.text), true
+				left = slices.Concat(left, p.takeSettings(j, t), j.variablesOf(t))
+				done, replaced = done || runs && p.doesAllOf(t), true
 			}
 		}
 		if !done {
-			left = append(left, "`"+textfmt.Line(t.text, 60)+"`")
+			left = append(left, "`"+textfmt.Line(t.String(), 60)+"`")
 		}
 	}
 	for _, part := range left {
@@ -133,27 +149,14 @@ func (j *job) looksLikeTests(l *language) bool {
 	return len(j.versionsOf(l)) > 0 && (strings.Contains(j.id, "test") || j.Strategy.Matrix.Kind != 0)
 }
 
-// doesAllOf reports whether the gate checks all that a command of its toolchain does.
-func (p *Project) doesAllOf(command string) bool {
-	if p.kind.more != nil && p.kind.more.MatchString(command) {
-		return false
-	}
-	args, plain := p.kind.arguments(command)
-	own, _ := p.kind.arguments(p.Command)
-	return p.kind.call == nil || p.kind.role == formats && !plain || plain && args == own
-}
-
 // overlap reports whether one folder is, or holds, the other. One that an expression names may be any.
 func overlap(a, b string) bool {
-	if a == "." || b == "." || strings.Contains(a, "$") {
-		return true
-	}
-	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
+	return strings.Contains(a, "$") || workspace.Within(a, b) || workspace.Within(b, a)
 }
 
 // takeSettings takes from a job what the project's gate can use. It returns the versions that it cannot.
 func (p *Project) takeSettings(j *job, t task) (left []string) {
-	p.OnlyNewFindings = p.OnlyNewFindings || t.with["only-new-issues"] == "true"
+	p.OnlyNewFindings = p.OnlyNewFindings || t.step.With["only-new-issues"] == "true"
 	for _, s := range j.Steps {
 		version := s.With["version"]
 		if strings.HasPrefix(s.Uses, "pnpm/action-setup@") && exactNumber.MatchString(version) {

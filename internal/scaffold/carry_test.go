@@ -104,6 +104,28 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
 			[]string{"test, in part: `go test -race ./...`, `go vet ./...`, `GOOS=windows go build ./...`, " +
 				"`[ -n \"$(goimports -l .)\" ]`, `staticcheck ./...`, `govulncheck ./...`, `git diff --exit-code`"}},
 
+		"flags, variables and pipes": {files{"go.mod": ""}, `
+  test:
+    env: {FORCE_COLOR: 1}
+    steps:
+      - {run: go test -v -count=1 -coverprofile=c.out ./... | tee log, env: {GOFLAGS: -tags=slow}}
+      - run: |
+          GOFLAGS=-race go test ./...
+          go test -short ./... && go build -tags purego ./...
+          ls docs/*.md | xargs codespell
+          echo "| a | b |" | tee out
+      - {uses: slackapi/slack-github-action@v2}`, "go test",
+			[]string{"test, in part: the variable GOFLAGS, `GOFLAGS=-race go test ./...`, `go test -short ./...`, " +
+				"`go build -tags purego ./...`, `ls docs/*.md | xargs codespell`"}},
+
+		"Go that is too old for the gate": {files{"go.mod": "go 1.12\n"}, `
+  test: {steps: [{uses: actions/setup-go@v6, with: {go-version: "1.12\n1.22"}}, {run: go test ./...}]}`,
+			"image: golang:1.22", []string{"test, in part: version 1.12"}},
+
+		"Python that is too old for groups": {with(pythonProject, "pyproject.toml", "[dependency-groups]\ndev = []"), `
+  test: {steps: [{uses: actions/setup-python@v6, with: {python-version: "3.8\n3.9"}}, {run: pytest}]}`,
+			"image: python:3.9", []string{"test, in part: version 3.8"}},
+
 		"jobs that check nothing": {files{"go.mod": ""}, `
   all-green: {needs: [a], steps: [{uses: re-actors/alls-green@release/v1}, {run: echo done}]}
   label: {steps: [{uses: actions/labeler@v6}]}
@@ -172,5 +194,38 @@ func TestABrokenWorkflowIsNamed(t *testing.T) {
 	d := draft(t, with(pythonProject, ci, "jobs: ["))
 	if len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0], ci+" cannot be read") {
 		t.Errorf("the notes are %q", d.Notes)
+	}
+}
+
+func TestAJobOfPullRequestsKeepsItsChecksThoughItPublishes(t *testing.T) {
+	d := draft(t, with(pythonProject, ci, `
+on: [push, pull_request]
+jobs:
+  docs: {steps: [{run: sphinx-build -W docs out}, {uses: actions/upload-pages-artifact@v4}]}
+  site: {if: "github.ref == 'refs/heads/main'", steps: [{run: mkdocs build}, {uses: actions/deploy-pages@v4}]}
+  label: {steps: [{uses: actions/labeler@v6}]}`))
+	if len(d.LeftOut) != 1 || d.LeftOut[0].Job != "docs" {
+		t.Errorf("left out %v", d.LeftOut)
+	}
+}
+
+func TestWhatAGateLacksOfAScriptOrAHookIsNamed(t *testing.T) {
+	mocha := func(script string) files {
+		return files{"package.json": `{"devDependencies": {"mocha": "11"}, "scripts": {"test": "` + script + `"}}`}
+	}
+	hook := func(hook string) files {
+		return with(pythonProject, ".pre-commit-config.yaml", "repos: [{hooks: ["+hook+"]}]")
+	}
+	for want, content := range map[string]files{
+		"":                               mocha("TZ=UTC mocha test/**/*.[jt]s"),
+		"`mocha test/system`":            mocha("mocha test/unit && mocha test/system"),
+		"`mocha $(find spec)`":           mocha("mocha $(find spec)"),
+		"pre-commit's hook black":        hook("{id: black, exclude: ^data/}"),
+		"`ruff format --line-length=99`": hook("{id: ruff-format, args: [--line-length=99]}"),
+	} {
+		notes := strings.Join(draft(t, content).Notes, "\n")
+		if !strings.Contains(notes, want) || (want == "") != (notes == "") {
+			t.Errorf("want %q in the notes %q", want, notes)
+		}
 	}
 }

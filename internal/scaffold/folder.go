@@ -150,6 +150,12 @@ func (f *folder) holds(name string) bool {
 	return err == nil
 }
 
+// holdsAnywhere reports whether a folder in this one has such a file at any depth, in skipped folders too.
+func (f *folder) holdsAnywhere(name, glob string) bool {
+	found, _ := doublestar.Glob(f.root, f.Glob(name+"/**/"+glob), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	return glob != "" && len(found) > 0
+}
+
 // PathTo returns the path from the folder up to one that holds it.
 func (f *folder) PathTo(above *folder) string {
 	if f == above {

@@ -41,7 +41,7 @@ func (d *Draft) chooseInputs() {
 // inputs returns the root, with an exclusion for all that is not the project's to read.
 func (p Project) inputs(all []Project, read names) []string {
 	unread := []string{literal(p.repo.manifest)}
-	if p.kind.finds == everyFile {
+	if p.finds() == everyFile {
 		unread = append(unread, ".github/workflows/gatehouse*")
 	} else {
 		for _, f := range slices.Compact([]*folder{p.Top(), p.folder}) {
@@ -75,15 +75,24 @@ func (p Project) isApartFrom(f *folder, read names) bool {
 		!slices.ContainsFunc([]string{l.sources, l.buildFiles, l.packaging}, f.hasBelow)
 }
 
+// finds returns a glob for the files that the gate's tool picks up by itself, in any folder.
+func (p Project) finds() string {
+	switch {
+	case p.kind.template == "eslint" && p.Find("package.json", `eslint(?:/|-plugin-)(markdown|mdx)"`) != "":
+		return everyFile
+	case p.kind.language == python && strings.Contains(p.pathsInPythonSettings(), "--doctest-modules"):
+		return python.sources
+	}
+	return cmp.Or(p.kind.finds, p.kind.language.sources)
+}
+
 // unreadFolders returns globs for the docs in a folder. Where those hold what the tool finds, it is only their prose.
 func (p Project) unreadFolders(f *folder, read names) (globs []string) {
 	for _, name := range docFolders {
-		docs := f.child(name)
 		switch {
-		case read[name] || read[anyProse] && docs != nil || workspace.Within(p.Dir, f.Path(name)):
-		case docs != nil && (docs.hasBelow(cmp.Or(p.kind.finds, p.kind.language.sources)) ||
-			docs.hasBelow(p.kind.language.buildFiles)):
-			globs = append(globs, docs.Glob("**/"+prose))
+		case read[name] || read[anyProse] && f.child(name) != nil || workspace.Within(p.Dir, f.Path(name)):
+		case f.holdsAnywhere(name, p.finds()) || f.holdsAnywhere(name, p.kind.language.buildFiles):
+			globs = append(globs, f.Glob(name+"/**/"+prose))
 		case f.holds(name) || name == ".github" && f.parent == nil && p.repo.root == ".": // init is about to make it
 			globs = append(globs, f.Glob(name))
 		case name == "docs" && f.parent == nil && !read[anyProse]: // one that is added may hold code too
@@ -120,7 +129,7 @@ var (
 	address = regexp.MustCompile(`\w+://\S+`)
 	element = regexp.MustCompile(`[\pL\pN_.*-]+`)
 	// quotedPath matches a string with no space in it, or what Go embeds.
-	quotedPath  = regexp.MustCompile(`"[^"\s]+"|'[^'\s]+'|//go:embed .*`)
+	quotedPath  = regexp.MustCompile(`"[^"\s]+"|'[^'\s]+'|//go:embed .*|[(=,] ?\x60[^\x60\s]+\x60`)
 	commentLine = regexp.MustCompile(`(?m)^\s*(?://[^g]|#\s|\*\s).*`)
 )
 
@@ -142,6 +151,7 @@ func (p Project) namesRead() names {
 	if p.kind.role != runsTests && l != golang && p.kind.role != checksTypes { // it runs nothing of the project's
 		return read
 	}
+	read.addPaths(p.Command())
 	for _, f := range p.all() {
 		if slices.Contains(docFolders, path.Base(f.Dir)) && f != p.folder {
 			continue

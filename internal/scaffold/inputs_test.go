@@ -47,7 +47,21 @@ func TestWhatTheLastGateMayRead(t *testing.T) {
 		"what Rust includes": {
 			with(docs, "Cargo.toml", "", "src/lib.rs", `#![doc = include_str!("../README.md")]`), "README.md !docs/a.json",
 		},
-		"what CMake configures": {with(docs, "CMakeLists.txt", "configure_file(docs/a.json b)"), "docs/a.json !README.md"},
+		"what CMake configures":   {with(docs, "CMakeLists.txt", "configure_file(docs/a.json b)"), "docs/a.json !README.md"},
+		"a sample among the docs": {with(docs, "go.mod", "", "docs/examples/a.go", ""), "docs/examples/a.go !docs/index.md"},
+		"a script of a workflow":  {with(python, ".flake8", "[flake8]", ".github/a/b.py", ""), ".github/a/b.py"},
+		"doctests in modules": {
+			with(python, "pytest.ini", "[pytest]\naddopts = --doctest-modules\n"), "docs/conf.py !docs/index.md",
+		},
+		"a raw string": {with(docs, "go.mod", "", "a.go", "open(`docs/a.json`)"), "docs/a.json !README.md"},
+		"Mocha's settings": {
+			with(docs, "package.json", `{"devDependencies": {"mocha": "11"}}`, ".mocharc.yml", "require: docs/a.json"),
+			"docs/a.json !README.md",
+		},
+		"a linter of prose": {
+			with(docs, "eslint.config.js", "", "package.json", `{"devDependencies": {"eslint": "9", "@eslint/markdown": "7"}}`),
+			"README.md docs/index.md",
+		},
 		"other projects": {
 			files{
 				"api/go.mod": "", "proto/go.mod": "", "schema/a.json": "", "web/README.md": "",

@@ -17,17 +17,17 @@ import (
 type job struct {
 	workflow, id string
 	// runsOnChanges is set if pull requests or pushes to a branch start it, and scheduled if the clock does.
-	runsOnChanges, scheduled bool
-	tasks                    []task
+	runsOnChanges, runsOnPullRequests, scheduled bool
+	tasks                                        []task
 
-	Uses, If    string
-	Environment yaml.Node
-	RunsOn      yaml.Node `yaml:"runs-on"`
-	Container   yaml.Node
-	Services    map[string]yaml.Node
-	Strategy    struct{ Matrix yaml.Node }
-	Defaults    runDefaults
-	Steps       []step
+	Uses, If      string
+	Environment   yaml.Node
+	RunsOn        yaml.Node `yaml:"runs-on"`
+	Container     yaml.Node
+	Services, Env map[string]yaml.Node
+	Strategy      struct{ Matrix yaml.Node }
+	Defaults      runDefaults
+	Steps         []step
 }
 
 type runDefaults struct {
@@ -40,6 +40,7 @@ type step struct {
 	Uses, Run string
 	Dir       string `yaml:"working-directory"`
 	With      map[string]string
+	Env       map[string]yaml.Node
 }
 
 // readJobs returns the jobs of a repository's workflows, and a note on each file that cannot be read.
@@ -77,6 +78,7 @@ func readWorkflow(top fs.FS, name string) (jobs []*job, err error) {
 		j := &job{workflow: name, id: workflow.Jobs.Content[i].Value}
 		_ = workflow.Jobs.Content[i+1].Decode(j) // a value of another shape, such as an expression, stays empty
 		j.runsOnChanges, j.scheduled = startsOnChange(on) && !onlyForReleases.MatchString(j.If), has(on, "schedule")
+		j.runsOnPullRequests = has(on, pullRequestEvents...) && !onlyForPushes.MatchString(j.If)
 		j.Defaults.Run.Dir = cmp.Or(j.Defaults.Run.Dir, workflow.Defaults.Run.Dir)
 		j.tasks = j.readTasks(top)
 		jobs = append(jobs, j)
@@ -84,12 +86,16 @@ func readWorkflow(top fs.FS, name string) (jobs []*job, err error) {
 	return jobs, nil
 }
 
-var onlyForReleases = regexp.MustCompile(`^[^|!]*(?:refs/tags|== *'(?:release|tag)')[^|]*$`)
+var (
+	onlyForReleases   = regexp.MustCompile(`^[^|!]*(?:refs/tags|== *'(?:release|tag)')[^|]*$`)
+	onlyForPushes     = regexp.MustCompile(`refs/heads|ref_name *==|== *'push'|!= *'pull_request'`)
+	pullRequestEvents = []string{"pull_request", "pull_request_target", "merge_group"}
+)
 
 func startsOnChange(on *yaml.Node) bool {
 	push := child(on, "push")
 	onlyTags := has(push, "tags") && !has(push, "branches", "branches-ignore")
-	return has(on, "pull_request", "pull_request_target", "merge_group", "workflow_call") || has(on, "push") && !onlyTags
+	return has(on, pullRequestEvents...) || has(on, "workflow_call") || has(on, "push") && !onlyTags
 }
 
 // has reports whether a node is one of some words, or a list or a mapping that has one.
@@ -169,6 +175,16 @@ func (j *job) unsupportedSetup() (parts []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(j.Services)) {
 		parts = append(parts, "the service "+name)
+	}
+	return parts
+}
+
+// variablesOf returns those that the job and the step set for a task, which a gate from init lacks.
+func (j *job) variablesOf(t task) (parts []string) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(j.Env)), slices.Sorted(maps.Keys(t.step.Env))) {
+		if !harmlessVariable.MatchString(name) {
+			parts = append(parts, "the variable "+name)
+		}
 	}
 	return parts
 }

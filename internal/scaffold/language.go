@@ -69,6 +69,7 @@ var (
 		fallbackCode:   []string{"**/*.{js,jsx,mjs,cjs,ts,tsx}"},
 		tests:          []string{"test", "tests", "**/__tests__", "**/*.test.*", "**/*.spec.*"},
 		sources:        "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}",
+		buildFiles:     "{.mocharc*,tsconfig*.json,jest.config.json}",
 		packaging:      "package.json",
 	}
 	java = &language{
@@ -147,10 +148,10 @@ func (f *folder) RustVersion() string {
 // runsOn reports whether a project's gate can work with a version of its language.
 func (p Project) runsOn(version string) bool {
 	switch image := p.kind.image(); {
-	case image == golang: // the images fetch no other toolchain, as setup-go's may
-		return !isBefore(version, p.GoMinimum())
-	case image == python:
-		return p.allowsPython(version)
+	case image == golang: // the images fetch no other toolchain, as setup-go's may, and -modcacherw came with 1.14
+		return !isBefore(version, p.GoMinimum()) && !isBefore(version, "1.14")
+	case image == python: // a pip that knows groups needs 3.9
+		return p.allowsPython(version) && (p.PythonInstaller() != "pip" || p.Groups() == nil || !isBefore(version, "3.9"))
 	case p.kind.template == "gradle":
 		return slices.Contains(p.gradleJDKs(), version)
 	}

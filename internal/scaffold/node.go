@@ -47,27 +47,54 @@ var scriptCall = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run(?:-script)?)?(?: 
 	`(?: --if-present| --silent)*(?: --)?((?: .*)?)$`)
 
 // expand returns the commands of the scripts that a command calls, or else the command. outer names its callers.
-func (pkg packageFile) expand(command string, outer []string) (commands []string) {
-	m := scriptCall.FindStringSubmatch(command)
-	if m == nil || pkg.Scripts[m[1]] == "" || slices.Contains(outer, m[1]) || checksNothing.MatchString(command) {
-		return []string{command}
+func (pkg packageFile) expand(command task, outer []string) (commands []task) {
+	m := scriptCall.FindStringSubmatch(command.text)
+	if m == nil || pkg.Scripts[m[1]] == "" || slices.Contains(outer, m[1]) || command.checksNothing() {
+		return []task{command}
 	}
 	for _, script := range []string{pkg.Scripts["pre"+m[1]], pkg.Scripts[m[1]] + m[2], pkg.Scripts["post"+m[1]]} {
 		for _, inner := range splitCommands(script) {
+			inner.variables = slices.Concat(command.variables, inner.variables)
 			commands = append(commands, pkg.expand(inner, append(slices.Clip(outer), m[1]))...)
 		}
 	}
 	return commands
 }
 
-// commands returns those of all the scripts, the usual checks first.
-func (pkg packageFile) commands() (commands []string) {
-	for _, name := range append([]string{"test", "lint", "format"}, slices.Sorted(maps.Keys(pkg.Scripts))...) {
+// script returns the commands of the scripts with these names.
+func (pkg packageFile) script(names ...string) (commands []task) {
+	for _, name := range names {
 		if pkg.Scripts[name] != "" {
-			commands = append(commands, pkg.expand("npm run "+name, nil)...)
+			commands = append(commands, pkg.expand(task{text: "npm run " + name}, nil)...)
 		}
 	}
 	return commands
+}
+
+// commands returns those of all the scripts, the usual checks first.
+func (pkg packageFile) commands() []task {
+	return pkg.script(append([]string{"test", "lint", "format"}, slices.Sorted(maps.Keys(pkg.Scripts))...)...)
+}
+
+// calls reports whether a script has such a command.
+func (pkg packageFile) calls(pattern *regexp.Regexp) bool { return anyMatches(pkg.commands(), pattern) }
+
+var vitestTests = regexp.MustCompile(`\bvitest(?:$| (?:[^b]|b[^e]))`)
+
+// testsWithVitest is false where it only runs benchmarks.
+func testsWithVitest(f *folder) bool {
+	pkg := f.packageFile()
+	return f.DependsOn("vitest") && (pkg.calls(vitestTests) || !pkg.calls(program("vitest")))
+}
+
+// runsMochaForAll reports whether a workspace says where its tests are. Mocha does not look in its packages.
+func runsMochaForAll(f *folder) bool {
+	return isNodeWorkspace(f) && (f.Has(".mocharc*") || f.packageFile().calls(program("_?mocha")))
+}
+
+func testsWithMocha(f *folder) bool {
+	return f.DependsOn("mocha") && (!isNodeWorkspace(f) || runsMochaForAll(f) || f.holds("test")) ||
+		f.parent != nil && f.NodeTop().DependsOn("mocha") && f.packageFile().calls(program("_?mocha"))
 }
 
 // DependsOn reports whether the folder's package.json asks for a module.
@@ -150,5 +177,5 @@ func hasESLint(f *folder) bool {
 func hasPrettier(f *folder) bool {
 	pkg := f.packageFile()
 	return f.DependsOn("prettier") && (f.Has("{prettier.config.*,.prettierrc,.prettierrc.*}") || pkg.Prettier != nil ||
-		slices.ContainsFunc(pkg.commands(), program("prettier").MatchString))
+		pkg.calls(program("prettier")))
 }

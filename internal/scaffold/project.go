@@ -23,16 +23,19 @@ type Project struct {
 	// OnlyNewFindings is set for a linter that a workflow holds only to the lines that a change touches.
 	OnlyNewFindings bool `json:"-"`
 
-	// Command is how the repository runs the toolchain here, if that is known.
-	Command string `json:"-"`
 	// Inputs are the gate's. Placeholders names the files that they leave out and its build needs, from its folder.
 	Inputs, Placeholders []string `json:"-"`
 
 	kind *toolchain
 	repo *repository
+	// command is how the repository runs the toolchain here, if that is known.
+	command task
 	// workflowPnpm is the version of pnpm that a workflow sets up.
 	workflowPnpm string
 }
+
+// Command returns how the repository runs the toolchain here, or "".
+func (p Project) Command() string { return p.command.text }
 
 // RunsTests tells a gate with tests from one that lints, checks types or formats.
 func (p Project) RunsTests() bool { return p.kind.role == runsTests }
@@ -79,7 +82,7 @@ func recognise(top *folder, repo *repository) (projects []Project, notes []strin
 				continue
 			}
 			byRole[t.role] = append(byRole[t.role], Project{
-				folder: f, Toolchain: t.title, Marker: f.Path(marker), Command: repo.command(t, f), kind: t, repo: repo,
+				folder: f, Toolchain: t.title, Marker: f.Path(marker), command: repo.command(t, f), kind: t, repo: repo,
 			})
 			checked = append(checked, t.template)
 			if t.covers != nil && t.covers(f) {

@@ -88,7 +88,15 @@ func (f *folder) IsUVWorkspace() bool {
 }
 
 // Requirements returns the files for pip. Each needs a call of its own, since one hash makes pip want them for all.
-func (f *folder) Requirements() []string { return f.Files(requirements) }
+func (f *folder) Requirements() []string {
+	files := f.Files(requirements)
+	for _, name := range testNames {
+		if file := "requirements/" + name + ".txt"; f.holds(file) {
+			return append(files, file)
+		}
+	}
+	return files
+}
 
 // PipArguments returns what else pip must be given to install a Python project and what the gate needs.
 func (p Project) PipArguments() []string {
@@ -117,7 +125,8 @@ func (p Project) Groups() []string {
 func (p Project) Extras() []string {
 	return p.needed(func(name string) bool {
 		return p.hasKey("project.optional-dependencies", name) || p.hasKey("tool.poetry.extras", name) ||
-			p.hasKey("options.extras_require", name)
+			p.hasKey("options.extras_require", name) ||
+			p.Find("setup.py", `(?s)extras_require\s*=\s*(?:\{|dict\()[^}]*?\b(`+name+`)(?:["']\s*:|\s*=)`) != ""
 	})
 }
 

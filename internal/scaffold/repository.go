@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-ci/gatehouse/internal/git"
+	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
 // A repository is what init knows beyond the files of a project's folder.
@@ -30,9 +31,9 @@ type repository struct {
 
 // A hook is one of pre-commit's.
 type hook struct {
-	ID           string
-	Args         []string
-	Dependencies []string `yaml:"additional_dependencies"`
+	ID, Files, Exclude string
+	Args               []string
+	Dependencies       []string `yaml:"additional_dependencies"`
 }
 
 var tagVersion = regexp.MustCompile(`\d+(?:\.\d+)+`)
@@ -82,26 +83,29 @@ var hookCommands = map[string]string{
 	"black-jupyter": "black", "mypy": "#",
 }
 
-// command returns the first command that runs a toolchain in a folder, or "". It is sought in the workflows,
+func (h hook) command() task {
+	return task{text: strings.TrimSpace(cmp.Or(hookCommands[h.ID], h.ID) + " " + textfmt.Quote(h.Args))}
+}
+
+// command returns the first that runs a toolchain in a folder, if any. It is sought in the workflows,
 // in the scripts of package.json, and in pre-commit's hooks.
-func (r *repository) command(t *toolchain, f *folder) string {
-	var commands []string
+func (r *repository) command(t *toolchain, f *folder) task {
+	var commands []task
 	for _, j := range r.jobs {
 		for _, task := range j.tasks {
 			if j.runsOnChanges && task.dir == path.Join(r.root, f.Dir) {
-				commands = append(commands, task.text)
+				commands = append(commands, task)
 			}
 		}
 	}
 	commands = append(commands, f.packageFile().commands()...)
 	for _, h := range r.hooks {
 		if f.parent == nil {
-			commands = append(commands, strings.Join(append([]string{cmp.Or(hookCommands[h.ID], h.ID)}, h.Args...), " "))
+			commands = append(commands, h.command())
 		}
 	}
-	runs := func(command string) bool { return t.step.MatchString(command) && !checksNothing.MatchString(command) }
-	if i := slices.IndexFunc(commands, runs); i >= 0 {
+	if i := slices.IndexFunc(commands, t.isRunBy); i >= 0 {
 		return commands[i]
 	}
-	return ""
+	return task{}
 }

@@ -1,7 +1,7 @@
 // Package scaffold drafts a manifest and a workflow that fit a repository.
 //
-// A toolchain, a linter or a formatter is a row in toolchains.go, which says how to recognise it in a folder and in a workflow,
-// and a file in templates, which says what its gate does.
+// A toolchain, a linter or a formatter is a row in toolchains.go, which says how to recognise it in a folder
+// and in a workflow, and a file in templates, which says what its gate does.
 package scaffold
 
 import (
@@ -50,6 +50,9 @@ func Manifest(ctx context.Context, path string) (*Draft, error) {
 	d.Projects, d.Notes = recognise(top, repo)
 	d.Notes = append(d.Notes, unread...)
 	d.matchWorkflows(repo)
+	for _, p := range d.Projects {
+		d.Notes = append(d.Notes, p.differences()...)
+	}
 	d.chooseInputs()
 	d.Change = changeOf(d.Projects)
 	d.inferReleases(ctx, root, top)

@@ -75,6 +75,24 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 			},
 			[]string{"unit-go: Go", "unit-rust: Rust", "format-gofmt: gofmt", "format-rustfmt: rustfmt"},
 		},
+		"a formatter's leftover settings": {
+			files{
+				"pyproject.toml": "[tool.black]\n", "test_a.py": "",
+				".pre-commit-config.yaml": "repos: [{hooks: [{id: ruff-format}]}]",
+			},
+			[]string{"unit: Python", "format: ruff format"},
+		},
+		"Vitest for benchmarks": {
+			files{"package.json": `{"devDependencies": {"mocha": "11", "vitest": "3"}, "scripts": {"a": "vitest bench"}}`},
+			[]string{"unit: Mocha"},
+		},
+		"Mocha in each package": {
+			files{
+				"package.json": `{"workspaces": ["*"], "devDependencies": {"mocha": "11"}}`, "package-lock.json": "",
+				"a/package.json": `{"scripts": {"test": "mocha"}}`, "b/package.json": `{"scripts": {"test": "mocha"}}`,
+			},
+			[]string{"unit-a: Mocha", "unit-b: Mocha"},
+		},
 		"nothing that it knows": {files{"README": ""}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -114,6 +132,7 @@ func TestWhatPipInstalls(t *testing.T) {
 		"pytest -e .[test]": {
 			"pyproject.toml": "[project.optional-dependencies]\r\ndev = []\r\ntest = []\r\n",
 		},
+		"pytest -e .[tests]":   {"setup.py": `setup(extras_require={"docs": ["a"], "tests": ["b"]})`},
 		"pytest -e .[testing]": {"setup.cfg": "[options.extras_require]\ntesting =\n  freezegun\n"},
 		"pytest --group dev -e .": {
 			"pyproject.toml": "[project]\n[dependency-groups]\ndev = []\n[tool.other]\ntest = 1\n",

@@ -5,16 +5,22 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // A task is an action that a job uses, or one command of a script.
 type task struct {
 	text string
+	// variables are the assignments before it that may change what it does.
+	variables []string
 	// dir is where it runs, from the top of the repository.
-	dir  string
-	with map[string]string
+	dir string
+	// step is the workflow's, if it comes from one.
+	step step
 }
+
+func (t task) String() string { return strings.Join(append(slices.Clip(t.variables), t.text), " ") }
 
 // readTasks returns what the job does. A script of package.json gives way to its commands.
 func (j *job) readTasks(top fs.FS) (tasks []task) {
@@ -23,16 +29,17 @@ func (j *job) readTasks(top fs.FS) (tasks []task) {
 	}
 	for _, s := range j.Steps {
 		if s.Uses != "" {
-			tasks = append(tasks, task{text: s.command(), dir: path.Clean(s.With["working-directory"]), with: s.With})
+			tasks = append(tasks, task{text: s.command(), dir: path.Clean(s.With["working-directory"]), step: s})
 		}
 		dir := path.Clean(cmp.Or(s.Dir, j.Defaults.Run.Dir))
 		for _, command := range splitCommands(s.Run) {
-			if to, ok := strings.CutPrefix(command, "cd "); ok {
+			if to, ok := strings.CutPrefix(command.text, "cd "); ok {
 				dir = path.Join(dir, strings.Trim(to, `"'`))
 				continue
 			}
-			for _, text := range (&folder{Dir: dir, root: top}).packageFile().expand(command, nil) {
-				tasks = append(tasks, task{text: text, dir: dir})
+			for _, t := range (&folder{Dir: dir, root: top}).packageFile().expand(command, nil) {
+				t.dir, t.step = dir, s
+				tasks = append(tasks, t)
 			}
 		}
 	}
@@ -50,22 +57,27 @@ func (s step) command() string {
 	return s.Uses
 }
 
+const assignment = `\w+=(?:"[^"(]*"|'[^']*'|[^\s(]*)`
+
 var (
 	comment    = regexp.MustCompile(`(?m)(?:^|\s)#.*`)
 	commandEnd = regexp.MustCompile(`\n|&&|;`)
 	// commandStart matches what may stand before a command: the shell's keywords, and variables.
-	commandStart = regexp.MustCompile(`^(?:(?:if|then|elif|else|do|!|sudo|time|cross-env|\w+=[^\s(]*)(?: +|$))+`)
-	otherSystem  = regexp.MustCompile(`\bGO(?:OS|ARCH)=`)
+	commandStart = regexp.MustCompile(`^(?:(?:if|then|elif|else|do|!|sudo|time|cross-env|` + assignment + `)(?: +|$))+`)
+	variable     = regexp.MustCompile(assignment)
+	// harmlessVariable matches one that changes only what is printed, measured or installed.
+	harmlessVariable = regexp.MustCompile(
+		`^(?:CI|\w*COLOU?RS?|PYTHONUNBUFFERED|(?:COVERAGE|CODECOV|PIP|UV|DOTNET)_\w+|\w+_VERSION|G\w*_TOKEN)(?:=|$)`)
 )
 
 // splitCommands returns the commands of a shell script, each on one line.
-func splitCommands(script string) (commands []string) {
-	for _, command := range commandEnd.Split(strings.ReplaceAll(comment.ReplaceAllString(script, ""), "\\\n", " "), -1) {
-		if command = strings.Join(strings.Fields(command), " "); !otherSystem.MatchString(command) {
-			command = commandStart.ReplaceAllString(command, "")
-		}
-		if command != "" {
-			commands = append(commands, command)
+func splitCommands(script string) (commands []task) {
+	script = strings.ReplaceAll(comment.ReplaceAllString(script, ""), "\\\n", " ")
+	for _, text := range commandEnd.Split(script, -1) {
+		text = strings.Join(strings.Fields(text), " ")
+		if start := commandStart.FindString(text); start != text {
+			variables := slices.DeleteFunc(variable.FindAllString(start, -1), harmlessVariable.MatchString)
+			commands = append(commands, task{text: text[len(start):], variables: variables})
 		}
 	}
 	return commands

@@ -124,7 +124,18 @@ func TestWhatATemplateWrites(t *testing.T) {
 				"scripts": {"test": "nyc mocha --require ./setup -R spec --bail test/"}}`},
 			"nyc --reporter=lcovonly\nmocha --require ./setup test/ --forbid-only --reporter json\ncoverage_from",
 		},
-		"Mocha 8": {files{"package.json": `{"devDependencies": {"mocha": "^8.4.0"}}`}, "xunit\nout/mocha.xml"},
+		"a script's variables": {
+			files{"package.json": `{"devDependencies": {"jest": "30"},
+				"scripts": {"test": "cross-env CI=1 NODE_OPTIONS=--experimental-vm-modules jest"}}`},
+			`$PATH" NODE_OPTIONS=--experimental-vm-modules` + "\n!CI=1",
+		},
+		"a hook's arguments": {
+			with(pythonProject, ".pre-commit-config.yaml",
+				`repos: [{hooks: [{id: black, args: [--config, pyproject.toml]}, {id: flake8, args: ["--ignore=E1, W5"]}]}]`),
+			"black --quiet --config pyproject.toml .\nflake8 '--ignore=E1, W5'",
+		},
+		"a folder of requirements": {with(pythonProject, "requirements/test.txt", ""), "-r requirements/test.txt"},
+		"Mocha 8":                  {files{"package.json": `{"devDependencies": {"mocha": "^8.4.0"}}`}, "xunit\nout/mocha.xml"},
 		"Prettier": {
 			files{"package.json": `{"devDependencies": {"prettier": "3"}, "scripts": {"a": "prettier --check '**/*.md'"}}`},
 			"prettier --write '**/*.md' >\n" + `inputs: [., "!gatehouse.yaml", "!.github/workflows/gatehouse*"]`,

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"cmp"
 	"regexp"
+	"slices"
 )
 
 // A role is what a gate is for, and the stem of its name.
@@ -39,13 +40,18 @@ type toolchain struct {
 	// finds is a glob for the files that it picks up by itself in any folder. The default is the language's sources.
 	finds string
 
-	// step matches a command or an action that does what the gate does, and more one of those that does more.
+	// step matches a command or an action that does what the gate does, and more one of those that does more,
+	// though it has no flag to show it.
 	step, more *regexp.Regexp
 	// call is set if the gate takes its arguments from such a command.
 	call *call
 }
 
 func (t *toolchain) image() *language { return cmp.Or(t.tool, t.language) }
+
+func (t *toolchain) isRunBy(command task) bool {
+	return t.step.MatchString(command.text) && !skipsTests.MatchString(command.text) && !command.checksNothing()
+}
 
 const (
 	pythonMarker   = "{pyproject.toml,setup.py,setup.cfg,pytest.ini,tox.ini,requirements*.txt}"
@@ -71,34 +77,33 @@ var toolchains = []toolchain{
 	{
 		title: "Go", template: "go", role: runsTests, language: golang, marker: "go.mod",
 		step: regexp.MustCompile(`\bgo test\b|\bgotestsum\b`),
-		more: regexp.MustCompile(` --?(?:race|tags|bench|fuzz|msan|asan|vet)\b|\bGO(?:OS|ARCH)=`),
 	},
 	{
 		title: "Python", template: "python", role: runsTests, language: python,
 		marker: pythonMarker, fits: hasPythonTests, covers: always, finds: "{test_*,*_test}.py",
 		step: regexp.MustCompile(`\bpy\.?test(?: |$)|-m unittest\b`),
-		more: regexp.MustCompile(` --(?:doctest|mypy|flake8|ruff|black|pylint|cov-fail-under|nb|run-?\w)| -W ?error`),
+		more: regexp.MustCompile(` --cov-fail-under|test .*(?:-m |\.py\b)`),
 	},
 	{
 		title: "Jest", template: "jest", role: runsTests, language: node,
 		marker: "package.json", fits: dependsOn("jest"), covers: isNodeWorkspace, finds: nodeTestFiles,
-		step: anyOf(`\bjest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|--config|--coverageThreshold)\b`),
+		step: anyOf(`\bjest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|--coverageThreshold)\b`),
 	},
 	{
 		title: "Vitest", template: "vitest", role: runsTests, language: node,
-		marker: "package.json", fits: dependsOn("vitest"), covers: isNodeWorkspace, finds: nodeTestFiles,
-		step: anyOf(`\bvitest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|--config|--typecheck|--browser)\b`),
+		marker: "package.json", fits: testsWithVitest, covers: isNodeWorkspace, finds: nodeTestFiles,
+		step: anyOf(`\bvitest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|bench)\b`),
 	},
 	{
 		title: "Mocha", template: "mocha", role: runsTests, language: node,
-		marker: "package.json", fits: dependsOn("mocha"), covers: isNodeWorkspace, finds: nodeTestFiles,
+		marker: "package.json", fits: testsWithMocha, covers: runsMochaForAll, finds: nodeTestFiles,
 		step: program("_?mocha"), more: regexp.MustCompile(`--check-coverage|--100\b`),
 		call: callOf("_?mocha", "--|-b|--bail|-w|--watch|-c|--colors?|--forbid-only", "-R|-O|--reporter(?:-options?)?"),
 	},
 	{
 		title: "Maven", template: "maven", role: runsTests, language: java, marker: "pom.xml", covers: always,
 		step: regexp.MustCompile(`\bmvnw? (?:.* )?(?:test|package|verify|install)\b`),
-		more: regexp.MustCompile(` (?:verify|install|site|integration-test|[\w.-]+:[\w:.-]+)(?: |$)| -P`),
+		more: regexp.MustCompile(` (?:verify|install|site|integration-test|[\w.-]+:[\w:.-]+)(?: |$)`),
 	},
 	{
 		title: "Gradle", template: "gradle", role: runsTests, language: java,
@@ -122,7 +127,7 @@ var toolchains = []toolchain{
 		title: "Rust", template: "rust", role: runsTests, language: rust,
 		marker: "Cargo.toml", covers: isCargoWorkspace, builds: hasNoImage,
 		step: regexp.MustCompile(`^cargo (?:\+\S+ )?(?:test|nextest run)\b`),
-		more: regexp.MustCompile(` test\b|features\b| --target\b`), // nextest runs no doctests
+		more: regexp.MustCompile(` test\b`), // nextest runs no doctests
 	},
 
 	{
@@ -191,12 +196,19 @@ var toolchains = []toolchain{
 
 // markerIn returns the file by which a folder shows the toolchain, or "".
 func (t *toolchain) markerIn(f *folder, repo *repository) string {
+	isRun := func(t toolchain) bool { return repo.command(&t, f).text != "" }
+	isRival := func(other toolchain) bool {
+		return other.role == formats && other.language == t.language && isRun(other)
+	}
+	if t.role == formats && !isRun(*t) && slices.ContainsFunc(toolchains, isRival) {
+		return "" // its settings are left over, and it might undo the other's work
+	}
 	for _, name := range f.Files(t.marker) {
 		if regexp.MustCompile("(?m)"+t.section).MatchString(f.read(name)) && (t.fits == nil || t.fits(f)) {
 			return name
 		}
 	}
-	if names := f.Files(t.usedIn); len(names) > 0 && repo.command(t, f) != "" {
+	if names := f.Files(t.usedIn); len(names) > 0 && isRun(*t) {
 		return names[0]
 	}
 	return ""

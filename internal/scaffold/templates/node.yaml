@@ -37,5 +37,5 @@
       - {volume: {{yaml (.OwnVolume "yarn")}}, path: {{if .IsYarnClassic}}~/.cache/yarn{{else}}~/.yarn/berry/cache{{end}}}
     {{- end}}
     run: |
-      export PATH="{{.NodePath}}:$HOME/.local/bin:$PATH"
+      export PATH="{{.NodePath}}:$HOME/.local/bin:$PATH"{{with .Variables}} {{.}}{{end}}
 {{- end}}
