@@ -90,7 +90,7 @@ func (g rules) newFindings(items []report.Finding) string {
 	}
 	n := 0
 	for _, f := range items {
-		if g.Forbids(f) {
+		if g.FailOn.Forbids(f) {
 			n++
 		}
 	}

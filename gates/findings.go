@@ -57,7 +57,7 @@ func (f *Findings) plus(g *Findings) *Findings {
 	}
 	return &Findings{
 		Errors: f.Errors + g.Errors, Warnings: f.Warnings + g.Warnings, Notes: f.Notes + g.Notes,
-		Suppressed: f.Suppressed + g.Suppressed, Old: f.Old + g.Old,
+		Suppressed: f.Suppressed + g.Suppressed, Old: f.Old + g.Old, FailOn: f.FailOn,
 		Items: firstFindings(slices.Concat(f.Items, g.Items)), All: append(slices.Clip(f.All), g.All...),
 	}
 }
@@ -77,9 +77,9 @@ func (f *Findings) tally() string {
 	return text
 }
 
-// Forbids reports whether a finding makes the gate red.
-func (g Gate) Forbids(f report.Finding) bool {
-	switch g.FailOn {
+// Forbids reports whether a finding makes a gate red.
+func (on FailOn) Forbids(f report.Finding) bool {
+	switch on {
 	case FailOnNever:
 		return false
 	case FailOnWarning:

@@ -101,6 +101,9 @@ func judgeAttempts(g rules, attempts []attempt) Result {
 	}
 	r.RunErrors, r.Files, r.Unread, r.LogErrors = found.RunErrors, t.Files, t.Unread, t.logErrors
 	r.Findings, r.Coverage = findingsOf(found.Findings), found.Coverage
+	if r.Findings != nil {
+		r.Findings.FailOn = g.FailOn
+	}
 	if found.Cases != nil {
 		r.Cases = found.Cases
 	}
@@ -221,7 +224,7 @@ func decideOnEvidence(g rules, t tries) (Verdict, Reason, string) {
 			"so findings may be missing: " + textfmt.Line(e.Findings.ToolFailure, 300))
 	case g.lacksBase() && g.change.BaseRequired:
 		return Failed, ReasonNoBase, fmt.Sprintf("fail_on is changed, and there is no base: %s.", g.change.NoBase)
-	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.Forbids):
+	case findingsDecide && slices.ContainsFunc(e.Findings.Items, g.FailOn.Forbids):
 		return Failed, ReasonFindings, t.forbiddenFindings(g)
 	case g.filesOnly && e.Counts.Total == 0:
 		return Failed, ReasonNoTests, "There is no test in these files."

@@ -204,11 +204,18 @@ type Findings struct {
 	Warnings   int `json:"warnings"`
 	Notes      int `json:"notes"`
 	Suppressed int `json:"suppressed"`
+	// FailOn is the gate's setting, if it has one.
+	FailOn FailOn `json:"fail_on,omitempty"`
 	// Old counts those of them that the base has too.
 	Old int `json:"old,omitempty"`
 	// Items lists those that are not suppressed, errors first, up to 10,000. All has every one, and is in no record.
 	Items []report.Finding `json:"items"`
 	All   []report.Finding `json:"-"`
+}
+
+// IsPlainPass reports whether the gate passed whole and at once, so that a later run may rely on it.
+func (r Result) IsPlainPass() bool {
+	return r.Verdict == Passed && r.Complete && r.Attempts <= 1 && r.Counts.Flaky == 0
 }
 
 // A Reuse names the run that a reused result comes from.

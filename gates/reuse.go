@@ -88,7 +88,7 @@ func (r *gateRun) storePass(ctx context.Context, started time.Time) {
 	}
 	r.facts.mask(r.reader.Mask.Func())
 	key, result := r.key(r.copied), judge(rules{Gate: r.gate, change: r.Change}, r.facts)
-	if result.Verdict != Passed || !result.Complete || result.Attempts > 1 || result.Counts.Flaky > 0 {
+	if !result.IsPlainPass() {
 		if err := r.Passes.Remove(ctx, key); err != nil {
 			r.say("Its stored pass could not be removed (%v).", workspace.Cause(err))
 		}

@@ -20,7 +20,11 @@ type mochaReader struct {
 type mochaTest struct {
 	Title, FullTitle, File string
 	Duration, CurrentRetry looseNumber
-	Err                    struct{ Message, Stack anyText }
+	Err                    struct {
+		Message, Stack, Actual, Expected anyText
+		// ShowDiff is set by an assertion whose message leaves the values to the reporter.
+		ShowDiff anyText
+	}
 }
 
 var mochaHook = regexp.MustCompile(`^"(?:before|after) (?:all|each)" hook`)
@@ -77,6 +81,9 @@ func (r *mochaReader) toCase(t *mochaTest, state State) Case {
 
 func (r *mochaReader) failure(t *mochaTest) {
 	message, stack, hint := string(t.Err.Message), r.cleanText(string(t.Err.Stack)), Hint{File: t.File}
+	if t.Err.ShowDiff == "true" {
+		stack += r.cleanText("\nactual: " + string(t.Err.Actual) + "\nexpected: " + string(t.Err.Expected))
+	}
 	if mochaHook.MatchString(t.Title) {
 		message = cmp.Or(t.FullTitle, t.Title) + " failed: " + cmp.Or(message, summarize(stack))
 		r.runErrors = append(r.runErrors, r.newIssue(ScriptError, message, stack, hint))

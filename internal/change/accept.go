@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -29,4 +30,18 @@ func (f Facts) howToAccept(fix string) string {
 		return advice + " This clone may lack the earlier commits of the change; fetch-depth: 0 brings them."
 	}
 	return advice
+}
+
+// excuse notes in the record the commits that accept what would be red, and has a passing ruling say why it is not.
+// It reports whether there is an excuse.
+func (f Facts) excuse(rec *record.Change, r *gates.Ruling, what string) bool {
+	switch rec.Accepted = acceptances(f.Messages); {
+	case len(rec.Accepted) > 0:
+		r.Message += " A commit gives the reason."
+	case f.AfterReview:
+		r.Warnings = append(r.Warnings, what+squashExcuse)
+	default:
+		return false
+	}
+	return true
 }

@@ -46,15 +46,14 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 	if len(gaps) > 0 {
 		touched = changedChecks(f)
 	}
-	if len(rec.Weakened)+len(touched) > 0 {
-		rec.Accepted = acceptances(f.Messages)
-	}
-	excused := len(rec.Accepted) > 0 || f.AfterReview
-
 	weakened := "The change weakens the checks: " + tally(rec.Weakened) + "."
 	notCompared := func(causes []string) string {
 		return "The guard could not compare the change with its base: " + textfmt.List(causes, 3, "; ") + "."
 	}
+	var excuse gates.Ruling
+	excused := len(rec.Weakened) > 0 && f.excuse(rec, &excuse, weakened) ||
+		len(touched) > 0 && f.excuse(rec, &excuse, notCompared(causesOf(gaps)))
+
 	r := gates.Ruling{Verdict: gates.Failed, Reason: gates.ReasonNotCompared}
 	switch {
 	case len(rec.Weakened) > 0 && !excused:
@@ -86,10 +85,8 @@ func guard(f Facts, rec *record.Change) gates.Ruling {
 		}
 		rec.Review = append(rec.Review, item)
 	}
-	if r.Verdict == gates.Passed && len(rec.Accepted) > 0 {
-		r.Message += " A commit gives the reason."
-	} else if r.Verdict == gates.Passed && len(rec.Weakened) > 0 {
-		r.Warnings = append(r.Warnings, weakened+squashExcuse)
+	if r.Verdict == gates.Passed {
+		r.Message, r.Warnings = r.Message+excuse.Message, append(r.Warnings, excuse.Warnings...)
 	}
 	return r
 }

@@ -76,6 +76,7 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 	}
 	all := joinMutants(f.MutantRuns)
 	rec.Mutants, rec.Review = countMutants(all), append(rec.Review, unreachedFiles(all)...)
+	rec.Review = append(rec.Review, f.withoutMutants()...)
 	r := gates.Ruling{Verdict: gates.Passed, Message: mutantsSentence(rec.Mutants)}
 	outOfTime := func(run record.MutantRun) bool { return run.OutOfTime }
 	if slices.ContainsFunc(f.MutantRuns, outOfTime) && rec.Mutants.NotTried > 0 {
@@ -95,16 +96,27 @@ func judgeMutants(f Facts, rec *record.Change) gates.Ruling {
 	if unasked := f.notAskedOfMutants(); len(unasked) > 0 {
 		r.Message += " Mutants were not tried in " + textfmt.List(unasked, 3, ", ") + "."
 	}
-	switch rec.Accepted = acceptances(f.Messages); {
-	case len(rec.Accepted) > 0:
-		r.Message += " A commit gives the reason."
-	case f.AfterReview:
-		r.Warnings = []string{"Tests check nothing of " + names + "." + squashExcuse}
-	default:
+	if !f.excuse(rec, &r, "Tests check nothing of "+names+".") {
 		r.Verdict, r.Reason = gates.Failed, gates.ReasonMutants
 		r.Message += " " + f.howToAccept("Assert on what the code does")
 	}
 	return r
+}
+
+// withoutMutants returns an item if code was edited in a language that has no mutants.
+func (f Facts) withoutMutants() []record.ReviewItem {
+	var names []string
+	for _, file := range f.Change.Files {
+		o := f.Change.outlines()[file.Path]
+		if o != nil && o.editsCode() && f.scope().IsCode(file.Path) && !source.HasMutants(file.Path) {
+			names = append(names, file.Path)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []record.ReviewItem{{Kind: record.NotCompared, File: names[0], Line: 1,
+		Message: "There are no mutants for the language of " + textfmt.List(names, 3, ", ") + "."}}
 }
 
 // notAskedOfMutants names the gates with tests that were skipped, or that no mutant may run in.

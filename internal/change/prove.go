@@ -1,8 +1,9 @@
 package change
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,19 +15,16 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// OldCode says how to put the code back to the base:
-// which files of the working tree to leave out, and which of the base to put in.
-func OldCode(c *Change, scope Scope) (leaveOut, putBack map[string]bool) {
-	leaveOut, putBack = map[string]bool{}, map[string]bool{}
+// CodeFiles returns what to put back for the old code. A file that was moved out of code also stays where it is.
+func CodeFiles(c *Change, scope Scope) (files []File) {
 	for _, f := range c.Files {
 		if scope.IsCode(f.Path) {
-			leaveOut[f.Path] = true
-		}
-		if f.Old != "" && (scope.IsCode(f.Path) || scope.IsCode(f.Old)) {
-			putBack[f.Old] = true
+			files = append(files, f)
+		} else if f.Old != "" && scope.IsCode(f.Old) {
+			files = append(files, File{Path: f.Old, Old: f.Old, Deleted: true})
 		}
 	}
-	return leaveOut, putBack
+	return files
 }
 
 // Prove decides what the gates' results show, as the tree is and on the old code.
@@ -36,21 +34,15 @@ func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test
 		return record.RedNow, nil, fmt.Sprintf("The gates must pass first, and %s is %s. %s",
 			red.Name, red.Label(), red.Message)
 	}
-	// A test counts only if all that share its identity pass steadily now.
-	passing, ranNow, ranBefore := map[record.Test]bool{}, 0, 0
+	passing, ranNow, ranBefore := map[string]States{}, 0, 0
 	for _, row := range now {
-		ranNow += row.Counts.Passed
-		for _, c := range row.Cases {
-			key := record.Test{Gate: row.Name, ID: report.Identity(c.ID)}
-			steady, seen := passing[key]
-			passing[key] = c.State == report.Passed && !c.Flaky && (steady || !seen)
-		}
+		passing[row.Name], ranNow = StatesOf(row), ranNow+row.Counts.Passed
 	}
 	for _, row := range old {
 		ranBefore += row.Counts.Passed
-		for _, c := range row.Cases {
-			if key := (record.Test{Gate: row.Name, ID: report.Identity(c.ID)}); passing[key] && ranAndFailed(c) {
-				proofs, passing[key] = append(proofs, record.Test{Gate: row.Name, ID: c.ID}), false
+		for key, c := range KeyedTests(row) {
+			if passing[row.Name][key] && ranAndFailed(c) {
+				proofs = append(proofs, record.Test{Gate: row.Name, ID: c.ID})
 			}
 		}
 	}
@@ -72,15 +64,13 @@ func Prove(now, old []gates.Result) (_ record.ProofOutcome, proofs []record.Test
 
 // FilesToBreak names, from the manifest's folder, the files whose breaking shows that a gate runs the old code:
 // those that were put back or, if the change only added code, those that it added.
-func FilesToBreak(c *Change, leaveOut, putBack map[string]bool) (names []string) {
-	for _, files := range []map[string]bool{putBack, leaveOut} {
-		for _, file := range slices.Sorted(maps.Keys(files)) {
-			if name, inside := (Scope{Dir: c.Dir}).Local(file); inside {
-				names = append(names, name)
-			}
-		}
-		if len(names) > 0 {
-			break
+func FilesToBreak(c *Change, code []File) (names []string) {
+	if old := filter(code, func(f File) bool { return f.Old != "" }); old != nil {
+		code = old
+	}
+	for _, f := range code {
+		if name, inside := (Scope{Dir: c.Dir}).Local(cmp.Or(f.Old, f.Path)); inside {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -106,6 +96,19 @@ func FirstRed(rows []gates.Result) (gates.Result, bool) {
 		return rows[i], true
 	}
 	return gates.Result{}, false
+}
+
+// LastOf returns the result of a plan's last gate. If that was held back, it has the message of what did so.
+// The error is the message of a gate that git, the disk or the engine failed.
+func LastOf(rows []gates.Result) (gates.Result, error) {
+	last := rows[len(rows)-1]
+	if i := slices.IndexFunc(rows, func(row gates.Result) bool { return row.Infrastructure }); i >= 0 {
+		return rows[i], errors.New(strings.TrimSuffix(rows[i].Message, "."))
+	}
+	if red, _ := FirstRed(rows); last.HeldBack() {
+		last.Message, last.LogErrors = red.Name+": "+red.Message, red.LogErrors
+	}
+	return last, nil
 }
 
 // missingName matches how languages say that a name or a module does not exist.

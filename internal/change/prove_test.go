@@ -1,9 +1,9 @@
 package change
 
 import (
+	"reflect"
+	"slices"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -60,19 +60,16 @@ func TestProve(t *testing.T) {
 	}
 }
 
-func TestOldCode(t *testing.T) {
-	leaveOut, putBack := OldCode(&Change{Files: []File{
+func TestWhatIsPutBackForTheOldCode(t *testing.T) {
+	code := []File{
 		{Path: "src/added"}, {Path: "src/edited", Old: "src/edited"},
-		{Path: "src/gone", Old: "src/gone", Deleted: true},
-		{Path: "src/new", Old: "lib/old"}, {Path: "tests/helper", Old: "src/helper"},
-		{Path: "src/a_test", Old: "src/a_test"}, {Path: "README", Old: "README"},
-	}}, Scope{Dir: ".", Code: []string{"src"}, Tests: []string{"tests", "**/*_test"}})
-	wantLeftOut := map[string]bool{"src/added": true, "src/edited": true, "src/gone": true, "src/new": true}
-	if diff := cmp.Diff(wantLeftOut, leaveOut); diff != "" {
-		t.Error(diff)
+		{Path: "src/gone", Old: "src/gone", Deleted: true}, {Path: "src/new", Old: "lib/old"},
 	}
-	wantPutBack := map[string]bool{"src/edited": true, "src/gone": true, "lib/old": true, "src/helper": true}
-	if diff := cmp.Diff(wantPutBack, putBack); diff != "" {
-		t.Error(diff)
+	got := CodeFiles(&Change{Files: append(slices.Clone(code),
+		File{Path: "tests/helper", Old: "src/helper"},
+		File{Path: "src/a_test", Old: "src/a_test"}, File{Path: "README", Old: "README"},
+	)}, Scope{Dir: ".", Code: []string{"src"}, Tests: []string{"tests", "**/*_test"}})
+	if want := append(code, File{Path: "src/helper", Old: "src/helper", Deleted: true}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -58,4 +59,9 @@ func (all Scopes) IsTest(file string) bool {
 // IsCode reports whether a file is the product's.
 func (all Scopes) IsCode(file string) bool {
 	return slices.ContainsFunc(all, func(s Scope) bool { return s.IsCode(file) }) && !all.IsTest(file)
+}
+
+// BreakTests returns the edit that breaks the tests outright, in a copy whose root is at dir in the repository.
+func (all Scopes) BreakTests(dir string) workspace.Edit {
+	return workspace.BreakAll(func(name string) bool { return all.IsTest(path.Join(dir, name)) })
 }

@@ -32,7 +32,7 @@ func unseenWarnings(f Facts) []string {
 	var unseen []string
 	for _, file := range f.Change.Files {
 		judged := !file.Deleted && (scope.IsCode(file.Path) || scope.IsTest(file.Path))
-		if judged && !slices.ContainsFunc(all, func(g gates.Gate) bool { return scope.sees(g, file.Path) }) {
+		if judged && !slices.ContainsFunc(all, func(g gates.Gate) bool { return scope.Sees(g, File{Path: file.Path}) }) {
 			unseen = append(unseen, file.Path)
 		}
 	}
@@ -45,8 +45,14 @@ func unseenWarnings(f Facts) []string {
 	}
 }
 
-func (s Scope) sees(g gates.Gate, file string) bool {
+// Sees reports whether a gate has a file, under its name or its old one.
+func (s Scope) Sees(g gates.Gate, f File) bool {
 	c, contained := g.Command.(*command.Container)
-	return !contained || len(g.Inputs) == 0 || s.lists(g.Inputs, file) ||
-		slices.ContainsFunc(c.Mounts, func(m command.Mount) bool { return s.lists([]string{m.Source}, file) })
+	if !contained || len(g.Inputs) == 0 {
+		return true
+	}
+	takes := func(entries ...string) bool {
+		return s.lists(entries, f.Path) || f.Old != "" && s.lists(entries, f.Old)
+	}
+	return takes(g.Inputs...) || slices.ContainsFunc(c.Mounts, func(m command.Mount) bool { return takes(m.Source) })
 }

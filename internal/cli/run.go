@@ -153,7 +153,7 @@ func (a *app) run(ctx context.Context, m *manifest.Manifest, o runOptions) error
 		last, err := pipeline.LastRun(m)
 		named := len(o.gates) > 0
 		if err == nil {
-			o.gates, err = pipeline.NotPassed(m, last, o.gates)
+			o.gates, err = pipeline.NotPassed(m, last, o.gates, o.base)
 		}
 		if err != nil {
 			return err

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/evidence"
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/mask"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
@@ -90,6 +92,41 @@ func (e Executor) Execute(ctx context.Context, job Job) ([]gates.Result, error) 
 	}
 	defer workspace.RemoveAll(opts.Temp)
 	return gates.Run(ctx, job.Plan, opts)
+}
+
+// ExecuteOn is Execute on a copy, which its gates may edit. What a tool on the host says of the copy's paths,
+// the results say of the project's.
+func (e Executor) ExecuteOn(ctx context.Context, dir *workspace.Copy, job Job) ([]gates.Result, error) {
+	job.Dir, job.AllowEdits = dir.Dir, true
+	if job.Change.Touches == nil {
+		job.Change.NoBase = "this is a copy"
+	}
+	rows, err := e.Execute(ctx, job)
+	for i := range rows {
+		rewriteMessages(&rows[i], dir.RealPaths)
+	}
+	return rows, err
+}
+
+func rewriteMessages(row *gates.Result, rewrite evidence.Rewrite) {
+	rewrite.Each(&row.Message)
+	lists := [][]report.Issue{row.RunErrors, row.LogErrors}
+	for _, c := range row.Cases {
+		lists = append(lists, c.Issues)
+	}
+	for _, issues := range lists {
+		for i := range issues {
+			rewrite.Each(&issues[i].Message)
+		}
+	}
+	if row.Findings == nil {
+		return
+	}
+	for _, findings := range [][]report.Finding{row.Findings.Items, row.Findings.All} {
+		for i := range findings {
+			rewrite.Each(&findings[i].File, &findings[i].Message)
+		}
+	}
 }
 
 // Resolve says what the gates of a job would run on, and runs nothing.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/github"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed/sample"
 )
@@ -66,11 +67,15 @@ func TestFindingsAreAnnotatedByLevel(t *testing.T) {
 	same(t, annotations(t, green)[0], "::warning file=src/a.py,line=3,title=lint%3A F401::os is unused")
 
 	changed := sample.Lint("lint")
-	changed.Findings.Items[1].Changed = true
+	changed.Findings.FailOn, changed.Findings.Items[1].Age = gates.FailOnChanged, report.AgeNew
 	same(t, annotations(t, changed)[:2], []string{
 		"::error title=lint%3A W1::it is old",
 		"::warning file=src/a.py,line=3,title=lint%3A F401::os is unused",
 	})
+
+	strict := sample.Lint("lint")
+	strict.Findings.FailOn = gates.FailOnWarning
+	same(t, annotations(t, strict)[1], "::error title=lint%3A W1::it is old")
 
 	lint.Findings.Errors, lint.Findings.Items, lint.Message = 0, lint.Findings.Items[1:], "It found a warning."
 	same(t, annotations(t, lint)[0], "::error title=lint%3A failed (findings)::It found a warning.")

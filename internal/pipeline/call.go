@@ -208,14 +208,22 @@ func (c *call) add(result gates.Result) {
 	}
 }
 
-// finish is the end of every call: the comparison with the baseline, the report step and the files of the verdict.
-// With pageAlone, the record and the summary on disk stay as they are.
-func (c *call) finish(ctx context.Context, touched, pageAlone bool) {
+// finish is the end of every call: the comparison with the baseline, the report step, the page, and what write writes.
+func (c *call) finish(ctx context.Context, touched bool, write func()) {
 	if c.baseline != nil {
 		c.rec.Baseline = change.CompareBaseline(c.rec, c.baseline, c.m, c.diff)
 	}
 	reportStep{c}.run(ctx, touched)
-	c.publish(ctx, pageAlone)
+	c.publish(ctx, write)
+}
+
+// writeVerdict writes the files that [verdictFiles] names.
+func (c *call) writeVerdict() {
+	c.folder.Write(summary.FileName(c.rec.Exploratory), func(w io.Writer) error {
+		_, err := io.WriteString(w, summary.Run(c.rec, c.folder.Name, summary.Limit))
+		return err
+	})
+	c.writeRecord()
 }
 
 func (c *call) conclude(ctx context.Context) {
@@ -229,9 +237,9 @@ func (c *call) conclude(ctx context.Context) {
 	c.rec.Conclude()
 }
 
-// publish writes the page and, unless it is the page alone, the summary and the record.
+// publish writes the page, and calls write.
 // A write that fails turns the run red, so they are then written once more to say so.
-func (c *call) publish(ctx context.Context, pageAlone bool) {
+func (c *call) publish(ctx context.Context, write func()) {
 	name := c.pageName()
 	for range 2 {
 		c.conclude(ctx)
@@ -240,13 +248,7 @@ func (c *call) publish(ctx context.Context, pageAlone bool) {
 		if !c.folder.Write(name, func(w io.Writer) error { return page.Write(w, c.rec) }) {
 			c.rec.Report.Page = ""
 		}
-		if !pageAlone {
-			c.folder.Write(summary.FileName(c.rec.Exploratory), func(w io.Writer) error {
-				_, err := io.WriteString(w, summary.Run(c.rec, c.folder.Name, summary.Limit))
-				return err
-			})
-			c.writeRecord()
-		}
+		write()
 		if errors.Is(c.folder.Err(), known) {
 			return
 		}

@@ -118,23 +118,18 @@ func (c runCall) baseFindings(
 		return nil, fmt.Errorf("%w (%w)", gates.ErrInfrastructure, err)
 	}
 	defer base.Remove()
-	results, err := c.runForFindings(ctx, base, plan, log)
-	if err != nil {
-		return nil, fmt.Errorf("%w (%w)", gates.ErrInfrastructure, err)
-	}
-	own := results[len(results)-1]
-	red, anyRed := change.FirstRed(results)
+	own, err := c.runForFindings(ctx, base, plan, log)
 	switch {
-	case slices.ContainsFunc(results, func(row gates.Result) bool { return row.Infrastructure }):
-		return nil, fmt.Errorf("%w (%s)", gates.ErrInfrastructure, strings.TrimSuffix(red.Message, "."))
+	case err != nil:
+		return nil, fmt.Errorf("%w (%w)", gates.ErrInfrastructure, err)
 	case own.Findings != nil && own.Complete && (own.Verdict == gates.Passed || own.Reason == gates.ReasonTestsFailed):
 		if isOnlyItsCommit(base) {
 			stored.put(ctx, own)
 		}
 		return own.Findings.All, nil
-	case anyRed:
+	case own.Verdict != gates.Passed:
 		return nil, fmt.Errorf("on the base, %s was %s: %s",
-			red.Name, red.Label(), strings.TrimSuffix(textfmt.Line(red.Message, 300), "."))
+			own.Name, own.Label(), strings.TrimSuffix(textfmt.Line(own.Message, 300), "."))
 	}
 	return nil, errors.New("on the base, the gate wrote no findings")
 }
@@ -148,24 +143,20 @@ func isContained(g gates.Gate) bool {
 // runForFindings runs a plan of today's gates on a version of the base, for the findings of the last.
 func (c runCall) runForFindings(
 	ctx context.Context, base *workspace.Copy, plan *gates.Plan, log io.Writer,
-) ([]gates.Result, error) {
+) (gates.Result, error) {
 	spec := plan.Spec()
 	last := &spec.Gates[len(spec.Gates)-1]
 	last.FailOn, last.MinTests, last.CoverageFrom, last.Artifacts, last.Outputs = gates.FailOnNever, 0, nil, nil, nil
 	plan, err := c.diff.PlanFor(base.Dir, spec)
 	if err != nil {
-		return nil, err
+		return gates.Result{}, err
 	}
-	job := executor.Job{Manifest: c.m, Plan: plan, Options: onCopy(c.s.options(base.Dir), c.diff.Base)}
-	job.Commit, job.Jobs, job.Share = c.diff.Base, 1, nil
+	job := executor.Job{Manifest: c.m, Plan: plan, Options: c.s.options(base.Dir)}
+	job.Commit, job.Change.Base, job.Jobs, job.Share = c.diff.Base, c.diff.Base, 1, nil
 	job.Log = func(string) io.WriteCloser { return unclosed{log} }
-	results, err := c.Site.Execute(ctx, job)
-	if err != nil || results[len(results)-1].Findings == nil {
-		return results, err
+	results, err := c.Site.ExecuteOn(ctx, base, job)
+	if err != nil {
+		return gates.Result{}, err
 	}
-	all := results[len(results)-1].Findings.All
-	for i, f := range all { // on the host, a tool may name the copy
-		all[i].File, all[i].Message = base.RealPaths(f.File), base.RealPaths(f.Message)
-	}
-	return results, nil
+	return change.LastOf(results)
 }

@@ -242,16 +242,10 @@ func (g *guard) run(ctx context.Context, s *Selection, names []string) ([]gates.
 	if err := g.layBase(ctx, manifest.ReachOf(plan, nil)); err != nil {
 		return nil, err
 	}
-	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(g.copy.Dir), g.diff.Base)}
-	job.Commit, job.Log = g.diff.Base, g.logs(", on the base")
+	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: s.options(g.copy.Dir)}
+	job.Commit, job.Change.Base, job.Log = g.diff.Base, g.diff.Base, g.logs(", on the base")
 	job.Quiet = func(string) bool { return !g.Console.Folds() }
-	return g.Site.Execute(ctx, job)
-}
-
-// onCopy returns the options for a tree that is not the one under review, where only the tests matter.
-func onCopy(opts gates.Options, base string) gates.Options {
-	opts.Change, opts.AllowEdits = gates.Change{NoBase: "this is a copy", Base: base}, true
-	return opts
+	return g.Site.ExecuteOn(ctx, g.copy, job)
 }
 
 // testsIn returns the base's tests as the baseline or the jobs have them.

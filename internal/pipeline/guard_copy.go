@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -33,7 +32,7 @@ func (g *guard) doubt(ctx context.Context, s *Selection, found []record.GateTest
 	var err error
 	borrowed := g.copy.Borrowed()
 	if lacked < 0 && editsTests && len(borrowed) > 0 {
-		broken, err = g.runOnBrokenTests(ctx, s, found, scope)
+		broken, err = g.runOnBrokenTests(ctx, s, found)
 	}
 	for i, tests := range found {
 		at := slices.IndexFunc(broken, func(row gates.Result) bool { return row.Name == tests.Gate })
@@ -52,23 +51,19 @@ func (g *guard) doubt(ctx context.Context, s *Selection, found []record.GateTest
 }
 
 // runOnBrokenTests runs gates on a copy of the base whose test files are broken outright.
-func (g *guard) runOnBrokenTests(
-	ctx context.Context, s *Selection, of []record.GateTests, scope change.Scope,
-) ([]gates.Result, error) {
+func (g *guard) runOnBrokenTests(ctx context.Context, s *Selection, of []record.GateTests) ([]gates.Result, error) {
 	plan := g.Manifest.Plan.Alone(func(gate gates.Gate) bool {
 		return slices.ContainsFunc(of, func(tests record.GateTests) bool { return tests.Gate == gate.Name })
 	})
 	tree := g.base
 	tree.Scope = "prove" // the base's own caches stay as they are
-	tree.Edits = []workspace.Edit{
-		workspace.BreakAll(func(name string) bool { return scope.MayBeTest(path.Join(g.Dir, name)) }),
-	}
+	tree.Edits = []workspace.Edit{g.scopes().BreakTests(g.Dir)}
 	broken, err := g.Site.Lay(ctx, g.Site.Dir, tree, manifest.ReachOf(plan, nil))
 	if err != nil {
 		return nil, err
 	}
 	defer broken.Remove()
-	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: onCopy(s.options(broken.Dir), g.diff.Base)}
-	job.Passes, job.Log = nil, g.logs(", on the base with its tests broken")
-	return g.Site.Execute(ctx, job)
+	job := executor.Job{Manifest: g.Manifest, Plan: plan, Options: s.options(broken.Dir)}
+	job.Passes, job.Change.Base, job.Log = nil, g.diff.Base, g.logs(", on the base with its tests broken")
+	return g.Site.ExecuteOn(ctx, broken, job)
 }

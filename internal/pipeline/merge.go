@@ -68,7 +68,7 @@ func Merge(ctx context.Context, m *manifest.Manifest, req MergeRequest, env Env)
 	for _, k := range c.checks() {
 		c.addRow(ctx, k, shards, time.Now())
 	}
-	c.finish(ctx, true, false)
+	c.finish(ctx, true, c.writeVerdict)
 	return rec, nil
 }
 

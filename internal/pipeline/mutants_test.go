@@ -8,10 +8,13 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
+	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/pipeline"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/testbed"
+	"github.com/gatehouse-ci/gatehouse/internal/testbed/fake"
 )
 
 const (
@@ -200,4 +203,35 @@ func TestAFileThatNoTestLoadsIsNotRed(t *testing.T) {
 	rec := p.run(fullRun)
 	p.expectMutants(rec, strings.Replace(oneKilled, "0 not tried", "3 not tried", 1))
 	p.expect("for review", rec.Change.Review[0].File, "src/tool.py")
+}
+
+func TestCodeOfALanguageWithNoMutantsIsForReview(t *testing.T) {
+	p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": checks(1), "src/a.rb": "puts 1 > 2\n"})
+	if review := p.run(fullRun).Change.Review; len(review) != 1 || review[0].File != "src/a.rb" {
+		t.Errorf("for review: %v", review)
+	}
+}
+
+func TestARepeatedPreambleHasNoNetwork(t *testing.T) {
+	const preamble = "unit, preamble: {network: bridge, run: mkdir -p dist; cp src/limits.py dist},"
+	p := newMutated(t, strings.Replace(unitGate, "unit,", preamble, 1)+mutateOn,
+		testbed.Files{"t/unit.py": strings.ReplaceAll(checks(1), "src/", "dist/")})
+	p.runners = func() executor.Runners {
+		return fake.Runners(func(s fake.Step) int {
+			if s.Read("src/limits.py") != limits && !command.IsClosed(s.Command) {
+				t.Errorf("%s ran on edited code with a network", s.Command)
+			}
+			return p.script(s)
+		})
+	}
+	p.expectMutants(p.run(fullRun), oneKilled)
+}
+
+func TestTheFirstMutantsSpreadOverTheFiles(t *testing.T) {
+	p := newMutated(t, unitGate+mutateOn, testbed.Files{"t/unit.py": loads, "src/more.py": limits})
+	var files []string
+	for _, m := range p.run(pipeline.Request{Base: "main", Gates: []string{"unit"}}).Change.MutantRun.Mutants {
+		files = append(files, m.File)
+	}
+	p.expect("their order", strings.Join(files[:3], " "), "src/limits.py src/more.py src/limits.py")
 }

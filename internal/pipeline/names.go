@@ -85,8 +85,8 @@ func LastRun(m *manifest.Manifest) (*record.Record, error) {
 
 // NotPassed names the rows that a run leaves to do: those that are red, those that it selected and lacks,
 // those that were red earlier at its commit, and the change if it was not judged.
-// With words, it names only those that they select, skipped ones too.
-func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]string, error) {
+// With words, it names only those that they select, skipped ones too. base is the one that is asked for now, or "".
+func NotPassed(m *manifest.Manifest, last *record.Record, words []string, base string) ([]string, error) {
 	names := slices.DeleteFunc(slices.Clone(last.Selected), func(name string) bool {
 		row, _ := last.Row(name)
 		return row.Verdict == gates.Passed || row.Reason == gates.ReasonSkipped && len(words) == 0
@@ -102,7 +102,8 @@ func NotPassed(m *manifest.Manifest, last *record.Record, words []string) ([]str
 	}
 	declared := Declared(m)
 	row, judged := last.RowOfKind(gates.KindChange)
-	changeIsLeft := judged && row.Verdict != gates.Passed || last.ChangeLeftOut()
+	changeIsLeft := judged && row.Verdict != gates.Passed || last.ChangeLeftOut() ||
+		m.NeedsBase() && base != "" && base != last.BaseRef
 	noRowSaysWhy := len(names) == 0 && (len(last.Issues) > 0 || last.Verdict == nil)
 	if changeIsLeft || noRowSaysWhy { // the change needs every gate
 		return declared, nil

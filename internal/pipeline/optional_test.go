@@ -75,9 +75,9 @@ func TestSkippedGatesAreNamedAndTheRestDecides(t *testing.T) {
 	p.row(rec, "acceptance", "It needs system, which was left out")
 	p.row(rec, record.ChangeRow, "2 tests all still run", "without what was skipped (system, acceptance)")
 	p.expect("the matrix", fmt.Sprint(p.selection(skip).Matrix), "[unit]")
-	left, _ := pipeline.NotPassed(p.manifest(), rec, nil)
+	left, _ := pipeline.NotPassed(p.manifest(), rec, nil, "")
 	p.expect("what --failed has to do", fmt.Sprint(left), "[]")
-	left, _ = pipeline.NotPassed(p.manifest(), rec, []string{"unit", "system"})
+	left, _ = pipeline.NotPassed(p.manifest(), rec, []string{"unit", "system"}, "")
 	p.expect("what it has to do if they are named", fmt.Sprint(left), "[system]")
 
 	var dirs []string

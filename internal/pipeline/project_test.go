@@ -141,7 +141,7 @@ func (p *project) runFailed() (runs []*record.Record, _ error) {
 		if err != nil {
 			return runs, err
 		}
-		names, err := pipeline.NotPassed(p.manifest(), last, nil)
+		names, err := pipeline.NotPassed(p.manifest(), last, nil, "")
 		if err != nil || len(names) == 0 || tried[fmt.Sprint(names)] {
 			return runs, err
 		}

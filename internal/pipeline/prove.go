@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -70,7 +69,7 @@ func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error
 	if err != nil {
 		return nil, ProveError{err}
 	}
-	job := executor.Job{Manifest: m, Plan: plan, Options: onCopy(gates.Options{Jobs: req.Jobs}, base)}
+	job := executor.Job{Manifest: m, Plan: plan, Options: gates.Options{Jobs: req.Jobs, Change: gates.Change{Base: base}}}
 	proof, err := prove(ctx, env, diff, job)
 	if ctx.Err() != nil {
 		err = errors.New("prove was interrupted, so there is no outcome")
@@ -102,8 +101,8 @@ func (req ProveRequest) plan() (*gates.Plan, error) {
 
 func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) (*record.Proof, error) {
 	proof := &record.Proof{Schema: record.Schema, Base: diff.Base, Tests: []record.Test{}}
-	leaveOut, putBack := change.OldCode(diff, change.ScopeOf(diff, job.Manifest))
-	if len(leaveOut)+len(putBack) == 0 {
+	code := change.CodeFiles(diff, change.ScopeOf(diff, job.Manifest))
+	if len(code) == 0 {
 		proof.Outcome, proof.Message = record.NothingToProve, "No file of change.code differs from the base."
 		return proof, nil
 	}
@@ -114,8 +113,7 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 		return nil, err
 	}
 	defer now.Remove()
-	tree.Without = func(name string) bool { return leaveOut[path.Join(diff.Dir, name)] }
-	tree.Edits = []workspace.Edit{workspace.PutBack(diff.Base, func(name string) bool { return putBack[name] })}
+	tree.Edits = diff.PutBack(code)
 	old, err := site.Lay(ctx, site.Dir, tree, reach)
 	if err != nil {
 		return nil, err
@@ -123,27 +121,26 @@ func prove(ctx context.Context, env Env, diff *change.Change, job executor.Job) 
 	defer old.Remove()
 
 	var oldResults []gates.Result
-	job.Dir, job.Log = now.Dir, env.logs(", as it is")
-	results, err := site.Execute(ctx, job)
+	job.Log = env.logs(", as it is")
+	results, err := site.ExecuteOn(ctx, now, job)
 	if _, red := change.FirstRed(results); err == nil && !red {
-		job.Dir, job.Log = old.Dir, env.logs(", on the old code")
-		oldResults, err = site.Execute(ctx, job)
+		job.Log = env.logs(", on the old code")
+		oldResults, err = site.ExecuteOn(ctx, old, job)
 	}
 	if err != nil {
 		return nil, err
 	}
 	outcome, tests, message := change.Prove(results, oldResults)
 	if outcome == record.Unproved { // which says nothing unless the gates ran that copy's code
-		names := change.FilesToBreak(diff, leaveOut, putBack)
+		names := change.FilesToBreak(diff, code)
 		tree.Edits = append(tree.Edits, workspace.Break(names))
 		broken, err := site.Lay(ctx, site.Dir, tree, reach)
 		if err != nil {
 			return nil, err
 		}
 		defer broken.Remove()
-		job.Dir, job.Log = broken.Dir, env.logs(", on broken code")
-		job.Plan = job.Plan.Alone(gates.Gate.GivesTests)
-		if results, err = site.Execute(ctx, job); err != nil {
+		job.Plan, job.Log = job.Plan.Alone(gates.Gate.GivesTests), env.logs(", on broken code")
+		if results, err = site.ExecuteOn(ctx, broken, job); err != nil {
 			return nil, err
 		}
 		outcome, message = change.ConfirmUnproved(results, names, message)

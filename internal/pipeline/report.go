@@ -53,7 +53,7 @@ func Report(ctx context.Context, m *manifest.Manifest, baseline *record.Record, 
 			rec.Add(row)
 		}
 	}
-	c.finish(ctx, true, true)
+	c.finish(ctx, true, func() {})
 	return rec, nil
 }
 

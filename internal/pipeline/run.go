@@ -75,7 +75,7 @@ func Run(ctx context.Context, s *Selection, env Env) (*record.Record, error) {
 		k.gather(bounded, s)
 		c.addRow(bounded, k, []shard.Folder{{Record: rec}}, started)
 	}
-	c.finish(ctx, c.results.Begun(), false)
+	c.finish(ctx, c.results.Begun(), c.writeVerdict)
 	return rec, nil
 }
 

@@ -90,7 +90,7 @@ func (s storedBase) get(ctx context.Context) (row gates.Result, found bool) {
 
 // put stores what a comparison needs of a plain pass of a whole gate. A red may be chance, and may have cut it short.
 func (s storedBase) put(ctx context.Context, row gates.Result) {
-	if s.store == nil || !isPlainPass(row) {
+	if s.store == nil || !isWholePass(row) {
 		return
 	}
 	kept := gates.Result{Name: row.Name, Ruling: row.Ruling, Listed: row.Listed}
@@ -105,8 +105,9 @@ func (s storedBase) put(ctx context.Context, row gates.Result) {
 	}
 }
 
-func isPlainPass(row gates.Result) bool {
-	return row.Verdict == gates.Passed && row.Complete && row.Counts.Flaky == 0 && len(row.Parts) == len(row.Listed)
+// isWholePass is false for a shard's part of a gate.
+func isWholePass(row gates.Result) bool {
+	return row.IsPlainPass() && len(row.Parts) == len(row.Listed)
 }
 
 // isOnlyItsCommit reports whether a copy has all the files of its commit, and took none from the working tree.
@@ -128,7 +129,7 @@ func (c runCall) servesAsBase(ctx context.Context) bool {
 func (c runCall) storeAsBase(ctx context.Context) {
 	for _, g := range c.s.Plan.Spec().Gates {
 		row, ran := c.rec.Row(g.Name)
-		if !ran || c.rec.Dirty || !isPlainPass(row) {
+		if !ran || c.rec.Dirty || !isWholePass(row) {
 			continue
 		}
 		if c.m.Guards() && g.GivesTests() {

@@ -321,3 +321,41 @@ change: {code: [src], min_coverage: 100, guard: true}`
 		})
 	}
 }
+
+func TestTestsThatShareAnIDAreTriedApart(t *testing.T) {
+	p := newShop(t, unitGate, testbed.Files{"t/unit.py": "same grep -q fee=1 src/prices\nsame grep -q tax=2 src/prices\n"})
+	p.reprice("fee=1", "fee=0", "tax=2", "tax=9")
+	p.Write(testbed.Files{"t/unit.py": "same grep -q fee=0 src/prices\nsame true\n"})
+	p.guard("failed (weakened); unchecked shop::same src/prices:3; behaviour shop::same src/prices:1")
+}
+
+func TestATestThatOnlyLacksANameChecksNoEdit(t *testing.T) {
+	lacking := strings.Replace(checker, "$name went wrong", "$name: $(cat t/$name.why)", 1)
+	p := newShop(t, unitGate, testbed.Files{"check.sh": lacking})
+	p.reprice("fee=1", "fee=0 other")
+	p.Write(testbed.Files{
+		"t/unit.py": emptiedFee + checksTax + "other grep -q other src/prices\n", "t/other.why": "ImportError",
+	})
+	p.guard("passed; not_compared shop::fee")
+}
+
+func TestARenamedGateWithANewCommandIsKnownByItsTests(t *testing.T) {
+	const gate = "\n    - {name: %s, results_from: out, command: {<<: *in, run: '%s'}}"
+	p := newScripted(t, fmt.Sprintf(gate, "unit", "tests a; sh lint.sh")+guardOn,
+		testbed.Files{"lint.sh": lintsPrices, ".flake8": "E[0-9]\n", "src/a.py": "one\n"})
+	p.Write(testbed.Files{
+		"src/a.py": "one\nE1 is odd\n",
+		"gatehouse.yaml": inContainer + "suites:\n  gates:" +
+			fmt.Sprintf(gate+gate, "unit-a", "tests a", "unit-b", "tests b") + guardOn,
+	})
+	p.guard("failed (weakened); settings src/a.py:2")
+}
+
+func TestANewBaseLeavesTheChangeToJudge(t *testing.T) {
+	p := newShop(t, unitGate, nil)
+	last := p.run(pipeline.Request{})
+	for base, want := range map[string]string{"": "[]", "main": "[unit change]"} {
+		left, _ := pipeline.NotPassed(p.manifest(), last, nil, base)
+		p.expect("with the base "+base, fmt.Sprint(left), want)
+	}
+}

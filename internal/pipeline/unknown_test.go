@@ -200,7 +200,7 @@ func TestFailedJudgesAChangeThatWasHeldBack(t *testing.T) {
 	p.Write(testbed.Files{"src/value": "2", "t/system/a": "a.own"})
 	last := p.run(pipeline.Request{Base: "main", FailFast: true})
 	p.Write(testbed.Files{"src/value": "1"})
-	names, err := pipeline.NotPassed(p.manifest(), last, nil)
+	names, err := pipeline.NotPassed(p.manifest(), last, nil, "")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("after %s, it leaves %q to do: %v", verdicts(last), names, err)
 	}

@@ -74,7 +74,7 @@ func Migrate(row *gates.Result) {
 	}
 	row.Kind = cmp.Or(row.Kind, gates.KindGate)
 	if row.Findings != nil {
-		migrateFindings(row.Findings.Items)
+		migrateFindings(row.Findings)
 	}
 	// The case that stands in for a part repeats the part's own message.
 	messages := map[string]string{}
@@ -90,8 +90,12 @@ func Migrate(row *gates.Result) {
 	}
 }
 
-// migrateFindings gives ages to findings that were judged by their lines alone.
-func migrateFindings(items []report.Finding) {
+// migrateFindings gives ages to findings that were judged by their lines alone, and says how those were judged.
+func migrateFindings(findings *gates.Findings) {
+	items := findings.Items
+	if slices.ContainsFunc(items, func(f report.Finding) bool { return f.Changed || f.Age != "" }) {
+		findings.FailOn = gates.FailOnChanged
+	}
 	if !slices.ContainsFunc(items, func(f report.Finding) bool { return f.Changed && f.Age == "" }) {
 		return
 	}

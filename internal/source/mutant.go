@@ -26,6 +26,12 @@ func Mutants(ctx context.Context, name string, text []byte, keep func(line int) 
 	return slices.DeleteFunc(all, func(m Mutant) bool { return !keep(m.Line) }), err
 }
 
+// HasMutants reports whether a file's language has any.
+func HasMutants(name string) bool {
+	l := languageOf(name)
+	return l != nil && l.dialect != nil
+}
+
 // Apply returns the text with the mutant in it. It keeps line ends and a byte order mark.
 func (m Mutant) Apply(text []byte) []byte {
 	rest, n := bytes.TrimPrefix(text, []byte("\ufeff")), 0

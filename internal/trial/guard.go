@@ -26,6 +26,8 @@ type Trials struct {
 	OnBase func(ctx context.Context, plan *gates.Plan, gate string, of []report.Finding, log io.Writer) ([]bool, error)
 
 	hunks []change.Hunk
+	// own names the job's gates.
+	own []string
 	// unedited holds the results of today's gates on a copy with no edit.
 	unedited map[string]gates.Result
 }
@@ -34,7 +36,7 @@ type Trials struct {
 // A gate that did not pass is not tried, and gets an empty entry.
 func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (gates.Result, bool)) []record.Trial {
 	var all []record.Trial
-	t.hunks, t.unedited = t.Change.HunksOf(t.Scopes), map[string]gates.Result{}
+	t.hunks, t.own, t.unedited = t.Change.HunksOf(t.Scopes), names, map[string]gates.Result{}
 	if len(t.hunks) == 0 {
 		return nil
 	}
@@ -43,7 +45,8 @@ func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (ga
 			continue
 		}
 		today, ran := rowOf(g.Name) // a shard has no row of a gate whose parts all fell to others
-		for _, try := range []trial{t.oldTests(g, today), t.oldSettings(g, today)} {
+		former := t.formerOf(ctx, g, today)
+		for _, try := range []trial{t.oldTests(g, former, today), t.oldSettings(g, former, today)} {
 			if try == nil {
 				continue
 			}
@@ -57,6 +60,25 @@ func (t *Trials) Run(ctx context.Context, names []string, rowOf func(string) (ga
 		}
 	}
 	return all
+}
+
+// formerOf returns what a gate was on the base, or nil. Where the manifests do not show that,
+// it is a gate that is gone, and whose tests this one took over.
+func (t *Trials) formerOf(ctx context.Context, g gates.Gate, today gates.Result) *gates.Gate {
+	base, names := t.Base.Spec().Gates, t.Manifest.Plan.Names()
+	if old, found := change.FormerOf(g, t.Manifest.Plan.Spec().Gates, base); found {
+		return &old
+	}
+	if !g.CountsTests() {
+		return nil
+	}
+	ran := countByIdentity(report.IDs(today.Cases))
+	for _, tests := range t.baseTestsOf(ctx, func(old gates.Gate) bool { return !slices.Contains(names, old.Name) }) {
+		if slices.ContainsFunc(tests.Ran, func(id string) bool { return ran[report.Identity(id)] > 0 }) {
+			return &base[slices.IndexFunc(base, func(old gates.Gate) bool { return old.Name == tests.Gate })]
+		}
+	}
+	return nil
 }
 
 // A trial notes what it finds. Its error is a failure of git, the disk or the engine. It is nil where none is due.

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 )
 
 // explain finds the hunks that broke some old tests, and asks of each whether today's tests look at it.
-func (t *testsTrial) explain(ctx context.Context, broken []report.Case) error {
+func (t *testsTrial) explain(ctx context.Context, broken []test) error {
 	if len(broken) == 0 {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (t *testsTrial) judge(ctx context.Context, c cause) error {
 	if err != nil {
 		return err
 	}
-	var steady map[string]bool
+	var steady change.States
 	if !noticed && doubt == "" {
 		if steady, err = t.confirm(ctx, c); err != nil {
 			return err
@@ -43,16 +43,16 @@ func (t *testsTrial) judge(ctx context.Context, c cause) error {
 		together = fmt.Sprintf(", for this edit and %d more", len(c.hunks)-1)
 	}
 	for _, test := range c.tests {
-		fails := fmt.Sprintf("The base's %s fails with the edit at %s (%s)", test.ID, c, failureOf(test))
+		fails := fmt.Sprintf("The base's %s fails with the edit at %s (%s)", test.ID, c, test.failure())
 		switch {
 		case noticed:
 			t.outcome.Review = append(t.outcome.Review, record.ReviewItem{
 				Kind: record.Behaviour, Gate: t.gate.Name, ID: test.ID, File: place.File, Line: max(place.From, 1),
-				Message: fmt.Sprintf("The base's %s now fails%s: %s.", test.ID, together, failureOf(test)),
+				Message: fmt.Sprintf("The base's %s now fails%s: %s.", test.ID, together, test.failure()),
 			})
 		case doubt != "":
 			notCompared(t.outcome, test.ID, "%s, and it is unknown whether a test checks that edit: %s.", fails, doubt)
-		case !steady[report.Identity(test.ID)]:
+		case !steady[test.key]:
 			notCompared(t.outcome, test.ID, "%s, but not each time, so it may be flaky.", fails)
 		default:
 			w := record.Weakening{
@@ -75,7 +75,7 @@ func (t *testsTrial) isNoticed(ctx context.Context, c cause) (noticed bool, doub
 	if args := t.selecting(c.tests); args != nil { // most often, the test that was updated is the one
 		quick := without
 		quick.gate, quick.Args = t.gate, args
-		if r, err := t.run(ctx, quick); err != nil || failsAny(r, c.identities()) {
+		if r, err := t.run(ctx, quick); err != nil || failsAny(r, c.states()) {
 			return err == nil, "", err
 		}
 	}
@@ -97,56 +97,71 @@ func (t *testsTrial) isNoticed(ctx context.Context, c cause) (noticed bool, doub
 func (t *testsTrial) ask(ctx context.Context, without run, c cause) (noticed bool, doubt string, _ error) {
 	g := without.gate
 	first, err := t.run(ctx, without)
-	if err != nil || !objects(g, first) {
+	switch {
+	case t.isNotEquipped(g, first):
+		return false, fmt.Sprintf("%s cannot be run in this job (%v)", g.Name, err), nil
+	case err != nil || !objects(g, first):
 		return false, "", err
-	}
-	if failsAny(first, c.identities()) {
+	case failsAny(first, c.states()):
 		return true, "", nil
 	}
 	// It may fail in any copy, as for want of git's history, or by chance.
 	plain, err := t.runUnedited(ctx, g)
-	if err != nil {
-		return false, "", err
+	if err != nil || !g.CountsTests() {
+		return err == nil && !objects(g, plain), "", err
 	}
-	if g.CountsTests() && !plain.isWhole() && !failsAny(first, statesOf(plain.Result)) {
-		return false, fmt.Sprintf("%s does not run in a copy here (%s)", g.Name, plain.cause()), nil
-	}
-	if !g.CountsTests() || !first.isWhole() {
-		return !objects(g, plain) || g.CountsTests(), "", nil
-	}
-	suspects, passes := map[string]bool{}, statesOf(plain.Result)
-	for _, test := range redTests(first) {
-		if id := report.Identity(test.ID); passes[id] {
-			suspects[id] = true
+	passes, suspects, lacksName := plain.states(), change.States{}, !first.isWhole()
+	for _, test := range first.redTests() {
+		if passes[test.key] && change.LacksName(test.Case) {
+			lacksName = true
+		} else if passes[test.key] {
+			suspects[test.key] = true
 		}
 	}
-	if len(suspects) == 0 {
-		return false, "", nil
+	if len(suspects) > 0 {
+		if second, err := t.run(ctx, without); err != nil || failsAny(second, suspects) {
+			return err == nil, "", err
+		}
 	}
-	second, err := t.run(ctx, without)
-	return failsAny(second, suspects), "", err
+	switch {
+	case !plain.isWhole():
+		doubt = fmt.Sprintf("%s does not run in a copy here (%s)", g.Name, plain.cause())
+	case lacksName:
+		doubt = fmt.Sprintf("without it, tests of %s do not build, load or find a name", g.Name)
+	}
+	return false, doubt, nil
+}
+
+// isNotEquipped reports whether another job's gate lacked its image here, or an engine that this job has no use for.
+func (t *Trials) isNotEquipped(g gates.Gate, r result) bool {
+	usesEngine := slices.ContainsFunc(t.Plan.Spec().Gates, func(g gates.Gate) bool {
+		_, contained := g.Command.(*command.Container)
+		return contained && slices.Contains(t.own, g.Name)
+	})
+	return r.Infrastructure && !slices.Contains(t.own, g.Name) &&
+		(r.Reason == gates.ReasonImage || r.Reason == gates.ReasonEngine && !usesEngine)
 }
 
 // objects reports whether a gate's tests failed, or did not all run. What prints a linter's errors has no tests.
 func objects(g gates.Gate, r result) bool {
 	if g.CountsTests() {
-		return !r.isWhole() || len(redTests(r)) > 0
+		return !r.isWhole() || len(r.redTests()) > 0
 	}
 	return r.Reason == gates.ReasonNonzeroExit && len(r.LogErrors) == 0
 }
 
-// identities holds those of the old tests, which are known to work in a copy.
-func (c cause) identities() map[string]bool {
-	ids := map[string]bool{}
+// states holds the old tests, which are known to be able to pass in a copy.
+func (c cause) states() change.States {
+	states := change.States{}
 	for _, test := range c.tests {
-		ids[report.Identity(test.ID)] = true
+		states[test.key] = true
 	}
-	return ids
+	return states
 }
 
-// failsAny reports whether a test failed that is known to be able to pass.
-func failsAny(r result, passes map[string]bool) bool {
-	return slices.ContainsFunc(redTests(r), func(c report.Case) bool { return passes[report.Identity(c.ID)] })
+// failsAny reports whether a test failed that is known to be able to pass, and not just for want of a name.
+func failsAny(r result, passes change.States) bool {
+	return slices.ContainsFunc(r.redTests(), func(c test) bool { return passes[c.key] && !change.LacksName(c.Case) })
 }
 
 // witnesses returns the gates that may have a test of a hunk, with the one on trial first.
@@ -174,16 +189,16 @@ func (t *testsTrial) runUnedited(ctx context.Context, g gates.Gate) (result, err
 }
 
 // confirm runs the old tests once more on either side of their cause. It returns those that do the same again.
-func (t *testsTrial) confirm(ctx context.Context, c cause) (steady map[string]bool, _ error) {
+func (t *testsTrial) confirm(ctx context.Context, c cause) (steady change.States, _ error) {
 	args := t.selecting(c.tests)
 	with, err := t.runOld(ctx, "the base's tests on the new code, again", nil, args)
 	if err != nil {
 		return nil, err
 	}
 	without, err := t.runOld(ctx, "the base's tests, again without "+c.String(), c.hunks, args)
-	steady, mended := map[string]bool{}, statesOf(without.Result)
-	for _, test := range redTests(with) {
-		steady[report.Identity(test.ID)] = mended[report.Identity(test.ID)]
+	steady, mended := change.States{}, without.states()
+	for _, test := range with.redTests() {
+		steady[test.key] = mended[test.key]
 	}
 	return steady, err
 }

@@ -33,16 +33,15 @@ type settingsTrial struct {
 }
 
 // oldSettings is due if the base had the gate, and its command, its inputs or a settings file that it sees changed.
-func (t *Trials) oldSettings(g gates.Gate, today gates.Result) trial {
-	old, found := change.FormerOf(g, t.Plan.Spec().Gates, t.Base.Spec().Gates)
-	if !found || old.Optional || len(t.cellsBefore(g)) > 0 {
+func (t *Trials) oldSettings(g gates.Gate, old *gates.Gate, today gates.Result) trial {
+	if old == nil || old.Optional || len(t.cellsBefore(g)) > 0 {
 		return nil
 	}
 	st := settingsTrial{Trials: t, gate: g, today: today}
 	var changed []string
 	if was := commandAsBefore(old.Command, g.Command); !reflect.DeepEqual(was, g.Command) {
 		// What it writes, and how that is read, go with a command.
-		st.gate, st.gate.Command, changed = old, was, append(changed, "command")
+		st.gate, st.gate.Command, changed = *old, was, append(changed, "command")
 		st.gate.Name, st.gate.Cell, st.gate.Precondition, st.gate.Preamble = g.Name, g.Cell, g.Precondition, g.Preamble
 	}
 	st.gate.Inputs = old.Inputs
@@ -116,8 +115,8 @@ func (t *settingsTrial) try(ctx context.Context, outcome *record.Trial) error {
 }
 
 func whyRed(r result) string {
-	if red := redTests(r); len(red) > 0 {
-		return red[0].ID + ": " + failureOf(red[0])
+	if red := r.redTests(); len(red) > 0 {
+		return red[0].ID + ": " + red[0].failure()
 	}
 	if r.Findings != nil && len(r.Findings.Items) > 0 && len(r.obstacles()) == 0 {
 		f := r.Findings.Items[0]
@@ -133,7 +132,7 @@ func (t *settingsTrial) readsOutput() bool {
 
 func (t *settingsTrial) failed(r result) bool {
 	if t.readsOutput() && r.Complete {
-		return r.RC == nil || *r.RC != 0 || len(redTests(r)) > 0
+		return r.RC == nil || *r.RC != 0 || len(r.redTests()) > 0
 	}
 	return r.Verdict != gates.Passed
 }
@@ -208,11 +207,11 @@ const mostHidden = 100
 
 // hiddenFindings returns the findings of a linter, in changed files of code, that the gate fails on.
 func (t *settingsTrial) hiddenFindings(r result) (hidden []report.Finding) {
-	if r.Findings == nil || !t.failed(r) || len(redTests(r)) > 0 {
+	if r.Findings == nil || !t.failed(r) || len(r.redTests()) > 0 {
 		return nil
 	}
 	for _, f := range r.Findings.All {
-		counts := t.gate.Forbids(f) && f.Placed && t.Scopes.IsCode(f.File) && t.Change.Touches(f.File, 0)
+		counts := t.gate.FailOn.Forbids(f) && f.Placed && t.Scopes.IsCode(f.File) && t.Change.Touches(f.File, 0)
 		if counts && !change.IsCompileError(f) && len(hidden) < mostHidden {
 			hidden = append(hidden, f)
 		}
@@ -224,7 +223,7 @@ func (t *settingsTrial) hiddenFindings(r result) (hidden []report.Finding) {
 // which they do not know, or where they run fewer tests, or if the run went wrong.
 func (t *settingsTrial) coverageOf(r result) *report.LineCoverage {
 	today := t.today.Coverage
-	if today == nil || r.Coverage == nil || !r.isWhole() || len(redTests(r)) > 0 {
+	if today == nil || r.Coverage == nil || !r.isWhole() || len(r.redTests()) > 0 {
 		return today
 	}
 	if r.Counts.Passed < t.today.Counts.Passed {

@@ -3,15 +3,14 @@ package trial
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
-	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
@@ -22,6 +21,8 @@ import (
 type testsTrial struct {
 	*Trials
 	gate gates.Gate
+	// former is what the gate was on the base, if anything.
+	former *gates.Gate
 	// files are the changed files of tests that are put back.
 	files   []change.File
 	outcome *record.Trial
@@ -32,17 +33,19 @@ type testsTrial struct {
 }
 
 // oldTests is due if a file of tests that the gate sees was edited or deleted, or a hook was added.
-func (t *Trials) oldTests(g gates.Gate, today gates.Result) trial {
+func (t *Trials) oldTests(g gates.Gate, former *gates.Gate, today gates.Result) trial {
 	files := slices.DeleteFunc(slices.Clone(t.Change.Files), func(f change.File) bool {
 		return !t.Scopes.IsTest(f.Path) && (f.Old == "" || !t.Scopes.IsTest(f.Old))
 	})
-	due := slices.ContainsFunc(files, func(f change.File) bool { return hides(f) && t.sees(g, f) })
+	due := t.sees(g, slices.DeleteFunc(slices.Clone(files), func(f change.File) bool { return !hides(f) })...)
 	isTwin := func(cell gates.Gate) bool { return selectionOf(cell) == selectionOf(g) }
 	if !g.CountsTests() || !due || slices.ContainsFunc(t.cellsBefore(g), isTwin) {
 		return nil
 	}
 	return func(ctx context.Context, outcome *record.Trial) error {
-		tt := testsTrial{Trials: t, gate: onlyTests(g), files: files, outcome: outcome, took: seconds(today)}
+		tt := testsTrial{
+			Trials: t, gate: onlyTests(g), former: former, files: files, outcome: outcome, took: seconds(today),
+		}
 		return tt.try(ctx)
 	}
 }
@@ -72,7 +75,7 @@ func onlyTests(g gates.Gate) gates.Gate {
 }
 
 func (t *testsTrial) try(ctx context.Context) error {
-	own := t.baseTestsOf(ctx, t.isOwn)
+	own := t.baseTestsOf(ctx, func(old gates.Gate) bool { return t.former != nil && old.Name == t.former.Name })
 	if len(own) > 0 && !slices.ContainsFunc(own, func(tests record.GateTests) bool { return tests.Unknown == "" }) {
 		return nil // no test is known to have passed, which the guard says itself
 	}
@@ -84,16 +87,16 @@ func (t *testsTrial) try(ctx context.Context) error {
 		return err
 	}
 	t.took = max(t.took, seconds(old.Result))
-	failing := withoutParents(t.passedOnBase(ctx, redTests(old), own))
+	failing := withoutParents(t.passedOnBase(ctx, old.redTests(), own))
 	if len(failing) == 0 && old.Verdict == gates.Passed && len(old.borrowed) > 0 {
 		return t.checkBorrowed(ctx, old)
 	}
-	var broken []report.Case
+	var broken []test
 	for _, c := range failing {
-		if change.ShowsBehaviour(c) {
+		if change.ShowsBehaviour(c.Case) {
 			broken = append(broken, c)
 		} else {
-			notCompared(t.outcome, c.ID, "The base's %s cannot be tried on the new code: %s.", c.ID, failureOf(c))
+			notCompared(t.outcome, c.ID, "The base's %s cannot be tried on the new code: %s.", c.ID, c.failure())
 		}
 	}
 	if n := unreached(old, own); n > 0 && old.isWhole() && len(t.outcome.Review) == 0 {
@@ -169,10 +172,9 @@ func (t *testsTrial) runOld(ctx context.Context, title string, hunks []change.Hu
 
 // checkBorrowed finds out whether the gate ran the base's tests, or a build of today's that git ignores.
 func (t *testsTrial) checkBorrowed(ctx context.Context, old result) error {
-	isTest := func(name string) bool { return t.Scopes.IsTest(path.Join(t.Change.Dir, name)) }
 	broken, err := t.run(ctx, run{
 		title: "its tests broken outright", logOf: t.gate.Name, gate: t.gate,
-		edits: []workspace.Edit{workspace.BreakAll(isTest)}, Options: gates.Options{Share: t.Share},
+		edits: []workspace.Edit{t.Scopes.BreakTests(t.Change.Dir)}, Options: gates.Options{Share: t.Share},
 	})
 	if err == nil && broken.Verdict == gates.Passed {
 		notCompared(t.outcome, "", "The base's tests could not be tried, since the gate passes with its tests broken "+
@@ -181,13 +183,7 @@ func (t *testsTrial) checkBorrowed(ctx context.Context, old result) error {
 	return err
 }
 
-// isOwn reports whether a gate of the base is the one on trial, under this name or another.
-func (t *testsTrial) isOwn(old gates.Gate) bool {
-	former, found := change.FormerOf(t.gate, t.Plan.Spec().Gates, t.Base.Spec().Gates)
-	return found && former.Name == old.Name
-}
-
-func (t *testsTrial) baseTestsOf(ctx context.Context, keep func(gates.Gate) bool) []record.GateTests {
+func (t *Trials) baseTestsOf(ctx context.Context, keep func(gates.Gate) bool) []record.GateTests {
 	var names []string
 	for _, g := range t.Base.Spec().Gates {
 		if g.GivesTests() && keep(g) {
@@ -198,84 +194,60 @@ func (t *testsTrial) baseTestsOf(ctx context.Context, keep func(gates.Gate) bool
 }
 
 // passedOnBase keeps the tests that passed there: in the gate's own tests or, if those lack one, in another gate's.
-func (t *testsTrial) passedOnBase(ctx context.Context, cases []report.Case, own []record.GateTests) []report.Case {
-	passed := map[string]bool{}
+// Of several with one identity, it is enough that one did.
+func (t *testsTrial) passedOnBase(ctx context.Context, failing []test, own []record.GateTests) []test {
+	passes := map[string]int{}
 	note := func(all []record.GateTests) {
 		for _, tests := range all {
-			states := map[string]bool{}
-			for _, id := range tests.Ran {
-				states[report.Identity(id)] = true
+			counts := countByIdentity(tests.Ran)
+			for _, id := range tests.Failed {
+				counts[report.Identity(id)]--
 			}
-			for _, id := range slices.Concat(tests.Failed, tests.Skipped) {
-				states[report.Identity(id)] = false
+			for _, id := range tests.Skipped {
+				counts[report.Identity(id)] += 0 // it is known, and did not pass
 			}
-			for id, state := range states {
-				if _, known := passed[id]; !known {
-					passed[id] = state
-				}
-			}
+			maps.Copy(counts, passes)
+			passes = counts
 		}
 	}
-	isUnknown := func(c report.Case) bool {
-		_, known := passed[report.Identity(c.ID)]
+	isUnknown := func(c test) bool {
+		_, known := passes[c.key.Identity]
 		return !known
 	}
 	note(own)
-	if slices.ContainsFunc(cases, isUnknown) {
+	if slices.ContainsFunc(failing, isUnknown) {
 		note(t.baseTestsOf(ctx, func(gates.Gate) bool { return true }))
 	}
-	return slices.DeleteFunc(cases, func(c report.Case) bool { return !passed[report.Identity(c.ID)] })
+	return slices.DeleteFunc(failing, func(c test) bool { return passes[c.key.Identity] == 0 })
+}
+
+func countByIdentity(ids []string) map[string]int {
+	counts := map[string]int{}
+	for _, id := range ids {
+		counts[report.Identity(id)]++
+	}
+	return counts
 }
 
 // withoutParents leaves out each test that has a subtest among the others, since it fails with that.
-func withoutParents(cases []report.Case) []report.Case {
+func withoutParents(cases []test) []test {
 	parents := map[string]bool{}
 	for _, c := range cases {
 		parents[path.Dir(c.ID)] = true
 	}
-	return slices.DeleteFunc(cases, func(c report.Case) bool { return parents[c.ID] })
+	return slices.DeleteFunc(cases, func(c test) bool { return parents[c.ID] })
 }
 
 // unreached counts the base's tests that a run of them left out or skipped.
 func unreached(old result, own []record.GateTests) (n int) {
-	states := statesOf(old.Result)
+	ran := map[string]int{}
+	for key := range old.states() {
+		ran[key.Identity]++
+	}
 	for _, tests := range own {
-		for _, id := range tests.Ran {
-			if _, ran := states[report.Identity(id)]; !ran {
-				n++
-			}
+		for id, count := range countByIdentity(tests.Ran) {
+			n += max(count-ran[id], 0)
 		}
 	}
 	return n
-}
-
-// redTests returns the tests that failed, one for each identity.
-func redTests(r result) (red []report.Case) {
-	seen := map[string]bool{}
-	for _, c := range r.Cases {
-		if id := report.Identity(c.ID); c.Kind == report.Test && c.State.Red() && !seen[id] {
-			red, seen[id] = append(red, c), true
-		}
-	}
-	return red
-}
-
-// statesOf says of each test that ran, by its identity, whether it passed.
-func statesOf(row gates.Result) map[string]bool {
-	states := map[string]bool{}
-	for _, c := range row.Cases {
-		if id := report.Identity(c.ID); c.Kind == report.Test && c.State != report.Skipped {
-			passed, seen := states[id]
-			states[id] = c.State == report.Passed && (passed || !seen)
-		}
-	}
-	return states
-}
-
-// failureOf says in a line how a test failed.
-func failureOf(c report.Case) string {
-	if len(c.Issues) == 0 {
-		return string(c.State)
-	}
-	return strings.TrimSuffix(textfmt.Line(logscan.Cause(c.Issues[0]), 200), ".")
 }

@@ -25,7 +25,7 @@ func (s *suite) selectOwnTests(ctx context.Context, worker int) error {
 	r := run{title: "the change's own tests, with no mutant", logOf: s.gate.Name}
 	r.Args = args
 	own, err := s.runEdited(ctx, worker, r)
-	if ran := len(statesOf(own.Result)); s.outcomeOf(own, nil) == record.Survived && ran > 0 && ran < len(s.steady) {
+	if ran := len(own.states()); s.outcomeOf(own, nil) == record.Survived && ran > 0 && ran < len(s.steady) {
 		s.first = args
 	}
 	return err

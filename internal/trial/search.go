@@ -25,7 +25,7 @@ const (
 // A cause is some hunks, and the old tests that pass once those are taken back.
 type cause struct {
 	hunks []change.Hunk
-	tests []report.Case
+	tests []test
 }
 
 func (c cause) String() string {
@@ -39,19 +39,19 @@ func (c cause) String() string {
 // A search runs old tests that fail, with one set of hunks after another taken back. Its first error sticks.
 type search struct {
 	*testsTrial
-	broken []report.Case
+	broken []test
 	// tried holds, for each set, which tests passed.
-	tried map[string]map[string]bool
+	tried map[string]change.States
 	err   error
 }
 
 // findCauses seeks the hunks that broke each test, and notes the tests for which it finds none.
-func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (causes []cause, _ error) {
+func (t *testsTrial) findCauses(ctx context.Context, broken []test) (causes []cause, _ error) {
 	defer t.announce(t.gate.Name, "seeking the edit that broke "+textfmt.Count(len(broken), "old test"))()
 	limit := max(searchTimes*t.took, leastSearch)
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	s := &search{testsTrial: t, broken: broken, tried: map[string]map[string]bool{}}
+	s := &search{testsTrial: t, broken: broken, tried: map[string]change.States{}}
 	for _, c := range broken {
 		hunks, found := s.causeOf(bounded, c)
 		at := slices.IndexFunc(causes, func(known cause) bool { return slices.Equal(known.hunks, hunks) })
@@ -59,12 +59,12 @@ func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (caus
 		case found && at >= 0:
 			causes[at].tests = append(causes[at].tests, c)
 		case found:
-			causes = append(causes, cause{hunks, []report.Case{c}})
+			causes = append(causes, cause{hunks, []test{c}})
 		case s.err == nil:
-			notCompared(t.outcome, c.ID, "The base's %s fails, and not for an edit to code: %s.", c.ID, failureOf(c))
+			notCompared(t.outcome, c.ID, "The base's %s fails, and not for an edit to code: %s.", c.ID, c.failure())
 		case bounded.Err() != nil && ctx.Err() == nil:
 			notCompared(t.outcome, c.ID, "The base's %s fails on the new code, and in %s it was not found why: %s.",
-				c.ID, textfmt.Duration(limit), failureOf(c))
+				c.ID, textfmt.Duration(limit), c.failure())
 		default:
 			return nil, s.err
 		}
@@ -73,12 +73,12 @@ func (t *testsTrial) findCauses(ctx context.Context, broken []report.Case) (caus
 }
 
 // causeOf returns as few hunks as make a test pass when they are taken back.
-func (s *search) causeOf(ctx context.Context, c report.Case) (_ []change.Hunk, found bool) {
+func (s *search) causeOf(ctx context.Context, c test) (_ []change.Hunk, found bool) {
 	unknown := false
 	mends := func(set []int) bool {
 		states, known := s.statesWithout(ctx, set)
 		unknown = unknown || !known
-		return states[report.Identity(c.ID)]
+		return states[c.key]
 	}
 	all := make([]int, len(s.hunks))
 	for i := range all {
@@ -121,7 +121,7 @@ func (s *search) pick(set []int) (hunks []change.Hunk) {
 }
 
 // statesWithout returns which tests pass with a set of hunks taken back, unless an error keeps that from being known.
-func (s *search) statesWithout(ctx context.Context, set []int) (_ map[string]bool, known bool) {
+func (s *search) statesWithout(ctx context.Context, set []int) (_ change.States, known bool) {
 	key := fmt.Sprint(slices.Sorted(slices.Values(set)))
 	if states, known := s.tried[key]; known || s.err != nil {
 		return states, known
@@ -132,14 +132,18 @@ func (s *search) statesWithout(ctx context.Context, set []int) (_ map[string]boo
 		s.err = err
 		return nil, false
 	}
-	s.tried[key] = statesOf(old.Result)
+	s.tried[key] = old.states()
 	return s.tried[key], true
 }
 
 // selecting returns the arguments that have the gate run only some tests, or nil if it has to run all.
-func (t *testsTrial) selecting(cases []report.Case) []string {
-	if t.needsAll || !takesSelectors(t.gate) || len(cases) > mostSelected {
+func (t *testsTrial) selecting(tests []test) []string {
+	if t.needsAll || !takesSelectors(t.gate) || len(tests) > mostSelected {
 		return nil
+	}
+	cases := make([]report.Case, len(tests))
+	for i := range tests {
+		cases[i] = tests[i].Case
 	}
 	return locate.Selecting(cases)
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
-	"github.com/gatehouse-ci/gatehouse/gates/report"
+	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -55,7 +55,7 @@ type setup struct {
 	// spec holds what runs for each mutant.
 	spec gates.Spec
 	// steady holds the tests that pass with no mutant, limit the time for one, and printed the size of its output.
-	steady  map[string]bool
+	steady  change.States
 	limit   time.Duration
 	printed int64
 	// lost names the tests that passed in the real run, and do not here.
@@ -76,7 +76,7 @@ func isUnfit(err error) bool {
 func (s *suite) open(ctx context.Context, worker int) error {
 	whole := s.planOf(onlyTests(s.gate))
 	prepares := len(whole.Gates) > 1 || s.gate.Preamble != nil
-	if err := s.prepare(ctx, &whole, prepares); err != nil {
+	if err := s.prepare(ctx, &whole); err != nil {
 		return err
 	}
 	if prepares { // Python's bytecode is taken for that of any source from the same second
@@ -129,7 +129,7 @@ func (s *suite) repeatIfNeeded(ctx context.Context, worker int, whole gates.Spec
 }
 
 // prepare lays the original, and runs in it all that comes before the runner, as the real run did.
-func (s *suite) prepare(ctx context.Context, spec *gates.Spec, prepares bool) (err error) {
+func (s *suite) prepare(ctx context.Context, spec *gates.Spec) (err error) {
 	tree := workspace.Tree{Scope: "mutants", Borrows: true, TodaysImages: true}
 	reach := manifest.ReachOf(s.Plan.Prepared(s.gate.Name, func(gates.Gate) bool { return true }), nil)
 	if s.original, err = s.Executor.Lay(ctx, s.Dir, tree, reach); err != nil {
@@ -144,22 +144,28 @@ func (s *suite) prepare(ctx context.Context, spec *gates.Spec, prepares bool) (e
 		given = append(given, g.Outputs)
 		spec.Gates[i].Inputs, spec.Gates[i].Outputs = nil, nil
 	}
-	reached := false
-	r := run{title: "preparing for mutants", logOf: s.gate.Name, gate: s.gate}
-	if !prepares {
-		r.logOf = ""
-	}
-	r.BeforeRunner = func(gate, _ string) error {
-		if reached = gate == s.gate.Name; reached {
-			return errors.New("the tree is ready")
-		}
+	steps := withoutRunner(*spec)
+	if len(steps.Gates) == 0 {
 		return nil
 	}
-	prepared, err := s.runIn(ctx, s.original, *spec, r)
-	if err == nil && !reached {
+	prepared, err := s.runIn(ctx, s.original, steps, run{title: "preparing for mutants", logOf: s.gate.Name, gate: s.gate})
+	if err == nil && prepared.Verdict != gates.Passed {
 		return unfit("the gate cannot be prepared in a copy: " + prepared.cause())
 	}
 	return err
+}
+
+// withoutRunner returns a spec that ends with the preamble of its last gate, or with the gate before that.
+func withoutRunner(spec gates.Spec) gates.Spec {
+	last := spec.Gates[len(spec.Gates)-1]
+	spec.Gates = slices.Clone(spec.Gates[:len(spec.Gates)-1])
+	if last.Preamble != nil {
+		spec.Gates = append(spec.Gates, gates.Gate{
+			Name: last.Name, Needs: last.Needs, Timeout: last.Timeout,
+			Precondition: last.Precondition, Command: last.Preamble,
+		})
+	}
+	return spec
 }
 
 // adopt has mutants run by a spec, if its tests pass as they are.
@@ -173,18 +179,13 @@ func (s *suite) adopt(ctx context.Context, worker int, spec gates.Spec) (err err
 	if err != nil {
 		return err
 	}
-	s.limit, s.printed, s.steady = limitTimes*time.Since(started)+limitMore, plain.printed, map[string]bool{}
-	today, here := statesOf(s.today), statesOf(plain.Result)
-	for _, c := range s.today.Cases {
-		if c.Flaky {
-			delete(today, report.Identity(c.ID))
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(today)) {
-		if today[id] && here[id] {
-			s.steady[id] = true
-		} else if today[id] {
-			s.lost = append(s.lost, id)
+	s.limit, s.printed, s.steady = limitTimes*time.Since(started)+limitMore, plain.printed, change.States{}
+	today, here := change.StatesOf(s.today), plain.states()
+	for key, c := range change.KeyedTests(s.today) {
+		if today[key] && here[key] {
+			s.steady[key] = true
+		} else if today[key] {
+			s.lost = append(s.lost, c.ID)
 		}
 	}
 	if !plain.isWhole() || len(s.steady) == 0 {

@@ -4,7 +4,6 @@ package trial
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/evidence/logscan"
 	"github.com/gatehouse-ci/gatehouse/internal/executor"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest"
-	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 	"github.com/gatehouse-ci/gatehouse/internal/workspace"
@@ -52,12 +50,11 @@ func (t Job) planOf(g gates.Gate) gates.Spec {
 	return spec
 }
 
-// sees reports whether a changed file can reach a gate.
-func (t Job) sees(g gates.Gate, f change.File) bool {
+// sees reports whether one of some changed files can reach a gate.
+func (t Job) sees(g gates.Gate, files ...change.File) bool {
+	scope := change.Scope{Dir: t.Change.Dir}
 	return slices.ContainsFunc(t.planOf(g).Gates, func(g gates.Gate) bool {
-		c, contained := g.Command.(*command.Container)
-		inputs := change.Scope{Dir: t.Change.Dir, Code: g.Inputs}
-		return len(g.Inputs) == 0 || contained && len(c.Mounts) > 0 || inputs.IsCode(f.Path) || inputs.IsCode(f.Old)
+		return slices.ContainsFunc(files, func(f change.File) bool { return scope.Sees(g, f) })
 	})
 }
 
@@ -99,31 +96,16 @@ func (t Job) runIn(ctx context.Context, dir *workspace.Copy, spec gates.Spec, r 
 	if job.Plan, err = t.Change.PlanFor(dir.Dir, spec); err != nil {
 		return refused(r.gate, err), nil
 	}
-	job.Dir, job.AllowEdits, job.Change.Base, job.Store = dir.Dir, true, t.Change.Base, logStore{gates.Discard, t, r}
-	if job.Change.Touches == nil {
-		job.Change.NoBase = "this is a copy"
-	}
+	job.Change.Base, job.Store = t.Change.Base, logStore{gates.Discard, t, r}
 	if len(spec.Gates) == 1 && job.Jobs == 0 {
 		job.Jobs = t.Jobs
 	}
-	rows, err := t.Executor.Execute(ctx, job)
+	rows, err := t.Executor.ExecuteOn(ctx, dir, job)
 	if err != nil {
 		return result{}, err
 	}
-	if i := slices.IndexFunc(rows, func(row gates.Result) bool { return row.Infrastructure }); i >= 0 {
-		return result{}, errors.New(rows[i].Message)
-	}
-	own := result{rows[len(rows)-1], dir.Borrowed()}
-	if red, _ := change.FirstRed(rows); own.HeldBack() {
-		own.Message, own.LogErrors = red.Name+": "+red.Message, red.LogErrors
-	}
-	own.Message = dir.RealPaths(own.Message)
-	for _, c := range own.Cases {
-		for i := range c.Issues {
-			c.Issues[i].Message = dir.RealPaths(c.Issues[i].Message)
-		}
-	}
-	return own, nil
+	own, err := change.LastOf(rows)
+	return result{own, dir.Borrowed()}, err
 }
 
 // refused is the result of a gate whose keys, some from either side of the change, do not go together.
@@ -133,6 +115,32 @@ func refused(g gates.Gate, err error) result {
 
 // isWhole reports whether all of the gate's tests were built, loaded and run.
 func (r result) isWhole() bool { return change.TestsOf(r.Result).Unknown == "" }
+
+// A test is one of a run's.
+type test struct {
+	report.Case
+	key change.TestKey
+}
+
+// redTests returns the tests that failed.
+func (r result) redTests() (red []test) {
+	for key, c := range change.KeyedTests(r.Result) {
+		if c.State.Red() {
+			red = append(red, test{c, key})
+		}
+	}
+	return red
+}
+
+func (r result) states() change.States { return change.StatesOf(r.Result) }
+
+// failure says in a line how the test failed.
+func (c test) failure() string {
+	if len(c.Issues) == 0 {
+		return string(c.State)
+	}
+	return strings.TrimSuffix(textfmt.Line(logscan.Cause(c.Issues[0]), 200), ".")
+}
 
 // obstacles returns what kept tests from running.
 func (r result) obstacles() []report.Issue {

@@ -138,23 +138,23 @@ func (m *meter) Write(p []byte) (int, error) {
 func (m *meter) Close() error { return nil }
 
 // outcomeOf says what a run shows of its mutant. To survive, it has to pass each of the wanted tests.
-func (s *suite) outcomeOf(r boundedResult, wanted map[string]bool) record.MutantOutcome {
+func (s *suite) outcomeOf(r boundedResult, wanted change.States) record.MutantOutcome {
 	if r.overran || r.Reason == gates.ReasonTimeout || r.Reason == gates.ReasonOutOfMemory {
 		return record.TimedOut
 	}
 	outcome := record.Survived
-	for _, c := range redTests(r.result) {
+	for _, c := range r.redTests() {
 		switch {
-		case !s.steady[report.Identity(c.ID)]:
-		case overran(c):
+		case !s.steady[c.key]:
+		case overran(c.Case):
 			outcome = outcome.With(record.TimedOut)
-		case change.LacksName(c):
+		case change.LacksName(c.Case):
 			outcome = outcome.With(record.NotBuilt)
 		default:
 			return record.Killed
 		}
 	}
-	states := statesOf(r.Result)
+	states := r.states()
 	for id := range wanted {
 		if !states[id] {
 			return outcome.With(record.NotBuilt)

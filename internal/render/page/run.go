@@ -122,9 +122,9 @@ func (r run) HasCases() bool {
 }
 
 func tallyStates(n report.Counts, notLoaded int) []tally {
-	files := "files"
+	files := "test files"
 	if notLoaded == 1 {
-		files = "file"
+		files = "test file"
 	}
 	return slices.DeleteFunc([]tally{
 		{status{"failed", lookFail}, n.Failed},

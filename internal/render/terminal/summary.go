@@ -3,6 +3,7 @@ package terminal
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
@@ -48,7 +49,8 @@ func (c *Console) Summary(rec *record.Record, reports string) {
 	for _, g := range v.Groups {
 		c.gate(g, v.Commands(g, c.File(rec)), width)
 	}
-	if len(rec.Gates) > 0 && (*rec.Verdict != gates.Passed || len(v.Review) > 0) {
+	anyRed := slices.ContainsFunc(rec.Gates, func(row gates.Result) bool { return row.Verdict != gates.Passed })
+	if anyRed || len(v.Review) > 0 {
 		fmt.Fprintln(c)
 	}
 	c.review(v.Review)

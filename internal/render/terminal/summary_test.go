@@ -80,8 +80,8 @@ func TestFailuresAreGroupedByGateAndCause(t *testing.T) {
 	var got strings.Builder
 	terminal.New(&got).Problems(sample.Record(
 		sample.Gate("unit", sample.Failure("a", 1, refused), sample.Failure("b", 2, "assert False"),
-			sample.Failure("c", 3, "assert False"), sample.Failure("d", 4, refused), sample.Failure("e", 3, "assert False")),
-		sample.Gate("system", sample.Failure("f", 5, refused), sample.Failure("g", 6, "assert 1 == 2"))))
+			sample.Failure("c", 3, "assert False"), sample.Failure("d", 1, refused), sample.Failure("e", 3, "assert False")),
+		sample.Gate("system", sample.Failure("f", 5, refused), sample.Failure("g", 6, refused))))
 	const want = `✗ unit a  test_a.py:1
     ConnectionRefusedError: no database
     the same in 1 more test: d
@@ -93,7 +93,7 @@ func TestFailuresAreGroupedByGateAndCause(t *testing.T) {
 ✗ system f  test_a.py:5
     ConnectionRefusedError: no database
 ✗ system g  test_a.py:6
-    assert 1 == 2
+    ConnectionRefusedError: no database
 
 `
 	if diff := cmp.Diff(want, got.String()); diff != "" {

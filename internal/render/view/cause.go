@@ -1,7 +1,6 @@
 package view
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates/report"
@@ -26,29 +25,18 @@ func ByCause(problems []Problem) (distinct []Problem) {
 
 type cause struct{ gates, place, message string }
 
-var (
-	exception = regexp.MustCompile(`^[\w.$]+(?:Error|Exception)\b`)
-	assertion = regexp.MustCompile(`^\S*(?:Assert|Comparison|Expectation)`)
-)
-
-// cause reports false where equal messages would say too little. Two assertions are the same only at one place,
-// and an error is the same wherever it surfaces.
+// cause reports false where equal messages would say too little: with no text of their own, or for assertions
+// whose place is not known.
 func (p Problem) cause() (_ cause, known bool) {
 	if p.Origin != FromTest || len(p.Issues) > 1 {
 		return cause{}, false
 	}
 	issue := p.Issues[0]
-	c := cause{gates: p.Gates, message: address.ReplaceAllString(Explain(issue), "")}
-	switch {
-	case logscan.IsHeading(c.message):
-		return cause{}, false
-	case issue.Kind != report.AssertError, exception.MatchString(c.message) && !assertion.MatchString(c.message):
-		return c, true
-	case issue.Line > 0:
+	c := cause{gates: p.Gates, message: report.Identity(Explain(issue))}
+	if issue.Line > 0 {
 		c.place = p.Place()
-		return c, true
 	}
-	return cause{}, false
+	return c, !logscan.IsHeading(c.message) && (issue.Line > 0 || issue.Kind != report.AssertError)
 }
 
 // OthersText names the tests that failed in the same way, or is "".

@@ -11,22 +11,15 @@ import (
 	"github.com/gatehouse-ci/gatehouse/internal/textfmt"
 )
 
-// findingsOf returns a problem for each of a row's findings. Those that make a red gate red are its errors or,
-// under fail_on: changed, its new errors and warnings.
+// findingsOf returns a problem for each of a row's findings.
 func findingsOf(row *gates.Result) (problems []Problem) {
 	if row.Findings == nil {
 		return nil
 	}
-	// A record from before findings had an age marks only those on changed lines.
-	isNew := func(f report.Finding) bool {
-		return (f.Age == report.AgeNew || f.Changed) && f.Level != report.LevelNote
-	}
-	anyNew := slices.ContainsFunc(row.Findings.Items, isNew)
 	for _, f := range row.Findings.Items {
 		issue := report.Issue{Message: f.Message, Line: f.Line}
 		p := Problem{Origin: FromFinding, Level: f.Level, Age: f.Age, Title: cmp.Or(f.Rule, string(f.Level))}
-		plainError := !anyNew && f.Age == "" && f.Level == report.LevelError
-		p.failsGate = row.Verdict != gates.Passed && (isNew(f) || plainError)
+		p.failsGate = row.Verdict != gates.Passed && row.Findings.FailOn.Forbids(f)
 		if f.Placed {
 			issue.File = f.File
 		} else {

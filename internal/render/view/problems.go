@@ -211,8 +211,7 @@ type identity struct {
 }
 
 var (
-	address = regexp.MustCompile(`0x[0-9a-fA-F]{6,}`)
-	digits  = regexp.MustCompile(`\d+`)
+	digits = regexp.MustCompile(`\d+`)
 )
 
 // identity returns the key by which problems are merged. It leaves out what differs from run to run:
@@ -220,7 +219,7 @@ var (
 func (p Problem) identity() identity {
 	var text strings.Builder
 	for _, issue := range p.Issues {
-		text.WriteString(string(issue.Kind) + "\n" + address.ReplaceAllString(Explain(issue), "") + "\n")
+		text.WriteString(string(issue.Kind) + "\n" + report.Identity(Explain(issue)) + "\n")
 	}
 	if p.Origin == FromVerdict {
 		text.WriteString(digits.ReplaceAllString(p.Issues[0].Detail, ""))
