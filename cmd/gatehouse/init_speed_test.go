@@ -28,7 +28,8 @@ func BenchmarkDocsOnly(b *testing.B) {
 	// This image has the packages already, and pip asks no index for them.
 	const offline = "image: gatehouse-test/pytools:1\n" +
 		"        env: {PIP_BREAK_SYSTEM_PACKAGES: 1, PIP_NO_INDEX: 1, PIP_NO_BUILD_ISOLATION: 0}"
-	r.Commit("base", testbed.Files{"gatehouse.yaml": strings.Replace(string(manifest), "image: python:3.13", offline, 1)})
+	edited := strings.Replace(string(manifest), "image: python:3.13", offline, 1)
+	r.Commit("base", testbed.Files{"gatehouse.yaml": edited})
 	run := []string{program, "run", "--cache-dir", cache + "/cache", "--base", "HEAD^"}
 	r.Commit("warm", testbed.Files{"README.md": "# The shop"})
 	new(stopwatch).run(b, r.Dir, run...)

@@ -69,7 +69,7 @@ func TestWhatIsPutBackForTheOldCode(t *testing.T) {
 		File{Path: "tests/helper", Old: "src/helper"},
 		File{Path: "src/a_test", Old: "src/a_test"}, File{Path: "README", Old: "README"},
 	)}, Scope{Dir: ".", Code: []string{"src"}, Tests: []string{"tests", "**/*_test"}})
-	if want := append(code, File{Path: "src/helper", Old: "src/helper", Deleted: true}); !reflect.DeepEqual(got, want) {
+	if !reflect.DeepEqual(got, append(code, File{Path: "src/helper", Old: "src/helper", Deleted: true})) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -32,7 +32,8 @@ func unseenWarnings(f Facts) []string {
 	var unseen []string
 	for _, file := range f.Change.Files {
 		judged := !file.Deleted && (scope.IsCode(file.Path) || scope.IsTest(file.Path))
-		if judged && !slices.ContainsFunc(all, func(g gates.Gate) bool { return scope.Sees(g, File{Path: file.Path}) }) {
+		sees := func(g gates.Gate) bool { return scope.Sees(g, File{Path: file.Path}) }
+		if judged && !slices.ContainsFunc(all, sees) {
 			unseen = append(unseen, file.Path)
 		}
 	}

@@ -69,7 +69,8 @@ func Prove(ctx context.Context, req ProveRequest, env Env) (*record.Proof, error
 	if err != nil {
 		return nil, ProveError{err}
 	}
-	job := executor.Job{Manifest: m, Plan: plan, Options: gates.Options{Jobs: req.Jobs, Change: gates.Change{Base: base}}}
+	job := executor.Job{Manifest: m, Plan: plan}
+	job.Jobs, job.Change.Base = req.Jobs, base
 	proof, err := prove(ctx, env, diff, job)
 	if ctx.Err() != nil {
 		err = errors.New("prove was interrupted, so there is no outcome")

@@ -323,7 +323,8 @@ change: {code: [src], min_coverage: 100, guard: true}`
 }
 
 func TestTestsThatShareAnIDAreTriedApart(t *testing.T) {
-	p := newShop(t, unitGate, testbed.Files{"t/unit.py": "same grep -q fee=1 src/prices\nsame grep -q tax=2 src/prices\n"})
+	p := newShop(t, unitGate,
+		testbed.Files{"t/unit.py": "same grep -q fee=1 src/prices\nsame grep -q tax=2 src/prices\n"})
 	p.reprice("fee=1", "fee=0", "tax=2", "tax=9")
 	p.Write(testbed.Files{"t/unit.py": "same grep -q fee=0 src/prices\nsame true\n"})
 	p.guard("failed (weakened); unchecked shop::same src/prices:3; behaviour shop::same src/prices:1")

@@ -83,8 +83,8 @@ var (
 		`verbos\w+|quiet|silent|info|stacktrace|(?:no-)?colou?r|show[\w-]*|tb|durations|json|junit[\w-]*|format|` +
 		`(?:output|report|log)[\w.-]*|cov[\w.-]*|source|branch|parallel[\w-]*|count|shuffle|timeout|maxfail|bail|` +
 		`ci|run|all|check|diff|(?:no-)?fix|exit-non-zero-on-fix|force-exclude|runInBand|maxWorkers|watch\w*=false|` +
-		`batch-mode|no-(?:transfer-progress|build|restore|daemon|sync|cache)|continue|configuration|build(?:-config)?|` +
-		`test-dir|file|workspaces?|frozen|locked|offline|with|group|extra|python))(?:=|$)`)
+		`batch-mode|no-(?:transfer-progress|build|restore|daemon|sync|cache)|continue|configuration|` +
+		`build(?:-config)?|test-dir|file|workspaces?|frozen|locked|offline|with|group|extra|python))(?:=|$)`)
 )
 
 // hasOnlyHarmlessFlags reports whether a command checks no more than the same one without its flags.
@@ -127,7 +127,8 @@ func (p Project) differences() (notes []string) {
 		}
 		if p.kind.isRunBy(command) && !p.doesAllOf(command) && !slices.ContainsFunc(p.repo.jobs, isListed) {
 			notes = append(notes, fmt.Sprintf(
-				"The gate %s may not do all of `%s`; compare their commands.", p.Gate, textfmt.Line(command.String(), 80)))
+				"The gate %s may not do all of `%s`; compare their commands.",
+				p.Gate, textfmt.Line(command.String(), 80)))
 		}
 	}
 	return notes

@@ -148,13 +148,15 @@ func TestWhatIsTakenFromWorkflows(t *testing.T) {
   test:
     strategy: {matrix: {java: [11, 21, 25]}}
     steps: [{uses: actions/setup-java@v5, with: {java-version: '${{ matrix.java }}'}}, {run: ./gradlew check}]`,
-			`{java: ["21", "25"]}` + "\n" + `JAVA: "${{ matrix.java }}"`, []string{"test, in part: version 11, `./gradlew check`"}},
+			`{java: ["21", "25"]}` + "\n" + `JAVA: "${{ matrix.java }}"`,
+			[]string{"test, in part: version 11, `./gradlew check`"}},
 
 		"Rust": {files{"Cargo.toml": ""}, `
   test:
     strategy: {matrix: {rust: [stable, nightly, 1.80.0]}}
     steps: [{uses: dtolnay/rust-toolchain@master, with: {toolchain: '${{ matrix.rust }}'}}, {run: cargo test}]`,
-			`{rust: ["1.80.0", "1.95"]}` + "\nFROM rust:${RUST}", []string{"test, in part: version nightly, `cargo test`"}},
+			`{rust: ["1.80.0", "1.95"]}` + "\nFROM rust:${RUST}",
+			[]string{"test, in part: version nightly, `cargo test`"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := draft(t, with(tc.files, ci, "\ufeffon: [push]\r\njobs:"+strings.ReplaceAll(tc.jobs, "\n", "\r\n")))

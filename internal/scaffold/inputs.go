@@ -158,7 +158,8 @@ func (p Project) namesRead() names {
 		}
 		for _, name := range f.Files(l.sources) {
 			if !doublestar.MatchUnvalidated(notRun, name) && p.kind.role != checksTypes {
-				read.addPaths(strings.Join(quotedPath.FindAllString(commentLine.ReplaceAllString(f.read(name), ""), -1), " "))
+				code := commentLine.ReplaceAllString(f.read(name), "")
+				read.addPaths(strings.Join(quotedPath.FindAllString(code, -1), " "))
 			}
 		}
 		for _, name := range f.Files(l.buildFiles) {

@@ -32,10 +32,13 @@ func TestWhatTheLastGateMayRead(t *testing.T) {
 		"a test that opens the README": {
 			with(python, "tests/test_a.py", `open(ROOT / "README.md")`), "README.md !NEWS.rst !docs/index.md",
 		},
-		"a test that opens the docs":  {with(python, "tests/test_a.py", `load('../docs/a.json')`), "docs/a.json !README.md"},
+		"a test that opens the docs": {
+			with(python, "tests/test_a.py", `load('../docs/a.json')`), "docs/a.json !README.md",
+		},
 		"a test that seeks all prose": {with(python, "tests/test_a.py", `rglob("*.md")`), "README.md docs/index.md"},
 		"an address and a comment": {
-			with(python, "tests/test_a.py", "get('https://a.test/docs/')\n# see \"README.md\""), "!docs/a.json !README.md",
+			with(python, "tests/test_a.py", "get('https://a.test/docs/')\n# see \"README.md\""),
+			"!docs/a.json !README.md",
 		},
 		"doctests": {
 			with(python, "pytest.ini", "[pytest]\ntestpaths =\n  tests\n  README.md\n"), "README.md !NEWS.rst",
@@ -45,11 +48,16 @@ func TestWhatTheLastGateMayRead(t *testing.T) {
 		"a version in the news": {with(python, "setup.py", `version(open("NEWS.rst"))`), "NEWS.rst !README.md"},
 		"what Go embeds":        {with(docs, "go.mod", "", "a.go", "//go:embed docs/*.json"), "docs/a.json !README.md"},
 		"what Rust includes": {
-			with(docs, "Cargo.toml", "", "src/lib.rs", `#![doc = include_str!("../README.md")]`), "README.md !docs/a.json",
+			with(docs, "Cargo.toml", "", "src/lib.rs", `#![doc = include_str!("../README.md")]`),
+			"README.md !docs/a.json",
 		},
-		"what CMake configures":   {with(docs, "CMakeLists.txt", "configure_file(docs/a.json b)"), "docs/a.json !README.md"},
-		"a sample among the docs": {with(docs, "go.mod", "", "docs/examples/a.go", ""), "docs/examples/a.go !docs/index.md"},
-		"a script of a workflow":  {with(python, ".flake8", "[flake8]", ".github/a/b.py", ""), ".github/a/b.py"},
+		"what CMake configures": {
+			with(docs, "CMakeLists.txt", "configure_file(docs/a.json b)"), "docs/a.json !README.md",
+		},
+		"a sample among the docs": {
+			with(docs, "go.mod", "", "docs/examples/a.go", ""), "docs/examples/a.go !docs/index.md",
+		},
+		"a script of a workflow": {with(python, ".flake8", "[flake8]", ".github/a/b.py", ""), ".github/a/b.py"},
 		"doctests in modules": {
 			with(python, "pytest.ini", "[pytest]\naddopts = --doctest-modules\n"), "docs/conf.py !docs/index.md",
 		},
@@ -59,7 +67,8 @@ func TestWhatTheLastGateMayRead(t *testing.T) {
 			"docs/a.json !README.md",
 		},
 		"a linter of prose": {
-			with(docs, "eslint.config.js", "", "package.json", `{"devDependencies": {"eslint": "9", "@eslint/markdown": "7"}}`),
+			with(docs, "eslint.config.js", "",
+				"package.json", `{"devDependencies": {"eslint": "9", "@eslint/markdown": "7"}}`),
 			"README.md docs/index.md",
 		},
 		"other projects": {

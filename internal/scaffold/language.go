@@ -151,7 +151,8 @@ func (p Project) runsOn(version string) bool {
 	case image == golang: // the images fetch no other toolchain, as setup-go's may, and -modcacherw came with 1.14
 		return !isBefore(version, p.GoMinimum()) && !isBefore(version, "1.14")
 	case image == python: // a pip that knows groups needs 3.9
-		return p.allowsPython(version) && (p.PythonInstaller() != "pip" || p.Groups() == nil || !isBefore(version, "3.9"))
+		return p.allowsPython(version) &&
+			(p.PythonInstaller() != "pip" || p.Groups() == nil || !isBefore(version, "3.9"))
 	case p.kind.template == "gradle":
 		return slices.Contains(p.gradleJDKs(), version)
 	}

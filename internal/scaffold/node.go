@@ -43,8 +43,8 @@ func (pkg packageFile) manager() (name, version string) {
 	return "", ""
 }
 
-var scriptCall = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run(?:-script)?)?(?: -s| --silent| --if-present)* ([\w:-]+)` +
-	`(?: --if-present| --silent)*(?: --)?((?: .*)?)$`)
+var scriptCall = regexp.MustCompile(`^(?:npm|pnpm|yarn)(?: run(?:-script)?)?(?: -s| --silent| --if-present)*` +
+	` ([\w:-]+)(?: --if-present| --silent)*(?: --)?((?: .*)?)$`)
 
 // expand returns the commands of the scripts that a command calls, or else the command. outer names its callers.
 func (pkg packageFile) expand(command task, outer []string) (commands []task) {

@@ -83,7 +83,8 @@ func TestEachProjectGetsAGateThatLoads(t *testing.T) {
 			[]string{"unit: Python", "format: ruff format"},
 		},
 		"Vitest for benchmarks": {
-			files{"package.json": `{"devDependencies": {"mocha": "11", "vitest": "3"}, "scripts": {"a": "vitest bench"}}`},
+			files{"package.json": `{"devDependencies": {"mocha": "11", "vitest": "3"},
+ "scripts": {"a": "vitest bench"}}`},
 			[]string{"unit: Mocha"},
 		},
 		"Mocha in each package": {
@@ -147,7 +148,8 @@ func TestWhatPipInstalls(t *testing.T) {
 
 func TestThePythonFitsTheProject(t *testing.T) {
 	for requires, want := range map[string]string{
-		">=3.9": "3.13", ">=3.14": "3.14", ">3.14": "3.14", ">=3.15": "3.15", ">= 3.8, < 3.12": "3.11", "<=3.12": "3.11",
+		">=3.9": "3.13", ">=3.14": "3.14", ">3.14": "3.14", ">=3.15": "3.15",
+		">= 3.8, < 3.12": "3.11", "<=3.12": "3.11",
 		"~=3.10": "3.13", "~=3.10.2": "3.10", "==3.12.*": "3.12", ">=3.13,!=3.13.*": "3.14", "==3.11.4": "3.11.4",
 		"^3.14": "3.14", "~3.9": "3.9", "~3.9 || ~3.11": "3.11",
 	} {

@@ -67,7 +67,8 @@ var (
 	variable     = regexp.MustCompile(assignment)
 	// harmlessVariable matches one that changes only what is printed, measured or installed.
 	harmlessVariable = regexp.MustCompile(
-		`^(?:CI|\w*COLOU?RS?|PYTHONUNBUFFERED|(?:COVERAGE|CODECOV|PIP|UV|DOTNET)_\w+|\w+_VERSION|G\w*_TOKEN)(?:=|$)`)
+		`^(?:CI|\w*COLOU?RS?|PYTHONUNBUFFERED|GO111MODULE|` +
+			`(?:COVERAGE|CODECOV|PIP|UV|DOTNET)_\w+|\w+_VERSION|G\w*_TOKEN)(?:=|$)`)
 )
 
 // splitCommands returns the commands of a shell script, each on one line.

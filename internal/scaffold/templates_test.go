@@ -131,13 +131,17 @@ func TestWhatATemplateWrites(t *testing.T) {
 		},
 		"a hook's arguments": {
 			with(pythonProject, ".pre-commit-config.yaml",
-				`repos: [{hooks: [{id: black, args: [--config, pyproject.toml]}, {id: flake8, args: ["--ignore=E1, W5"]}]}]`),
+				`repos: [{hooks: [{id: black, args: [--config, pyproject.toml]},
+ {id: flake8, args: ["--ignore=E1, W5"]}]}]`),
 			"black --quiet --config pyproject.toml .\nflake8 '--ignore=E1, W5'",
 		},
 		"a folder of requirements": {with(pythonProject, "requirements/test.txt", ""), "-r requirements/test.txt"},
-		"Mocha 8":                  {files{"package.json": `{"devDependencies": {"mocha": "^8.4.0"}}`}, "xunit\nout/mocha.xml"},
+		"Mocha 8": {
+			files{"package.json": `{"devDependencies": {"mocha": "^8.4.0"}}`}, "xunit\nout/mocha.xml",
+		},
 		"Prettier": {
-			files{"package.json": `{"devDependencies": {"prettier": "3"}, "scripts": {"a": "prettier --check '**/*.md'"}}`},
+			files{"package.json": `{"devDependencies": {"prettier": "3"},
+ "scripts": {"a": "prettier --check '**/*.md'"}}`},
 			"prettier --write '**/*.md' >\n" + `inputs: [., "!gatehouse.yaml", "!.github/workflows/gatehouse*"]`,
 		},
 

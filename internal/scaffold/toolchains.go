@@ -152,7 +152,8 @@ var toolchains = []toolchain{
 	{
 		title: "ESLint", template: "eslint", role: lints, language: node,
 		marker: "package.json", fits: hasESLint, covers: isNodeWorkspace, step: program("eslint"),
-		call: callOf("eslint", "--fix|--cache", "-f|--format|-o|--output-file|--fix-type|--cache-(?:location|strategy)"),
+		call: callOf("eslint", "--fix|--cache",
+			"-f|--format|-o|--output-file|--fix-type|--cache-(?:location|strategy)"),
 	},
 	{
 		title: "mypy", template: "mypy", role: checksTypes, language: python,

@@ -197,7 +197,7 @@ func (m *mutator) removable(s span) bool {
 	}
 	first, end := m.at(s.first), m.pathEnd(s.first)
 	if end == s.first || first.is("_", "exports", "module") || m.matches(s.first, "this", "(") ||
-		m.matches(s.first, "super", "(") && !m.indents {
+		m.matches(s.first, "super", "(") && (!m.indents || m.has(s, "__init__")) {
 		return false
 	}
 	switch next := m.at(end); {

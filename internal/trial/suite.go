@@ -148,7 +148,8 @@ func (s *suite) prepare(ctx context.Context, spec *gates.Spec) (err error) {
 	if len(steps.Gates) == 0 {
 		return nil
 	}
-	prepared, err := s.runIn(ctx, s.original, steps, run{title: "preparing for mutants", logOf: s.gate.Name, gate: s.gate})
+	r := run{title: "preparing for mutants", logOf: s.gate.Name, gate: s.gate}
+	prepared, err := s.runIn(ctx, s.original, steps, r)
 	if err == nil && prepared.Verdict != gates.Passed {
 		return unfit("the gate cannot be prepared in a copy: " + prepared.cause())
 	}

@@ -80,7 +80,8 @@ func TestFailuresAreGroupedByGateAndCause(t *testing.T) {
 	var got strings.Builder
 	terminal.New(&got).Problems(sample.Record(
 		sample.Gate("unit", sample.Failure("a", 1, refused), sample.Failure("b", 2, "assert False"),
-			sample.Failure("c", 3, "assert False"), sample.Failure("d", 1, refused), sample.Failure("e", 3, "assert False")),
+			sample.Failure("c", 3, "assert False"), sample.Failure("d", 1, refused),
+			sample.Failure("e", 3, "assert False")),
 		sample.Gate("system", sample.Failure("f", 5, refused), sample.Failure("g", 6, refused))))
 	const want = `✗ unit a  test_a.py:1
     ConnectionRefusedError: no database
