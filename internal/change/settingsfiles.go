@@ -69,7 +69,7 @@ func (c *Change) Settings() []File {
 
 var (
 	namedLikeATest = regexp.MustCompile(`(?i)(^|[/._-])(test|spec)s?([/._-]|$)|Tests?\.\w+$`)
-	prose          = []string{".md", ".rst", ".adoc"}
+	prose          = []string{".md", ".markdown", ".rst", ".adoc"}
 )
 
 // MayBeTest is IsTest where the manifest lists its tests.

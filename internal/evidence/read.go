@@ -28,7 +28,9 @@ type Reader struct {
 // NewReader returns a reader that masks the secrets, and places failures in the repository around the tree.
 func NewReader(ctx context.Context, dir workspace.Dir, secrets []string) Reader {
 	// The reports of a runner that was interrupted are still read, and their failures placed.
-	return Reader{dir, mask.New(secrets), locate.New(context.WithoutCancel(ctx), git.Top(dir.Root), dir.Root)}
+	// The reports folder holds the gates' copies, which would make every path fit twice.
+	index := locate.New(context.WithoutCancel(ctx), git.Top(dir.Root), dir.Root, dir.FromTop(dir.Reports))
+	return Reader{dir, mask.New(secrets), index}
 }
 
 // Read parses files side by side, whoever wrote them and whenever. Their names are from the root, or absolute.

@@ -98,3 +98,15 @@ func TestMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestAGatesCopyIsNoPartOfTheProjectThoughGitListsIt(t *testing.T) {
+	p := newScripted(t, `
+    - {name: unit, inputs: [.], coverage_from: out/c, command: {<<: *in, run: "mkdir out; cp profile out/c"}}`,
+		testbed.Files{
+			".gitignore": "", "go.mod": "module shop\n", "a.go": "package shop\nvar a = 1\n",
+			"profile": "mode: set\nshop/a.go:2.1,2.9 1 1\n",
+		})
+	if row := p.row(p.run(pipeline.Request{}), "unit"); row.Coverage.ByFile["a.go"] == "" {
+		t.Errorf("the coverage is %+v", row.Coverage)
+	}
+}

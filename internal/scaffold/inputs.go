@@ -16,7 +16,7 @@ import (
 
 // A gate's inputs are the whole root, less what it is known not to read. So a file that is added later is among them.
 
-const prose = "*.{md,rst,adoc}"
+const prose = "*.{md,markdown,rst,adoc}"
 
 // docFolders hold text for people, and the settings of GitHub.
 var docFolders = []string{".github", ".changeset", "changelog.d", "newsfragments", "doc", "docs"}

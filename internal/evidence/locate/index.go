@@ -32,12 +32,16 @@ type Index struct {
 
 // New returns the index of the repository at top, whose manifest lies in root. Both
 // are absolute and free of links. Nothing is read until there is an issue to place.
-func New(ctx context.Context, top, root string) *Index {
+// leaveOut names folders, from top, that hold none of the project's files even if git does not ignore them.
+func New(ctx context.Context, top, root string, leaveOut ...string) *Index {
 	x := &Index{top: top, root: "."}
 	if rel, err := filepath.Rel(top, root); err == nil && filepath.IsLocal(rel) {
 		x.root = filepath.ToSlash(rel)
 	}
-	x.files = sync.OnceValue(func() *listing { return newListing(list(ctx, top)) })
+	isLeftOut := func(file string) bool {
+		return slices.ContainsFunc(leaveOut, func(folder string) bool { return strings.HasPrefix(file, folder+"/") })
+	}
+	x.files = sync.OnceValue(func() *listing { return newListing(slices.DeleteFunc(list(ctx, top), isLeftOut)) })
 	x.goModules = sync.OnceValue(x.readGoModules)
 	return x
 }
