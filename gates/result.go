@@ -22,9 +22,10 @@ const (
 // Above reports whether v outranks w. Every verdict outranks the empty one.
 func (v Verdict) Above(w Verdict) bool { return v.rank() > w.rank() }
 
-func (v Verdict) rank() int {
-	return slices.Index([]Verdict{Passed, Failed, NotRun, SetupFailed, Killed}, v)
-}
+// Verdicts lists them all, the lowest first.
+func Verdicts() []Verdict { return []Verdict{Passed, Failed, NotRun, SetupFailed, Killed} }
+
+func (v Verdict) rank() int { return slices.Index(Verdicts(), v) }
 
 // Reason tells a program why a verdict is red.
 type Reason string

@@ -360,3 +360,17 @@ func TestANewBaseLeavesTheChangeToJudge(t *testing.T) {
 		p.expect("with the base "+base, fmt.Sprint(left), want)
 	}
 }
+
+func TestLettingEveryTestBeSkippedIsAWeakening(t *testing.T) {
+	p := newShop(t, unitGate, nil)
+	p.editManifest("name: unit,", "name: unit, min_tests: 0,")
+	p.guard("failed (weakened); manifest")
+}
+
+func TestAFindingThatComesByChanceIsNotRed(t *testing.T) {
+	const once = "grep -q none .flake8 || ! mkdir $ROOT/dist || { echo 'src/a.py:2:1: E1 is odd'; exit 1; }"
+	p := newScripted(t, "    - {name: lint, command: {<<: *in, run: sh lint.sh}}"+guardOn,
+		testbed.Files{"lint.sh": once, ".flake8": "E[0-9]\n", "src/a.py": "one\n"})
+	p.Write(testbed.Files{"src/a.py": "one\ntwo\n", ".flake8": "none\n"})
+	p.guard("passed; not_compared")
+}

@@ -109,6 +109,6 @@ func tallyVerdicts(verdicts []gates.Verdict) []tally {
 }
 
 func worstFirst(v, w gates.Verdict) int {
-	order := []gates.Verdict{gates.Killed, gates.SetupFailed, gates.NotRun, gates.Failed, unfinished, gates.Passed}
-	return cmp.Compare(slices.Index(order, v), slices.Index(order, w))
+	order := slices.Insert(gates.Verdicts(), 1, unfinished)
+	return cmp.Compare(slices.Index(order, w), slices.Index(order, v))
 }

@@ -48,7 +48,7 @@ func tallyVerdicts(verdicts []gates.Verdict) string {
 		counts[v]++
 	}
 	var tallies []string
-	for _, v := range []gates.Verdict{gates.Killed, gates.SetupFailed, gates.NotRun, gates.Failed, gates.Passed} {
+	for _, v := range slices.Backward(gates.Verdicts()) {
 		if counts[v] > 0 {
 			tallies = append(tallies, fmt.Sprintf("%d %s", counts[v], v))
 		}
