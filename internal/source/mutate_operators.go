@@ -55,8 +55,11 @@ func (m *mutator) inPointerType(i int) bool {
 // With that, a product is the same as a quotient, and no comparison meets its boundary.
 func (m *mutator) besideSign(i int) bool { return m.at(i-1).is("sign") || m.at(i+1).is("sign") }
 
+// boundary leaves out the comparisons whose survivors are mostly noise: a safety limit may as well be one more,
+// and the last turn of a while loop often changes nothing.
 func (m *mutator) boundary(i int) *edit {
-	if m.besideSign(i) {
+	isLimit := strings.HasPrefix(m.at(i+1).Text, "MAX_")
+	if m.besideSign(i) || isLimit || m.at(m.statementOf(i).first).is("while") {
 		return nil
 	}
 	return m.swapBinary(i, ">", ">=", ">=", ">", "<", "<=", "<=", "<")
