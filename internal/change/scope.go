@@ -61,7 +61,7 @@ func (all Scopes) IsCode(file string) bool {
 	return slices.ContainsFunc(all, func(s Scope) bool { return s.IsCode(file) }) && !all.IsTest(file)
 }
 
-// BreakTests returns the edit that breaks the tests outright, in a copy whose root is at dir in the repository.
-func (all Scopes) BreakTests(dir string) workspace.Edit {
-	return workspace.BreakAll(func(name string) bool { return all.IsTest(path.Join(dir, name)) })
+// BreakAll returns the edit that breaks some of the repository's files outright, in a copy whose root is at dir.
+func BreakAll(dir string, picks func(file string) bool) workspace.Edit {
+	return workspace.BreakAll(func(name string) bool { return picks(path.Join(dir, name)) })
 }

@@ -32,7 +32,7 @@ func (g *guard) doubt(ctx context.Context, s *Selection, found []record.GateTest
 	var err error
 	borrowed := g.copy.Borrowed()
 	if lacked < 0 && editsTests && len(borrowed) > 0 {
-		broken, err = g.runOnBrokenTests(ctx, s, found)
+		broken, err = g.runOnBrokenTests(ctx, s, found, scope)
 	}
 	for i, tests := range found {
 		at := slices.IndexFunc(broken, func(row gates.Result) bool { return row.Name == tests.Gate })
@@ -51,13 +51,19 @@ func (g *guard) doubt(ctx context.Context, s *Selection, found []record.GateTest
 }
 
 // runOnBrokenTests runs gates on a copy of the base whose test files are broken outright.
-func (g *guard) runOnBrokenTests(ctx context.Context, s *Selection, of []record.GateTests) ([]gates.Result, error) {
+func (g *guard) runOnBrokenTests(
+	ctx context.Context, s *Selection, of []record.GateTests, scope change.Scope,
+) ([]gates.Result, error) {
 	plan := g.Manifest.Plan.Alone(func(gate gates.Gate) bool {
 		return slices.ContainsFunc(of, func(tests record.GateTests) bool { return tests.Gate == gate.Name })
 	})
 	tree := g.base
 	tree.Scope = "prove" // the base's own caches stay as they are
-	tree.Edits = []workspace.Edit{g.scopes().BreakTests(g.Dir)}
+	isTest := g.scopes().IsTest
+	if !slices.ContainsFunc(g.Files, isTest) { // a last resort, since a gate fails on a broken build file too
+		isTest = scope.MayBeTest
+	}
+	tree.Edits = []workspace.Edit{change.BreakAll(g.Dir, isTest)}
 	broken, err := g.Site.Lay(ctx, g.Site.Dir, tree, manifest.ReachOf(plan, nil))
 	if err != nil {
 		return nil, err

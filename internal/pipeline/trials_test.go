@@ -374,3 +374,15 @@ func TestAFindingThatComesByChanceIsNotRed(t *testing.T) {
 	p.Write(testbed.Files{"src/a.py": "one\ntwo\n", ".flake8": "none\n"})
 	p.guard("passed; not_compared")
 }
+
+func TestTestsThatShareAnIDMayChangePlaces(t *testing.T) {
+	shuffles := strings.Replace(checker, `done <"$file"`, `done <<E
+$(if grep -q fee=1 src/prices; then tac "$file"; else cat "$file"; fi)
+E`, 1)
+	p := newShop(t, unitGate, testbed.Files{
+		"check.sh": shuffles, "t/unit.py": "same grep -q fee=1 src/prices\nsame grep -q tax=2 src/prices\n",
+	})
+	p.reprice("fee=1", "fee=0", "cap=4", "cap=5")
+	p.Write(testbed.Files{"t/unit.py": "same true\nsame grep -q tax=2 src/prices\n"})
+	p.guard("failed (weakened); unchecked shop::same src/prices:1")
+}

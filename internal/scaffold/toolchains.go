@@ -82,7 +82,7 @@ var toolchains = []toolchain{
 		title: "Python", template: "python", role: runsTests, language: python,
 		marker: pythonMarker, fits: hasPythonTests, covers: always, finds: "{test_*,*_test}.py",
 		step: regexp.MustCompile(`\bpy\.?test(?: |$)|-m unittest\b`),
-		more: regexp.MustCompile(` --cov-fail-under|test .*(?:-m |\.py\b)`),
+		more: regexp.MustCompile(` --cov-fail-under|test .*(?:-[mco] |\.py\b)`),
 	},
 	{
 		title: "Jest", template: "jest", role: runsTests, language: node,
@@ -92,7 +92,7 @@ var toolchains = []toolchain{
 	{
 		title: "Vitest", template: "vitest", role: runsTests, language: node,
 		marker: "package.json", fits: testsWithVitest, covers: isNodeWorkspace, finds: nodeTestFiles,
-		step: anyOf(`\bvitest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|bench)\b`),
+		step: anyOf(`\bvitest\b`, workspaceTests), more: regexp.MustCompile(` (?:-c|bench|--coverage\.thresholds)\b`),
 	},
 	{
 		title: "Mocha", template: "mocha", role: runsTests, language: node,

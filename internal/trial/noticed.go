@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-ci/gatehouse/gates"
+	"github.com/gatehouse-ci/gatehouse/gates/report"
 	"github.com/gatehouse-ci/gatehouse/internal/change"
 	"github.com/gatehouse-ci/gatehouse/internal/manifest/command"
 	"github.com/gatehouse-ci/gatehouse/internal/record"
@@ -110,12 +111,17 @@ func (t *testsTrial) ask(ctx context.Context, without run, c cause) (noticed boo
 	if err != nil || !g.CountsTests() {
 		return err == nil && !objects(g, plain), "", err
 	}
-	passes, suspects, lacksName := plain.states(), change.States{}, !first.isWhole()
+	passes, suspects, lacksName := change.States{}, change.States{}, !first.isWhole()
+	for key, c := range change.KeyedTests(plain.Result) {
+		passes[key] = c.State == report.Passed // even a flaky one, if it then fails twice
+	}
 	for _, test := range first.redTests() {
 		if passes[test.key] && change.LacksName(test.Case) {
 			lacksName = true
 		} else if passes[test.key] {
-			suspects[test.key] = true
+			for _, key := range test.keys() {
+				suspects[key] = true
+			}
 		}
 	}
 	if len(suspects) > 0 {
@@ -196,9 +202,13 @@ func (t *testsTrial) confirm(ctx context.Context, c cause) (steady change.States
 		return nil, err
 	}
 	without, err := t.runOld(ctx, "the base's tests, again without "+c.String(), c.hunks, args)
-	steady, mended := change.States{}, without.states()
+	steady, mended, red := change.States{}, without.states(), map[change.TestKey]bool{}
 	for _, test := range with.redTests() {
-		steady[test.key] = mended[test.key]
+		red[test.key] = true
+	}
+	for _, test := range c.tests {
+		failsAgain := slices.ContainsFunc(test.keys(), func(key change.TestKey) bool { return red[key] })
+		steady[test.key] = failsAgain && test.passesIn(mended)
 	}
 	return steady, err
 }

@@ -174,7 +174,8 @@ func (t *testsTrial) runOld(ctx context.Context, title string, hunks []change.Hu
 func (t *testsTrial) checkBorrowed(ctx context.Context, old result) error {
 	broken, err := t.run(ctx, run{
 		title: "its tests broken outright", logOf: t.gate.Name, gate: t.gate,
-		edits: []workspace.Edit{t.Scopes.BreakTests(t.Change.Dir)}, Options: gates.Options{Share: t.Share},
+		edits:   []workspace.Edit{change.BreakAll(t.Change.Dir, t.Scopes.IsTest)},
+		Options: gates.Options{Share: t.Share},
 	})
 	if err == nil && broken.Verdict == gates.Passed {
 		notCompared(t.outcome, "", "The base's tests could not be tried, since the gate passes with its tests broken "+

@@ -78,7 +78,7 @@ func (s *search) causeOf(ctx context.Context, c test) (_ []change.Hunk, found bo
 	mends := func(set []int) bool {
 		states, known := s.statesWithout(ctx, set)
 		unknown = unknown || !known
-		return states[c.key]
+		return c.passesIn(states)
 	}
 	all := make([]int, len(s.hunks))
 	for i := range all {
@@ -138,7 +138,8 @@ func (s *search) statesWithout(ctx context.Context, set []int) (_ change.States,
 
 // selecting returns the arguments that have the gate run only some tests, or nil if it has to run all.
 func (t *testsTrial) selecting(tests []test) []string {
-	if t.needsAll || !takesSelectors(t.gate) || len(tests) > mostSelected {
+	sharesID := func(c test) bool { return c.sharers > 1 } // among fewer, it would have another key
+	if t.needsAll || !takesSelectors(t.gate) || len(tests) > mostSelected || slices.ContainsFunc(tests, sharesID) {
 		return nil
 	}
 	cases := make([]report.Case, len(tests))

@@ -116,32 +116,6 @@ func refused(g gates.Gate, err error) result {
 // isWhole reports whether all of the gate's tests were built, loaded and run.
 func (r result) isWhole() bool { return change.TestsOf(r.Result).Unknown == "" }
 
-// A test is one of a run's.
-type test struct {
-	report.Case
-	key change.TestKey
-}
-
-// redTests returns the tests that failed.
-func (r result) redTests() (red []test) {
-	for key, c := range change.KeyedTests(r.Result) {
-		if c.State.Red() {
-			red = append(red, test{c, key})
-		}
-	}
-	return red
-}
-
-func (r result) states() change.States { return change.StatesOf(r.Result) }
-
-// failure says in a line how the test failed.
-func (c test) failure() string {
-	if len(c.Issues) == 0 {
-		return string(c.State)
-	}
-	return strings.TrimSuffix(textfmt.Line(logscan.Cause(c.Issues[0]), 200), ".")
-}
-
 // obstacles returns what kept tests from running.
 func (r result) obstacles() []report.Issue {
 	issues := slices.Concat(r.LogErrors, r.RunErrors)
