@@ -230,7 +230,7 @@ func (in *containers) image(ctx context.Context, c *command.Container, progress 
 			build.Exclude = append(slices.Clip(build.Exclude), cache)
 		}
 		build.Replace = in.session.withoutLogins(in.dir.BuildRoot())
-		got.image, got.err = in.session.engine.Build(ctx, build, progress)
+		got.image, got.err = in.session.build(ctx, build, progress)
 	} else {
 		got.image, got.err = in.session.pull(ctx, c, progress)
 	}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/gatehouse-ci/gatehouse/container"
 	"github.com/gatehouse-ci/gatehouse/gates"
 	"github.com/gatehouse-ci/gatehouse/internal/git"
@@ -55,6 +57,8 @@ type Session struct {
 	fingerprints sync.Map // by variable
 	// pulled holds the images that were found since the last step on the host, which could have tagged others so.
 	pulled sync.Map
+	// building has a lock for each build.
+	building sync.Map
 }
 
 // Runner returns the runner for one gate on one tree: the project, or a copy of it.
@@ -169,4 +173,17 @@ func stepEnv(step gates.Step, place func(string) string) []string {
 		env = append(env, "GATEHOUSE_RESULTS="+place(step.Results))
 	}
 	return env
+}
+
+// build makes an image. Equal builds take turns, so that the later finds the earlier's layers. Side by side each would
+// make an image of its own, and the next run could reuse the pass of only one gate.
+func (s *Session) build(ctx context.Context, b container.Build, progress io.Writer) (container.Image, error) {
+	key := fmt.Sprint(b.Context, b.Dockerfile, b.Args, b.Platform.String())
+	stored, _ := s.building.LoadOrStore(key, semaphore.NewWeighted(1))
+	turn := stored.(*semaphore.Weighted)
+	if err := turn.Acquire(ctx, 1); err != nil {
+		return container.Image{}, err
+	}
+	defer turn.Release(1)
+	return s.engine.Build(ctx, b, progress)
 }

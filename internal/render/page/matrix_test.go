@@ -27,7 +27,7 @@ func TestAMatrixIsOneGateWithAGrid(t *testing.T) {
 
 func TestCausesComeFirst(t *testing.T) {
 	page := open(t, matrixRun())
-	page.shows("#states .status", "2 failed", "1 file did not load", "238 passed")
+	page.shows("#states .status", "2 failed", "1 test file did not load", "238 passed")
 	page.mentions(".totals", "240 tests")
 	page.shows("#failing .test:last-child .body > .said", "ModuleNotFoundError: No module named 'sphinx'")
 	page.shows(".trouble .issue:first-child .dotted > *", "error in the log", "src/cart.c:14")
